@@ -1,0 +1,83 @@
+#include "analysis/base/str.h"
+
+#include "analysis/base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+Str str_copy(Arena *arena, Str str) {
+    char *copy = arena_alloc(arena, str.length + 1, 1);
+    if (str.length)
+        memcpy(copy, str.data, str.length);
+    return (Str){copy, str.length};
+}
+
+static void make_room(Builder *builder, size_t extra) {
+    if (builder->capacity - builder->length > extra)
+        return;
+    builder->capacity = builder->length + builder->length / 2 + extra + 64;
+    builder->data = memory_resize(builder->data, builder->capacity, 1);
+}
+
+static void add_formatted(Builder *builder, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    make_room(builder, 0);
+    size_t room = builder->capacity - builder->length;
+    int written = vsnprintf(builder->data + builder->length, room, format, arguments);
+    size_t length = written > 0 ? (size_t)written : 0;
+    if (length >= room) {
+        make_room(builder, length);
+        (void)vsnprintf(builder->data + builder->length, length + 1, format, again);
+    }
+    builder->length += length;
+    va_end(again);
+}
+
+Str str_format(Arena *arena, const char *format, ...) {
+    Builder builder = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(&builder, format, arguments);
+    va_end(arguments);
+    return builder_finish(&builder, arena);
+}
+
+void builder_add(Builder *builder, Str str) {
+    make_room(builder, str.length);
+    if (str.length)
+        memcpy(builder->data + builder->length, str.data, str.length);
+    builder->length += str.length;
+    builder->data[builder->length] = '\0';
+}
+
+void builder_text(Builder *builder, const char *text) {
+    builder_add(builder, str_of(text));
+}
+
+void builder_char(Builder *builder, char byte) {
+    builder_add(builder, (Str){&byte, 1});
+}
+
+void builder_format(Builder *builder, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(builder, format, arguments);
+    va_end(arguments);
+}
+
+Str builder_view(const Builder *builder) {
+    return (Str){builder->data ? builder->data : "", builder->length};
+}
+
+Str builder_finish(Builder *builder, Arena *arena) {
+    Str text = str_copy(arena, builder_view(builder));
+    builder_free(builder);
+    return text;
+}
+
+void builder_free(Builder *builder) {
+    free(builder->data);
+    *builder = (Builder){0};
+}

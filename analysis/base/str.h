@@ -1,0 +1,62 @@
+/* Byte strings: a borrowed slice, and a builder. Either may hold any bytes, NUL included. */
+#pragma once
+#include "analysis/base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct Str {
+    const char *data;
+    size_t length;
+} Str;
+
+#define STR(literal) ((Str){"" literal, sizeof(literal) - 1})
+/* The two arguments of a "%.*s". */
+#define STR_ARG(str) (int)(str).length, (str).data
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+static inline Str str_of(const char *text) {
+    return (Str){text, strlen(text)};
+}
+
+static inline Str str_slice(Str str, size_t start, size_t end) {
+    return (Str){str.data + start, end - start};
+}
+
+static inline bool str_starts_with(Str str, Str prefix) {
+    return str.length >= prefix.length &&
+           (!prefix.length || !memcmp(str.data, prefix.data, prefix.length));
+}
+
+static inline bool str_equal(Str a, Str b) {
+    return a.length == b.length && str_starts_with(a, b);
+}
+
+/* FNV-1a. The grammar generator bakes it into its tables. */
+static inline uint32_t str_hash(Str str) {
+    uint32_t hash = 2166136261U;
+    for (size_t i = 0; i < str.length; i++)
+        hash = (hash ^ (unsigned char)str.data[i]) * 16777619U;
+    return hash ^ hash >> 15;
+}
+
+/* These results are followed by a NUL. */
+Str str_copy(Arena *arena, Str str);
+Str str_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
+
+/* Text under construction, on the heap. A zeroed Builder is empty. */
+typedef struct Builder {
+    char *data; /* followed by a NUL, once anything was added */
+    size_t length, capacity;
+} Builder;
+
+void builder_add(Builder *builder, Str str);
+void builder_text(Builder *builder, const char *text);
+void builder_char(Builder *builder, char byte);
+void builder_format(Builder *builder, const char *format, ...) PRINTF_LIKE(2);
+/* Valid until the builder changes. */
+Str builder_view(const Builder *builder);
+/* Moves the text into the arena and leaves the builder empty. */
+Str builder_finish(Builder *builder, Arena *arena);
+void builder_free(Builder *builder);

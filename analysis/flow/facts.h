@@ -1,0 +1,58 @@
+/* What the sweep knows. A query advances it only as far as the answer needs.
+ * A function is named by its OpFunction. Pointers last until the next edit. */
+#pragma once
+#include "analysis/eval/node.h"
+#include "analysis/flow/dom.h"
+#include "analysis/flow/module.h"
+
+/* These two never run the sweep. */
+const Cfg *facts_cfg(Module *module, InstRef function);
+const DomTree *facts_post_dominators(Module *module, InstRef function);
+
+typedef struct Fact {
+    const Value *value;
+    const Undefined *undefined;
+    NodeRef node;   /* in its function's graph, as written; 0 for a global or without a value */
+    NodeRef number; /* the value number, within its function */
+    /* Dominates it, has its number, and can legally replace it. */
+    InstRef redundant_with;
+    bool reads_unset; /* it loads a local that no store can have reached */
+} Fact;
+
+/* For any instruction, global or not. */
+Fact facts_of(Module *module, InstRef inst);
+
+typedef struct SimplifiedOperand {
+    IdRef id;              /* one that is available at the instruction, */
+    const Value *constant; /* or else a constant, which may have no id yet, */
+    Str word;              /* or else a number or a name, as the assembler takes it */
+} SimplifiedOperand;
+
+typedef struct Simplified {
+    uint32_t opcode;                   /* a SpvOp; 0 if nothing simpler is known */
+    const SimplifiedOperand *operands; /* those after the result type */
+    uint32_t count;
+    Assumes assumes;
+} Simplified;
+
+/* One cheaper instruction with the same result. None where the whole value is known. */
+Simplified facts_simplified(Arena *arena, Module *module, InstRef inst);
+
+typedef struct Liveness {
+    bool executable;
+    Assumes assumes; /* what it rests on that the block is not */
+} Liveness;
+
+Liveness facts_liveness(Module *module, InstRef function, BlockRef block);
+
+/* The function's graph, as far as the sweep has come. Its nodes move when the sweep goes on. */
+const Graph *facts_graph(Module *module, InstRef function);
+/* An id that holds the node's value and is available at `inst`, or 0. */
+IdRef facts_holder(Module *module, InstRef inst, NodeRef node);
+/* Sweeps about `budget` more instructions of the function. True once it is all done. */
+bool facts_advance(Module *module, InstRef function, uint32_t budget);
+/* Never repeats, and changes whenever the function or a global that it uses does. */
+uint64_t facts_revision(Module *module, InstRef function);
+/* Gives back the memory of a function's facts; a later query finds them again. Like an edit, it
+ * ends the life of pointers into them. */
+void facts_release(Module *module, InstRef function);

@@ -1,0 +1,17 @@
+/* One buffer: its IR, and what the analyses have found out about it so far. */
+#pragma once
+#include "analysis/ir/ir.h"
+
+typedef struct Module Module;
+
+/* Copies the text, which is at most TEXT_MAX_BYTES long. Analyses no function yet. */
+Module *module_open(Str text);
+void module_close(Module *module);
+/* Replaces a span of the text and forgets the facts that rest on it. */
+void module_edit(Module *module, Span span, Str replacement);
+const Ir *module_ir(const Module *module);
+
+typedef enum { ASSUME_OK, ASSUME_UNKNOWN_ID, ASSUME_BAD_VALUE } AssumeStatus;
+
+/* Pins a result as "; @assume VALUE" does, and in preference to it. */
+AssumeStatus module_assume(Module *module, Str id, Str value);

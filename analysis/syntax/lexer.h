@@ -1,0 +1,19 @@
+/* Words, as spirv-as splits them. Offsets are into the given source. */
+#pragma once
+#include "analysis/syntax/text.h"
+
+typedef struct Word {
+    Span span;        /* empty at the end of the source */
+    bool starts_line; /* a line end came before it */
+    /* It opens a quote that no well-formed string closes, and is cut at the end of its line. */
+    bool open_string;
+} Word;
+
+/* The first word at or after `offset`, skipping white space and comments. */
+Word lexer_next(Str source, uint32_t offset);
+/* The end of the comment whose ';' is at `offset`: its LF or CRLF. A lone CR does not end it. */
+uint32_t lexer_comment_end(Str source, uint32_t offset);
+/* '%' and one or more of A-Z, a-z, 0-9 and '_'. */
+bool lexer_is_id(Str word);
+/* Appends the bytes that a quoted word stands for. */
+void lexer_unquote(Str word, Builder *out);

@@ -1,0 +1,48 @@
+/* The bytes of a buffer and where its lines start, as a gap buffer. Offsets count bytes and lines
+ * count from 0. LF, CRLF and a lone CR each end a line, as in LSP. */
+#pragma once
+#include "analysis/base/str.h"
+
+/* Larger text is refused before it gets here, so that offsets fit 32 bits with room to spare. */
+#define TEXT_MAX_BYTES (UINT32_C(1) << 29)
+
+typedef struct Span {
+    uint32_t start, end;
+} Span;
+
+typedef struct TextEdit {
+    Span span;
+    Str text;
+} TextEdit;
+
+/* Ascending and not overlapping; every span refers to the text before any of them. */
+typedef struct TextEdits {
+    const TextEdit *items;
+    uint32_t count;
+} TextEdits;
+
+typedef struct Text Text;
+
+Text *text_new(void);
+void text_free(Text *text);
+/* Costs the size of the change plus its distance from the last one. Leaves the gap after it. */
+void text_replace(Text *text, Span span, Str replacement);
+/* Moves the gap to `offset`, so that the text on each side of it is contiguous. */
+void text_move_gap(Text *text, uint32_t offset);
+
+uint32_t text_length(const Text *text);
+/* At least 1. */
+uint32_t text_line_count(const Text *text);
+/* Logarithmic time. */
+uint32_t text_line_of(const Text *text, uint32_t offset);
+/* Without the line end. Past the last line: an empty span at the end of the text. */
+Span text_line(const Text *text, uint32_t line);
+char text_byte(const Text *text, uint32_t offset);
+/* Borrowed until the next change. The span must not cross the gap, which the IR keeps out of every
+ * line and every instruction; for longer spans use text_append. */
+Str text_view(const Text *text, Span span);
+void text_append(const Text *text, Span span, Builder *out);
+/* Appends the whole text, with the edits applied. */
+void text_append_edited(const Text *text, TextEdits edits, Builder *out);
+/* The least edit that turns the text into `wanted`. Its text is a slice of `wanted`. */
+TextEdit text_difference(const Text *text, Str wanted);
