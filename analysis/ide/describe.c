@@ -1,0 +1,101 @@
+#include "analysis/ide/describe.h"
+
+#include "analysis/ide/markup.h"
+#include "analysis/ir/annotation.h"
+#include "analysis/syntax/lexer.h"
+
+enum { MOST_LINE = 160, MOST_WORD = 60, MOST_PARAMETERS = 12, MOST_SCALARS = 16 };
+
+void describe_inst(Builder *out, const Ir *ir, InstRef inst) {
+    Str source = text_view(ir->text, ir_span(ir, inst));
+    size_t start = out->length;
+    for (Span word = lexer_next(source, 0).span; word.end > word.start;
+         word = lexer_next(source, word.end).span) {
+        if (out->length > start)
+            builder_char(out, ' ');
+        if (out->length - start > MOST_LINE) {
+            builder_text(out, "…");
+            break;
+        }
+        markup_line(out, str_slice(source, word.start, word.end), MOST_WORD);
+    }
+}
+
+static void write_signature(Builder *out, const Ir *ir, InstRef function) {
+    type_write(out, ir, ir_inst(ir, function)->type);
+    builder_char(out, '(');
+    InstRef type = ir_sound_definition(ir, ir_arg_id(ir, function, 1));
+    uint32_t count = ir_inst(ir, type)->opcode == SpvOpTypeFunction ? ir_arg_count(ir, type) : 0;
+    for (uint32_t i = 1; i < count && i <= MOST_PARAMETERS; i++) {
+        builder_text(out, i > 1 ? ", " : "");
+        type_write(out, ir, ir_arg_id(ir, type, i));
+    }
+    builder_text(out, count > MOST_PARAMETERS + 1 ? ", …)" : ")");
+}
+
+static void write_constant(Builder *out, Module *module, InstRef inst) {
+    const Value *value = facts_of(module, inst).value;
+    if (!value)
+        return;
+    Builder text = {0};
+    value_write(&text, value, MOST_SCALARS);
+    builder_char(out, ' ');
+    describe_result(out, builder_view(&text), value->assumes);
+    builder_free(&text);
+}
+
+void describe_id(Builder *out, Module *module, IdRef id) {
+    const Ir *ir = module_ir(module);
+    InstRef definition = ir_definition(ir, id);
+    const Inst *inst = ir_inst(ir, definition);
+    const GrammarEntry *opcode = grammar_opcode(inst->opcode);
+    if (!definition || !opcode)
+        return;
+    Builder text = {0};
+    if (inst->opcode == SpvOpLabel)
+        builder_text(&text, "label");
+    else if (inst->opcode == SpvOpFunction)
+        write_signature(&text, ir, definition);
+    else if (inst->opcode == SpvOpString || inst->opcode == SpvOpExtInstImport)
+        builder_add(&text, text_view(ir->text, ir_arg_count(ir, definition)
+                                                   ? ir_operand_span(ir, ir_arg(ir, definition, 0))
+                                                   : ir_opcode_span(ir, definition)));
+    else if (grammar_is_type(inst->opcode))
+        type_write(&text, ir, id);
+    else if (inst->type)
+        type_write(&text, ir, inst->type);
+    else
+        builder_text(&text, opcode->name);
+    if (grammar_is_constant(inst->opcode) && !inst->function)
+        write_constant(&text, module, definition);
+    markup_line(out, builder_view(&text), MOST_LINE);
+    builder_free(&text);
+}
+
+void describe_name(Builder *out, const Ir *ir, IdRef id) {
+    Arena arena = {0};
+    Str name = annotation_name(&arena, ir, id, ANNOTATION_NO_MEMBER);
+    markup_line(out, name.length ? name : ir_id_name(ir, id), MOST_WORD);
+    arena_free(&arena);
+}
+
+void describe_result(Builder *out, Str text, Assumes assumes) {
+    builder_text(out, assumes & ASSUMES_APPROXIMATE ? "≈ " : "= ");
+    builder_add(out, text);
+    describe_basis(out, assumes);
+}
+
+void describe_basis(Builder *out, Assumes assumes) {
+    if (assumes & ASSUMES_SPEC_DEFAULTS)
+        builder_text(out, assumes & ASSUMES_PINNED ? " (pinned, spec default)" : " (spec default)");
+    else if (assumes & ASSUMES_PINNED)
+        builder_text(out, " (pinned)");
+}
+
+bool describe_is_numbered(const Ir *ir, IdRef id) {
+    Str name = ir_id_name(ir, id);
+    for (size_t i = 1; i < name.length; i++)
+        if (name.data[i] < '0' || name.data[i] > '9')
+            return false;
+    return name.length > 1;
+}

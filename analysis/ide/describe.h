@@ -1,0 +1,17 @@
+/* Short descriptions. Each appends one line of bounded length that is safe to show as it is. */
+#pragma once
+#include "analysis/flow/facts.h"
+
+/* The instruction as written, without comments. */
+void describe_inst(Builder *out, const Ir *ir, InstRef inst);
+/* What an id is: "int = 7" for a constant, "vec4" for a type or a value of it, "float(int, vec2)"
+ * for a function, "label", or nothing for an undefined id. Never runs a function's sweep. */
+void describe_id(Builder *out, Module *module, IdRef id);
+/* The id's OpName if it has one, and else the id with its '%'. */
+void describe_name(Builder *out, const Ir *ir, IdRef id);
+/* "= 7", "≈ 0.5" or "= 96 (spec default)", around `text`. */
+void describe_result(Builder *out, Str text, Assumes assumes);
+/* Only what that puts after the text, if anything. */
+void describe_basis(Builder *out, Assumes assumes);
+/* Whether the id is a bare number, such as "%17". */
+bool describe_is_numbered(const Ir *ir, IdRef id);

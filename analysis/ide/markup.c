@@ -1,0 +1,175 @@
+#include "analysis/ide/markup.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { MOST_CODE = 200, MOST_FORMATTED = 256 };
+
+static bool is_blank(char byte) {
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
+static bool is_printable(uint32_t point) {
+    bool is_surrogate = point >= 0xD800 && point <= 0xDFFF;
+    bool breaks_or_reorders =
+        (point >= 0x2028 && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069);
+    return point >= 0xA0 && point <= 0x10FFFF && !is_surrogate && !breaks_or_reorders;
+}
+
+/* The length of the printable character at `at`, or 0. */
+static size_t printable_length(Str text, size_t at) {
+    static const uint32_t least_point[] = {0, 0, 0x80, 0x800, 0x10000};
+    unsigned char lead = (unsigned char)text.data[at];
+    if (lead < 0xC0 || lead >= 0xF8)
+        return lead >= ' ' && lead < 0x7F;
+    size_t length = 2 + (size_t)(lead >= 0xE0) + (size_t)(lead >= 0xF0);
+    if (length > text.length - at)
+        return 0;
+    uint32_t point = lead & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        unsigned char byte = (unsigned char)text.data[at + i];
+        if ((byte & 0xC0) != 0x80)
+            return 0;
+        point = point << 6 | (byte & 0x3F);
+    }
+    return point >= least_point[length] && is_printable(point) ? length : 0;
+}
+
+/* Appends the character at `at`, or its replacement. Returns where the next one starts. */
+static size_t add_character(Builder *out, Str text, size_t at) {
+    size_t length = printable_length(text, at);
+    builder_add(out, length ? str_slice(text, at, at + length) : STR("\uFFFD"));
+    return at + (length ? length : 1);
+}
+
+void markup_line(Builder *out, Str text, size_t most) {
+    size_t start = out->length, at = 0;
+    while (at < text.length && out->length - start < most) {
+        size_t end = at, room = most - (out->length - start);
+        while (end < text.length && end - at < room && isgraph((unsigned char)text.data[end]))
+            end++;
+        if (end > at) {
+            builder_add(out, str_slice(text, at, end));
+            at = end;
+        } else if (is_blank(text.data[at])) {
+            builder_char(out, ' ');
+            while (at < text.length && is_blank(text.data[at]))
+                at++;
+        } else {
+            at = add_character(out, text, at);
+        }
+    }
+    if (at < text.length)
+        builder_text(out, "…");
+}
+
+static bool needs_escape(Str text, size_t at) {
+    char byte = text.data[at];
+    if (byte == '_') /* inside a word it is no emphasis */
+        return !at || at + 1 == text.length || !isalnum((unsigned char)text.data[at - 1]) ||
+               !isalnum((unsigned char)text.data[at + 1]);
+    return byte && strchr("\\`*[]<&~#$", byte);
+}
+
+void markup_text(Markup *markup, Str text) {
+    for (size_t at = 0; at < text.length;) {
+        if (is_blank(text.data[at])) {
+            builder_char(&markup->text, ' ');
+            at++;
+            continue;
+        }
+        if (markup->markdown && needs_escape(text, at))
+            builder_char(&markup->text, '\\');
+        at = add_character(&markup->text, text, at);
+    }
+}
+
+void markup_format(Markup *markup, const char *format, ...) {
+    char text[MOST_FORMATTED];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    markup_text(markup, str_of(text));
+}
+
+/* Appends more backticks than any run in `text` has, and at least `least`. */
+static void add_fence(Builder *out, Str text, size_t least) {
+    size_t run = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        run = text.data[i] == '`' ? run + 1 : 0;
+        if (run >= least)
+            least = run + 1;
+    }
+    while (least--)
+        builder_char(out, '`');
+}
+
+void markup_code(Markup *markup, Str text) {
+    if (!markup->markdown || !text.length) {
+        markup_line(&markup->text, text, MOST_CODE);
+        return;
+    }
+    Builder builder = {0};
+    markup_line(&builder, text, MOST_CODE);
+    Str line = builder_view(&builder);
+    const char *padding = memchr(line.data, '`', line.length) ? " " : "";
+    add_fence(&markup->text, line, 1);
+    builder_format(&markup->text, "%s%.*s%s", padding, STR_ARG(line), padding);
+    add_fence(&markup->text, line, 1);
+    builder_free(&builder);
+}
+
+void markup_block(Markup *markup, const char *language, Str text) {
+    Builder *out = &markup->text;
+    markup_paragraph(markup);
+    if (markup->markdown) {
+        add_fence(out, text, 3);
+        builder_format(out, "%s\n", language);
+    }
+    for (size_t at = 0; at < text.length;) {
+        if (!is_blank(text.data[at]))
+            at = add_character(out, text, at);
+        else if (text.data[at++] != '\r')
+            builder_char(out, text.data[at - 1]);
+        else if (at == text.length || text.data[at] != '\n')
+            builder_char(out, '\n');
+    }
+    if (markup->markdown) {
+        builder_char(out, '\n');
+        add_fence(out, text, 3);
+    }
+    markup_paragraph(markup);
+}
+
+void markup_link(Markup *markup, Str label, Str url) {
+    if (markup->markdown)
+        builder_char(&markup->text, '[');
+    markup_text(markup, label);
+    builder_format(&markup->text, markup->markdown ? "](%.*s)" : ": %.*s", STR_ARG(url));
+}
+
+static void end_with_line_feeds(Builder *out, size_t count) {
+    size_t present = 0;
+    while (present < out->length && out->data[out->length - 1 - present] == '\n')
+        present++;
+    for (; out->length && present < count; present++)
+        builder_char(out, '\n');
+}
+
+void markup_paragraph(Markup *markup) {
+    end_with_line_feeds(&markup->text, 2);
+}
+
+void markup_item(Markup *markup) {
+    end_with_line_feeds(&markup->text, 1);
+    builder_text(&markup->text, "- ");
+}
+
+Str markup_finish(Markup *markup, Arena *arena) {
+    Builder *out = &markup->text;
+    while (out->length && out->data[out->length - 1] == '\n')
+        out->data[--out->length] = 0;
+    return builder_finish(out, arena);
+}

@@ -1,0 +1,32 @@
+/* Which kinds of hints and lenses a person wants. */
+#pragma once
+#include <stdbool.h>
+
+typedef struct HintOptions {
+    bool fold;          /* known values and undefined results */
+    bool simplified;    /* "= %x * 6" */
+    bool induction;     /* "0, 4, … 60" */
+    bool paths;         /* "scene.lamps[2].tint.z" */
+    bool constants;     /* what a numbered constant holds; scopes and memory semantics by name */
+    bool names;         /* the OpName of a numbered id */
+    bool operand_names; /* "Pointer:" */
+} HintOptions;
+
+typedef struct LensOptions {
+    bool functions, blocks, redundant, loops, source_lines;
+} LensOptions;
+
+#define HINT_DEFAULTS                                                                              \
+    ((HintOptions){.fold = true,                                                                   \
+                   .simplified = true,                                                             \
+                   .induction = true,                                                              \
+                   .paths = true,                                                                  \
+                   .constants = true,                                                              \
+                   .names = true})
+
+#define LENS_DEFAULTS                                                                              \
+    ((LensOptions){.functions = true,                                                              \
+                   .blocks = true,                                                                 \
+                   .redundant = true,                                                              \
+                   .loops = true,                                                                  \
+                   .source_lines = true})
