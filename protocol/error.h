@@ -1,0 +1,13 @@
+/* The error codes of JSON-RPC and LSP. */
+#pragma once
+
+typedef enum {
+    RPC_PARSE_ERROR = -32700,
+    RPC_INVALID_REQUEST = -32600,
+    RPC_METHOD_NOT_FOUND = -32601,
+    RPC_INVALID_PARAMS = -32602,
+    RPC_NOT_INITIALIZED = -32002,
+    RPC_CANCELLED = -32800,
+    RPC_CONTENT_MODIFIED = -32801,
+    RPC_REQUEST_FAILED = -32803,
+} RpcError;

@@ -1,0 +1,34 @@
+/* JSON written straight into a buffer, for replies too long to build as a tree.
+ *
+ * Each call writes one value, or opens one, and puts in the commas. `key` names the member when
+ * inside an object, and needs no escapes; it is null in an array, at the top and after writer_key.
+ * A zeroed Writer is empty. */
+#pragma once
+#include "protocol/bytes.h"
+#include "protocol/position.h"
+
+#include <jansson.h>
+#include <stdbool.h>
+
+typedef struct Writer {
+    Bytes bytes;
+    bool needs_comma;
+} Writer;
+
+void writer_object(Writer *out, const char *key);
+void writer_end_object(Writer *out);
+void writer_array(Writer *out, const char *key);
+void writer_end_array(Writer *out);
+/* For a key that is not the program's own. */
+void writer_key(Writer *out, const char *data, size_t length);
+
+void writer_null(Writer *out, const char *key);
+void writer_bool(Writer *out, const char *key, bool value);
+void writer_number(Writer *out, const char *key, uint64_t value);
+/* These take any bytes, and write U+FFFD for those that are no UTF-8. */
+void writer_string(Writer *out, const char *key, const char *data, size_t length);
+void writer_text(Writer *out, const char *key, const char *text);
+void writer_position(Writer *out, const char *key, Position position);
+void writer_range(Writer *out, const char *key, Range range);
+/* Takes over the reference. A null pointer is written as null. */
+void writer_json(Writer *out, const char *key, json_t *value);

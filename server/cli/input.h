@@ -1,0 +1,22 @@
+/* A FILE of the command line: assembly or a binary module, by its path or "-". */
+#pragma once
+#include "analysis/flow/module.h"
+#include "server/cli/command.h"
+
+struct Input {
+    const char *path; /* as given */
+    const char *name; /* for messages: the path, or "<stdin>" */
+    bool is_binary;   /* the module's text is then its disassembly */
+    Module *module;
+    const Ir *ir;
+    /* Why loading failed: a phrase without the file's name, in the invocation's arena. The status
+     * is STATUS_FAILED if the fault is in what the file holds, as with UTF-16 or a cut binary. */
+    Str problem;
+    Status status;
+};
+
+/* Reads and parses the file, and applies every --assume. Prints nothing. Check `status`. */
+Input input_load(const Invocation *invocation, const char *path);
+void input_close(Input *input);
+/* Writes the module's text, with the edits applied, to standard output. */
+void input_print_edited(const Input *input, TextEdits edits);

@@ -1,0 +1,18 @@
+/* What commands print and save. Text from a file never reaches a terminal as a control. */
+#pragma once
+#include "analysis/base/str.h"
+
+typedef enum {
+    STATUS_OK,
+    STATUS_FAILED,   /* the file has errors, is not formatted, or the change is refused */
+    STATUS_UNUSABLE, /* bad usage, or a file that cannot be read or written */
+} Status;
+
+/* To standard output: byte for byte into a file or a pipe. On a terminal, every control but tab
+ * and the line ends becomes U+FFFD; the program's own colours go through stdio instead. */
+void output_write(Str text);
+/* One line on standard error, after the program's name. Returns `status`. */
+Status output_error(Status status, const char *format, ...) PRINTF_LIKE(2);
+/* Replaces the file whole or not at all, through symbolic links and with its permissions kept.
+ * "-" is standard output. Reports a failure itself. */
+Status output_save(const char *path, Str bytes);

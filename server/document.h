@@ -1,0 +1,37 @@
+/* An open buffer: its module, and the way between its byte offsets and the client's positions. */
+#pragma once
+#include "analysis/flow/module.h"
+#include "protocol/position.h"
+
+typedef struct Document {
+    Str uri; /* followed by a NUL */
+    json_int_t version;
+    uint64_t revision; /* changes with every edit, and is never used again by any document */
+    Module *module;
+    Encoding encoding;
+    /* The last full answer of semantic tokens, for the next delta. */
+    U32Array sent_tokens;
+    uint64_t sent_tokens_id;
+    struct Report *report; /* the state of its diagnostics */
+    /* The last place converted, so that many places on one long line take linear time. */
+    struct DocumentCursor {
+        bool is_set;
+        uint32_t offset;
+        Span line;
+        Position position;
+    } cursor;
+} Document;
+
+/* Copies both strings. The text is at most TEXT_MAX_BYTES long. */
+Document *document_open(Str uri, Str text, Encoding encoding);
+void document_close(Document *document);
+/* A null range stands for the whole text. False, with no change, if the text would be too long. */
+bool document_change(Document *document, const Range *range, Str text);
+
+/* Logarithmic time, and constant near the place of the last call. */
+Position document_position(Document *document, uint32_t offset);
+Range document_range(Document *document, Span span);
+/* A place past the end of its line, or of the text, stands for that end. */
+uint32_t document_offset(const Document *document, Position position);
+/* The ends of a reversed range are swapped. */
+Span document_span(const Document *document, Range range);

@@ -1,0 +1,13 @@
+/* Hover, inlay hints and code lenses. */
+#include "server/request.h"
+
+static const Method methods[] = {
+    {0},
+};
+
+static void write_capabilities(Writer *out, const Client *client) {
+    (void)out;
+    (void)client;
+}
+
+const Area reading_area = {methods, write_capabilities};

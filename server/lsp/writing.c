@@ -1,0 +1,13 @@
+/* Completion, signature help, rename and formatting. */
+#include "server/request.h"
+
+static const Method methods[] = {
+    {0},
+};
+
+static void write_capabilities(Writer *out, const Client *client) {
+    (void)out;
+    (void)client;
+}
+
+const Area writing_area = {methods, write_capabilities};

@@ -1,0 +1,1 @@
+"""What the black-box tests share: the program, an LSP client, reference tools and shaders."""

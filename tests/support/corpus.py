@@ -1,0 +1,37 @@
+"""Real assembly to test on. Each function returns a list of (name, text)."""
+
+import functools
+import os
+from pathlib import Path
+
+from . import tools
+from .program import ROOT
+
+
+def read(path):
+    """The text of a file, with its line ends and stray bytes kept."""
+    return Path(path).read_bytes().decode(errors="surrogateescape")
+
+
+@functools.cache
+def shaders(*options, optimized=False):
+    """The GLSL of tests/shaders, compiled by glslang with these options."""
+    compiled = []
+    for path in sorted((ROOT / "tests" / "shaders").iterdir()):
+        binary = tools.compile_glsl(path.read_text(), *options, stage=path.suffix[1:])
+        if optimized:
+            binary = tools.optimize(binary)
+        compiled.append((path.name + " -O" * optimized, tools.disassemble(binary)))
+    return compiled
+
+
+@functools.cache
+def modules():
+    """The .spvasm files under SPIRV_ANALYZER_CORPUS, not all of them valid; else the shaders."""
+    folder = os.environ.get("SPIRV_ANALYZER_CORPUS")
+    if not folder:
+        return shaders() + shaders(optimized=True)
+    paths = sorted(Path(folder).rglob("*.spvasm"))
+    if not paths:
+        raise AssertionError(f"SPIRV_ANALYZER_CORPUS names {folder}, which has no .spvasm file")
+    return [(path.name, read(path)) for path in paths]
