@@ -56,6 +56,8 @@ const Cfg *cfg_build(Arena *arena, const Ir *ir, InstRef function);
 BlockRef cfg_block(const Cfg *cfg, InstRef label);
 /* The block that `id` labels in this function, or 0. */
 BlockRef cfg_block_named(const Cfg *cfg, const Ir *ir, IdRef id);
+/* The block that holds `inst`, or 0. What precedes the first block counts as the entry's. */
+BlockRef cfg_block_of(const Cfg *cfg, const Ir *ir, InstRef inst);
 
 static inline bool cfg_is_reachable(const Cfg *cfg, BlockRef block) {
     return block && block <= cfg->reachable_count;

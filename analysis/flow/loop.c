@@ -1,0 +1,34 @@
+#include "analysis/flow/loop.h"
+
+/* How many of the ascending blocks are below `limit`. */
+static uint32_t count_below(BlockList blocks, BlockRef limit) {
+    uint32_t low = 0;
+    for (uint32_t high = blocks.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (blocks.items[middle] < limit)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+BlockList loop_latches(const Cfg *cfg, LoopRef loop) {
+    if (!loop)
+        return (BlockList){0};
+    BlockList sources = cfg->blocks[cfg->loops[loop].header].predecessors;
+    uint32_t first = count_below(sources, cfg->loops[loop].header);
+    return (BlockList){sources.items + first,
+                       count_below(sources, cfg->loops[loop].last + 1) - first};
+}
+
+EdgeList loop_exits(Arena *arena, const Cfg *cfg, LoopRef loop) {
+    ARRAY(Edge) exits = {0};
+    for (BlockRef block = cfg->loops[loop].header; cfg_loop_contains(cfg, loop, block); block++)
+        ARRAY_EACH (target, cfg->blocks[block].successors)
+            if (!cfg_loop_contains(cfg, loop, *target))
+                array_push(&exits, (Edge){block, *target});
+    EdgeList list = {ARENA_ITEMS(arena, exits), exits.count};
+    array_free(&exits);
+    return list;
+}
