@@ -2,46 +2,65 @@
 
 #include "analysis/syntax/lexer.h"
 
-enum { MOST_STEM = 64 };
+enum { LONGEST_STEM = 64 };
 
-/* A run of unusable bytes becomes one '_', or nothing at either end. */
-static void write_stem(Builder *out, Str stem) {
-    builder_char(out, '%');
-    bool skipped = false;
-    for (size_t i = 0; i < stem.length && out->length <= MOST_STEM; i++) {
-        char byte = stem.data[i];
+/* An id that was given out or found taken. */
+typedef struct FreshName {
+    Str text;
+    uint32_t last_suffix; /* the last that was tried with this as the stem */
+} FreshName;
+
+static Str stem_of(Arena *arena, Str wanted) {
+    char stem[LONGEST_STEM + 2] = "%";
+    size_t length = 1;
+    bool separate = false;
+    bool numeric = true;
+    for (size_t i = 0; i < wanted.length && length < LONGEST_STEM; i++) {
+        char byte = wanted.data[i];
         if (!lexer_is_id((Str){(char[]){'%', byte}, 2})) {
-            skipped = true;
+            separate = length > 1 && stem[length - 1] != '_';
             continue;
         }
-        if (out->length > 1 ? skipped : byte >= '0' && byte <= '9')
-            builder_char(out, '_');
-        builder_char(out, byte);
-        skipped = false;
+        if (separate && byte != '_')
+            stem[length++] = '_';
+        stem[length++] = byte;
+        numeric = numeric && !separate && byte >= '0' && byte <= '9';
+        separate = false;
     }
-    if (out->length == 1)
-        builder_text(out, "id");
+    if (numeric)
+        return str_format(arena, "%%id%s", stem + 1);
+    return str_copy(arena, (Str){stem, length});
 }
 
-Str fresh_name(FreshNames *names, Arena *arena, Str stem) {
-    Builder name = {0};
-    write_stem(&name, stem);
-    size_t length = name.length;
-    uint32_t key = str_hash(builder_view(&name));
-    uint32_t number = map_get(&names->repeats, key);
-    while (ir_find_id(names->ir, builder_view(&name)) ||
-           map_get(&names->given, str_hash(builder_view(&name)))) {
-        number = number ? number + 1 : 2;
-        name.length = length;
-        builder_format(&name, "_%u", number);
+/* Finds the name's record, or adds one. True if the name was still free. */
+static bool claim(Fresh *fresh, Str name, uint32_t *index) {
+    uint64_t key = map_pair(str_hash(name), 0);
+    for (uint32_t found; (found = map_get(&fresh->by_hash, key)); key++) {
+        *index = found - 1;
+        if (str_equal(fresh->names.items[*index].text, name))
+            return false;
     }
-    if (number)
-        map_put(&names->repeats, key, number);
-    map_put(&names->given, str_hash(builder_view(&name)), 1);
-    return builder_finish(&name, arena);
+    *index = fresh->names.count;
+    array_push(&fresh->names, (FreshName){name, 1});
+    map_put(&fresh->by_hash, key, fresh->names.count);
+    return !ir_find_id(fresh->ir, name);
 }
 
-void fresh_free(FreshNames *names) {
-    map_free(&names->given);
-    map_free(&names->repeats);
+Str fresh_id(Fresh *fresh, Str wanted) {
+    Str stem = stem_of(fresh->arena, wanted);
+    uint32_t stem_index;
+    if (claim(fresh, stem, &stem_index))
+        return stem;
+    for (;;) {
+        uint32_t suffix = ++fresh->names.items[stem_index].last_suffix;
+        Str name = str_format(fresh->arena, "%.*s_%u", STR_ARG(stem), suffix);
+        uint32_t index;
+        if (claim(fresh, name, &index))
+            return name;
+    }
+}
+
+void fresh_free(Fresh *fresh) {
+    array_free(&fresh->names);
+    map_free(&fresh->by_hash);
 }

@@ -1,16 +1,18 @@
-/* Names for new ids, which clash neither with the module's nor with each other. */
+/* Readable ids that the text does not mention yet. */
 #pragma once
 #include "analysis/base/map.h"
 #include "analysis/ir/ir.h"
 
-/* Zero it, set `ir`, and end with fresh_free. */
-typedef struct FreshNames {
+/* Zero it and set `arena`, which owns the names, and `ir`, which must not change meanwhile. */
+typedef struct Fresh {
+    Arena *arena;
     const Ir *ir;
-    Map given;   /* by the hash of a name */
-    Map repeats; /* the last number tried, by the hash of a stem */
-} FreshNames;
+    ARRAY(struct FreshName) names;
+    Map by_hash;
+} Fresh;
 
-/* "%stem", or else "%stem_2", "%stem_3"... The stem may be any bytes, an id included: what an id
- * cannot hold becomes '_'. Never a name that reads as a number. Amortized constant time. */
-Str fresh_name(FreshNames *names, Arena *arena, Str stem);
-void fresh_free(FreshNames *names);
+/* An id with its '%', spelled like `wanted`, which may be any bytes. What an id cannot hold becomes
+ * '_', a long name is cut, and a taken one gets "_2", "_3"... It is never a bare number, and never
+ * given twice. Amortised constant time, however often one name is wanted. */
+Str fresh_id(Fresh *fresh, Str wanted);
+void fresh_free(Fresh *fresh);
