@@ -1,0 +1,40 @@
+/* Every check of one module, as a job that can stop and resume. It borrows the module. */
+#pragma once
+#include "analysis/check/diagnostic.h"
+#include "analysis/check/target.h"
+#include "analysis/check/verdict.h"
+#include "analysis/flow/module.h"
+
+/* Beyond this many problems one note stands for the rest. As many things again are faded. */
+enum { CHECKER_MOST_DIAGNOSTICS = 1000 };
+
+typedef struct CheckOptions {
+    const Environment *environment; /* from an option or a setting; may be null */
+    bool from_binary;               /* the text is a disassembly, so its header is the truth */
+    bool fade;                      /* also find unused results and dead blocks */
+} CheckOptions;
+
+typedef struct Checker Checker;
+
+/* Has done nothing yet. */
+Checker *checker_new(Module *module, CheckOptions options);
+void checker_free(Checker *checker);
+/* Call after every edit, before any other function here. Cheap. What the analyses found in
+ * functions that have not changed is kept. */
+void checker_restart(Checker *checker, CheckOptions options);
+/* Goes through about `budget` more instructions; 1,000 is well under a millisecond. True once all
+ * is done. Like an edit, it ends the life of pointers into facts. */
+bool checker_advance(Checker *checker, uint32_t budget);
+/* Goes on until every error of our own and the target are known. Linear; never runs the sweep. */
+void checker_find_errors(Checker *checker);
+
+/* What has been found so far, in the order of the text. Lasts until the checker is next used. */
+Diagnostics checker_diagnostics(Checker *checker);
+/* These two call checker_find_errors. The validator is for a module without errors. */
+bool checker_has_errors(Checker *checker);
+Target checker_target(Checker *checker);
+/* Adds what the validator said of this very text and target, in the buffer's own ids. */
+void checker_add_verdict(Checker *checker, const Verdict *verdict);
+
+/* Why these first bytes of a file cannot be assembly at all, as with UTF-16; null if they can. */
+const char *checker_encoding_problem(Str start);

@@ -1,0 +1,17 @@
+/* What SPIRV-Tools said of a whole text, in its own words and numbers. */
+#pragma once
+#include "analysis/base/str.h"
+
+typedef enum {
+    VERDICT_VALID,       /* a message is a warning */
+    VERDICT_INVALID,     /* `position` counts the binary's instructions from 1; 0 is none */
+    VERDICT_UNASSEMBLED, /* `position` is an offset in the text */
+    VERDICT_UNFINISHED,  /* the message says why, as a clause: "the validator crashed" */
+} VerdictKind;
+
+typedef struct Verdict {
+    VerdictKind kind;
+    uint32_t position;
+    uint32_t version; /* that it holds for; older than an inferred target's if only that is valid */
+    Str message;
+} Verdict;
