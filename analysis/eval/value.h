@@ -35,7 +35,14 @@ const Value *value_list(Arena *arena, const Type *type, const Value *const *part
 /* The same value, resting on `assumes` too. */
 const Value *value_assuming(Arena *arena, const Value *value, Assumes assumes);
 const Value *value_part(Arena *arena, const Value *value, uint64_t index);
-/* The parts on which both agree, resting on what either does. */
+/* The part as it is stored, without what it inherits; a VALUE_ZERO stands for its own parts. */
+static inline const Value *value_stored_part(const Value *value, uint64_t index) {
+    if (!value || value->form == VALUE_ZERO)
+        return value;
+    return value->form == VALUE_REPEATED ? value->repeated : value->parts[index];
+}
+/* The parts on which both agree, resting on what either does. Bounded time: it forgets the parts
+ * of a huge value that it does not reach. */
 const Value *value_meet(Arena *arena, const Value *a, const Value *b);
 
 /* Wholly known, and resting on nothing. */
@@ -58,7 +65,11 @@ typedef struct ValueScalar {
     bool known;
 } ValueScalar;
 
-enum { VALUE_MAX_SCALARS = 1024 };
+enum {
+    VALUE_MAX_SCALARS = 1024,
+    /* A meet or an insertion that would copy more parts than this gives an unknown value. */
+    VALUE_MAX_PARTS = 1024,
+};
 
 /* Fills `out` with type->scalars scalars in memory order. False past VALUE_MAX_SCALARS. */
 bool value_flatten(const Value *value, ValueScalar out[VALUE_MAX_SCALARS]);

@@ -1,0 +1,165 @@
+#include "analysis/eval/value.h"
+
+#include "analysis/base/map.h"
+
+/* How many parts one comparison or meet may visit. Shared parts make trees exponentially large. */
+enum { VISIT_BUDGET = 1 << 14, HASHED_PARTS = 64 };
+
+static bool is_composite(const Type *type) {
+    return type && type->kind >= TYPE_VECTOR && type->kind <= TYPE_STRUCT &&
+           type->kind != TYPE_RUNTIME_ARRAY;
+}
+
+static const Value *store(Arena *arena, Value value) {
+    return arena_copy(arena, &value, 1, sizeof value);
+}
+
+const Value *value_scalar(Arena *arena, const Type *type, uint64_t bits, Assumes assumes) {
+    if (!type_is_scalar(type) || (type->kind != TYPE_BOOL && type->format.encoding == NUMBER_NONE))
+        return NULL;
+    bits &= number_mask(type->format.width);
+    return store(arena, (Value){.type = type, .bits = bits, .assumes = assumes, .complete = true});
+}
+
+const Value *value_zero(Arena *arena, const Type *type) {
+    if (!is_composite(type))
+        return value_scalar(arena, type, 0, 0);
+    return store(arena, (Value){.type = type, .form = VALUE_ZERO, .complete = true});
+}
+
+const Value *value_repeated(Arena *arena, const Type *type, const Value *part) {
+    if (!part || !is_composite(type))
+        return NULL;
+    uint32_t distinct = type->kind == TYPE_STRUCT ? type->count : 1;
+    for (uint32_t i = 0; i < distinct; i++)
+        if (type_member(type, i) != part->type)
+            return NULL;
+    return store(arena, (Value){.type = type,
+                                .repeated = part,
+                                .assumes = part->assumes,
+                                .form = VALUE_REPEATED,
+                                .complete = part->complete});
+}
+
+const Value *value_list(Arena *arena, const Type *type, const Value *const *parts, uint32_t count) {
+    if (!is_composite(type) || count != type->count)
+        return NULL;
+    Value list = {.type = type, .form = VALUE_LIST, .complete = true};
+    bool any_known = type->kind == TYPE_STRUCT && !count;
+    for (uint32_t i = 0; i < count; i++) {
+        const Value *part = parts[i];
+        if (part && part->type != type_member(type, i))
+            return NULL;
+        any_known |= part != NULL;
+        list.complete &= part && part->complete;
+        list.assumes |= part ? part->assumes : 0;
+    }
+    if (!any_known)
+        return NULL;
+    list.parts =
+        (const Value *const *)arena_copy(arena, (const void *)parts, count, sizeof(const Value *));
+    return store(arena, list);
+}
+
+const Value *value_assuming(Arena *arena, const Value *value, Assumes assumes) {
+    if (!value || !(assumes & ~(value->form == VALUE_SCALAR ? value->assumes : value->inherited)))
+        return value;
+    Value copy = *value;
+    copy.assumes |= assumes;
+    copy.inherited |= assumes;
+    return store(arena, copy);
+}
+
+const Value *value_part(Arena *arena, const Value *value, uint64_t index) {
+    const Type *member = value ? type_member(value->type, index) : NULL;
+    if (!member)
+        return NULL;
+    if (value->form == VALUE_ZERO)
+        return value_assuming(arena, value_zero(arena, member), value->assumes);
+    return value_assuming(arena, value_stored_part(value, index), value->inherited);
+}
+
+static bool is_uniform(const Value *value) {
+    return value->form != VALUE_LIST;
+}
+
+/* Both stand for values of `type`, as value_stored_part gives them. */
+static bool equal_as(const Type *type, const Value *a, const Value *b, uint32_t *budget) {
+    if (a == b || !a || !b)
+        return a == b;
+    if (a->form == VALUE_ZERO && b->form == VALUE_ZERO)
+        return true;
+    if (!is_composite(type))
+        return a->bits == b->bits;
+    uint32_t count = is_uniform(a) && is_uniform(b) ? 1 : type->count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!*budget)
+            return false;
+        --*budget;
+        if (!equal_as(type_member(type, i), value_stored_part(a, i), value_stored_part(b, i),
+                      budget))
+            return false;
+    }
+    return true;
+}
+
+bool value_equal(const Value *a, const Value *b) {
+    uint32_t budget = VISIT_BUDGET;
+    return a && b ? a->type == b->type && equal_as(a->type, a, b, &budget) : a == b;
+}
+
+static const Value *meet(Arena *arena, const Value *a, const Value *b, uint32_t *budget) {
+    if (a == b)
+        return a;
+    if (!a || !b || a->type != b->type)
+        return NULL;
+    const Type *type = a->type;
+    if (a->form == VALUE_SCALAR || (a->form == VALUE_ZERO && b->form == VALUE_ZERO))
+        return a->bits == b->bits ? value_assuming(arena, a, b->assumes) : NULL;
+    bool uniform = is_uniform(a) && is_uniform(b);
+    uint32_t count = uniform ? 1 : type->count;
+    if (count > *budget)
+        return NULL;
+    *budget -= count;
+    const Value **parts = ARENA_NEW(arena, const Value *, count);
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = meet(arena, value_part(arena, a, i), value_part(arena, b, i), budget);
+    return uniform ? value_repeated(arena, type, parts[0]) : value_list(arena, type, parts, count);
+}
+
+const Value *value_meet(Arena *arena, const Value *a, const Value *b) {
+    uint32_t budget = VALUE_MAX_PARTS;
+    return meet(arena, a, b, &budget);
+}
+
+static uint32_t hash_as(const Type *type, const Value *value, uint32_t hash, uint32_t *budget) {
+    if (!value || !is_composite(type))
+        return map_mix(hash, value ? value->bits : UINT64_MAX);
+    for (uint32_t i = 0; i < type->count && *budget; i++) {
+        --*budget;
+        hash = hash_as(type_member(type, i), value_stored_part(value, i), hash, budget);
+    }
+    return hash;
+}
+
+uint32_t value_hash(const Value *value) {
+    uint32_t budget = HASHED_PARTS;
+    return value ? hash_as(value->type, value, value->type->id, &budget) : 0;
+}
+
+static ValueScalar *flatten_as(const Type *type, const Value *value, ValueScalar *out) {
+    if (type_is_scalar(type)) {
+        *out = (ValueScalar){value ? value->bits : 0, value != NULL};
+        return out + 1;
+    }
+    for (uint32_t i = 0; type->scalars && i < type->count; i++)
+        out = flatten_as(type_member(type, i), value_stored_part(value, i), out);
+    return out;
+}
+
+bool value_flatten(const Value *value, ValueScalar out[VALUE_MAX_SCALARS]) {
+    if (!value || value->type->scalars > VALUE_MAX_SCALARS)
+        return false;
+    flatten_as(value->type, value, out);
+    return true;
+}
