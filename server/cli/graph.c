@@ -1,6 +1,34 @@
+#include "analysis/ide/calls.h"
+#include "analysis/ide/diagram.h"
 #include "server/cli/input.h"
+
+static const Option options[] = {
+    /* In the order of DiagramKind. */
+    {"--kind", "cfg|dom|postdom|calls", "Which graph to print (default: cfg)"},
+    {"--function", "%ID", "Only this function; for calls, what it reaches"},
+    {0},
+};
+
+static Status run_on(const Invocation *invocation, Input *input) {
+    const char *name = command_option(invocation, "--function");
+    InstRef function = 0;
+    if (name) {
+        Str id = str_format(invocation->arena, "%s%s", name[0] == '%' ? "" : "%", name);
+        function = calls_function_named(input->ir, ir_find_id(input->ir, id));
+        if (!function)
+            return output_error(STATUS_UNUSABLE, "%s has no function %s", input->name, id.data);
+    }
+    int kind = command_choice(invocation, "--kind");
+    Builder dot = {0};
+    diagram_write_dot(&dot, input->module, kind < 0 ? DIAGRAM_CFG : (DiagramKind)kind, function);
+    output_write(builder_view(&dot));
+    builder_free(&dot);
+    return STATUS_OK;
+}
 
 const Command graph_command = {
     .name = "graph",
     .summary = "Print control flow, dominators or calls as Graphviz DOT",
+    .options = options,
+    .run_on = run_on,
 };

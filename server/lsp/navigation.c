@@ -1,13 +1,201 @@
-/* Definitions, references, symbols, folding, semantic tokens and graphs. */
-#include "server/request.h"
+/* Definitions, references, folding, selections and graphs, and the area's table of methods. */
+#include "server/lsp/navigation.h"
+
+#include "analysis/ide/diagram.h"
+#include "analysis/ide/navigation.h"
+#include "analysis/ide/regions.h"
+
+enum { HIGHLIGHT_READ = 2, HIGHLIGHT_WRITE = 3 };
+
+static Mentions mentions_at_cursor(const Request *request, MentionFilter filter) {
+    const Operand *operand = navigation_id_at(request->ir, request->offset);
+    if (!operand)
+        return (Mentions){0};
+    return navigation_mentions(request->arena, request->ir, operand->value, filter);
+}
+
+static void reply_mentions(Request *request, MentionFilter filter) {
+    Mentions mentions = mentions_at_cursor(request, filter);
+    writer_array(request->out, NULL);
+    ARRAY_EACH (mention, mentions)
+        reply_location(request->out, NULL, request->document, mention->span);
+    writer_end_array(request->out);
+}
+
+static void definition(Request *request) {
+    reply_mentions(request, MENTIONS_DEFINITIONS);
+}
+
+static void references(Request *request) {
+    const json_t *context = json_object_get(request->params, "context");
+    bool only_uses = json_is_false(json_object_get(context, "includeDeclaration"));
+    reply_mentions(request, only_uses ? MENTIONS_USES : MENTIONS_ALL);
+}
+
+static void highlights(Request *request) {
+    Writer *out = request->out;
+    Mentions mentions = mentions_at_cursor(request, MENTIONS_ALL);
+    writer_array(out, NULL);
+    ARRAY_EACH (mention, mentions) {
+        writer_object(out, NULL);
+        reply_range(out, "range", request->document, mention->span);
+        writer_number(out, "kind", mention->writes ? HIGHLIGHT_WRITE : HIGHLIGHT_READ);
+        writer_end_object(out);
+    }
+    writer_end_array(out);
+}
+
+static void type_definition(Request *request) {
+    const Ir *ir = request->ir;
+    const Operand *operand = navigation_id_at(ir, request->offset);
+    IdRef types[2];
+    uint32_t count = operand ? navigation_types(ir, operand->value, types) : 0;
+    writer_array(request->out, NULL);
+    for (uint32_t i = 0; i < count; i++)
+        reply_location(request->out, NULL, request->document,
+                       navigation_name_span(ir, ir_definition(ir, types[i])));
+    writer_end_array(request->out);
+}
+
+static const char *folding_kind(const Client *client, RegionKind kind) {
+    const char *path = "textDocument.foldingRange.foldingRangeKind.valueSet";
+    const char *name = kind == REGION_COMMENT ? "comment" : "region";
+    bool is_known = !client_get(client, path) || client_lists(client, path, name);
+    return kind != REGION_CODE && is_known ? name : NULL;
+}
+
+/* Folds are whole lines, which every client takes. */
+static void folding(Request *request) {
+    Writer *out = request->out;
+    const Text *text = request->ir->text;
+    json_int_t limit =
+        json_integer_value(client_get(request->client, "textDocument.foldingRange.rangeLimit"));
+    Regions folds =
+        regions_foldable(request->arena, text, regions_find(request->arena, request->ir),
+                         limit > 0 && limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX);
+    writer_array(out, NULL);
+    ARRAY_EACH (fold, folds) {
+        writer_object(out, NULL);
+        writer_number(out, "startLine", text_line_of(text, fold->span.start));
+        writer_number(out, "endLine", text_line_of(text, fold->span.end));
+        const char *kind = folding_kind(request->client, fold->kind);
+        if (kind)
+            writer_text(out, "kind", kind);
+        writer_end_object(out);
+    }
+    writer_end_array(out);
+}
+
+static void selections(Request *request) {
+    Writer *out = request->out;
+    const json_t *positions = json_object_get(request->params, "positions");
+    if (!json_is_array(positions)) {
+        request_fail(request, RPC_INVALID_PARAMS, "positions is not an array");
+        return;
+    }
+    Regions regions = regions_find(request->arena, request->ir);
+    writer_array(out, NULL);
+    for (size_t i = 0; i < json_array_size(positions); i++) {
+        Position position;
+        if (!position_read(json_array_get(positions, i), &position)) {
+            request_fail(request, RPC_INVALID_PARAMS, "positions[%zu] is not a position", i);
+            return;
+        }
+        Regions around = regions_around(request->arena, request->ir, regions,
+                                        document_offset(request->document, position));
+        for (uint32_t level = around.count; level > 0; level--) {
+            writer_object(out, level == around.count ? NULL : "parent");
+            reply_range(out, "range", request->document, around.items[level - 1].span);
+        }
+        for (uint32_t level = 0; level < around.count; level++)
+            writer_end_object(out);
+    }
+    writer_end_array(out);
+}
+
+static void reply_diagram(Request *request, Diagram diagram) {
+    Writer *out = request->out;
+    Arena *arena = request->arena;
+    const Ir *ir = request->ir;
+    writer_object(out, NULL);
+    if (diagram.function)
+        reply_str(out, "function", diagram_node_id(arena, ir, diagram.function));
+    else
+        writer_null(out, "function");
+    writer_array(out, "nodes");
+    ARRAY_EACH (node, diagram.nodes) {
+        writer_object(out, NULL);
+        reply_str(out, "id", diagram_node_id(arena, ir, *node));
+        reply_str(out, "label", diagram_node_label(arena, ir, *node));
+        reply_range(out, "range", request->document, navigation_name_span(ir, *node));
+        writer_end_object(out);
+    }
+    writer_end_array(out);
+    writer_array(out, "edges");
+    ARRAY_EACH (edge, diagram.edges) {
+        writer_object(out, NULL);
+        reply_str(out, "from", diagram_node_id(arena, ir, edge->from));
+        reply_str(out, "to", diagram_node_id(arena, ir, edge->to));
+        writer_text(out, "kind", diagram_edge_name(edge->kind));
+        writer_end_object(out);
+    }
+    writer_end_array(out);
+    writer_end_object(out);
+}
+
+static void graph(Request *request) {
+    static const char *const names[] = {[DIAGRAM_CFG] = "cfg",
+                                        [DIAGRAM_DOM] = "dom",
+                                        [DIAGRAM_POSTDOM] = "postdom",
+                                        [DIAGRAM_CALLS] = "calls"};
+    Str name = request_string(request->params, "kind");
+    size_t kind = 0;
+    while (name.data && kind < COUNT_OF(names) && !str_equal(name, str_of(names[kind])))
+        kind++;
+    if (kind == COUNT_OF(names)) {
+        request_fail(request, RPC_INVALID_PARAMS, "kind is not cfg, dom, postdom or calls");
+        return;
+    }
+    /* By the end of the line, so that a cursor in the indentation of OpFunction is inside. */
+    const Ir *ir = request->ir;
+    Span line = text_line(ir->text, text_line_of(ir->text, request->offset));
+    InstRef inst = ir_at_offset(ir, request->offset);
+    if (!inst || ir_span(ir, inst).end < line.start)
+        inst = ir_at_offset(ir, line.end);
+    InstRef function = kind == DIAGRAM_CALLS ? 0 : ir_inst(ir, inst)->function;
+    if (function || kind == DIAGRAM_CALLS)
+        reply_diagram(request,
+                      diagram_build(request->arena, request->module, (DiagramKind)kind, function));
+}
 
 static const Method methods[] = {
+    {"textDocument/definition", NEEDS_POSITION, definition},
+    {"textDocument/typeDefinition", NEEDS_POSITION, type_definition},
+    {"textDocument/references", NEEDS_POSITION, references},
+    {"textDocument/documentHighlight", NEEDS_POSITION, highlights},
+    {"textDocument/documentSymbol", NEEDS_DOCUMENT, navigation_document_symbols},
+    {"workspace/symbol", NEEDS_NOTHING, navigation_workspace_symbols},
+    {"textDocument/foldingRange", NEEDS_DOCUMENT, folding},
+    {"textDocument/selectionRange", NEEDS_DOCUMENT, selections},
+    {"textDocument/prepareCallHierarchy", NEEDS_POSITION, navigation_prepare_calls},
+    {"callHierarchy/incomingCalls", NEEDS_NOTHING, navigation_incoming_calls},
+    {"callHierarchy/outgoingCalls", NEEDS_NOTHING, navigation_outgoing_calls},
+    {"textDocument/semanticTokens/full", NEEDS_DOCUMENT, navigation_tokens_full},
+    {"textDocument/semanticTokens/full/delta", NEEDS_DOCUMENT, navigation_tokens_delta},
+    {"textDocument/semanticTokens/range", NEEDS_RANGE, navigation_tokens_range},
+    {"spirv/graph", NEEDS_POSITION, graph},
     {0},
 };
 
 static void write_capabilities(Writer *out, const Client *client) {
-    (void)out;
-    (void)client;
+    static const char *const providers[] = {
+        "definitionProvider",        "typeDefinitionProvider", "referencesProvider",
+        "documentHighlightProvider", "documentSymbolProvider", "workspaceSymbolProvider",
+        "foldingRangeProvider",      "selectionRangeProvider", "callHierarchyProvider",
+    };
+    for (size_t i = 0; i < COUNT_OF(providers); i++)
+        writer_bool(out, providers[i], true);
+    navigation_tokens_capability(out, client);
 }
 
 const Area navigation_area = {methods, write_capabilities};

@@ -1,0 +1,76 @@
+#include "analysis/ide/calls.h"
+
+#include "analysis/ide/navigation.h"
+
+typedef struct Site {
+    uint32_t function, call; /* by their place in the text */
+} Site;
+
+typedef ARRAY(Site) Sites;
+
+InstRef calls_function_named(const Ir *ir, IdRef id) {
+    InstRef inst = ir_definition(ir, id);
+    return ir_inst(ir, inst)->opcode == SpvOpFunction ? inst : 0;
+}
+
+static InstRef callee_of(const Ir *ir, InstRef inst) {
+    if (ir_inst(ir, inst)->opcode != SpvOpFunctionCall)
+        return 0;
+    return calls_function_named(ir, ir_arg_id(ir, inst, 0));
+}
+
+InstRef calls_function_at(const Ir *ir, uint32_t offset) {
+    const Operand *operand = navigation_id_at(ir, offset);
+    InstRef inst = ir_at_offset(ir, offset);
+    InstRef function = operand ? calls_function_named(ir, operand->value) : 0;
+    if (!function && offset <= ir_span(ir, inst).end)
+        function = callee_of(ir, inst);
+    if (!function)
+        function = ir_inst(ir, inst)->function;
+    return ir_inst(ir, function)->result ? function : 0;
+}
+
+static void add_site(Sites *sites, const Ir *ir, InstRef function, InstRef call) {
+    if (ir_inst(ir, function)->result)
+        array_push(sites, (Site){ir_index(ir, function), ir_index(ir, call)});
+}
+
+static int compare_sites(const void *left, const void *right) {
+    const Site *a = left, *b = right;
+    if (a->function != b->function)
+        return a->function < b->function ? -1 : 1;
+    return (a->call > b->call) - (a->call < b->call);
+}
+
+/* Frees the sites. */
+static CallList group_sites(Arena *arena, const Ir *ir, Sites *sites) {
+    if (sites->count)
+        qsort(sites->items, sites->count, sizeof(Site), compare_sites);
+    InstRef *calls = ARENA_NEW(arena, InstRef, sites->count);
+    Calls *groups = ARENA_NEW(arena, Calls, sites->count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < sites->count; i++) {
+        InstRef function = ir_at_index(ir, sites->items[i].function);
+        if (!count || groups[count - 1].function != function)
+            groups[count++] = (Calls){function, {calls + i, 0}};
+        calls[i] = ir_at_index(ir, sites->items[i].call);
+        groups[count - 1].sites.count++;
+    }
+    array_free(sites);
+    return (CallList){groups, count};
+}
+
+CallList calls_incoming(Arena *arena, const Ir *ir, InstRef function) {
+    Sites sites = {0};
+    IR_EACH_USE (use, ir, ir_inst(ir, function)->result)
+        if (callee_of(ir, use->inst) == function && ir_arg_index(ir, use) == 0)
+            add_site(&sites, ir, ir_inst(ir, use->inst)->function, use->inst);
+    return group_sites(arena, ir, &sites);
+}
+
+CallList calls_outgoing(Arena *arena, const Ir *ir, InstRef function) {
+    Sites sites = {0};
+    IR_EACH_IN_FUNCTION (inst, ir, function)
+        add_site(&sites, ir, callee_of(ir, inst), inst);
+    return group_sites(arena, ir, &sites);
+}

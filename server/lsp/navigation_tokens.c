@@ -1,0 +1,210 @@
+/* Semantic tokens: a legend of what the client knows, and LSP's relative encoding. */
+#include "analysis/ide/tokens.h"
+#include "server/lsp/navigation.h"
+
+#include <inttypes.h>
+
+enum { TOKEN_NUMBERS = 5 };
+
+typedef enum { DECLARATION, READONLY, STATIC, DEFAULT_LIBRARY, MODIFIER_COUNT } Modifier;
+
+static const char *const modifier_names[] = {"declaration", "readonly", "static", "defaultLibrary"};
+
+static const struct Style {
+    const char *types[2]; /* the first that the client knows is used */
+    unsigned modifiers;
+} styles[TOKEN_CLASS_COUNT] = {
+    [ROLE_TYPE] = {{"type"}, 0},
+    [ROLE_CONSTANT] = {{"enumMember", "variable"}, 1 << READONLY},
+    [ROLE_VARIABLE] = {{"variable"}, 0},
+    [ROLE_PARAMETER] = {{"parameter", "variable"}, 0},
+    [ROLE_VALUE] = {{"variable"}, 0},
+    [ROLE_FUNCTION] = {{"function"}, 0},
+    [ROLE_LABEL] = {{"label", "namespace"}, 0},
+    [ROLE_IMPORT] = {{"namespace"}, 1 << DEFAULT_LIBRARY},
+    [ROLE_STRING] = {{"enumMember", "variable"}, 1 << READONLY},
+    [ROLE_OTHER] = {{"variable"}, 0},
+    [TOKEN_OPCODE] = {{"keyword"}, 0},
+    [TOKEN_INSTRUCTION] = {{"macro", "function"}, 1 << DEFAULT_LIBRARY},
+    [TOKEN_ENUMERANT] = {{"property", "enumMember"}, 1 << DEFAULT_LIBRARY},
+    [TOKEN_NUMBER] = {{"number"}, 0},
+    [TOKEN_STRING] = {{"string"}, 0},
+    [TOKEN_COMMENT] = {{"comment"}, 0},
+};
+
+typedef struct Legend {
+    const char *types[TOKEN_CLASS_COUNT], *modifiers[MODIFIER_COUNT];
+    uint32_t type_count, modifier_count;
+    uint32_t type_of[TOKEN_CLASS_COUNT]; /* an index plus one; 0 if the class gets no token */
+    uint32_t bits_of[1 << MODIFIER_COUNT];
+} Legend;
+
+/* A client that lists nothing is taken to know everything. */
+static bool knows(const Client *client, const char *path, const char *name) {
+    return name && (!json_array_size(client_get(client, path)) || client_lists(client, path, name));
+}
+
+static Legend legend_for(const Client *client) {
+    const char *path = "textDocument.semanticTokens.tokenTypes";
+    Legend legend = {0};
+    for (size_t kind = 0; kind < TOKEN_CLASS_COUNT; kind++) {
+        const char *name = styles[kind].types[!knows(client, path, styles[kind].types[0])];
+        if (!knows(client, path, name))
+            continue;
+        uint32_t index = 0;
+        while (index < legend.type_count && strcmp(legend.types[index], name) != 0)
+            index++;
+        if (index == legend.type_count)
+            legend.types[legend.type_count++] = name;
+        legend.type_of[kind] = index + 1;
+    }
+    for (unsigned modifier = 0; modifier < MODIFIER_COUNT; modifier++) {
+        if (!knows(client, "textDocument.semanticTokens.tokenModifiers", modifier_names[modifier]))
+            continue;
+        for (unsigned set = 0; set < COUNT_OF(legend.bits_of); set++)
+            legend.bits_of[set] |= (set >> modifier & 1) << legend.modifier_count;
+        legend.modifiers[legend.modifier_count++] = modifier_names[modifier];
+    }
+    return legend;
+}
+
+static void write_names(Writer *out, const char *key, const char *const *names, uint32_t count) {
+    writer_array(out, key);
+    for (uint32_t i = 0; i < count; i++)
+        writer_text(out, NULL, names[i]);
+    writer_end_array(out);
+}
+
+void navigation_tokens_capability(Writer *out, const Client *client) {
+    Legend legend = legend_for(client);
+    writer_object(out, "semanticTokensProvider");
+    writer_object(out, "legend");
+    write_names(out, "tokenTypes", legend.types, legend.type_count);
+    write_names(out, "tokenModifiers", legend.modifiers, legend.modifier_count);
+    writer_end_object(out);
+    writer_bool(out, "range", true);
+    writer_object(out, "full");
+    writer_bool(out, "delta", true);
+    writer_end_object(out);
+    writer_end_object(out);
+}
+
+typedef struct Encoder {
+    Document *document;
+    Legend legend;
+    Span view;
+    Position last;
+    U32Array data;
+} Encoder;
+
+static void encode_piece(Encoder *encoder, Token token, Range range) {
+    unsigned modifiers = styles[token.kind].modifiers | (unsigned)token.defines << DECLARATION |
+                         (unsigned)(token.kind == ROLE_VARIABLE && token.is_global) << STATIC;
+    uint32_t lines = range.start.line - encoder->last.line;
+    array_reserve(&encoder->data, encoder->data.count + TOKEN_NUMBERS);
+    uint32_t *numbers = encoder->data.items + encoder->data.count;
+    numbers[0] = lines;
+    numbers[1] = range.start.character - (lines ? 0 : encoder->last.character);
+    numbers[2] = range.end.character - range.start.character;
+    numbers[3] = encoder->legend.type_of[token.kind] - 1;
+    numbers[4] = encoder->legend.bits_of[modifiers];
+    encoder->data.count += TOKEN_NUMBERS;
+    encoder->last = range.start;
+}
+
+/* A string is sent line by line, which every client takes, and only for the lines in view. */
+static void encode(void *data, Token token) {
+    Encoder *encoder = data;
+    if (!encoder->legend.type_of[token.kind])
+        return;
+    Range range = document_range(encoder->document, token.span);
+    if (range.start.line == range.end.line) {
+        encode_piece(encoder, token, range);
+        return;
+    }
+    const Text *text = module_ir(encoder->document->module)->text;
+    uint32_t first = text_line_of(text, encoder->view.start);
+    for (uint32_t line = first > range.start.line ? first : range.start.line;
+         line <= range.end.line; line++) {
+        Span piece = text_line(text, line);
+        if (piece.start >= encoder->view.end)
+            break;
+        piece.start = line == range.start.line ? token.span.start : piece.start;
+        piece.end = line == range.end.line ? token.span.end : piece.end;
+        if (piece.end > piece.start)
+            encode_piece(encoder, token, document_range(encoder->document, piece));
+    }
+}
+
+/* The caller frees the result. */
+static U32Array encode_view(const Request *request, Span view) {
+    Encoder encoder = {
+        .document = request->document, .legend = legend_for(request->client), .view = view};
+    tokens_visit(request->ir, view, encode, &encoder);
+    return encoder.data;
+}
+
+static void write_data(Writer *out, const U32Array *data, uint32_t start, uint32_t end) {
+    writer_array(out, "data");
+    for (uint32_t i = start; i < end; i++)
+        writer_number(out, NULL, data->items[i]);
+    writer_end_array(out);
+}
+
+/* One edit of whole tokens, between what the two have in common at either end. */
+static void write_edits(Writer *out, const U32Array *old, const U32Array *new) {
+    uint32_t shorter = old->count < new->count ? old->count : new->count, head = 0, tail = 0;
+    while (head < shorter && old->items[head] == new->items[head])
+        head++;
+    head -= head % TOKEN_NUMBERS;
+    while (tail < shorter - head &&
+           old->items[old->count - 1 - tail] == new->items[new->count - 1 - tail])
+        tail++;
+    tail -= tail % TOKEN_NUMBERS;
+    writer_array(out, "edits");
+    if (head + tail < old->count || head + tail < new->count) {
+        writer_object(out, NULL);
+        writer_number(out, "start", head);
+        writer_number(out, "deleteCount", old->count - head - tail);
+        write_data(out, new, head, new->count - tail);
+        writer_end_object(out);
+    }
+    writer_end_array(out);
+}
+
+static Str result_id(const Request *request) {
+    return str_format(request->arena, "%" PRIu64, request->document->sent_tokens_id);
+}
+
+static void reply_whole(Request *request, bool as_delta) {
+    Document *document = request->document;
+    U32Array data = encode_view(request, (Span){0, text_length(request->ir->text)});
+    document->sent_tokens_id = document->revision;
+    writer_object(request->out, NULL);
+    reply_str(request->out, "resultId", result_id(request));
+    if (as_delta)
+        write_edits(request->out, &document->sent_tokens, &data);
+    else
+        write_data(request->out, &data, 0, data.count);
+    writer_end_object(request->out);
+    array_free(&document->sent_tokens);
+    document->sent_tokens = data;
+}
+
+void navigation_tokens_full(Request *request) {
+    reply_whole(request, false);
+}
+
+void navigation_tokens_delta(Request *request) {
+    Str previous = request_string(request->params, "previousResultId");
+    reply_whole(request,
+                request->document->sent_tokens.count && str_equal(previous, result_id(request)));
+}
+
+void navigation_tokens_range(Request *request) {
+    U32Array data = encode_view(request, request->span);
+    writer_object(request->out, NULL);
+    write_data(request->out, &data, 0, data.count);
+    writer_end_object(request->out);
+    array_free(&data);
+}
