@@ -201,8 +201,8 @@ static const DomTree *renumber_tree(Arena *arena, const Cfg *cfg, const DomNode 
     return tree;
 }
 
-static void add_loops(Arena *arena, const Draft *draft, const Ordering *ordering,
-                      const BlockRef *place, Block *blocks) {
+static Loop *add_loops(Arena *arena, const Draft *draft, const Ordering *ordering,
+                       const BlockRef *place, Block *blocks) {
     Cfg *cfg = draft->cfg;
     for (BlockRef block = 1; block <= cfg->block_count; block++)
         cfg->loop_count += ordering->is_header[block];
@@ -231,7 +231,56 @@ static void add_loops(Arena *arena, const Draft *draft, const Ordering *ordering
         if (loops[loop].parent && parent->last < loops[loop].last)
             parent->last = loops[loop].last;
     }
-    cfg->loops = loops;
+    return loops;
+}
+
+/* The lowest and the highest of some edges' targets. */
+typedef struct Extent {
+    BlockRef low, high;
+} Extent;
+
+static void extend(Extent *extent, BlockRef target) {
+    if (!extent->low || target < extent->low)
+        extent->low = target;
+    if (target > extent->high)
+        extent->high = target;
+}
+
+/* An edge may leave any number of loops, so each loop hands its parent only the extent of its
+ * targets. Going backward, an inner loop is complete at its header. */
+static void link_exits(Arena *scratch, const Cfg *cfg, Block *blocks, Loop *loops) {
+    Extent *targets = ARENA_NEW(scratch, Extent, (size_t)cfg->loop_count + 1);
+    for (BlockRef block = cfg->reachable_count; block; block--) {
+        LoopRef loop = blocks[block].loop;
+        if (!loop)
+            continue;
+        ARRAY_EACH (target, blocks[block].successors) {
+            extend(&targets[loop], *target);
+            if (!cfg_loop_contains(cfg, loop, *target) && loops[loop].first_exiting != block) {
+                blocks[block].next_exiting = loops[loop].first_exiting;
+                loops[loop].first_exiting = block;
+            }
+        }
+        LoopRef parent = loops[loop].parent;
+        if (block != loops[loop].header || !parent)
+            continue;
+        extend(&targets[parent], targets[loop].low);
+        extend(&targets[parent], targets[loop].high);
+        if (!cfg_loop_contains(cfg, parent, targets[loop].low) ||
+            !cfg_loop_contains(cfg, parent, targets[loop].high))
+            loops[parent].left_from_inside = true;
+    }
+}
+
+static void link_guards(const Cfg *cfg, Block *blocks) {
+    for (BlockRef block = 2; block <= cfg->reachable_count; block++) {
+        BlockList sources = blocks[block].predecessors;
+        bool one_way_in =
+            !blocks[block].irreducible && (sources.count == 1 || sources.items[1] >= block);
+        blocks[block].guarded = one_way_in && blocks[sources.items[0]].successors.count == 2
+                                    ? block
+                                    : blocks[dom_parent(cfg->dominators, block)].guarded;
+    }
 }
 
 static void mark_irreducible(const Cfg *cfg, Block *blocks) {
@@ -263,8 +312,11 @@ const Cfg *cfg_build(Arena *arena, const Ir *ir, InstRef function) {
     cfg->blocks = blocks;
     cfg->reachable_count = search.count;
     cfg->dominators = renumber_tree(arena, cfg, dominators, place);
-    add_loops(arena, &draft, &ordering, place, blocks);
+    Loop *loops = add_loops(arena, &draft, &ordering, place, blocks);
+    cfg->loops = loops;
+    link_exits(scratch, cfg, blocks, loops);
     mark_irreducible(cfg, blocks);
+    link_guards(cfg, blocks);
     array_free(&draft.blocks);
     arena_free(scratch);
     return cfg;

@@ -21,6 +21,9 @@ typedef struct Block {
     BlockList successors;      /* without repeats, in the order of the terminator's operands */
     BlockList predecessors;    /* without repeats, ascending */
     LoopRef loop;              /* the innermost that holds it */
+    BlockRef next_exiting;     /* see Loop.first_exiting */
+    /* Its nearest dominator, or itself, that is entered by one side of a two-way branch alone. */
+    BlockRef guarded;
     /* An edge from a reachable block that is not earlier comes here, yet this block does not
      * dominate that one: it lies on a cycle with several entries. */
     bool irreducible;
@@ -33,6 +36,10 @@ typedef struct Loop {
     BlockRef merge, continue_target; /* from OpLoopMerge, or 0 */
     LoopRef parent;
     uint32_t depth; /* 1 for an outermost loop */
+    /* Starts the ascending list of its blocks that have an edge out of it, but for those in inner
+     * loops; if one of those has, it is `left_from_inside`. */
+    BlockRef first_exiting;
+    bool left_from_inside;
 } Loop;
 
 typedef struct DomTree DomTree;

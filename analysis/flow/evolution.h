@@ -11,14 +11,25 @@ typedef struct Evolution {
     LoopRef loop;    /* the innermost in which it changes; 0 if it is no such integer */
     Str start, step; /* "0" and "4"; either may be symbolic, or a recurrence itself */
     Str text;        /* "{0,+,4}<%header>" */
-    Str values;      /* at this instruction, for people: "0, 4, … 60" or "%n, %n + 1, …" */
+    /* At this instruction, for people: "0, 4, … 60" or "%n, %n + 1, …". Some values that are no
+     * polynomial have this text alone, such as "64, 32, 16, … 1" and "0.0, 0.5, 1.0". */
+    Str values;
     Assumes assumes; /* of `values`; the other texts rest on nothing */
 } Evolution;
 
-/* Constant time, and no sweep, for an instruction outside every loop or of another type. */
+/* Constant time, and no sweep, for an instruction outside every loop or no scalar number. */
 Evolution evolution_of(Arena *arena, Module *module, InstRef inst);
 /* The outermost loop around `inst` in which its value never changes, or 0. */
 LoopRef evolution_invariant_in(Module *module, InstRef inst);
+
+/* What a value gains in each round: `constant`, times `node` if that is not 0. */
+typedef struct Step {
+    bool is_linear; /* the value is {start,+,step} in this loop, and that rests on nothing */
+    int64_t constant;
+    NodeRef node; /* invariant in the loop, and as wide as the value */
+} Step;
+
+Step evolution_step(Module *module, InstRef inst, LoopRef loop);
 
 /* Values that an operand is sure to take, once its loop is entered and if the loop's body ends. */
 typedef struct ReachedValues {
@@ -43,20 +54,3 @@ typedef struct TripCount {
 } TripCount;
 
 TripCount trip_count(Arena *arena, Module *module, InstRef function, LoopRef loop);
-
-/* The test of a loop that goes on while `counter` compares so with `bound`. It runs on every round,
- * it is the loop's only exit that can be taken, and it rests on nothing. */
-typedef struct ExitTest {
-    BlockRef block;  /* ends in the OpBranchConditional; 0 if the loop has no such test */
-    InstRef compare; /* the instruction that has the two ids below as its operands */
-    /* With the counter on the left and any negation applied, such as SpvOpSLessThan. */
-    uint32_t opcode;
-    IdRef counter; /* grows by `step` from each round to the next */
-    IdRef bound;   /* the same in every round, though it may be computed inside the loop */
-    int64_t step;  /* not 0 */
-    /* The counter cannot wrap round, in the signedness of `opcode`, before the test fails. */
-    bool never_wraps;
-    bool at_bottom; /* the body runs before the test, and so once more than the back edge */
-} ExitTest;
-
-ExitTest trip_exit_test(Module *module, InstRef function, LoopRef loop);
