@@ -7,7 +7,7 @@ bool site_enter(Site *site, NodeRef node) {
     Mode mode = node_at(site->graph, node)->mode;
     site->mode |= mode & ~(Mode)MODE_ANY_WRAP;
     if (mode & MODE_RELAXED_PRECISION)
-        site->assumes |= ASSUMES_PRECISION;
+        site->assumes |= ASSUMES_RELAXED;
     /* The rows are true of rounding to nearest even, with denormals kept and nothing saturated. */
     return !(mode & ~(Mode)(MODE_ANY_WRAP | MODE_RELAXED_PRECISION | MODE_NO_CONTRACTION)) &&
            !node_detail(site->graph, node)->undefined;

@@ -133,8 +133,19 @@ static Simpler try_row(Graph *graph, const Row *row, NodeRef node, bool exact_on
     return row->rule->function ? row->rule->function(&site) : rule_match(&site, &row->pattern);
 }
 
+static bool is_listed(const Candidates *list, uint32_t row) {
+    ARRAY_EACH (candidate, *list)
+        if (candidate->row == row)
+            return true;
+    return false;
+}
+
 Simpler rule_try(Graph *graph, uint32_t row, NodeRef node) {
-    return try_row(graph, &graph->rules->rows.items[row], node, false);
+    const RuleBook *book = graph->rules;
+    if (!is_listed(&book->by_opcode[list_of(node_at(graph, node)->code)], row) &&
+        !is_listed(&book->general, row))
+        return (Simpler){0};
+    return try_row(graph, &book->rows.items[row], node, false);
 }
 
 Simpler rules_simplify(Graph *graph, NodeRef node) {

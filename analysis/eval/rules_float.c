@@ -4,7 +4,7 @@
 /* False for NaN, infinity or one of the zeros, or rounds in another order. */
 #define FAST .assumes = ASSUMES_FAST_MATH
 /* True in IEEE 754, but a device need not divide exactly. */
-#define DIVIDES .assumes = ASSUMES_PRECISION
+#define DIVIDES .assumes = ASSUMES_DIVISION
 
 static const Rule rows[] = {
     {"float-add-minus-zero", "(FAdd x -0.0)", "x"},
