@@ -30,5 +30,9 @@ void writer_string(Writer *out, const char *key, const char *data, size_t length
 void writer_text(Writer *out, const char *key, const char *text);
 void writer_position(Writer *out, const char *key, Position position);
 void writer_range(Writer *out, const char *key, Range range);
+/* Moves in the one value that `value` holds, and leaves that writer empty. */
+void writer_nested(Writer *out, const char *key, Writer *value);
+/* Starts a new line. Another member or item must follow. */
+void writer_break(Writer *out);
 /* Takes over the reference. A null pointer is written as null. */
 void writer_json(Writer *out, const char *key, json_t *value);

@@ -1,6 +1,6 @@
 /* An open buffer: its module, and the way between its byte offsets and the client's positions. */
 #pragma once
-#include "analysis/flow/module.h"
+#include "analysis/check/checker.h"
 #include "protocol/position.h"
 
 typedef struct Document {
@@ -12,7 +12,12 @@ typedef struct Document {
     /* The last full answer of semantic tokens, for the next delta. */
     U32Array sent_tokens;
     uint64_t sent_tokens_id;
-    struct Report *report; /* the state of its diagnostics */
+    Checker *checker;
+    struct DocumentReport {
+        enum { REPORT_DONE, REPORT_CHECKING, REPORT_VALIDATING } stage;
+        uint64_t changed_at, due; /* in the loop's milliseconds */
+        uint64_t nanoseconds;     /* spent on checks since the change */
+    } report;
     /* The last place converted, so that many places on one long line take linear time. */
     struct DocumentCursor {
         bool is_set;

@@ -2,21 +2,16 @@
 #pragma once
 #include "analysis/base/str.h"
 #include "analysis/ide/options.h"
+#include "server/validator.h"
 
 #include <jansson.h>
-
-typedef struct ValidatorSettings {
-    bool enable;
-    bool relax_block_layout, uniform_buffer_standard_layout, scalar_block_layout;
-    bool workgroup_scalar_block_layout, skip_block_layout, relax_logical_pointer;
-    bool relax_struct_store, before_hlsl_legalization, allow_local_size_id;
-} ValidatorSettings;
 
 typedef struct Settings {
     HintOptions hints;
     LensOptions lenses;
-    ValidatorSettings validator;
-    char target_env[32]; /* a name that spirv-val takes, or empty */
+    const Environment *environment; /* null to go by the module */
+    bool validates;
+    ValidatorOptions validator;
 } Settings;
 
 Settings settings_default(void);

@@ -1,6 +1,7 @@
 /* A command of the command line: what it declares, and what it is given. */
 #pragma once
 #include "analysis/base/array.h"
+#include "analysis/check/target.h"
 #include "server/cli/output.h"
 
 typedef struct Option {
@@ -22,15 +23,15 @@ typedef struct Invocation {
     const Command *command;
     ARRAY(const char *) files;
     ARRAY(GivenOption) options; /* only --assume may be given twice */
-    const char *target_env;     /* a name that spirv-val takes, or null */
+    const Environment *environment; /* of --target-env, or null */
     Arena *arena;
 } Invocation;
 
 struct Command {
     const char *name;
-    const char *summary;   /* one line of help; null hides the command */
+    const char *summary;   /* one line of help */
     const Option *options; /* ends with a zeroed row; may be null */
-    enum { FILES_ONE, FILES_MANY, FILES_NONE } files;
+    enum { FILES_ONE, FILES_MANY } files;
     /* Runs first, if it is set; any status but STATUS_OK ends the command. */
     Status (*run)(const Invocation *invocation);
     /* Runs for each file that could be loaded, if it is set. The command ends with the worst

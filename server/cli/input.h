@@ -15,7 +15,8 @@ struct Input {
     Status status;
 };
 
-/* Reads and parses the file, and applies every --assume. Prints nothing. Check `status`. */
+/* Reads and parses the file, and applies every --assume. Prints nothing. Check `status`.
+ * Threads may call it, each with a copy of the invocation that has its own arena. */
 Input input_load(const Invocation *invocation, const char *path);
 void input_close(Input *input);
 /* Writes the module's text, with the edits applied, to standard output. */

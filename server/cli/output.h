@@ -2,6 +2,8 @@
 #pragma once
 #include "analysis/base/str.h"
 
+#include <stdarg.h>
+
 typedef enum {
     STATUS_OK,
     STATUS_FAILED,   /* the file has errors, is not formatted, or the change is refused */
@@ -13,6 +15,7 @@ typedef enum {
 void output_write(Str text);
 /* One line on standard error, after the program's name. Returns `status`. */
 Status output_error(Status status, const char *format, ...) PRINTF_LIKE(2);
+void output_error_list(const char *format, va_list arguments);
 /* Replaces the file whole or not at all, through symbolic links and with its permissions kept.
  * "-" is standard output. Reports a failure itself. */
 Status output_save(const char *path, Str bytes);

@@ -1,0 +1,10 @@
+# Everything but main is a library, so that tests and fuzzers can link it.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+add_library(server STATIC ${sources})
+target_compile_definitions(server PUBLIC SPIRV_ANALYZER_VERSION="${PROJECT_VERSION}")
+target_link_libraries(server PUBLIC analysis protocol PkgConfig::libuv ${SPIRV_TOOLS_LIBRARY})
+
+add_executable(spirv-analyzer main.c)
+target_link_libraries(spirv-analyzer PRIVATE server)
+set_target_properties(spirv-analyzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

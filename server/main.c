@@ -1,0 +1,71 @@
+#include "server/cli/command.h"
+#include "server/transport.h"
+#include "server/validator.h"
+
+#include "analysis/grammar/grammar.h"
+
+#include <stdio.h>
+
+static const Command *const commands[] = {
+    &check_command, &explain_command,  &facts_command,       &format_command, &rewrite_command,
+    &graph_command, &assemble_command, &disassemble_command, NULL,
+};
+
+static Status print_help(void) {
+    (void)fputs("A language server and analyzer for SPIR-V assembly.\n\n"
+                "Usage: spirv-analyzer [--stdio]                 Serve an editor over LSP\n"
+                "       spirv-analyzer COMMAND FILE [OPTION]...\n"
+                "       spirv-analyzer COMMAND --help\n"
+                "       spirv-analyzer --version\n\n"
+                "Commands:\n",
+                stdout);
+    for (const Command *const *command = commands; *command; command++)
+        (void)printf("  %-12s %s\n", (*command)->name, (*command)->summary);
+    (void)fputs("\nFILE is assembly, a binary module, or - for standard input.\n"
+                "Exit status: 0 success; 1 the file has errors, is not formatted, or the rewrite is\n"
+                "refused; 2 bad usage or an unreadable file.\n",
+                stdout);
+    return STATUS_OK;
+}
+
+static Status print_version(void) {
+    (void)printf("spirv-analyzer %s\nSPIR-V grammar %u.%u, revision %u\nSPIRV-Tools %s\n",
+                 SPIRV_ANALYZER_VERSION, grammar.major, grammar.minor, grammar.revision,
+                 tools_version());
+    return STATUS_OK;
+}
+
+static Status run(int count, char *const *arguments) {
+    const char *first = arguments[0];
+    for (const Command *const *command = commands; *command; command++)
+        if (!strcmp(first, (*command)->name))
+            return command_run(*command, count - 1, arguments + 1);
+    if (!strcmp(first, "--help") || !strcmp(first, "-h") || !strcmp(first, "help"))
+        return print_help();
+    if (!strcmp(first, "--version"))
+        return print_version();
+    return output_error(STATUS_UNUSABLE, "unknown %s '%s'; see 'spirv-analyzer --help'",
+                        first[0] == '-' ? "option" : "command", first);
+}
+
+/* LSP recommends that a server accept both of these. "initialize" names the process too. */
+static bool is_server_option(const char *argument) {
+    return !strcmp(argument, "--stdio") || str_starts_with(str_of(argument), STR("--clientProcessId="));
+}
+
+int main(int count, char **arguments) {
+    if (count == 2 && !strcmp(arguments[1], VALIDATOR_ARGUMENT))
+        return validator_main();
+    int next = 1;
+    while (next < count && is_server_option(arguments[next]))
+        next++;
+    if (next >= count) {
+        if (uv_guess_handle(0) == UV_TTY)
+            (void)output_error(STATUS_OK, "waiting for an editor; see 'spirv-analyzer --help'");
+        return transport_serve();
+    }
+    Status status = run(count - next, arguments + next);
+    if (fflush(stdout) || ferror(stdout))
+        return output_error(STATUS_UNUSABLE, "cannot write to standard output");
+    return status;
+}
