@@ -1,17 +1,31 @@
 cmake_minimum_required(VERSION 3.22)
+# C++ only links SPIRV-Tools, where that is a static library.
 project(spirv-analyzer VERSION 0.1.0 LANGUAGES C CXX)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_C_FLAGS)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+option(SPIRV_ANALYZER_WERROR "Treat compiler warnings as errors" ON)
+option(SPIRV_ANALYZER_FUZZ "Build the libFuzzer targets in place of the tests" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Folded floats must round after every operation, on every host.
-add_compile_options(-Wall -Wextra -Wshadow -Wvla -Werror -ffp-contract=off)
+add_compile_options(-Wall -Wextra -Wshadow -Wvla -ffp-contract=off
+                    $<$<BOOL:${SPIRV_ANALYZER_WERROR}>:-Werror>)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson>=2.14)
+pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)
 find_path(SPIRV_HEADERS_INCLUDE spirv/unified1/spirv.core.grammar.json REQUIRED)
+find_package(SPIRV-Tools REQUIRED)
+# The target's name depends on how SPIRV-Tools was built.
+set(SPIRV_TOOLS_LIBRARY $<IF:$<TARGET_EXISTS:SPIRV-Tools-static>,SPIRV-Tools-static,SPIRV-Tools>)
 
 add_subdirectory(analysis)
+add_subdirectory(protocol)
+add_subdirectory(server)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -38,7 +38,7 @@ static void apply(Server *server, json_t *section) {
         refresh(server, "workspace.codeLens.refreshSupport", "workspace/codeLens/refresh");
     if (memcmp(&old.validator, &now->validator, sizeof old.validator) != 0 ||
         old.validates != now->validates || old.environment != now->environment)
-        ARRAY_EACH(document, server->documents)
+        ARRAY_EACH (document, server->documents)
             report_schedule(server->reporter, *document);
 }
 

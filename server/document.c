@@ -67,8 +67,9 @@ uint32_t document_offset(const Document *document, Position position) {
 }
 
 static Range in_order(Range range) {
-    bool reversed = range.start.line != range.end.line ? range.start.line > range.end.line
-                                                       : range.start.character > range.end.character;
+    bool reversed = range.start.line != range.end.line
+                        ? range.start.line > range.end.line
+                        : range.start.character > range.end.character;
     return reversed ? (Range){range.end, range.start} : range;
 }
 

@@ -86,7 +86,8 @@ static void write_operand(const Dump *dump, const SimplifiedOperand *operand) {
         writer_object(dump->out, NULL);
         write_bits(dump->out, operand->constant);
         writer_end_object(dump->out);
-    } else if (number_parse(operand->word, (NumberFormat){NUMBER_UNSIGNED, 32}, &number) == NUMBER_OK) {
+    } else if (number_parse(operand->word, (NumberFormat){NUMBER_UNSIGNED, 32}, &number) ==
+               NUMBER_OK) {
         writer_number(dump->out, NULL, number);
     } else {
         reply_str(dump->out, NULL, operand->word);
@@ -164,7 +165,7 @@ static void write_label(Dump *dump, const Cfg *cfg, const char *key, BlockRef bl
 
 static void write_labels(Dump *dump, const Cfg *cfg, const char *key, BlockList blocks) {
     writer_array(&dump->functions, key);
-    ARRAY_EACH(block, blocks)
+    ARRAY_EACH (block, blocks)
         write_label(dump, cfg, NULL, *block);
     writer_end_array(&dump->functions);
 }

@@ -7,8 +7,9 @@
 #include <stdio.h>
 
 static const Command *const commands[] = {
-    &check_command, &explain_command,  &facts_command,       &format_command, &rewrite_command,
-    &graph_command, &assemble_command, &disassemble_command, NULL,
+    &check_command,    &explain_command,     &facts_command,
+    &format_command,   &rewrite_command,     &graph_command,
+    &assemble_command, &disassemble_command, NULL,
 };
 
 static Status print_help(void) {
@@ -21,10 +22,11 @@ static Status print_help(void) {
                 stdout);
     for (const Command *const *command = commands; *command; command++)
         (void)printf("  %-12s %s\n", (*command)->name, (*command)->summary);
-    (void)fputs("\nFILE is assembly, a binary module, or - for standard input.\n"
-                "Exit status: 0 success; 1 the file has errors, is not formatted, or the rewrite is\n"
-                "refused; 2 bad usage or an unreadable file.\n",
-                stdout);
+    (void)fputs(
+        "\nFILE is assembly, a binary module, or - for standard input.\n"
+        "Exit status: 0 success; 1 the file has errors, is not formatted, or the rewrite is\n"
+        "refused; 2 bad usage or an unreadable file.\n",
+        stdout);
     return STATUS_OK;
 }
 
@@ -50,7 +52,8 @@ static Status run(int count, char *const *arguments) {
 
 /* LSP recommends that a server accept both of these. "initialize" names the process too. */
 static bool is_server_option(const char *argument) {
-    return !strcmp(argument, "--stdio") || str_starts_with(str_of(argument), STR("--clientProcessId="));
+    return !strcmp(argument, "--stdio") ||
+           str_starts_with(str_of(argument), STR("--clientProcessId="));
 }
 
 int main(int count, char **arguments) {

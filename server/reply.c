@@ -31,7 +31,7 @@ void reply_text_edit(Writer *out, const char *key, Document *document, TextEdit 
 
 void reply_text_edits(Writer *out, const char *key, Document *document, TextEdits edits) {
     writer_array(out, key);
-    ARRAY_EACH(edit, edits)
+    ARRAY_EACH (edit, edits)
         reply_text_edit(out, NULL, document, *edit);
     writer_end_array(out);
 }

@@ -18,7 +18,7 @@ void reply_text_edits(Writer *out, const char *key, Document *document, TextEdit
 /* What is faded gets this tag, so it is looked for only where the client supports that. */
 enum { REPLY_TAG_UNNECESSARY = 1 };
 void reply_diagnostic(Writer *out, const char *key, const Client *client, Document *document,
- const Diagnostic *diagnostic);
+                      const Diagnostic *diagnostic);
 /* Names the document's version where the client can check it. */
 void reply_workspace_edit(Writer *out, const char *key, const Client *client, Document *document,
                           TextEdits edits);

@@ -46,7 +46,7 @@ static void publish(Server *server, Document *document, Diagnostics diagnostics)
     reply_str(&params, "uri", document->uri);
     writer_json(&params, "version", json_integer(document->version));
     writer_array(&params, "diagnostics");
-    ARRAY_EACH(diagnostic, diagnostics)
+    ARRAY_EACH (diagnostic, diagnostics)
         reply_diagnostic(&params, NULL, &server->client, document, diagnostic);
     writer_end_array(&params);
     writer_end_object(&params);
@@ -69,8 +69,9 @@ static uint64_t now(const Reporter *reporter) {
 void report_schedule(Reporter *reporter, Document *document) {
     const Server *server = reporter->server;
     cancel_validation(reporter, document);
-    bool can_fade = client_lists_number(
-        &server->client, "textDocument.publishDiagnostics.tagSupport.valueSet", REPLY_TAG_UNNECESSARY);
+    bool can_fade =
+        client_lists_number(&server->client, "textDocument.publishDiagnostics.tagSupport.valueSet",
+                            REPLY_TAG_UNNECESSARY);
     checker_restart(document->checker,
                     (CheckOptions){.environment = server->settings.environment, .fade = can_fade});
     uint64_t delay = LEAST_CHECK_DELAY + document->report.nanoseconds / 1000000;
@@ -116,9 +117,9 @@ static void take_verdict(void *data, const Verdict *verdict) {
 
 static void start_validation(Reporter *reporter, Document *document) {
     reporter->validated = document;
-    reporter->validation = validator_start(reporter->timer.loop, module_ir(document->module)->text,
-                                           checker_target(document->checker),
-                                           reporter->server->settings.validator, take_verdict, reporter);
+    reporter->validation = validator_start(
+        reporter->timer.loop, module_ir(document->module)->text, checker_target(document->checker),
+        reporter->server->settings.validator, take_verdict, reporter);
 }
 
 static void on_timer(uv_timer_t *timer) {
@@ -128,7 +129,7 @@ static void on_timer(uv_timer_t *timer) {
 bool report_step(Reporter *reporter) {
     uint64_t time = now(reporter), next = UINT64_MAX;
     Document *chosen = NULL; /* the last to change is the one that the person looks at */
-    ARRAY_EACH(open, reporter->server->documents) {
+    ARRAY_EACH (open, reporter->server->documents) {
         const struct DocumentReport *report = &(*open)->report;
         if (report->stage == REPORT_DONE ||
             (report->stage == REPORT_VALIDATING && reporter->validation))

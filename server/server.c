@@ -13,7 +13,7 @@ Server *server_new(Host host) {
 
 void server_free(Server *server) {
     report_stop(server->reporter);
-    ARRAY_EACH(document, server->documents)
+    ARRAY_EACH (document, server->documents)
         document_close(*document);
     for (uint32_t i = server->queue_start; i < server->queue.count; i++)
         message_free(&server->queue.items[i].message);

@@ -8,7 +8,7 @@ enum { MOST_URI_SHOWN = 200 };
 _Static_assert(FRAME_MAX_BODY <= TEXT_MAX_BYTES, "the text of any message can be opened");
 
 Document *sync_find(const Server *server, Str uri) {
-    ARRAY_EACH(document, server->documents)
+    ARRAY_EACH (document, server->documents)
         if (uri.data && str_equal((*document)->uri, uri))
             return *document;
     return NULL;
@@ -17,7 +17,7 @@ Document *sync_find(const Server *server, Str uri) {
 static void remove_document(Server *server, Document *document) {
     report_withdraw(server->reporter, document);
     uint32_t kept = 0;
-    ARRAY_EACH(open, server->documents)
+    ARRAY_EACH (open, server->documents)
         if (*open != document)
             server->documents.items[kept++] = *open;
     server->documents.count = kept;

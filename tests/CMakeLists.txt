@@ -1,14 +1,70 @@
 pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
+pkg_check_modules(vulkan IMPORTED_TARGET vulkan)
+find_program(PYTHON python3 REQUIRED)
+
+# The reference tools must be of the release that is built in, so their folder comes first.
+find_program(SPIRV_AS spirv-as)
+set(test_environment
+    SPIRV_ANALYZER=set:$<TARGET_FILE:spirv-analyzer>
+    SPIRV_ANALYZER_BUILD=set:${PROJECT_BINARY_DIR}
+    PYTHONPATH=set:${CMAKE_CURRENT_SOURCE_DIR}
+    PYTHONDONTWRITEBYTECODE=set:1)
+if(SPIRV_AS)
+  get_filename_component(tools_folder ${SPIRV_AS} DIRECTORY)
+  list(APPEND test_environment PATH=path_list_prepend:${tools_folder})
+endif()
+if(CMAKE_C_FLAGS MATCHES "-fsanitize=")
+  list(APPEND test_environment SPIRV_ANALYZER_SANITIZED=set:1
+       ASAN_OPTIONS=string_prepend:exitcode=99:
+       UBSAN_OPTIONS=string_prepend:exitcode=99:print_stacktrace=1:)
+endif()
+
+# A test that cannot run prints "skipped 'REASON'", as unittest does, and may exit with 77.
+function(add_project_test name)
+  add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION "${test_environment}"
+                                          SKIP_RETURN_CODE 77)
+endfunction()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
+file(GLOB units CONFIGURE_DEPENDS unit/*.c)
+file(GLOB helpers CONFIGURE_DEPENDS oracles/*.c)
+if(NOT vulkan_FOUND)
+  foreach(sources support units helpers)
+    list(FILTER ${sources} EXCLUDE REGEX "/device[^/]*$")
+  endforeach()
+  add_project_test(device sh -c "echo \"skipped 'the Vulkan loader was not found'\" && exit 77")
+endif()
+
 add_library(test-support STATIC ${support})
-target_link_libraries(test-support PUBLIC analysis PkgConfig::check)
+target_link_libraries(test-support PUBLIC analysis protocol PkgConfig::check
+                                          ${SPIRV_TOOLS_LIBRARY})
+if(vulkan_FOUND)
+  target_link_libraries(test-support PUBLIC PkgConfig::vulkan)
+  target_compile_definitions(test-support PUBLIC HAVE_VULKAN)
+endif()
 
 # Each unit/NAME.c is one Check program, test-NAME.
-file(GLOB units CONFIGURE_DEPENDS unit/*.c)
 foreach(source IN LISTS units)
   get_filename_component(name ${source} NAME_WE)
   add_executable(test-${name} ${source})
   target_link_libraries(test-${name} PRIVATE test-support)
-  add_test(NAME unit/${name} COMMAND test-${name})
+  add_project_test(unit/${name} $<TARGET_FILE:test-${name}>)
+endforeach()
+
+# Each oracles/NAME.c is a program that a Python test runs.
+foreach(source IN LISTS helpers)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test-support)
+endforeach()
+
+# Each test_NAME.py is one unittest module.
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+     cli/test_*.py oracles/test_*.py project/test_*.py protocol/test_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE "/test_(.*)\\.py$" "/\\1" name ${script})
+  get_filename_component(folder ${script} DIRECTORY)
+  get_filename_component(file ${script} NAME)
+  add_project_test(${name} ${PYTHON} -m unittest discover -v -s ${folder} -p ${file})
 endforeach()

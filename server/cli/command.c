@@ -25,9 +25,10 @@ static void describe_options(const Option *options, Builder *out) {
 
 static Status print_help(const Command *command) {
     Builder help = {0};
-    builder_format(&help, "%s.\n\nUsage: spirv-analyzer %s FILE%s [OPTION]...\n\n", command->summary,
-                   command->name, command->files == FILES_MANY ? "..." : "");
-    builder_text(&help, "FILE is assembly, a binary module, or - for standard input.\n\nOptions:\n");
+    builder_format(&help, "%s.\n\nUsage: spirv-analyzer %s FILE%s [OPTION]...\n\n",
+                   command->summary, command->name, command->files == FILES_MANY ? "..." : "");
+    builder_text(&help,
+                 "FILE is assembly, a binary module, or - for standard input.\n\nOptions:\n");
     describe_options(command->options, &help);
     describe_options(shared_options, &help);
     output_write(builder_view(&help));
@@ -45,7 +46,7 @@ Status command_misuse(const Invocation *invocation, const char *format, ...) {
 }
 
 static const GivenOption *find_given(const Invocation *invocation, const char *name) {
-    ARRAY_EACH(given, invocation->options)
+    ARRAY_EACH (given, invocation->options)
         if (!strcmp(given->option->name, name))
             return given;
     return NULL;
@@ -144,9 +145,9 @@ static Status read_environment(Invocation *invocation) {
 static Status run_on_file(const Invocation *invocation, const char *path) {
     size_t mark = invocation->arena->used;
     Input input = input_load(invocation, path);
-    Status status = input.status == STATUS_OK
-                        ? invocation->command->run_on(invocation, &input)
-                        : output_error(input.status, "%s: %.*s", input.name, STR_ARG(input.problem));
+    Status status = input.status == STATUS_OK ? invocation->command->run_on(invocation, &input)
+                                              : output_error(input.status, "%s: %.*s", input.name,
+                                                             STR_ARG(input.problem));
     input_close(&input);
     arena_rewind(invocation->arena, mark);
     return status;
@@ -157,7 +158,8 @@ static Status run(Invocation *invocation) {
     if (command_option(invocation, "--help"))
         return print_help(command);
     if (!invocation->files.count)
-        return command_misuse(invocation, "%s needs a FILE, or - for standard input", command->name);
+        return command_misuse(invocation, "%s needs a FILE, or - for standard input",
+                              command->name);
     if (invocation->files.count > 1 && command->files == FILES_ONE)
         return command_misuse(invocation, "%s takes one FILE", command->name);
     Status worst = read_environment(invocation);
@@ -165,7 +167,7 @@ static Status run(Invocation *invocation) {
         worst = command->run(invocation);
     if (worst != STATUS_OK || !command->run_on)
         return worst;
-    ARRAY_EACH(path, invocation->files) {
+    ARRAY_EACH (path, invocation->files) {
         Status status = run_on_file(invocation, *path);
         worst = status > worst ? status : worst;
     }

@@ -22,7 +22,7 @@ typedef struct GivenOption {
 typedef struct Invocation {
     const Command *command;
     ARRAY(const char *) files;
-    ARRAY(GivenOption) options; /* only --assume may be given twice */
+    ARRAY(GivenOption) options;     /* only --assume may be given twice */
     const Environment *environment; /* of --target-env, or null */
     Arena *arena;
 } Invocation;

@@ -71,7 +71,7 @@ Input input_load(const Invocation *invocation, const char *path) {
     else
         parse(&input, invocation->arena, builder_view(&bytes));
     builder_free(&bytes);
-    ARRAY_EACH(given, invocation->options)
+    ARRAY_EACH (given, invocation->options)
         if (input.status == STATUS_OK && !strcmp(given->option->name, "--assume"))
             assume(&input, invocation->arena, given->value);
     return input;

@@ -79,7 +79,8 @@ static mode_t default_permissions(void) {
 static int replace(const char *path, const struct stat *old, Str bytes) {
     const char *slash = strrchr(path, '/');
     Builder temporary = {0};
-    builder_format(&temporary, "%.*s.spirv-analyzer-XXXXXX", slash ? (int)(slash + 1 - path) : 0, path);
+    builder_format(&temporary, "%.*s.spirv-analyzer-XXXXXX", slash ? (int)(slash + 1 - path) : 0,
+                   path);
     int file = mkstemp(temporary.data);
     int failure = file < 0 ? errno : 0;
     if (!failure) {
@@ -102,7 +103,8 @@ static int save(const char *path, Str bytes) {
     if (stat(path, &old)) {
         bool is_new = errno == ENOENT && lstat(path, &old);
         /* What is left is an error, which fopen repeats, or a link to a file still to be made. */
-        return is_new ? replace(path, NULL, bytes) : write_and_close(fopen(path, "wb"), bytes, true);
+        return is_new ? replace(path, NULL, bytes)
+                      : write_and_close(fopen(path, "wb"), bytes, true);
     }
     if (!S_ISREG(old.st_mode))
         return write_and_close(fopen(path, "wb"), bytes, false);
