@@ -15,4 +15,5 @@ dependencies:
   - check
   - glslang
   - nvim>=0.11
+  - python=3.11
   - ruff

@@ -1,5 +1,5 @@
 pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
-pkg_check_modules(vulkan IMPORTED_TARGET vulkan)
+find_package(Vulkan QUIET)
 find_program(PYTHON python3 REQUIRED)
 
 # The reference tools must be of the release that is built in, so their folder comes first.
@@ -29,7 +29,7 @@ endfunction()
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 file(GLOB units CONFIGURE_DEPENDS unit/*.c)
 file(GLOB helpers CONFIGURE_DEPENDS oracles/*.c)
-if(NOT vulkan_FOUND)
+if(NOT Vulkan_FOUND)
   foreach(sources support units helpers)
     list(FILTER ${sources} EXCLUDE REGEX "/device[^/]*$")
   endforeach()
@@ -39,8 +39,8 @@ endif()
 add_library(test-support STATIC ${support})
 target_link_libraries(test-support PUBLIC analysis protocol PkgConfig::check
                                           ${SPIRV_TOOLS_LIBRARY})
-if(vulkan_FOUND)
-  target_link_libraries(test-support PUBLIC PkgConfig::vulkan)
+if(Vulkan_FOUND)
+  target_link_libraries(test-support PUBLIC Vulkan::Vulkan)
   target_compile_definitions(test-support PUBLIC HAVE_VULKAN)
 endif()
 

@@ -96,7 +96,9 @@ class Client:
         message = json.loads(self.read_body().decode())
         if "method" in message and "id" in message:
             asks = message["method"] == "workspace/configuration"
-            self.write(frame({"id": message["id"], "result": [self.configuration] if asks else None}))
+            self.write(
+                frame({"id": message["id"], "result": [self.configuration] if asks else None})
+            )
         return message
 
     def take(self, matches):
