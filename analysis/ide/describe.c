@@ -4,10 +4,16 @@
 #include "analysis/ir/annotation.h"
 #include "analysis/syntax/lexer.h"
 
+#include <inttypes.h>
+
 enum { MOST_LINE = 160, MOST_WORD = 60, MOST_PARAMETERS = 12, MOST_SCALARS = 16 };
 
 void describe_inst(Builder *out, const Ir *ir, InstRef inst) {
-    Str source = text_view(ir->text, ir_span(ir, inst));
+    describe_words(out, ir, ir_span(ir, inst));
+}
+
+void describe_words(Builder *out, const Ir *ir, Span span) {
+    Str source = text_view(ir->text, span);
     size_t start = out->length;
     for (Span word = lexer_next(source, 0).span; word.end > word.start;
          word = lexer_next(source, word.end).span) {
@@ -80,9 +86,13 @@ void describe_name(Builder *out, const Ir *ir, IdRef id) {
 }
 
 void describe_result(Builder *out, Str text, Assumes assumes) {
-    builder_text(out, assumes & ASSUMES_APPROXIMATE ? "≈ " : "= ");
+    describe_mark(out, assumes);
     builder_add(out, text);
     describe_basis(out, assumes);
+}
+
+void describe_mark(Builder *out, Assumes assumes) {
+    builder_text(out, assumes & ASSUMES_APPROXIMATE ? "≈ " : "= ");
 }
 
 void describe_basis(Builder *out, Assumes assumes) {
@@ -90,6 +100,10 @@ void describe_basis(Builder *out, Assumes assumes) {
         builder_text(out, assumes & ASSUMES_PINNED ? " (pinned, spec default)" : " (spec default)");
     else if (assumes & ASSUMES_PINNED)
         builder_text(out, " (pinned)");
+}
+
+void describe_count(Builder *out, uint64_t count, const char *noun) {
+    builder_format(out, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
 }
 
 bool describe_is_numbered(const Ir *ir, IdRef id) {

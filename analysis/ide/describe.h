@@ -4,6 +4,8 @@
 
 /* The instruction as written, without comments. */
 void describe_inst(Builder *out, const Ir *ir, InstRef inst);
+/* The same for a part of one instruction. */
+void describe_words(Builder *out, const Ir *ir, Span span);
 /* What an id is: "int = 7" for a constant, "vec4" for a type or a value of it, "float(int, vec2)"
  * for a function, "label", or nothing for an undefined id. Never runs a function's sweep. */
 void describe_id(Builder *out, Module *module, IdRef id);
@@ -11,7 +13,10 @@ void describe_id(Builder *out, Module *module, IdRef id);
 void describe_name(Builder *out, const Ir *ir, IdRef id);
 /* "= 7", "≈ 0.5" or "= 96 (spec default)", around `text`. */
 void describe_result(Builder *out, Str text, Assumes assumes);
-/* Only what that puts after the text, if anything. */
+/* What that puts before the text, and what after it. */
+void describe_mark(Builder *out, Assumes assumes);
 void describe_basis(Builder *out, Assumes assumes);
+/* "1 use" or "2 uses". */
+void describe_count(Builder *out, uint64_t count, const char *noun);
 /* Whether the id is a bare number, such as "%17". */
 bool describe_is_numbered(const Ir *ir, IdRef id);

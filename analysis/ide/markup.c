@@ -64,6 +64,11 @@ void markup_line(Builder *out, Str text, size_t most) {
         builder_text(out, "…");
 }
 
+void markup_truncate(Builder *out, size_t length) {
+    if (length < out->length)
+        out->data[out->length = length] = 0;
+}
+
 static bool needs_escape(Str text, size_t at) {
     char byte = text.data[at];
     if (byte == '_') /* inside a word it is no emphasis */
@@ -170,6 +175,6 @@ void markup_item(Markup *markup) {
 Str markup_finish(Markup *markup, Arena *arena) {
     Builder *out = &markup->text;
     while (out->length && out->data[out->length - 1] == '\n')
-        out->data[--out->length] = 0;
+        markup_truncate(out, out->length - 1);
     return builder_finish(out, arena);
 }

@@ -1,0 +1,6 @@
+/* A module's hints as trailing comments, which change nothing for the assembler. */
+#pragma once
+#include "analysis/flow/module.h"
+
+/* Insertions at the ends of lines. Releases each function's facts when it is done with them. */
+TextEdits explain_edits(Arena *arena, Module *module);

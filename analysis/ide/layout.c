@@ -1,0 +1,184 @@
+#include "analysis/ide/layout.h"
+
+#include "analysis/ide/markup.h"
+#include "analysis/ir/annotation.h"
+
+#include <inttypes.h>
+
+enum { MOST_MEMBERS = 40, MOST_NAME = 60, COMMENT_COLUMN = 28 };
+
+void layout_free(Layouts *layouts) {
+    arena_free(&layouts->arena);
+    map_free(&layouts->places);
+    array_free(&layouts->structs);
+}
+
+static void read_names(Layouts *layouts, const Type *type, Member *members) {
+    const Ir *ir = layouts->ir;
+    U32Array names = {0};
+    IR_EACH_ANNOTATION (target, ir, type->id) {
+        const Inst *inst = ir_inst(ir, target->inst);
+        if (inst->opcode == SpvOpMemberName && !(inst->flags & INST_OPAQUE))
+            array_push(&names, target->inst);
+    }
+    ir_sort(ir, &names);
+    ARRAY_EACH (name, names) {
+        uint64_t index = ir_arg_literal(ir, *name, 1);
+        if (index < type->count && !members[index].name.length)
+            members[index].name = ir_string(&layouts->arena, ir, ir_arg(ir, *name, 2));
+    }
+    array_free(&names);
+}
+
+static void read_decoration(const Ir *ir, Decoration decoration, Member *member) {
+    uint32_t parameter = (uint32_t)ir_arg_literal(ir, decoration.inst, decoration.first_parameter);
+    if (decoration.kind == SpvDecorationOffset && member->offset == LAYOUT_UNKNOWN)
+        member->offset = parameter;
+    else if (decoration.kind == SpvDecorationMatrixStride && !member->matrix_stride)
+        member->matrix_stride = parameter;
+    else if (decoration.kind == SpvDecorationRowMajor)
+        member->row_major = true;
+    else if (decoration.kind == SpvDecorationBuiltIn && !member->name.length)
+        member->name = str_of(grammar_enumerant_name("BuiltIn", parameter));
+}
+
+const Member *layout_members(Layouts *layouts, const Type *type) {
+    uint32_t place = map_get(&layouts->places, type->id);
+    if (place)
+        return layouts->structs.items[place - 1];
+    Member *members = ARENA_NEW(&layouts->arena, Member, type->count);
+    for (uint32_t i = 0; i < type->count; i++)
+        members[i].offset = LAYOUT_UNKNOWN;
+    read_names(layouts, type, members);
+    Decorations decorations = annotation_decorations(&layouts->arena, layouts->ir, type->id);
+    ARRAY_EACH (decoration, decorations)
+        if (decoration->member < type->count)
+            read_decoration(layouts->ir, *decoration, &members[decoration->member]);
+    array_push(&layouts->structs, members);
+    map_put(&layouts->places, type->id, layouts->structs.count);
+    return members;
+}
+
+static bool is_array(const Type *type) {
+    return type_is(type, TYPE_ARRAY) || type_is(type, TYPE_RUNTIME_ARRAY);
+}
+
+const Type *layout_innermost(const Type *type) {
+    while (is_array(type))
+        type = type->element;
+    return type;
+}
+
+bool layout_is_block(const Ir *ir, const Type *type) {
+    return type_is(type, TYPE_STRUCT) && (annotation_has(ir, type->id, SpvDecorationBlock) ||
+                                          annotation_has(ir, type->id, SpvDecorationBufferBlock));
+}
+
+uint64_t layout_stride(const Ir *ir, const Type *type, const Type *parent, const Member *member) {
+    if (is_array(type)) {
+        Decoration stride =
+            annotation_find(ir, type->id, ANNOTATION_NO_MEMBER, SpvDecorationArrayStride);
+        return ir_arg_literal(ir, stride.inst, stride.first_parameter);
+    }
+    bool row_major = member && member->row_major;
+    uint64_t scalar = type->format.width / 8, matrix_stride = member ? member->matrix_stride : 0;
+    if (type->kind == TYPE_MATRIX)
+        return row_major ? scalar : matrix_stride;
+    return row_major && type_is(parent, TYPE_MATRIX) ? matrix_stride : scalar;
+}
+
+static uint64_t known_or_unknown(uint64_t size) {
+    return size ? size : LAYOUT_UNKNOWN;
+}
+
+/* Of anything but a struct. */
+static uint64_t size_of_leaf(const Ir *ir, const Type *type, const Member *member) {
+    switch (type ? type->kind : TYPE_OTHER) {
+    case TYPE_INT:
+    case TYPE_FLOAT:
+    case TYPE_VECTOR:
+        return known_or_unknown((uint64_t)type_lane_count(type) * (type->format.width / 8));
+    case TYPE_MATRIX:
+        if (!member)
+            return LAYOUT_UNKNOWN;
+        return known_or_unknown((uint64_t)member->matrix_stride *
+                                (member->row_major ? type->element->count : type->count));
+    case TYPE_ARRAY:
+        return known_or_unknown(type->count * layout_stride(ir, type, NULL, member));
+    case TYPE_RUNTIME_ARRAY:
+        return member ? 0 : LAYOUT_UNKNOWN;
+    case TYPE_POINTER:
+        return type->storage == SpvStorageClassPhysicalStorageBuffer ? 8 : LAYOUT_UNKNOWN;
+    default:
+        return LAYOUT_UNKNOWN;
+    }
+}
+
+uint64_t layout_size(Layouts *layouts, const Type *type) {
+    uint64_t start = 0;
+    const Member *member = NULL;
+    while (type_is(type, TYPE_STRUCT) && type->count) {
+        const Member *members = layout_members(layouts, type);
+        uint32_t last = 0;
+        for (uint32_t i = 1; i < type->count; i++)
+            if (members[i].offset >= members[last].offset)
+                last = i;
+        member = &members[last];
+        if (member->offset == LAYOUT_UNKNOWN)
+            return LAYOUT_UNKNOWN;
+        start += member->offset;
+        type = type->members[last];
+    }
+    uint64_t size = size_of_leaf(layouts->ir, type, member);
+    return size >= LAYOUT_UNKNOWN - start ? LAYOUT_UNKNOWN : start + size;
+}
+
+static void write_type(Builder *out, const Ir *ir, IdRef id) {
+    Builder name = {0};
+    type_write(&name, ir, id);
+    markup_line(out, builder_view(&name), MOST_NAME);
+    builder_free(&name);
+}
+
+static void declare_member(Builder *out, const Ir *ir, const Type *type, uint32_t index,
+                           const Member *member) {
+    size_t start = out->length;
+    builder_text(out, "    ");
+    write_type(out, ir, ir_arg_id(ir, ir_definition(ir, type->id), index));
+    builder_char(out, ' ');
+    if (member->name.length)
+        markup_line(out, member->name, MOST_NAME);
+    else
+        builder_format(out, "_%u", index);
+    builder_char(out, ';');
+    if (member->offset != LAYOUT_UNKNOWN) {
+        while (out->length - start < COMMENT_COLUMN)
+            builder_char(out, ' ');
+        builder_format(out, " // %u: offset %" PRIu64, index, member->offset);
+        const Type *held = type->members[index];
+        uint64_t stride = is_array(held) ? layout_stride(ir, held, NULL, member) : 0;
+        if (stride)
+            builder_format(out, ", stride %" PRIu64, stride);
+        if (member->matrix_stride)
+            builder_format(out, ", %s stride %u", member->row_major ? "row" : "column",
+                           member->matrix_stride);
+    }
+    builder_char(out, '\n');
+}
+
+void layout_declare(Builder *out, Layouts *layouts, const Type *type) {
+    const Member *members = layout_members(layouts, type);
+    builder_text(out, "struct ");
+    write_type(out, layouts->ir, type->id);
+    builder_text(out, " {\n");
+    for (uint32_t i = 0; i < type->count && i < MOST_MEMBERS; i++)
+        declare_member(out, layouts->ir, type, i, &members[i]);
+    if (type->count > MOST_MEMBERS)
+        builder_format(out, "    // and %u more\n", type->count - MOST_MEMBERS);
+    builder_text(out, "};");
+    uint64_t size = layout_size(layouts, type);
+    if (size == LAYOUT_UNKNOWN)
+        return;
+    bool open_ended = type_is(type->members[type->count - 1], TYPE_RUNTIME_ARRAY);
+    builder_format(out, " // %" PRIu64 " bytes%s", size, open_ended ? " before the array" : "");
+}

@@ -1,0 +1,24 @@
+/* What hover, hints and lenses look up more than once in a request. It must not outlive an edit. */
+#pragma once
+#include "analysis/flow/facts.h"
+#include "analysis/ide/layout.h"
+#include "analysis/ide/source_line.h"
+
+typedef struct Reader {
+    Module *module;
+    const Ir *ir;
+    Arena arena;   /* owns every result that is made with the reader */
+    Builder draft; /* see reader_keep */
+    Layouts layouts;
+    Sources sources;
+    KindRef scope_id, semantics_id, scope, semantics;
+} Reader;
+
+Reader reader_open(Module *module);
+void reader_close(Reader *reader);
+/* Copies the draft into the arena and empties it, but keeps its memory for the next text. */
+Str reader_keep(Reader *reader);
+/* What is known of an id's value; null also for an id with several definitions. */
+const Value *reader_value(Reader *reader, IdRef id);
+/* Appends the scope or the memory semantics that an id operand stands for, if it is a known one. */
+bool reader_write_enumerants(Builder *out, Reader *reader, const Operand *operand);
