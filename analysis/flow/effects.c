@@ -1,0 +1,139 @@
+#include "analysis/flow/effects.h"
+
+#include "analysis/eval/fold.h"
+#include "analysis/ir/annotation.h"
+
+enum { LONGEST_CHAIN = 64 };
+
+static bool is_one_of(const char *text, const char *const *list) {
+    while (*list && strcmp(text, *list) != 0)
+        list++;
+    return *list;
+}
+
+/* 0 if the pointer is no access chain. */
+static IdRef base_of(const Ir *ir, IdRef pointer) {
+    InstRef inst = ir_sound_definition(ir, pointer);
+    return grammar_is_access_chain(ir_inst(ir, inst)->opcode) ? ir_arg_id(ir, inst, 0) : 0;
+}
+
+IdRef effects_root(const Ir *ir, IdRef pointer) {
+    for (uint32_t i = 0; i < LONGEST_CHAIN && base_of(ir, pointer); i++)
+        pointer = base_of(ir, pointer);
+    return pointer;
+}
+
+static const Type *pointee_of(const Ir *ir, IdRef pointer) {
+    const Type *type = type_of(ir, pointer);
+    return type_is(type, TYPE_POINTER) ? type_declared(ir, type->pointee) : NULL;
+}
+
+static bool is_array(const Type *type) {
+    return type_is(type, TYPE_ARRAY) || type_is(type, TYPE_RUNTIME_ARRAY);
+}
+
+static void note_volatile(void *found, Decoration decoration) {
+    *(bool *)found |= decoration.kind == SpvDecorationVolatile;
+}
+
+/* The decoration goes on a variable, on a parameter, or on a member of a block. */
+static bool may_be_volatile(const Ir *ir, IdRef pointer) {
+    const Type *type = type_of(ir, pointer);
+    if (!type_is(type, TYPE_POINTER))
+        return true;
+    IdRef root = effects_root(ir, pointer);
+    bool found = false;
+    annotation_visit(ir, root, note_volatile, &found);
+    if (type->storage == SpvStorageClassFunction || type->storage == SpvStorageClassPrivate ||
+        type->storage == SpvStorageClassPushConstant)
+        return found;
+    const Type *block = pointee_of(ir, root);
+    while (is_array(block))
+        block = block->element;
+    if (type_is(block, TYPE_STRUCT))
+        annotation_visit(ir, block->id, note_volatile, &found);
+    bool is_variable = ir_inst(ir, ir_sound_definition(ir, root))->opcode == SpvOpVariable;
+    return found || (!is_variable && type->storage != SpvStorageClassUniformConstant &&
+                     type->storage != SpvStorageClassCrossWorkgroup);
+}
+
+bool effects_is_plain_access(const Ir *ir, InstRef inst) {
+    uint64_t harmless = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask |
+                        SpvMemoryAccessNonPrivatePointerMask;
+    uint64_t access = ir_arg_literal(ir, inst, ir_inst(ir, inst)->opcode == SpvOpStore ? 2 : 1);
+    return !(ir_inst(ir, inst)->flags & INST_OPAQUE) && !(access & ~harmless) &&
+           !may_be_volatile(ir, ir_arg_id(ir, inst, 0));
+}
+
+bool effects_is_removable(const Ir *ir, InstRef ref) {
+    static const char *const quiet_classes[] = {
+        "Arithmetic", "Bit",   "Composite",   "Conversion",
+        "Derivative", "Image", "Non-Uniform", "Relational_and_Logical",
+        NULL};
+    const Inst *inst = ir_inst(ir, ref);
+    if (inst->flags & INST_OPAQUE || !inst->type)
+        return false;
+    uint32_t first_arg;
+    Code code = fold_code_of(ir, ref, &first_arg);
+    switch (code) {
+    case SpvOpLoad:
+        return effects_is_plain_access(ir, ref);
+    case SpvOpPhi:
+    case SpvOpUndef:
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+    case SpvOpPtrAccessChain:
+    case SpvOpInBoundsPtrAccessChain:
+    case SpvOpImageTexelPointer:
+    case SpvOpArrayLength:
+        return true;
+    /* The first two may be volatile, and the others write through a pointer. */
+    case SpvOpImageRead:
+    case SpvOpImageSparseRead:
+    case CODE_GLSL(GLSLstd450Modf):
+    case CODE_GLSL(GLSLstd450Frexp):
+        return false;
+    default:
+        return fold_is_pure(code) || (inst->set && inst->set == grammar.glsl) ||
+               is_one_of(grammar_opcode(inst->opcode)->group, quiet_classes);
+    }
+}
+
+/* Without NonUniform, the invocations that run it together must agree on the index. */
+static bool picks_resource(const Ir *ir, InstRef inst) {
+    IdRef base = ir_arg_id(ir, inst, 0);
+    if (!is_array(pointee_of(ir, base)) || base_of(ir, base))
+        return false;
+    uint32_t storage = type_of(ir, base)->storage;
+    InstRef index = ir_sound_definition(ir, ir_arg_id(ir, inst, 1));
+    return (storage == SpvStorageClassUniformConstant || storage == SpvStorageClassUniform ||
+            storage == SpvStorageClassStorageBuffer) &&
+           !grammar_is_constant(ir_inst(ir, index)->opcode) &&
+           !annotation_has(ir, ir_inst(ir, inst)->result, SpvDecorationNonUniform);
+}
+
+bool effects_is_convergent(const Ir *ir, InstRef ref) {
+    /* The grammar has no such class, but it names these instructions consistently. */
+    static const char *const marks[] = {
+        "Group",     "group", "ControlBarrier", "NamedBarrier", "ImplicitLod", "QueryLod",
+        "Footprint", "DPd",   "Fwidth",         "Cooperative",  "Interlock",   "Mesh",
+        "Reorder",   "QCOM",  "FunctionCall",   "PointerCall"};
+    const Inst *inst = ir_inst(ir, ref);
+    if (inst->flags & INST_OPAQUE || annotation_has(ir, inst->result, SpvDecorationUniform) ||
+        annotation_has(ir, inst->result, SpvDecorationUniformId))
+        return true;
+    if (grammar_is_access_chain(inst->opcode))
+        return picks_resource(ir, ref);
+    if (grammar_is_extended(inst->opcode)) {
+        if (inst->set == grammar.glsl)
+            return ir_arg_literal(ir, ref, 1) == GLSLstd450InterpolateAtOffset;
+        return inst->set != grammar.opencl && !(inst->flags & INST_DEBUG) &&
+               !ir_import(ir, ir_arg_id(ir, ref, 0)).non_semantic;
+    }
+    const char *name = grammar_opcode(inst->opcode)->name;
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        if (strstr(name, marks[i]))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,295 @@
+#include "analysis/rewrite/rewrite.h"
+
+#include "analysis/flow/effects.h"
+#include "analysis/flow/facts.h"
+#include "analysis/ir/annotation.h"
+#include "analysis/rewrite/dead.h"
+#include "analysis/rewrite/declare.h"
+
+enum { TITLE_SCALARS = 8, TITLE_OPERANDS = 6, TITLE_NAME_BYTES = 60 };
+
+/* What becomes of one result. One of the three ways is set. */
+typedef struct Change {
+    InstRef inst; /* 0 if nothing does */
+    const Value *constant;
+    IdRef same;
+    Simplified simpler;
+    Assumes assumes;
+} Change;
+
+static bool is_mentioned_soundly(const Ir *ir, IdRef id) {
+    IR_EACH_USE (use, ir, id) {
+        if (ir_inst(ir, use->inst)->flags & INST_OPAQUE)
+            return false;
+    }
+    IR_EACH_ANNOTATION (target, ir, id) {
+        if (ir_inst(ir, target->inst)->flags & INST_OPAQUE)
+            return false;
+    }
+    return true;
+}
+
+static bool can_declare(const Ir *ir, const Value *value) {
+    return value && value->complete && value->type->kind != TYPE_POINTER &&
+           (value->form == VALUE_ZERO || value->type->scalars <= VALUE_MAX_SCALARS) &&
+           declare_allows(ir, value->type);
+}
+
+/* Such an index is only undefined once it is used, but as a constant it is invalid. */
+static bool is_negative_index(const Ir *ir, IdRef id, const Value *value) {
+    NumberFormat format = value->type->format;
+    if (value->type->kind != TYPE_INT || number_signed(value->bits, format.width) >= 0)
+        return false;
+    IR_EACH_USE (use, ir, id) {
+        uint32_t opcode = ir_inst(ir, use->inst)->opcode;
+        if (grammar_is_access_chain(opcode) || opcode == SpvOpPtrAccessChain)
+            return true;
+    }
+    return false;
+}
+
+static Change to_constant(const Ir *ir, InstRef inst, const Value *value, Assumes assumes) {
+    if (!can_declare(ir, value) || value->type->id != ir_inst(ir, inst)->type ||
+        is_negative_index(ir, ir_inst(ir, inst)->result, value))
+        return (Change){0};
+    return (Change){.inst = inst, .constant = value, .assumes = assumes | value->assumes};
+}
+
+static Change to_same(const Ir *ir, InstRef inst, IdRef same, Assumes assumes) {
+    InstRef source = ir_sound_definition(ir, same);
+    bool loses_non_uniform =
+        annotation_has(ir, ir_inst(ir, inst)->result, SpvDecorationNonUniform) &&
+        !annotation_has(ir, same, SpvDecorationNonUniform);
+    /* A sampled image may be used only in its own block. */
+    bool is_confined = ir_inst(ir, source)->opcode == SpvOpSampledImage &&
+                       (ir_inst(ir, inst)->opcode != SpvOpSampledImage ||
+                        ir_inst(ir, source)->block != ir_inst(ir, inst)->block);
+    if (!source || !ir_is_before(ir, source, inst) || loses_non_uniform || is_confined ||
+        ir_inst(ir, source)->type != ir_inst(ir, inst)->type)
+        return (Change){0};
+    return (Change){.inst = inst, .same = same, .assumes = assumes};
+}
+
+/* It promises something of the old operands, so it goes with them. */
+static bool is_wrap_promise(uint64_t decoration) {
+    return decoration == SpvDecorationNoSignedWrap || decoration == SpvDecorationNoUnsignedWrap;
+}
+
+static bool decorations_allow_new_opcode(Arena *arena, const Ir *ir, IdRef id) {
+    Decorations decorations = annotation_decorations(arena, ir, id);
+    ARRAY_EACH (decoration, decorations) {
+        bool is_own = ir_arg_id(ir, decoration->inst, 0) == id;
+        if (!(is_own && is_wrap_promise(decoration->kind)) &&
+            decoration->kind != SpvDecorationRelaxedPrecision &&
+            decoration->kind != SpvDecorationNoContraction &&
+            decoration->kind != SpvDecorationNonUniform &&
+            decoration->kind != SpvDecorationFPFastMathMode)
+            return false;
+    }
+    return true;
+}
+
+static Change to_simpler(Arena *arena, Module *module, InstRef inst) {
+    const Ir *ir = module_ir(module);
+    Simplified simpler = facts_simplified(arena, module, inst);
+    if (simpler.opcode == SpvOpCopyObject) {
+        const SimplifiedOperand *source = simpler.operands;
+        return source->id ? to_same(ir, inst, source->id, simpler.assumes)
+                          : to_constant(ir, inst, source->constant, simpler.assumes);
+    }
+    if (!simpler.opcode || ir_inst(ir, inst)->opcode == SpvOpPhi ||
+        !effects_is_removable(ir, inst) ||
+        !decorations_allow_new_opcode(arena, ir, ir_inst(ir, inst)->result))
+        return (Change){0};
+    for (uint32_t i = 0; i < simpler.count; i++) {
+        const SimplifiedOperand *operand = &simpler.operands[i];
+        if (!operand->id && operand->constant && !can_declare(ir, operand->constant))
+            return (Change){0};
+    }
+    return (Change){.inst = inst, .simpler = simpler, .assumes = simpler.assumes};
+}
+
+static Change find_change(Arena *arena, Module *module, RewriteKind kind, InstRef ref) {
+    const Ir *ir = module_ir(module);
+    const Inst *inst = ir_inst(ir, ref);
+    if (!inst->block || !inst->type || ir_sound_definition(ir, inst->result) != ref)
+        return (Change){0};
+    Change change;
+    if (kind == REWRITE_FOLD)
+        change = to_constant(ir, ref, facts_of(module, ref).value, 0);
+    else if (kind == REWRITE_REUSE)
+        change = to_same(ir, ref, ir_inst(ir, facts_of(module, ref).redundant_with)->result, 0);
+    else
+        change = to_simpler(arena, module, ref);
+    if (!change.inst || !is_mentioned_soundly(ir, inst->result) ||
+        (!ir_id(ir, inst->result)->use_count && !effects_is_removable(ir, ref)))
+        return (Change){0};
+    return change;
+}
+
+static void write_name(Builder *out, const Ir *ir, IdRef id) {
+    Str name = ir_id_name(ir, id);
+    bool is_long = name.length > TITLE_NAME_BYTES;
+    builder_add(out, is_long ? str_slice(name, 0, TITLE_NAME_BYTES) : name);
+    builder_text(out, is_long ? "…" : "");
+}
+
+static void write_simpler(Builder *out, const Ir *ir, Simplified simpler) {
+    builder_text(out, grammar_opcode(simpler.opcode)->name);
+    for (uint32_t i = 0; i < simpler.count && i < TITLE_OPERANDS; i++) {
+        const SimplifiedOperand *operand = &simpler.operands[i];
+        builder_char(out, ' ');
+        if (operand->id)
+            write_name(out, ir, operand->id);
+        else if (operand->constant)
+            value_write(out, operand->constant, TITLE_SCALARS);
+        else
+            builder_add(out, operand->word);
+    }
+    builder_text(out, simpler.count > TITLE_OPERANDS ? " …" : "");
+}
+
+static void write_change(Builder *out, const Ir *ir, RewriteKind kind, Change change) {
+    builder_text(out, kind == REWRITE_SIMPLIFY ? "Simplify " : "Replace ");
+    write_name(out, ir, ir_inst(ir, change.inst)->result);
+    builder_text(out, kind == REWRITE_SIMPLIFY ? " to "
+                      : kind == REWRITE_FOLD   ? " with the constant "
+                                               : " with the equal value ");
+    if (change.constant)
+        value_write(out, change.constant, TITLE_SCALARS);
+    else if (change.same)
+        write_name(out, ir, change.same);
+    else
+        write_simpler(out, ir, change.simpler);
+
+    const char *names[ASSUMES_CATEGORY_COUNT];
+    unsigned count = assumes_names(change.assumes, names);
+    for (unsigned i = 0; i < count; i++)
+        builder_format(out, "%s%s%s", i ? ", " : " (assumes ", names[i], i + 1 < count ? "" : ")");
+}
+
+Str rewrite_title(Arena *arena, Module *module, RewriteKind kind, InstRef inst) {
+    const Ir *ir = module_ir(module);
+    Builder title = {0};
+    if (kind != REWRITE_REMOVE) {
+        Change change = find_change(arena, module, kind, inst);
+        if (change.inst)
+            write_change(&title, ir, kind, change);
+    } else if (dead_is_unused(ir, inst)) {
+        builder_text(&title, "Remove unused ");
+        write_name(&title, ir, ir_inst(ir, inst)->result);
+    }
+    return builder_finish(&title, arena);
+}
+
+typedef ARRAY(Change) Changes;
+
+typedef struct Rewriter {
+    Patch *patch;
+    Declarations declarations;
+    Map substitutes; /* for the ids that go, by IdRef */
+} Rewriter;
+
+static IdRef substitute(const Rewriter *rewriter, IdRef id) {
+    IdRef other = map_get(&rewriter->substitutes, id);
+    return other ? other : id;
+}
+
+static void replace_instruction(Rewriter *rewriter, const Change *change) {
+    Patch *patch = rewriter->patch;
+    const Ir *ir = patch->ir;
+    Lines words = {.patch = patch};
+    builder_text(&words.text, grammar_opcode(change->simpler.opcode)->name);
+    lines_id(&words, ir_inst(ir, change->inst)->type);
+    for (uint32_t i = 0; i < change->simpler.count; i++) {
+        const SimplifiedOperand *operand = &change->simpler.operands[i];
+        if (operand->id)
+            lines_id(&words, substitute(rewriter, operand->id));
+        else if (operand->constant)
+            lines_id(&words, declare_constant(&rewriter->declarations, operand->constant));
+        else
+            lines_word(&words, operand->word);
+    }
+    uint32_t start = ir_opcode_span(ir, change->inst).start;
+    patch_edit(patch, layout_replace_tail(patch->arena, ir, change->inst, start,
+                                          builder_view(&words.text)));
+    builder_free(&words.text);
+
+    IR_EACH_ANNOTATION (target, ir, ir_inst(ir, change->inst)->result) {
+        if (ir_inst(ir, target->inst)->opcode == SpvOpDecorate &&
+            is_wrap_promise(ir_arg_literal(ir, target->inst, 1)))
+            patch_remove(patch, target->inst);
+    }
+}
+
+/* A constant that only fed other folded instructions is never declared. */
+static void redirect_uses(Rewriter *rewriter, const Change *change) {
+    Patch *patch = rewriter->patch;
+    IdRef id = ir_inst(patch->ir, change->inst)->result;
+    if (change->constant && !ir_id(patch->ir, id)->use_count)
+        map_put(&rewriter->substitutes, id,
+                declare_constant(&rewriter->declarations, change->constant));
+    IR_EACH_USE (use, patch->ir, id) {
+        if (patch_is_discarded(patch, use->inst))
+            continue;
+        if (substitute(rewriter, id) == id)
+            map_put(&rewriter->substitutes, id,
+                    declare_constant(&rewriter->declarations, change->constant));
+        patch_set_operand(patch, use, substitute(rewriter, id));
+    }
+}
+
+/* The changes are in the order of the text, so an id's substitute is final when it is read. */
+static void apply(Patch *patch, RewriteKind kind, Changes changes) {
+    const Ir *ir = patch->ir;
+    Rewriter rewriter = {.patch = patch, .declarations = {.patch = patch}};
+    ARRAY_EACH (change, changes) {
+        IdRef id = ir_inst(ir, change->inst)->result;
+        if (change->simpler.opcode)
+            patch_discard(patch, change->inst);
+        else if (effects_is_removable(ir, change->inst))
+            patch_remove(patch, change->inst);
+        if (change->same)
+            map_put(&rewriter.substitutes, id, substitute(&rewriter, change->same));
+        /* Another simplification may name it without having used it. */
+        if (change->constant && kind == REWRITE_SIMPLIFY)
+            map_put(&rewriter.substitutes, id,
+                    declare_constant(&rewriter.declarations, change->constant));
+    }
+    ARRAY_EACH (change, changes) {
+        if (change->simpler.opcode)
+            replace_instruction(&rewriter, change);
+        else
+            redirect_uses(&rewriter, change);
+    }
+    declare_finish(&rewriter.declarations);
+    map_free(&rewriter.substitutes);
+}
+
+TextEdits rewrite_inst(Arena *arena, Module *module, RewriteKind kind, InstRef inst) {
+    Patch patch = patch_begin(arena, module);
+    if (kind != REWRITE_REMOVE) {
+        Change change = find_change(arena, module, kind, inst);
+        apply(&patch, kind, (Changes){.items = &change, .count = change.inst != 0});
+    } else if (dead_is_unused(patch.ir, inst)) {
+        dead_remove(&patch, inst);
+    }
+    return patch_finish(&patch);
+}
+
+TextEdits rewrite_file(Arena *arena, Module *module, RewriteKind kind) {
+    Patch patch = patch_begin(arena, module);
+    if (kind == REWRITE_REMOVE) {
+        dead_remove_all(&patch);
+        return patch_finish(&patch);
+    }
+    Changes changes = {0};
+    for (InstRef inst = ir_at_index(patch.ir, 0); inst; inst = ir_next(patch.ir, inst)) {
+        Change change = find_change(arena, module, kind, inst);
+        if (change.inst && !change.assumes)
+            array_push(&changes, change);
+    }
+    apply(&patch, kind, changes);
+    array_free(&changes);
+    return patch_finish(&patch);
+}
