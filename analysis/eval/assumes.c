@@ -38,6 +38,8 @@ static const Wording sentences[] = {
      "A device may reorder or fuse the steps of the formula, which changes how they round."},
     {ASSUMES_RELAXED, "RelaxedPrecision lets a device compute with 16 bits."},
     {ASSUMES_ROUNDING, "A device may round the other way."},
+    {ASSUMES_REMAINDER,
+     "A device may take a float remainder from an inexact quotient, and be off by the divisor."},
 };
 
 unsigned assumes_names(Assumes assumes, const char *names[ASSUMES_CATEGORY_COUNT]) {

@@ -1,30 +1,12 @@
 /* What each pure instruction computes. The one place that knows; it accepts ill-typed input. */
 #pragma once
+#include "analysis/eval/mode.h"
 #include "analysis/eval/value.h"
 
 /* A core opcode, or an instruction of GLSL.std.450 or OpenCL.std. */
 typedef uint32_t Code;
 #define CODE_GLSL(instruction) (0x10000U + (instruction))
 #define CODE_OPENCL(instruction) (0x20000U + (instruction))
-
-/* What decorations and execution modes say about how an instruction computes. */
-typedef uint32_t Mode;
-enum {
-    MODE_RELAXED_PRECISION = 1 << 0,
-    MODE_NO_CONTRACTION = 1 << 1,
-    MODE_NO_SIGNED_WRAP = 1 << 2,
-    MODE_NO_UNSIGNED_WRAP = 1 << 3,
-};
-
-/* What the preamble says about every instruction. Compared with memcmp, so it has no padding. */
-typedef struct ModuleModes {
-    Mode by_float_width[3]; /* 16, 32 and 64 bits */
-    Mode common;
-} ModuleModes;
-
-ModuleModes mode_of_module(const Ir *ir);
-/* Only bits that can change this instruction's result, so that equal work has equal modes. */
-Mode mode_of(const Ir *ir, const ModuleModes *module, InstRef inst);
 
 typedef struct Operation {
     Code code;

@@ -68,7 +68,7 @@ typedef struct ValueScalar {
 enum {
     VALUE_MAX_SCALARS = 1024,
     /* A meet or an insertion that would copy more parts than this gives an unknown value. */
-    VALUE_MAX_PARTS = 1024,
+    VALUE_MAX_PARTS = 256,
 };
 
 /* Fills `out` with type->scalars scalars in memory order. False past VALUE_MAX_SCALARS. */
