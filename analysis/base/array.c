@@ -27,10 +27,25 @@ static int ascending(const void *left, const void *right) {
 void array_sort_unique(U32Array *array) {
     if (array->count < 2)
         return;
-    qsort(array->items, array->count, sizeof *array->items, ascending);
+    uint32_t sorted = 1;
+    while (sorted < array->count && array->items[sorted - 1] <= array->items[sorted])
+        sorted++;
+    if (sorted < array->count)
+        qsort(array->items, array->count, sizeof *array->items, ascending);
     uint32_t kept = 1;
     for (uint32_t i = 1; i < array->count; i++)
         if (array->items[i] != array->items[kept - 1])
             array->items[kept++] = array->items[i];
     array->count = kept;
+}
+
+void *array_widen_gap(void *items, size_t size, uint32_t *gap_end, uint32_t *capacity,
+                      uint32_t extra) {
+    uint32_t added = extra + (*capacity + extra) / 8 + 16;
+    char *grown = memory_resize(items, (size_t)*capacity + added, size);
+    memmove(grown + ((size_t)*gap_end + added) * size, grown + *gap_end * size,
+            (*capacity - *gap_end) * size);
+    *gap_end += added;
+    *capacity += added;
+    return grown;
 }

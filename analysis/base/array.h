@@ -16,6 +16,9 @@ typedef ARRAY(uint32_t) U32Array;
 void *array_grow(void *items, uint32_t *capacity, uint32_t needed, size_t size);
 void *array_zero_extend(void *items, uint32_t *count, uint32_t *capacity, uint32_t needed,
                         size_t size);
+/* Makes the gap of a gap buffer at least `extra` items wider, moving those behind it. */
+void *array_widen_gap(void *items, size_t size, uint32_t *gap_end, uint32_t *capacity,
+                      uint32_t extra);
 /* Sorts ascending and drops repeats. */
 void array_sort_unique(U32Array *array);
 

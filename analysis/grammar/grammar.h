@@ -65,9 +65,10 @@ typedef struct GrammarSet {
 typedef struct Grammar {
     unsigned major, minor, revision;
     GrammarTable opcodes;
-    const GrammarKind *kinds; /* by KindRef: the core kinds, then each set's own */
-    const GrammarSet *sets;   /* by SetRef */
-    uint32_t kind_count, set_count;
+    const GrammarKind *kinds;  /* by KindRef: the core kinds, then each set's own */
+    const GrammarSet *sets;    /* by SetRef */
+    const uint16_t *by_opcode; /* an index into `opcodes` plus one */
+    uint32_t kind_count, set_count, opcode_limit;
     SetRef glsl, opencl;
 } Grammar;
 
@@ -102,5 +103,7 @@ bool grammar_is_merge(uint32_t opcode);
 bool grammar_is_extended(uint32_t opcode); /* OpExtInst, with or without forward references */
 /* OpAccessChain and OpInBoundsAccessChain: a base, then one index for each level of its type. */
 bool grammar_is_access_chain(uint32_t opcode);
+/* Names, decorates or sets a mode of its first operand. */
+bool grammar_is_annotation(uint32_t opcode);
 bool grammar_has_result(const GrammarEntry *opcode);
 bool grammar_has_result_type(const GrammarEntry *opcode);

@@ -21,3 +21,4 @@
 #define SpvFPEncodingBFloat16KHR 0
 #define SpvFPEncodingFloat8E4M3EXT 4214
 #define SpvFPEncodingFloat8E5M2EXT 4215
+#define SpvOpMemberDecorateIdEXT 5127

@@ -32,12 +32,13 @@ typedef struct Inst {
     InstRef block;       /* the OpLabel that it is or follows; 0 for OpFunctionEnd */
     OperandRef operands; /* in the order of the text: result, type, arguments */
     uint32_t operand_count;
-    uint32_t offset, length, slot; /* private: see ir_span and ir_index */
-    uint16_t opcode;               /* a SpvOp, or OPCODE_UNKNOWN */
-    uint8_t first_arg;             /* how many operands are the result and the type */
-    uint8_t flags;                 /* InstFlags */
-    uint8_t error;                 /* a SyntaxError */
-    SetRef set;                    /* of an extended instruction */
+    uint32_t offset, length, slot;        /* private: see ir_span and ir_index */
+    uint16_t opcode;                      /* a SpvOp, or OPCODE_UNKNOWN */
+    uint8_t first_arg;                    /* how many operands are the result and the type */
+    uint8_t flags;                        /* InstFlags */
+    uint8_t error;                        /* a SyntaxError */
+    SetRef set;                           /* of an extended instruction */
+    bool is_declaration, has_result_word; /* private */
 } Inst;
 
 /* The lists are in no particular order. Sort by ir_index whatever a person will see. */
@@ -47,7 +48,9 @@ typedef struct Id {
     OperandRef annotations; /* as the target of a name, decoration or execution mode */
     OperandRef uses;        /* every other mention */
     uint32_t use_count;
-    uint32_t name, name_length, chain, type; /* private */
+    /* Private. */
+    uint32_t name, chain, type;
+    uint32_t name_length : 31, is_affected : 1;
 } Id;
 
 typedef struct InstList {
@@ -120,6 +123,16 @@ static inline InstRef ir_previous(const Ir *ir, InstRef inst) {
 
 static inline bool ir_is_before(const Ir *ir, InstRef earlier, InstRef later) {
     return ir_inst(ir, earlier)->slot < ir_inst(ir, later)->slot;
+}
+
+/* Whether it belongs to the module as a whole. A type or constant does, even if it has strayed. */
+static inline bool ir_is_global(const Ir *ir, InstRef inst) {
+    return !ir_inst(ir, inst)->function || ir_inst(ir, inst)->is_declaration;
+}
+
+/* Whether its first operand is the word before '=', be that a well-formed id or not. */
+static inline bool ir_has_result_word(const Ir *ir, InstRef inst) {
+    return ir_inst(ir, inst)->has_result_word;
 }
 
 /* From its first word to its last. */

@@ -9,11 +9,14 @@ typedef struct Word {
     bool open_string;
 } Word;
 
-/* The first word at or after `offset`, skipping white space and comments. */
+/* The first word at or after `offset`, skipping white space, comments, and a byte-order mark at
+ * offset 0. Each of ',', '(' and ')' is a word of its own. */
 Word lexer_next(Str source, uint32_t offset);
 /* The end of the comment whose ';' is at `offset`: its LF or CRLF. A lone CR does not end it. */
 uint32_t lexer_comment_end(Str source, uint32_t offset);
 /* '%' and one or more of A-Z, a-z, 0-9 and '_'. */
 bool lexer_is_id(Str word);
+/* How many bytes at the start of `text` are a '%' and the characters of an id; 0 without '%'. */
+uint32_t lexer_id_length(Str text);
 /* Appends the bytes that a quoted word stands for. */
 void lexer_unquote(Str word, Builder *out);

@@ -84,5 +84,7 @@ typedef struct ParserContext {
 /* Reads the instruction whose first word is at `offset`. It ends before the next "Op..." or
  * "%x =", or before a new line once it can take no more operands. */
 void parser_read(const ParserContext *context, Str source, uint32_t offset, ParsedInst *out);
+/* Where the opcode of the instruction at `span` is; empty, at its end, if it has none. */
+Span parser_opcode_span(Str source, Span span);
 /* The VALUE of "; @assume VALUE" at the start of `rest`, or a null Str. */
 Str parser_pin(Str rest);

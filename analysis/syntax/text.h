@@ -25,7 +25,7 @@ typedef struct Text Text;
 
 Text *text_new(void);
 void text_free(Text *text);
-/* Costs the size of the change plus its distance from the last one. Leaves the gap after it. */
+/* Costs the size of the change plus its distance from the last one. Moves the gap to it. */
 void text_replace(Text *text, Span span, Str replacement);
 /* Moves the gap to `offset`, so that the text on each side of it is contiguous. */
 void text_move_gap(Text *text, uint32_t offset);

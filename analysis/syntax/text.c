@@ -1,0 +1,182 @@
+#include "analysis/syntax/text.h"
+
+#include "analysis/base/array.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+struct Text {
+    char *bytes;
+    uint32_t gap_start, gap_end, capacity;
+    /* Where each line starts, with a gap of its own. Starts behind it lack `shift`. */
+    uint32_t *lines;
+    uint32_t lines_before, lines_resume, line_capacity, shift;
+};
+
+Text *text_new(void) {
+    Text *text = memory_zeroed(1, sizeof *text);
+    text->bytes = memory_zeroed(1, 1);
+    text->lines = memory_zeroed(1, sizeof *text->lines);
+    text->lines_before = text->lines_resume = text->line_capacity = 1;
+    return text;
+}
+
+void text_free(Text *text) {
+    free(text->bytes);
+    free(text->lines);
+    free(text);
+}
+
+uint32_t text_length(const Text *text) {
+    return text->capacity - (text->gap_end - text->gap_start);
+}
+
+uint32_t text_line_count(const Text *text) {
+    return text->line_capacity - (text->lines_resume - text->lines_before);
+}
+
+static const char *address(const Text *text, uint32_t offset) {
+    return text->bytes + offset + (offset < text->gap_start ? 0 : text->gap_end - text->gap_start);
+}
+
+char text_byte(const Text *text, uint32_t offset) {
+    if (offset >= text_length(text))
+        return '\0';
+    return *address(text, offset);
+}
+
+static uint32_t line_start(const Text *text, uint32_t line) {
+    if (line < text->lines_before)
+        return text->lines[line];
+    return text->lines[line + (text->lines_resume - text->lines_before)] + text->shift;
+}
+
+uint32_t text_line_of(const Text *text, uint32_t offset) {
+    uint32_t low = 0, high = text_line_count(text);
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        if (line_start(text, middle) <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+Span text_line(const Text *text, uint32_t line) {
+    uint32_t count = text_line_count(text), length = text_length(text);
+    if (line >= count - 1)
+        return (Span){line < count ? line_start(text, line) : length, length};
+    Span span = {line_start(text, line), line_start(text, line + 1) - 1};
+    if (span.end > span.start && text_byte(text, span.end) == '\n' &&
+        text_byte(text, span.end - 1) == '\r')
+        span.end--;
+    return span;
+}
+
+Str text_view(const Text *text, Span span) {
+    assert(span.start <= span.end && span.end <= text_length(text));
+    assert(span.start >= text->gap_start || span.end <= text->gap_start);
+    return (Str){address(text, span.start), span.end - span.start};
+}
+
+void text_append(const Text *text, Span span, Builder *out) {
+    if (span.start < text->gap_start && span.end > text->gap_start) {
+        builder_add(out, text_view(text, (Span){span.start, text->gap_start}));
+        span.start = text->gap_start;
+    }
+    builder_add(out, text_view(text, span));
+}
+
+void text_append_edited(const Text *text, TextEdits edits, Builder *out) {
+    uint32_t done = 0;
+    for (uint32_t i = 0; i < edits.count; i++) {
+        text_append(text, (Span){done, edits.items[i].span.start}, out);
+        builder_add(out, edits.items[i].text);
+        done = edits.items[i].span.end;
+    }
+    text_append(text, (Span){done, text_length(text)}, out);
+}
+
+enum { COMPARED_AT_ONCE = 1024 };
+
+/* Whether the text holds `wanted` at `offset`. */
+static bool holds(const Text *text, uint32_t offset, Str wanted) {
+    size_t before = offset < text->gap_start ? text->gap_start - offset : 0;
+    if (before > wanted.length)
+        before = wanted.length;
+    return !memcmp(address(text, offset), wanted.data, before) &&
+           !memcmp(address(text, offset + (uint32_t)before), wanted.data + before,
+                   wanted.length - before);
+}
+
+TextEdit text_difference(const Text *text, Str wanted) {
+    uint32_t start = 0, end = text_length(text), wanted_end = (uint32_t)wanted.length;
+    for (uint32_t step = COMPARED_AT_ONCE; step; step /= COMPARED_AT_ONCE)
+        while (start + step <= end && start + step <= wanted_end &&
+               holds(text, start, str_slice(wanted, start, start + step)))
+            start += step;
+    for (uint32_t step = COMPARED_AT_ONCE; step; step /= COMPARED_AT_ONCE)
+        while (start + step <= end && start + step <= wanted_end &&
+               holds(text, end - step, str_slice(wanted, wanted_end - step, wanted_end))) {
+            end -= step;
+            wanted_end -= step;
+        }
+    return (TextEdit){{start, end},
+                      start < wanted_end ? str_slice(wanted, start, wanted_end) : STR("")};
+}
+
+void text_move_gap(Text *text, uint32_t offset) {
+    uint32_t size = text->gap_end - text->gap_start;
+    if (offset < text->gap_start)
+        memmove(text->bytes + offset + size, text->bytes + offset, text->gap_start - offset);
+    else
+        memmove(text->bytes + text->gap_start, text->bytes + text->gap_end,
+                offset - text->gap_start);
+    text->gap_start = offset;
+    text->gap_end = offset + size;
+}
+
+/* Whether a line starts at an offset depends on the bytes on both sides of it. */
+static void drop_line_starts(Text *text, Span span) {
+    while (text->lines_before > 1 && text->lines[text->lines_before - 1] >= span.start)
+        text->lines[--text->lines_resume] = text->lines[--text->lines_before] - text->shift;
+    while (text->lines_resume < text->line_capacity) {
+        uint32_t start = text->lines[text->lines_resume] + text->shift;
+        if (start > span.end)
+            break;
+        if (start < span.start)
+            text->lines[text->lines_before++] = start;
+        text->lines_resume++;
+    }
+}
+
+static void note_line_end(Text *text, uint32_t offset) {
+    char byte = text_byte(text, offset);
+    if (byte != '\n' && (byte != '\r' || text_byte(text, offset + 1) == '\n'))
+        return;
+    if (text->lines_before == text->lines_resume)
+        text->lines = array_widen_gap(text->lines, sizeof *text->lines, &text->lines_resume,
+                                      &text->line_capacity, 1);
+    text->lines[text->lines_before++] = offset + 1;
+}
+
+void text_replace(Text *text, Span span, Str replacement) {
+    assert(span.start <= span.end && span.end <= text_length(text));
+    uint32_t length = (uint32_t)replacement.length;
+    text_move_gap(text, span.start);
+    text->gap_end += span.end - span.start;
+    if (text->gap_end - text->gap_start < length)
+        text->bytes = array_widen_gap(text->bytes, 1, &text->gap_end, &text->capacity, length);
+    text->gap_end -= length;
+    if (length)
+        memcpy(text->bytes + text->gap_end, replacement.data, length);
+
+    drop_line_starts(text, span);
+    text->shift += length - (span.end - span.start);
+    if (span.start)
+        note_line_end(text, span.start - 1);
+    for (uint32_t i = 0; i < length; i++)
+        if ((unsigned char)replacement.data[i] <= '\r')
+            note_line_end(text, span.start + i);
+}
