@@ -1,0 +1,51 @@
+"""Runs compute shaders on lavapipe, Mesa's Vulkan device on the CPU.
+
+A shader has the entry point "main" and one storage buffer at set 0, binding 0. One workgroup runs.
+"""
+
+import io
+import os
+import struct
+import subprocess
+from pathlib import Path
+
+from . import tools
+from .program import PATIENCE, ROOT
+
+RUNNER = Path(os.environ.get("SPIRV_ANALYZER_BUILD", ROOT / "build"), "tests", "device_run")
+MODULE, BUFFER = range(2)
+NO_DEVICE = 77
+ENVIRONMENT = {
+    "VK_LOADER_DRIVERS_SELECT": "*lvp*",
+    "MESA_SHADER_CACHE_DISABLE": "true",
+    # The runner leaves its device to the end of the process.
+    "LSAN_OPTIONS": "detect_leaks=0",
+}
+
+
+def run_all(jobs):
+    """For each (binary, buffers), the buffers as the shader leaves them, one run for each."""
+    if not RUNNER.exists():
+        tools.skip("the Vulkan loader was not found at build time")
+    records = []
+    for binary, buffers in jobs:
+        records += [(MODULE, binary), *((BUFFER, buffer) for buffer in buffers)]
+    done = subprocess.run(
+        [RUNNER],
+        input=b"".join(struct.pack("=II", kind, len(data)) + data for kind, data in records),
+        capture_output=True,
+        env=os.environ | ENVIRONMENT,
+        timeout=PATIENCE,
+        check=False,
+    )
+    if done.returncode == NO_DEVICE:
+        tools.skip("lavapipe is not installed")
+    if done.returncode:
+        raise AssertionError(f"the device ended with {done.returncode}:\n{done.stderr.decode()}")
+    output = io.BytesIO(done.stdout)
+    return [[output.read(len(buffer)) for buffer in buffers] for _, buffers in jobs]
+
+
+def run(binary, *buffers):
+    """The buffers as the shader leaves them, one run for each."""
+    return run_all([(binary, buffers)])[0]
