@@ -212,7 +212,7 @@ static KnownBits infer(const Graph *graph, NodeRef node, unsigned width) {
 KnownBits known_bits_infer(const Graph *graph, NodeRef node) {
     unsigned width = width_of(graph, node);
     /* Relaxed precision and saturation both change which bits come out. */
-    Mode changes = ~(Mode)(MODE_NO_SIGNED_WRAP | MODE_NO_UNSIGNED_WRAP | MODE_NO_CONTRACTION);
+    Mode changes = MODE_RELAXED_PRECISION | MODE_SATURATED;
     if (!width || node_at(graph, node)->mode & changes || node_detail(graph, node)->undefined)
         return (KnownBits){0};
     return within(infer(graph, node, width), number_mask(width));

@@ -1,16 +1,19 @@
 #include "analysis/eval/rule.h"
 #include "analysis/eval/rule_typing.h"
 
-enum { MODE_ANY_WRAP = MODE_NO_SIGNED_WRAP | MODE_NO_UNSIGNED_WRAP };
+enum {
+    MODE_ANY_WRAP = MODE_NO_SIGNED_WRAP | MODE_NO_UNSIGNED_WRAP,
+    /* The rows are true of rounding to nearest even, with denormals kept and nothing saturated. */
+    MODE_OTHER_ARITHMETIC =
+        (MODE_ANY_ROUNDING & ~MODE_ROUND_NEAREST_EVEN) | MODE_DENORMAL_FLUSH | MODE_SATURATED,
+};
 
 bool site_enter(Site *site, NodeRef node) {
     Mode mode = node_at(site->graph, node)->mode;
     site->mode |= mode & ~(Mode)MODE_ANY_WRAP;
     if (mode & MODE_RELAXED_PRECISION)
         site->assumes |= ASSUMES_RELAXED;
-    /* The rows are true of rounding to nearest even, with denormals kept and nothing saturated. */
-    return !(mode & ~(Mode)(MODE_ANY_WRAP | MODE_RELAXED_PRECISION | MODE_NO_CONTRACTION)) &&
-           !node_detail(site->graph, node)->undefined;
+    return !(mode & MODE_OTHER_ARITHMETIC) && !node_detail(site->graph, node)->undefined;
 }
 
 bool site_lane(Site *site, NodeRef node, uint32_t lane, uint64_t *bits) {
@@ -41,7 +44,7 @@ const Value *rule_lanes(Arena *arena, const Type *type, const uint64_t bits[RULE
 static bool may_assume(const Site *site, Assumes assumes) {
     if (site->exact_only && assumes)
         return false;
-    return !(assumes & ASSUMES_ANY_FAST_MATH && site->mode & MODE_NO_CONTRACTION);
+    return !(assumes & ASSUMES_ANY_FAST_MATH) || mode_allows_fast_math(site->mode);
 }
 
 Simpler site_copy(Site *site, NodeRef node) {
@@ -64,10 +67,11 @@ Simpler site_constant(Site *site, const Value *value) {
 }
 
 /* The new instruction takes the place of the old, under the old one's decorations. It could wrap
- * where the old one did not, or be contracted where an operand of the old one could not. */
+ * where the old one did not, or be computed loosely where an operand of the old one could not. */
 static bool decorations_fit(const Site *site) {
     Mode own = node_at(site->graph, site->node)->mode;
-    return !(own & MODE_ANY_WRAP) && !(site->mode & ~own & MODE_NO_CONTRACTION);
+    Mode lost = site->mode & ~own;
+    return !(own & MODE_ANY_WRAP) && (mode_allows_fast_math(lost) || lost & MODE_KERNEL);
 }
 
 Simpler site_instruction(Site *site, Expression expression) {
