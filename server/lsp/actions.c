@@ -1,13 +1,285 @@
-/* Code actions. */
+/* Code actions. Editors ask for them at every move of the cursor, so a list holds only titles where
+ * the client can ask for the edits later. */
+#include "analysis/check/fixes.h"
+#include "analysis/ide/naming.h"
+#include "analysis/rewrite/peel.h"
+#include "analysis/rewrite/rewrite.h"
 #include "server/request.h"
 
+#define SUPPORT "textDocument.codeAction."
+#define QUICK_FIX "quickfix"
+#define REFACTOR "refactor.rewrite"
+#define SOURCE "source.spirv"
+
+enum {
+    TRIGGER_INVOKED = 1,
+    /* Up to here, rewriting the whole file is cheap enough for every list. */
+    SMALL_FILE_INSTRUCTIONS = 2000,
+};
+
+typedef enum { ACTION_INSTRUCTION, ACTION_FILE, ACTION_PEEL, ACTION_NAME, ACTION_TYPES } ActionType;
+
+/* All that it takes to make the edits. It travels to the client and back as `data`. */
+typedef struct Action {
+    ActionType type;
+    uint32_t variant; /* a RewriteKind or a PeelEnd */
+    Span span;        /* what to name; or it starts at the instruction or the loop header */
+    uint32_t rounds;
+} Action;
+
+typedef struct Listing {
+    Request *request;
+    const json_t *only;
+    bool is_lazy;
+    bool affords_file; /* actions whose edits cost as much as the file is long may be listed */
+} Listing;
+
+static TextEdits make_edits(Request *request, Action action) {
+    InstRef inst = ir_at_offset(request->ir, action.span.start);
+    switch (action.type) {
+    case ACTION_INSTRUCTION:
+        return rewrite_inst(request->arena, request->module, action.variant, inst);
+    case ACTION_FILE:
+        return rewrite_file(request->arena, request->module, action.variant);
+    case ACTION_PEEL:
+        return peel_loop(request->arena, request->module,
+                         (Peeling){inst, action.variant, action.rounds})
+            .edits;
+    default:
+        return naming_edits(request->arena, request->module, action.span);
+    }
+}
+
+/* Kinds are a hierarchy: "refactor" asks for "refactor.rewrite" too. */
+static bool is_wanted(const Listing *listing, const char *kind) {
+    for (size_t i = 0; i < json_array_size(listing->only); i++) {
+        const char *wanted = json_string_value(json_array_get(listing->only, i));
+        size_t length = wanted ? strlen(wanted) : 0;
+        if (wanted && !strncmp(kind, wanted, length) &&
+            (!length || !kind[length] || kind[length] == '.'))
+            return true;
+    }
+    return !json_array_size(listing->only);
+}
+
+static void start_action(Writer *out, Str title, const char *kind) {
+    writer_object(out, NULL);
+    reply_str(out, "title", title);
+    writer_text(out, "kind", kind);
+}
+
+static void write_data(Request *request, Action action) {
+    Writer *out = request->out;
+    writer_object(out, "data");
+    reply_str(out, "uri", request->document->uri);
+    writer_number(out, "revision", request->document->revision);
+    writer_number(out, "type", action.type);
+    writer_number(out, "variant", action.variant);
+    writer_number(out, "start", action.span.start);
+    writer_number(out, "end", action.span.end);
+    writer_number(out, "rounds", action.rounds);
+    writer_end_object(out);
+}
+
+static void offer(const Listing *listing, Str title, const char *kind, Action action) {
+    Request *request = listing->request;
+    TextEdits edits = listing->is_lazy ? (TextEdits){0} : make_edits(request, action);
+    if (!listing->is_lazy && !edits.count)
+        return;
+    start_action(request->out, title, kind);
+    if (listing->is_lazy)
+        write_data(request, action);
+    else
+        reply_workspace_edit(request->out, "edit", request->client, request->document, edits);
+    writer_end_object(request->out);
+}
+
+static void offer_fixes(Request *request) {
+    Writer *out = request->out;
+    Fixes fixes = fixes_in(request->arena, request->document->checker, request->span);
+    ARRAY_EACH (fix, fixes) {
+        start_action(out, fix->title, QUICK_FIX);
+        if (fix->preferred && client_has(request->client, SUPPORT "isPreferredSupport"))
+            writer_bool(out, "isPreferred", true);
+        writer_array(out, "diagnostics");
+        reply_diagnostic(out, NULL, request->client, request->document, &fix->diagnostic);
+        writer_end_array(out);
+        reply_workspace_edit(out, "edit", request->client, request->document, fix->edits);
+        writer_end_object(out);
+    }
+}
+
+static void offer_rewrites(const Listing *listing, InstRef inst) {
+    Request *request = listing->request;
+    for (RewriteKind kind = 0; kind < REWRITE_KINDS; kind++) {
+        Str title = rewrite_title(request->arena, request->module, kind, inst);
+        if (title.length)
+            offer(listing, title, REFACTOR,
+                  (Action){ACTION_INSTRUCTION, kind, ir_span(request->ir, inst), 0});
+    }
+}
+
+static void offer_peeling(const Listing *listing, InstRef header, PeelEnd end) {
+    static const uint32_t offered_rounds[] = {1, 2, 4};
+    Request *request = listing->request;
+    const char *which = end == PEEL_FIRST ? "first" : "last";
+    Str title = str_format(request->arena, "Peel the %s iteration", which);
+    Str refusal = peel_refusal(request->arena, request->module, (Peeling){header, end, 1});
+    if (refusal.length && client_has(request->client, SUPPORT "disabledSupport")) {
+        start_action(request->out, title, REFACTOR);
+        writer_object(request->out, "disabled");
+        reply_str(request->out, "reason",
+                  str_format(request->arena, "Cannot peel this loop: %.*s", STR_ARG(refusal)));
+        writer_end_object(request->out);
+        writer_end_object(request->out);
+    }
+    for (size_t i = 0; i < COUNT_OF(offered_rounds) && !refusal.length; i++) {
+        uint32_t rounds = offered_rounds[i];
+        if (rounds > 1)
+            title = str_format(request->arena, "Peel the %s %u iterations", which, rounds);
+        offer(listing, title, REFACTOR,
+              (Action){ACTION_PEEL, end, ir_span(request->ir, header), rounds});
+    }
+}
+
+static void offer_naming(const Listing *listing) {
+    Request *request = listing->request;
+    uint32_t count = naming_count(request->module, request->span, 2);
+    if (count)
+        offer(listing, count == 1 ? STR("Name this id") : STR("Name the selected numeric ids"),
+              REFACTOR, (Action){.type = ACTION_NAME, .span = request->span});
+    if (count && listing->affords_file)
+        offer(listing, STR("Name all numeric ids"), REFACTOR,
+              (Action){.type = ACTION_NAME, .span = {0, text_length(request->ir->text)}});
+}
+
+static void offer_file_rewrites(const Listing *listing) {
+    static const struct {
+        const char *title, *kind;
+    } rows[REWRITE_KINDS] = {
+        [REWRITE_FOLD] = {"Fold all constants", SOURCE ".fold"},
+        [REWRITE_SIMPLIFY] = {"Apply all simplifications", SOURCE ".simplify"},
+        [REWRITE_REUSE] = {"Reuse all equal values", SOURCE ".cse"},
+        [REWRITE_REMOVE] = {"Remove all dead instructions", SOURCE ".dce"},
+    };
+    for (RewriteKind kind = 0; kind < REWRITE_KINDS; kind++) {
+        if (is_wanted(listing, rows[kind].kind))
+            offer(listing, str_of(rows[kind].title), rows[kind].kind,
+                  (Action){.type = ACTION_FILE, .variant = kind});
+    }
+}
+
+/* The instruction at the cursor, or else the one on its line; 0 if the line has none. */
+static InstRef inst_near(const Ir *ir, uint32_t offset) {
+    Span line = text_line(ir->text, text_line_of(ir->text, offset));
+    InstRef inst = ir_at_offset(ir, offset);
+    if (inst && ir_span(ir, inst).end > line.start)
+        return inst;
+    inst = ir_at_offset(ir, line.end);
+    return inst && ir_span(ir, inst).start >= line.start ? inst : 0;
+}
+
+static void offer_refactorings(const Listing *listing) {
+    Request *request = listing->request;
+    InstRef ref = inst_near(request->ir, request->span.start);
+    const Inst *inst = ir_inst(request->ir, ref);
+    if (ref)
+        offer_rewrites(listing, ref);
+    if ((inst->opcode == SpvOpLabel || inst->opcode == SpvOpLoopMerge) &&
+        peel_is_header(request->module, inst->block)) {
+        offer_peeling(listing, inst->block, PEEL_FIRST);
+        offer_peeling(listing, inst->block, PEEL_LAST);
+    }
+    offer_naming(listing);
+}
+
+static void list_actions(Request *request) {
+    const json_t *context = json_object_get(request->params, "context");
+    Listing listing = {
+        .request = request,
+        .only = json_object_get(context, "only"),
+        .is_lazy = client_has(request->client, SUPPORT "dataSupport") &&
+                   client_lists(request->client, SUPPORT "resolveSupport.properties", "edit"),
+    };
+    listing.affords_file =
+        listing.is_lazy || ir_count(request->ir) <= SMALL_FILE_INSTRUCTIONS ||
+        json_array_size(listing.only) ||
+        json_integer_value(json_object_get(context, "triggerKind")) == TRIGGER_INVOKED;
+    writer_array(request->out, NULL);
+    if (is_wanted(&listing, QUICK_FIX))
+        offer_fixes(request);
+    if (is_wanted(&listing, REFACTOR))
+        offer_refactorings(&listing);
+    if (listing.affords_file)
+        offer_file_rewrites(&listing);
+    writer_end_array(request->out);
+}
+
+static uint32_t read_number(const json_t *data, const char *key) {
+    json_int_t number = json_integer_value(json_object_get(data, key));
+    return number < 0 || number > UINT32_MAX ? UINT32_MAX : (uint32_t)number;
+}
+
+static bool read_action(const Request *request, const json_t *data, Action *action) {
+    *action = (Action){read_number(data, "type"),
+                       read_number(data, "variant"),
+                       {read_number(data, "start"), read_number(data, "end")},
+                       read_number(data, "rounds")};
+    bool peels = action->type == ACTION_PEEL;
+    return action->type < ACTION_TYPES &&
+           (peels ? action->variant <= PEEL_LAST && action->rounds
+                  : action->variant < REWRITE_KINDS) &&
+           action->span.start <= action->span.end &&
+           action->span.end <= text_length(request->ir->text);
+}
+
+static void resolve_action(Request *request) {
+    const json_t *data = json_object_get(request->params, "data");
+    if (!data) {
+        writer_json(request->out, NULL, json_deep_copy(request->params));
+        return;
+    }
+    if (!request_select(request, json_object_get(data, "uri")) ||
+        (uint64_t)json_integer_value(json_object_get(data, "revision")) !=
+            request->document->revision) {
+        request_fail(request, RPC_CONTENT_MODIFIED, "the text has changed since this was offered");
+        return;
+    }
+    Action action;
+    if (!read_action(request, data, &action)) {
+        request_fail(request, RPC_INVALID_PARAMS, "the data is not that of a code action");
+        return;
+    }
+    Writer *out = request->out;
+    writer_object(out, NULL);
+    json_t *members = (json_t *)request->params;
+    for (void *at = json_object_iter(members); at; at = json_object_iter_next(members, at)) {
+        const char *key = json_object_iter_key(at);
+        if (strcmp(key, "edit") != 0) {
+            writer_key(out, key, strlen(key));
+            writer_json(out, NULL, json_incref(json_object_iter_value(at)));
+        }
+    }
+    reply_workspace_edit(out, "edit", request->client, request->document,
+                         make_edits(request, action));
+    writer_end_object(out);
+}
+
 static const Method methods[] = {
+    {"textDocument/codeAction", NEEDS_RANGE, list_actions},
+    {"codeAction/resolve", NEEDS_NOTHING, resolve_action},
     {0},
 };
 
+/* LSP allows the options only to a client that knows code action literals. */
 static void write_capabilities(Writer *out, const Client *client) {
-    (void)out;
-    (void)client;
+    if (!client_get(client, SUPPORT "codeActionLiteralSupport")) {
+        writer_bool(out, "codeActionProvider", true);
+        return;
+    }
+    writer_json(out, "codeActionProvider",
+                json_pack("{s[sss]sb}", "codeActionKinds", QUICK_FIX, REFACTOR, SOURCE,
+                          "resolveProvider", true));
 }
 
 const Area actions_area = {methods, write_capabilities};

@@ -1,0 +1,234 @@
+#include "analysis/rewrite/hand_over.h"
+
+#include "analysis/flow/evolution.h"
+
+enum { MOST_CONDITIONS = 16 };
+
+/* An integer comparison, by the orders of its operands for which it holds. */
+enum { LESS = 1, EQUAL = 2, GREATER = 4, ANY_ORDER = 7, SIGNED = 8 };
+
+static const struct {
+    uint32_t opcode, relation;
+} comparisons[] = {
+    {SpvOpIEqual, EQUAL},
+    {SpvOpINotEqual, LESS | GREATER},
+    {SpvOpULessThan, LESS},
+    {SpvOpULessThanEqual, LESS | EQUAL},
+    {SpvOpUGreaterThan, GREATER},
+    {SpvOpUGreaterThanEqual, GREATER | EQUAL},
+    {SpvOpSLessThan, SIGNED | LESS},
+    {SpvOpSLessThanEqual, SIGNED | LESS | EQUAL},
+    {SpvOpSGreaterThan, SIGNED | GREATER},
+    {SpvOpSGreaterThanEqual, SIGNED | GREATER | EQUAL},
+};
+
+static uint32_t relation_of(uint32_t opcode) {
+    for (size_t i = 0; i < COUNT_OF(comparisons); i++) {
+        if (comparisons[i].opcode == opcode)
+            return comparisons[i].relation;
+    }
+    return 0;
+}
+
+static uint32_t opcode_of(uint32_t relation) {
+    size_t i = 0;
+    while (comparisons[i].relation != relation)
+        i++;
+    return comparisons[i].opcode;
+}
+
+static uint32_t mirrored(uint32_t relation) {
+    return (relation & (SIGNED | EQUAL)) | (relation & LESS ? GREATER : 0) |
+           (relation & GREATER ? LESS : 0);
+}
+
+/* The loop goes on only while `counter` stands in `relation` to `bound`. */
+typedef struct Test {
+    BlockRef block;
+    IdRef counter, bound;
+    uint32_t relation;
+    Step step;
+    bool rises;
+} Test;
+
+/* The loop goes on only if `id` has this value. */
+typedef struct Condition {
+    IdRef id;
+    bool value;
+} Condition;
+
+static bool match_counter(Module *module, const Region *region, Test *test) {
+    const Ir *ir = region->ir;
+    test->step = evolution_step(module, ir_definition(ir, test->counter), region->loop);
+    uint32_t orders = test->relation & (LESS | GREATER);
+    if (!test->step.is_linear || !orders || !type_is(type_of(ir, test->counter), TYPE_INT))
+        return false;
+    /* A step that is only known at run time is taken to lead towards the bound. */
+    test->rises = test->step.node ? orders == LESS : test->step.constant > 0;
+    return test->step.node ? orders != (LESS | GREATER) : orders & (test->rises ? LESS : GREATER);
+}
+
+static bool match_comparison(Module *module, const Region *region, Condition condition,
+                             Test *test) {
+    const Ir *ir = region->ir;
+    InstRef inst = ir_sound_definition(ir, condition.id);
+    uint32_t relation = relation_of(ir_inst(ir, inst)->opcode);
+    if (!relation)
+        return false;
+    relation ^= condition.value ? 0 : ANY_ORDER;
+    for (uint32_t side = 0; side < 2; side++) {
+        test->counter = ir_arg_id(ir, inst, side);
+        test->bound = ir_arg_id(ir, inst, 1 - side);
+        test->relation = side ? mirrored(relation) : relation;
+        if (match_counter(module, region, test))
+            return true;
+    }
+    return false;
+}
+
+/* Whether argument `index` of a phi is the left operand of a short-circuit "&&" or "||", which
+ * decides the phi unless it has `value`. */
+static bool is_short_circuit(const Region *region, InstRef phi, uint32_t index, bool value) {
+    const Ir *ir = region->ir;
+    BlockRef parent = cfg_block_named(region->cfg, ir, ir_arg_id(ir, phi, index + 1));
+    InstRef branch = region->cfg->blocks[parent].terminator;
+    return ir_inst(ir, branch)->opcode == SpvOpBranchConditional &&
+           ir_arg_id(ir, branch, 0) == ir_arg_id(ir, phi, index) &&
+           ir_arg_id(ir, branch, value ? 2 : 1) == ir_inst(ir, ir_inst(ir, phi)->block)->result;
+}
+
+static bool match_condition(Module *module, const Region *region, Condition first, Test *test) {
+    const Ir *ir = region->ir;
+    Condition conditions[MOST_CONDITIONS] = {first};
+    for (uint32_t at = 0, count = 1; at < count; at++) {
+        if (match_comparison(module, region, conditions[at], test))
+            return true;
+        bool value = conditions[at].value;
+        InstRef inst = ir_sound_definition(ir, conditions[at].id);
+        uint32_t opcode = ir_inst(ir, inst)->opcode;
+        for (uint32_t i = 0; i < ir_arg_count(ir, inst) && count < MOST_CONDITIONS; i++) {
+            if (opcode == SpvOpLogicalNot || opcode == (value ? SpvOpLogicalAnd : SpvOpLogicalOr) ||
+                (opcode == SpvOpPhi && is_short_circuit(region, inst, i, value)))
+                conditions[count++] =
+                    (Condition){ir_arg_id(ir, inst, i), value != (opcode == SpvOpLogicalNot)};
+        }
+    }
+    return false;
+}
+
+/* The first that runs in every round. Its block is 0 if there is none. */
+static Test find_test(Module *module, const Region *region) {
+    const Ir *ir = region->ir;
+    const Cfg *cfg = region->cfg;
+    BlockList latches = loop_latches(cfg, region->loop);
+    for (BlockRef at = region->header; at <= cfg->loops[region->loop].last; at++) {
+        InstRef branch = cfg->blocks[at].terminator;
+        bool stays[2];
+        for (uint32_t i = 0; i < 2; i++)
+            stays[i] = cfg_loop_contains(cfg, region->loop,
+                                         cfg_block_named(cfg, ir, ir_arg_id(ir, branch, i + 1)));
+        bool counts = ir_inst(ir, branch)->opcode == SpvOpBranchConditional &&
+                      stays[0] != stays[1] && cfg->blocks[at].loop == region->loop;
+        for (uint32_t i = 0; counts && i < latches.count; i++)
+            counts = dom_dominates(cfg->dominators, at, latches.items[i]);
+        Test test = {.block = at};
+        if (counts &&
+            match_condition(module, region, (Condition){ir_arg_id(ir, branch, 0), stays[0]}, &test))
+            return test;
+    }
+    return (Test){0};
+}
+
+/* How far the counter moves towards the bound in a round; never 0. */
+static Term find_stride(Hoister *hoister, const Test *test, const Type *type) {
+    uint64_t factor = (uint64_t)test->step.constant;
+    Term stride = hoist_scalar(hoister, type, test->rises ? factor : 0 - factor);
+    if (!test->step.node)
+        return stride;
+    const Region *region = hoister->region;
+    BlockRef latch = loop_latches(region->cfg, region->loop).items[0];
+    IdRef holder = facts_holder(hoister->lines->patch->module,
+                                region->cfg->blocks[latch].terminator, test->step.node);
+    Term step = hoist_invariant(hoister, holder);
+    if (!type_is(step.type, TYPE_INT) || step.type->format.width != type->format.width)
+        return (Term){0};
+    if (step.type != type || stride.constant->bits != 1)
+        step = HOIST_APPLY(hoister, "step", SpvOpIMul, type, step, stride);
+    Term stands = HOIST_APPLY(hoister, "stands", SpvOpIEqual, declare_bool(hoister->declarations),
+                              step, hoist_scalar(hoister, type, 0));
+    return HOIST_APPLY(hoister, "stride", SpvOpSelect, type, stands, hoist_scalar(hoister, type, 1),
+                       step);
+}
+
+/* How often the test passes, given that it passes the first time. */
+static Term count_passes(Hoister *hoister, const Test *test, Term distance, Term stride) {
+    const Type *type = distance.type;
+    Term one = hoist_scalar(hoister, type, 1);
+    bool is_strict = !(test->relation & EQUAL);
+    if (!stride.constant || stride.constant->bits != 1) {
+        if (is_strict)
+            distance = HOIST_APPLY(hoister, "reach", SpvOpISub, type, distance, one);
+        distance = HOIST_APPLY(hoister, "steps", SpvOpUDiv, type, distance, stride);
+    } else if (is_strict) {
+        return distance;
+    }
+    return HOIST_APPLY(hoister, "passes", SpvOpIAdd, type, distance, one);
+}
+
+static Term count_from_test(Hoister *hoister, const Test *test, uint32_t rounds, Str *refusal) {
+    const Region *region = hoister->region;
+    uint8_t width = type_of(region->ir, test->counter)->format.width;
+    const Type *type = declare_unsigned(hoister->declarations, width);
+    const Type *truth = declare_bool(hoister->declarations);
+    Term start = hoist_first(hoister, test->counter);
+    Term bound = hoist_invariant(hoister, test->bound);
+    Term stride = find_stride(hoister, test, type);
+    if (!start.type || !bound.type || !stride.type) {
+        *refusal = !bound.type    ? STR("its bound changes, or cannot be computed before the loop")
+                   : !stride.type ? STR("its counter's step cannot be computed before the loop")
+                                  : STR("its counter's start cannot be computed before the loop");
+        return (Term){0};
+    }
+    /* A test below the body passes once less than the body runs. */
+    uint64_t kept = rounds - (test->block != region->top_test);
+    Term keep = hoist_scalar(hoister, type, kept < number_mask(width) ? kept : number_mask(width));
+    Term enters = HOIST_APPLY(hoister, "enters", opcode_of(test->relation), truth, start, bound);
+    Term distance = HOIST_APPLY(hoister, "distance", SpvOpISub, type, test->rises ? bound : start,
+                                test->rises ? start : bound);
+    Term passes = count_passes(hoister, test, distance, stride);
+    if (kept) {
+        Term exceeds = HOIST_APPLY(hoister, "exceeds", SpvOpUGreaterThan, truth, passes, keep);
+        enters = HOIST_APPLY(hoister, "has_bulk", SpvOpLogicalAnd, truth, enters, exceeds);
+        passes = HOIST_APPLY(hoister, "excess", SpvOpISub, type, passes, keep);
+    }
+    return HOIST_APPLY(hoister, "bulk_rounds", SpvOpSelect, type, enters, passes,
+                       hoist_scalar(hoister, type, 0));
+}
+
+Term hand_over_round(Hoister *hoister, uint32_t rounds, Str *refusal) {
+    const Region *region = hoister->region;
+    Patch *patch = hoister->lines->patch;
+    TripCount trips = trip_count(patch->arena, patch->module, region->cfg->function, region->loop);
+    if (trips.is_exact && !trips.assumes && trips.backedges <= UINT32_MAX) {
+        uint64_t total = trips.backedges + !region->top_test;
+        return hoist_scalar(hoister, declare_unsigned(hoister->declarations, 32),
+                            total > rounds ? total - rounds : 0);
+    }
+    Test test = find_test(patch->module, region);
+    if (!test.block) {
+        *refusal =
+            STR("its last rounds cannot be told in advance: no exit compares a bound with an "
+                "integer that moves towards it by a fixed step");
+        return (Term){0};
+    }
+    Term round = count_from_test(hoister, &test, rounds, refusal);
+    /* Invocations that handed over in different rounds would run different rounds together. */
+    InstRef convergent = round.type && !round.is_uniform ? region_find_convergent(region) : 0;
+    if (!convergent)
+        return round;
+    *refusal = str_format(patch->arena,
+                          "its trip count may differ between invocations, and %s depends on which "
+                          "of them run together",
+                          region_describe(patch->arena, region->ir, convergent).data);
+    return (Term){0};
+}

@@ -1,0 +1,38 @@
+/* The blocks that peeling copies: a structured loop's whole construct, with the blocks that break
+ * or return and the unreachable ones that its merge instructions name, or else the natural loop. */
+#pragma once
+#include "analysis/flow/facts.h"
+
+typedef struct Region {
+    const Ir *ir;
+    const Cfg *cfg;
+    LoopRef loop;
+    BlockRef header;
+    BlockRef exit;      /* the one block that it can leave to; 0 if there is none */
+    InstRef loop_merge; /* 0 in unstructured code */
+    InstList insts;     /* the header's, and then the others in the order of the text */
+    const bool *holds;  /* by BlockRef */
+    /* The header or the block after it, if that tests whether to run the body at all; else 0. */
+    BlockRef top_test;
+    /* It leaves only by its top test, and running up to that test once more changes nothing. */
+    bool can_retest;
+    Str refusal; /* if this is not empty, nothing else is set */
+} Region;
+
+Region region_find(Arena *arena, Module *module, InstRef label);
+
+static inline IdRef region_label(const Region *region, BlockRef block) {
+    return ir_inst(region->ir, region->cfg->blocks[block].label)->result;
+}
+
+/* 0 for an instruction outside the function. */
+BlockRef region_block_of(const Region *region, InstRef inst);
+bool region_has_inst(const Region *region, InstRef inst);
+bool region_has_id(const Region *region, IdRef id);
+/* A use of one of its results that runs after the loop, other than by a phi on an exit edge. */
+bool region_is_later_use(const Region *region, const Operand *use);
+/* The first instruction that it runs, in called functions too, for which it matters which
+ * invocations run together; or 0. */
+InstRef region_find_convergent(const Region *region);
+/* "%x" for an instruction with a result, and else its opcode; with its line. */
+Str region_describe(Arena *arena, const Ir *ir, InstRef inst);
