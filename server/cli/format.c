@@ -1,7 +1,65 @@
+#include "analysis/ide/format.h"
 #include "server/cli/input.h"
+
+static const Option options[] = {
+    {"--check", NULL, "Change nothing; fail if a file is not formatted"},
+    {"--write", NULL, "Replace each file that is not formatted"},
+    {0},
+};
+
+static Status run(const Invocation *invocation) {
+    if (command_option(invocation, "--check") && command_option(invocation, "--write"))
+        return command_misuse(invocation, "--check and --write exclude each other");
+    return STATUS_OK;
+}
+
+static uint32_t line_number(const Input *input, uint32_t offset) {
+    return text_line_of(input->ir->text, offset) + 1;
+}
+
+static Status save(const Input *input, TextEdits edits) {
+    if (input->is_binary)
+        return output_error(STATUS_UNUSABLE, "%s is a binary module; --write is for assembly",
+                            input->name);
+    if (!edits.count && strcmp(input->path, "-") != 0)
+        return STATUS_OK;
+    Builder text = {0};
+    text_append_edited(input->ir->text, edits, &text);
+    Status status = output_save(input->path, builder_view(&text));
+    builder_free(&text);
+    return status;
+}
+
+static Status report_broken(const Input *input) {
+    const Ir *ir = input->ir;
+    for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst))
+        if (ir_inst(ir, inst)->flags & INST_HAS_ERROR)
+            return output_error(STATUS_FAILED,
+                                "%s:%u: syntax error; such lines are left as they are", input->name,
+                                line_number(input, ir_span(ir, inst).start));
+    return STATUS_OK;
+}
+
+static Status run_on(const Invocation *invocation, Input *input) {
+    TextEdits edits =
+        format_edits(invocation->arena, input->ir, (Span){0, text_length(input->ir->text)});
+    Status status = STATUS_OK;
+    if (command_option(invocation, "--write"))
+        status = save(input, edits);
+    else if (!command_option(invocation, "--check"))
+        input_print_edited(input, edits);
+    else if (edits.count)
+        status = output_error(STATUS_FAILED, "%s:%u: not formatted", input->name,
+                              line_number(input, edits.items[0].span.start));
+    Status syntax = report_broken(input);
+    return status != STATUS_OK ? status : syntax;
+}
 
 const Command format_command = {
     .name = "format",
     .summary = "Lay out assembly as spirv-dis does",
+    .options = options,
     .files = FILES_MANY,
+    .run = run,
+    .run_on = run_on,
 };

@@ -1,0 +1,59 @@
+#include "analysis/ide/rename.h"
+
+#include "analysis/ide/navigation.h"
+#include "analysis/syntax/lexer.h"
+
+/* Whether the assembler reads the id as a number when it keeps numeric ids. */
+static bool read_number(Str id, uint64_t *number) {
+    return id.length > 1 && number_parse(str_slice(id, 1, id.length),
+                                         (NumberFormat){NUMBER_UNSIGNED, 32}, number) == NUMBER_OK;
+}
+
+/* "%8", "%010" and "%0x8" are then one id. */
+static IdRef find_clash(const Ir *ir, IdRef id, Str name) {
+    uint64_t number = 0, other_number = 0;
+    IdRef clash = ir_find_id(ir, name);
+    if (clash || !read_number(name, &number))
+        return clash;
+    for (IdRef other = 1; other < ir->ids.count; other++) {
+        const Id *entry = ir_id(ir, other);
+        if (other != id && (entry->definitions || entry->uses || entry->annotations) &&
+            read_number(ir_id_name(ir, other), &other_number) && other_number == number)
+            return other;
+    }
+    return 0;
+}
+
+static const char *refusal_of(Arena *arena, const Ir *ir, IdRef id, Str name) {
+    if (!lexer_is_id(name))
+        return "An id is % and one or more of A-Z, a-z, 0-9 and _.";
+    uint64_t number = 0;
+    if (read_number(name, &number) && !number)
+        return "No id can have the number 0.";
+    IdRef clash = find_clash(ir, id, name);
+    if (!clash)
+        return NULL;
+    InstRef definition = ir_definition(ir, clash);
+    Str taken = ir_id_name(ir, clash);
+    if (!definition)
+        return str_format(arena, "%.*s is already in use.", STR_ARG(taken)).data;
+    uint32_t line = text_line_of(ir->text, ir_span(ir, definition).start);
+    return str_format(arena, "%.*s is already defined on line %u.", STR_ARG(taken), line + 1).data;
+}
+
+Rename rename_id(Arena *arena, const Ir *ir, IdRef id, Str name) {
+    Builder spelled = {0};
+    builder_text(&spelled, str_starts_with(name, STR("%")) ? "" : "%");
+    builder_add(&spelled, name);
+    name = builder_finish(&spelled, arena);
+    if (str_equal(name, ir_id_name(ir, id)))
+        return (Rename){0};
+    const char *refusal = refusal_of(arena, ir, id, name);
+    if (refusal)
+        return (Rename){.refusal = refusal};
+    Mentions mentions = navigation_mentions(arena, ir, id, MENTIONS_ALL);
+    TextEdit *edits = ARENA_NEW(arena, TextEdit, mentions.count);
+    for (uint32_t i = 0; i < mentions.count; i++)
+        edits[i] = (TextEdit){mentions.items[i].span, name};
+    return (Rename){.edits = {edits, mentions.count}};
+}

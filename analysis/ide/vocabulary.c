@@ -1,0 +1,161 @@
+#include "analysis/ide/vocabulary.h"
+
+#include "analysis/base/map.h"
+#include "analysis/ir/type.h"
+
+/* The declared capabilities and those that they imply. The caller frees the map. */
+static Map enabled_capabilities(const Ir *ir) {
+    const GrammarTable *table = &grammar.kinds[grammar_kind_named("Capability")].enumerants;
+    Map enabled = {0};
+    U32Array pending = {0};
+    InstList preamble = ir_preamble(ir);
+    ARRAY_EACH (inst, preamble)
+        if (ir_inst(ir, *inst)->opcode == SpvOpCapability &&
+            ir_arg(ir, *inst, 0)->form == FORM_NAME)
+            array_push(&pending, ir_arg(ir, *inst, 0)->value);
+    while (pending.count) {
+        const GrammarEntry *entry = grammar_by_value(table, pending.items[--pending.count]);
+        if (!entry || map_get(&enabled, entry->value))
+            continue;
+        map_put(&enabled, entry->value, 1);
+        for (uint32_t i = 0; i < entry->capability_count; i++)
+            array_push(&pending, entry->capabilities[i]);
+    }
+    array_free(&pending);
+    return enabled;
+}
+
+static bool is_enabled(const Map *enabled, const GrammarEntry *entry) {
+    for (uint32_t i = 0; i < entry->capability_count; i++)
+        if (map_get(enabled, entry->capabilities[i]))
+            return true;
+    return !entry->capability_count;
+}
+
+static bool is_declaration(const GrammarEntry *entry) {
+    static const char *const groups[] = {"Mode-Setting", "Extension",        "Debug",
+                                         "Annotation",   "Type-Declaration", "Constant-Creation"};
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        if (!strcmp(entry->group, groups[i]))
+            return true;
+    return grammar_is_type(entry->value) || grammar_is_constant(entry->value);
+}
+
+static Fit fit_in_function(uint32_t opcode, uint32_t previous) {
+    bool in_header = previous == SpvOpFunction || previous == SpvOpFunctionParameter;
+    bool usual = opcode != SpvOpFunctionParameter && opcode != SpvOpFunction;
+    if (in_header || grammar_is_terminator(previous))
+        usual = opcode == SpvOpLabel || opcode == SpvOpFunctionEnd ||
+                (in_header && opcode == SpvOpFunctionParameter);
+    else if (grammar_is_merge(previous))
+        usual = opcode >= SpvOpBranch && opcode <= SpvOpSwitch;
+    return usual ? FIT_USUAL : FIT_RARE;
+}
+
+static Fit fit_of_opcode(const GrammarEntry *entry, const Inst *previous) {
+    uint32_t opcode = entry->value;
+    bool anywhere = opcode == SpvOpLine || opcode == SpvOpNoLine || opcode == SpvOpUndef ||
+                    opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR ||
+                    grammar_is_extended(opcode);
+    if (previous->function && previous->opcode != SpvOpFunctionEnd)
+        return !anywhere && is_declaration(entry) ? FIT_NEVER
+                                                  : fit_in_function(opcode, previous->opcode);
+    if (anywhere || is_declaration(entry) || opcode == SpvOpFunction)
+        return FIT_USUAL;
+    /* The grammar's classes do not tell where the instructions of extensions go. */
+    return entry->version == GRAMMAR_NO_VERSION ? FIT_RARE : FIT_NEVER;
+}
+
+void vocabulary_opcodes(const Ir *ir, const Site *site, VocabularyVisit *visit, void *data) {
+    Map enabled = enabled_capabilities(ir);
+    ARRAY_EACH (entry, grammar.opcodes) {
+        Fit fit = fit_of_opcode(entry, ir_inst(ir, site->previous));
+        if (fit == FIT_NEVER || (site->has_result && !grammar_has_result(entry)))
+            continue;
+        if (entry->is_alias || !is_enabled(&enabled, entry) ||
+            site->has_result != grammar_has_result(entry))
+            fit = FIT_RARE;
+        visit(data, (SpecItem){.entry = entry}, fit);
+    }
+    map_free(&enabled);
+}
+
+static bool takes(const GrammarEntry *entry, KindCategory category) {
+    for (uint32_t i = 0; i < entry->slot_count; i++)
+        if (grammar.kinds[entry->slots[i].kind].category == category)
+            return true;
+    return false;
+}
+
+/* Some opcodes take only a part of their operand's kind. */
+static bool suits(const Ir *ir, InstRef inst, const GrammarEntry *entry, bool is_parameter) {
+    const Type *type = type_declared(ir, ir_inst(ir, inst)->type);
+    switch (is_parameter ? SpvOpNop : ir_inst(ir, inst)->opcode) {
+    case SpvOpVariable:
+        return !type_is(type, TYPE_POINTER) || type->storage == entry->value;
+    case SpvOpDecorate:
+    case SpvOpMemberDecorate:
+    case SpvOpExecutionMode:
+        return !takes(entry, KIND_ID);
+    case SpvOpDecorateId:
+    case SpvOpExecutionModeId:
+        return takes(entry, KIND_ID);
+    case SpvOpDecorateString:
+    case SpvOpMemberDecorateString:
+        return takes(entry, KIND_STRING);
+    default:
+        return true;
+    }
+}
+
+static void visit_enumerants(const Ir *ir, const Site *site, const GrammarSlot *slot,
+                             VocabularyVisit *visit, void *data) {
+    const GrammarEntry *opcode = grammar_opcode(ir_inst(ir, site->inst)->opcode);
+    bool is_parameter = true;
+    for (uint32_t i = 0; i < opcode->slot_count; i++)
+        is_parameter = is_parameter && opcode->slots[i].kind != slot->kind;
+    /* A capability's own list is of those that it implies. */
+    bool needs_none = opcode->value == SpvOpCapability;
+    Map enabled = enabled_capabilities(ir);
+    ARRAY_EACH (entry, grammar.kinds[slot->kind].enumerants)
+        if (suits(ir, site->inst, entry, is_parameter))
+            visit(data, (SpecItem){.entry = entry, .kind = slot->kind},
+                  !entry->is_alias && (needs_none || is_enabled(&enabled, entry)) ? FIT_USUAL
+                                                                                  : FIT_RARE);
+    map_free(&enabled);
+}
+
+/* The core specification's list for OpSpecConstantOp, which the grammar does not have. */
+static bool is_specializable(uint32_t opcode) {
+    static const uint16_t runs[][2] = {
+        {SpvOpAccessChain, SpvOpPtrAccessChain},
+        {SpvOpInBoundsPtrAccessChain, SpvOpInBoundsPtrAccessChain},
+        {SpvOpVectorShuffle, SpvOpVectorShuffle},
+        {SpvOpCompositeExtract, SpvOpCompositeInsert},
+        {SpvOpConvertFToU, SpvOpConvertPtrToU},
+        {SpvOpConvertUToPtr, SpvOpGenericCastToPtr},
+        {SpvOpBitcast, SpvOpFMod},
+        {SpvOpLogicalEqual, SpvOpSLessThanEqual},
+        {SpvOpShiftRightLogical, SpvOpNot},
+    };
+    for (size_t i = 0; i < COUNT_OF(runs); i++)
+        if (opcode >= runs[i][0] && opcode <= runs[i][1])
+            return true;
+    return false;
+}
+
+void vocabulary_operands(const Ir *ir, const Site *site, const GrammarSlot *slot,
+                         VocabularyVisit *visit, void *data) {
+    KindCategory category = grammar.kinds[slot->kind].category;
+    SetRef set = ir_import(ir, ir_arg_id(ir, site->inst, 0)).set;
+    if (category == KIND_ENUM || category == KIND_MASK) {
+        visit_enumerants(ir, site, slot, visit, data);
+    } else if (category == KIND_EXTENDED_OPCODE && set) {
+        ARRAY_EACH (entry, grammar.sets[set].instructions)
+            visit(data, (SpecItem){.entry = entry, .set = set}, FIT_USUAL);
+    } else if (category == KIND_SPEC_OPCODE) {
+        ARRAY_EACH (entry, grammar.opcodes)
+            if (is_specializable(entry->value))
+                visit(data, (SpecItem){.entry = entry}, FIT_USUAL);
+    }
+}
