@@ -83,15 +83,5 @@ static inline bool rule_is_known(const Graph *graph, NodeRef node) {
     return value && value->complete;
 }
 
-/* The bits of the least normal half, single or double, which is the lowest bit of its exponent. */
-static inline uint64_t rule_least_normal(unsigned width) {
-    static const uint8_t fraction_bits[] = {10, 23, 52};
-    return UINT64_C(1) << fraction_bits[width / 32];
-}
-
 /* A scalar or a vector, from the bits of its lanes. */
 const Value *rule_lanes(Arena *arena, const Type *type, const uint64_t bits[RULE_MAX_LANES]);
-
-static inline uint64_t rule_float_one(unsigned width) {
-    return (UINT64_C(1) << (width - 2)) - rule_least_normal(width);
-}

@@ -3,6 +3,8 @@
 #include "analysis/eval/rule_pattern.h"
 #include "analysis/eval/rule_typing.h"
 
+#include <math.h>
+
 typedef struct Match {
     Site site;
     uint32_t order;     /* which instructions are commuted */
@@ -61,12 +63,10 @@ static bool match_term(Match *match, const Term *term, NodeRef node) {
 static bool is_in_range(Code code, const Value *value) {
     if (value->type->kind != TYPE_FLOAT || code == SpvOpFNegate)
         return true;
-    unsigned width = value->type->format.width;
-    uint64_t magnitude = value->bits & number_mask(width - 1);
-    if (!magnitude)
+    double real = number_to_double(value->type->format, value->bits);
+    if (real == 0)
         return code == SpvOpFAdd || code == SpvOpFSub;
-    return magnitude >= rule_least_normal(width) &&
-           magnitude <= number_mask(width - 1) - rule_least_normal(width);
+    return isfinite(real) && !number_is_denormal(value->type->format, value->bits);
 }
 
 static const Value *evaluate(Match *match, const Term *term, uint32_t lane);
@@ -128,7 +128,7 @@ static const Value *evaluate(Match *match, const Term *term, uint32_t lane) {
     }
     case TERM_IS_POWER_OF_TWO: {
         const Value *value = evaluate(match, term->args[0], lane);
-        uint64_t fraction = rule_least_normal(match->scalar->format.width) - 1;
+        uint64_t fraction = number_mask(number_float_layout(match->scalar->format).fraction_bits);
         return value ? value_scalar(arena, &boolean, !(value->bits & fraction), 0) : NULL;
     }
     default: {

@@ -4,6 +4,8 @@
 #include "analysis/eval/rule.h"
 #include "analysis/eval/rule_typing.h"
 
+#include <math.h>
+
 /* How two numbers can relate, as a set. */
 enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
 
@@ -73,7 +75,7 @@ typedef struct Lane {
     Site *site;
     uint32_t index;
     Order order;
-    unsigned width;
+    NumberFormat format;
     uint64_t sign;
 } Lane;
 
@@ -88,13 +90,12 @@ static bool rank_of(const Lane *lane, NodeRef node, uint64_t *rank) {
     uint64_t magnitude = bits & ~lane->sign;
     *rank = bits & lane->sign ? lane->sign - magnitude : lane->sign + magnitude;
     /* NaN has no rank, and a device may take a denormal for zero. */
-    uint64_t least_normal = rule_least_normal(lane->width);
-    return magnitude <= lane->sign - least_normal && (!magnitude || magnitude >= least_normal);
+    return !isnan(number_to_double(lane->format, bits)) && !number_is_denormal(lane->format, bits);
 }
 
 static Bounds bounds_of_bits(const Lane *lane, NodeRef node) {
     KnownBits known = known_bits_of(lane->site->graph, node);
-    uint64_t maybe = ~known.zeros & number_mask(lane->width);
+    uint64_t maybe = ~known.zeros & number_mask(lane->format.width);
     if (lane->order != ORDER_SIGNED)
         return (Bounds){known.ones, maybe, lane->order == ORDER_FLOAT};
     return (Bounds){(known.ones & ~lane->sign) | (known.zeros & lane->sign),
@@ -165,8 +166,8 @@ static Simpler compare_bounds(Site *site) {
     Comparison comparison = comparisons[node->code - SpvOpIEqual];
     NodeRef left = site_arg(site, site->node, 0);
     NodeRef right = site_arg(site, site->node, 1);
-    unsigned width = site_type(site, left)->format.width;
-    Lane lane = {site, 0, comparison.order, width, UINT64_C(1) << (width - 1)};
+    NumberFormat format = site_type(site, left)->format;
+    Lane lane = {site, 0, comparison.order, format, UINT64_C(1) << (format.width - 1)};
     uint64_t bits[RULE_MAX_LANES] = {0};
     for (; lane.index < lanes; lane.index++) {
         unsigned possible = relations(lane, left, right);

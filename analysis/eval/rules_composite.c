@@ -136,11 +136,10 @@ static Simpler extract_from_mix(Site *site) {
     if (!site_is(site, mix, CODE_GLSL(GLSLstd450FMix), 3) || !typing_node_fits(site->graph, mix) ||
         !site_enter(site, mix) || !site_lane(site, site_arg(site, mix, 2), place.path[0], &weight))
         return (Simpler){0};
-    unsigned width = site_type(site, mix)->format.width;
-    bool is_one = weight == rule_float_one(width);
-    if (!is_one && weight & number_mask(width - 1))
+    double real = number_to_double(site_type(site, mix)->format, weight);
+    if (real != 0 && real != 1)
         return (Simpler){0};
-    return site_extract(site, site_arg(site, mix, is_one), place.path, 1);
+    return site_extract(site, site_arg(site, mix, real == 1), place.path, 1);
 }
 
 /* Of an insertion: the place that it writes, in the composite that it starts from. */

@@ -151,9 +151,10 @@ static Simpler dot_with_axis(Site site, NodeRef axis, NodeRef other) {
         uint64_t bits = 0;
         if (!site_lane(&site, axis, lane, &bits))
             return (Simpler){0};
-        if (bits == rule_float_one(type->format.width) && unit == type->count)
+        double real = number_to_double(type->format, bits);
+        if (real == 1 && unit == type->count)
             unit = lane;
-        else if (bits & number_mask(type->format.width - 1U))
+        else if (real != 0)
             return (Simpler){0};
     }
     if (unit < type->count)
