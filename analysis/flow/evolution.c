@@ -1,0 +1,292 @@
+/* What one instruction's value does from round to round, in numbers and in words. */
+#include "analysis/flow/evolution.h"
+
+#include "analysis/flow/poly_text.h"
+#include "analysis/flow/replay.h"
+#include "analysis/flow/trip.h"
+
+/* A sequence this short is written whole. */
+enum { MAX_LISTED = 4 };
+
+/* An instruction in a loop. */
+typedef struct Site {
+    Module *module;
+    ScevSource source;
+    InstRef inst;
+    BlockRef block;
+    LoopRef loop; /* the innermost; 0 if it is in none */
+    NodeRef node; /* of the value in question */
+} Site;
+
+static Site site_of(Module *module, InstRef inst, InstRef value) {
+    const Ir *ir = module_ir(module);
+    Site site = {.module = module, .inst = inst};
+    if (!ir_inst(ir, inst)->block || !ir_inst(ir, value)->function)
+        return site;
+    InstRef function = ir_inst(ir, inst)->function;
+    const Cfg *cfg = facts_cfg(module, function);
+    site.block = cfg_block_of(cfg, ir, inst);
+    if (!cfg->blocks[site.block].loop || cfg->incomplete ||
+        ir_inst(ir, value)->function != function)
+        return site;
+    site.node = facts_of(module, value).number;
+    site.source = scev_source_of(module, function);
+    Liveness liveness = scev_source_liveness(&site.source, site.block);
+    site.loop =
+        site.node && (liveness.executable || liveness.assumes) ? cfg->blocks[site.block].loop : 0;
+    return site;
+}
+
+/* The rounds of a loop in which a block runs. */
+typedef struct Rounds {
+    Wide last;   /* may be TRIP_NEVER */
+    bool is_all; /* it runs in every one up to the last, if there is one */
+} Rounds;
+
+static Rounds rounds_of(Scev *scev, LoopRef loop, BlockRef block) {
+    const Cfg *cfg = scev->source->cfg;
+    const Trips *trips = trip_analyse(scev, loop);
+    Rounds rounds = {trip_last_round(scev, loop, block), true};
+    /* Within an inner loop, it is that loop which runs in every round or does not. */
+    for (LoopRef inner = cfg->blocks[block].loop; inner != loop; inner = cfg->loops[inner].parent) {
+        rounds.is_all &= trip_runs_every_round(cfg, inner, block);
+        block = cfg->loops[inner].header;
+        if (!scev_enter(scev))
+            return (Rounds){rounds.last, false};
+        scev_leave(scev);
+    }
+    rounds.is_all &= trip_runs_every_round(cfg, loop, block);
+    if (trip_is_constant(&trips->backedges) || rounds.last == TRIP_NEVER)
+        return rounds;
+    /* Only a bound that the text states is worth showing; the width of a type gives one too. */
+    if (!trips->backedges.at_most || !poly_is_constant(trips->backedges.formula))
+        return (Rounds){TRIP_NEVER, rounds.is_all};
+    return (Rounds){rounds.last, false};
+}
+
+/* A value by its round: as a polynomial, or else by replay. */
+typedef struct Sequence {
+    PolyWriter writer;
+    LoopRef loop;
+    const Poly *poly;
+    Replay replay;
+    Wide replayed;
+    uint32_t lead; /* how many values show the pattern */
+} Sequence;
+
+static bool write_value(Sequence *sequence, Wide round) {
+    Scev *scev = sequence->writer.scev;
+    if (sequence->poly) {
+        const Poly *value =
+            poly_at_round(&scev->arena, sequence->poly, sequence->loop, (uint64_t)round);
+        poly_text_write(&sequence->writer, value);
+        return !sequence->writer.has_gap &&
+               (!poly_is_constant(value) ||
+                scev_admit(scev, poly_constant_term(value), value->width));
+    }
+    if (!replay_skip(&sequence->replay, round - sequence->replayed))
+        return false;
+    sequence->replayed = round;
+    value_write(&sequence->writer.out, replay_value(&sequence->replay), 1);
+    return true;
+}
+
+static bool write_sequence(Sequence *sequence, Rounds rounds) {
+    Builder *out = &sequence->writer.out;
+    builder_text(out, rounds.is_all ? "" : "some of ");
+    bool is_whole = rounds.last < MAX_LISTED || rounds.last <= sequence->lead;
+    for (Wide round = 0; is_whole ? round <= rounds.last : round < sequence->lead; round++) {
+        builder_text(out, round ? ", " : "");
+        if (!write_value(sequence, round))
+            return false;
+    }
+    if (is_whole)
+        return true;
+    builder_text(out, ", …");
+    size_t length = out->length;
+    builder_char(out, ' ');
+    if (rounds.last == TRIP_NEVER || !write_value(sequence, rounds.last))
+        out->length = length;
+    return true;
+}
+
+/* The loop in which a remainder of a recurrence goes round, or 0. */
+static LoopRef cycling_loop(const Poly *poly) {
+    const Atom *atom = poly_sole_atom(poly);
+    return atom && atom->kind == ATOM_REMAINDER && poly_is_constant(atom->right)
+               ? poly_latest_loop(atom->left)
+               : 0;
+}
+
+static bool start_sequence(Sequence *sequence, const Site *site) {
+    Scev *scev = sequence->writer.scev;
+    const Cfg *cfg = site->source.cfg;
+    const Poly *poly = scev_at(scev, site->node, site->block);
+    const Poly *inner = cycling_loop(poly) ? poly_sole_atom(poly)->left : poly;
+    sequence->loop = poly_latest_loop(inner);
+    if (sequence->loop) {
+        sequence->poly = poly;
+        sequence->lead = poly_split(&scev->arena, inner, inner->origin).count;
+        if (sequence->lead && inner != poly)
+            sequence->lead = MAX_LISTED + 1;
+        return sequence->lead && cfg_loop_contains(cfg, sequence->loop, site->block);
+    }
+    const Node *node = node_at(site->source.graph, site->node);
+    sequence->loop = node->code == NODE_CARRIED ? loop_headed_by(cfg, node->origin) : 0;
+    sequence->lead = MAX_LISTED - 1;
+    return !node->value && cfg_loop_contains(cfg, sequence->loop, site->block) &&
+           replay_start(&sequence->replay, scev, sequence->loop, site->node);
+}
+
+static PolyWriter writer_at(const Site *site, Scev *scev, Wording wording) {
+    const Cfg *cfg = site->source.cfg;
+    const Type *type = node_at(site->source.graph, site->node)->type;
+    /* A step is often loaded further down, just before it is added. */
+    return (PolyWriter){.module = site->module,
+                        .scev = scev,
+                        .places = {site->inst, cfg->blocks[cfg->loops[site->loop].last].terminator},
+                        .wording = wording,
+                        .is_signed = type && type->format.encoding == NUMBER_SIGNED};
+}
+
+static Str values_text(Arena *arena, const Site *site, Scev *scev) {
+    Sequence sequence = {.writer = writer_at(site, scev, WORDING_IDS)};
+    Str text = {0};
+    if (start_sequence(&sequence, site) &&
+        write_sequence(&sequence, rounds_of(scev, sequence.loop, site->block)))
+        text = str_copy(arena, builder_view(&sequence.writer.out));
+    builder_free(&sequence.writer.out);
+    return text;
+}
+
+static Str poly_text(Arena *arena, PolyWriter writer, const Poly *poly) {
+    poly_text_write(&writer, poly);
+    return builder_finish(&writer.out, arena);
+}
+
+static Evolution recurrence_of(Arena *arena, const Site *site, Scev *scev) {
+    const Poly *poly = scev_at(scev, site->node, site->block);
+    LoopRef loop = poly_latest_loop(poly);
+    if (!cfg_loop_contains(site->source.cfg, loop, site->block))
+        return (Evolution){0};
+    Recurrence recurrence = poly_split(&scev->arena, poly, poly->origin);
+    if (!recurrence.count)
+        return (Evolution){0};
+    Recurrence step = {.count = recurrence.count - 1};
+    for (uint32_t i = 0; i < step.count; i++)
+        step.parts[i] = recurrence.parts[i + 1];
+    PolyWriter writer = writer_at(site, scev, WORDING_RECURRENCES);
+    Evolution evolution = {.loop = loop,
+                           .start = poly_text(arena, writer, recurrence.parts[0]),
+                           .text = poly_text(arena, writer, poly)};
+    writer.is_signed = true;
+    evolution.step = poly_text(arena, writer, poly_join(&scev->arena, &step, loop, poly->origin));
+    return evolution;
+}
+
+Evolution evolution_of(Arena *arena, Module *module, InstRef inst) {
+    const Ir *ir = module_ir(module);
+    const Type *type = type_of(ir, ir_inst(ir, inst)->result);
+    uint32_t opcode = ir_inst(ir, inst)->opcode;
+    if (!type_is(type, TYPE_INT) &&
+        !(type_is(type, TYPE_FLOAT) && (opcode == SpvOpPhi || opcode == SpvOpLoad)))
+        return (Evolution){0};
+    Site site = site_of(module, inst, inst);
+    if (!site.loop)
+        return (Evolution){0};
+    Scev scev;
+    scev_start(&scev, &site.source, false);
+    Evolution evolution = recurrence_of(arena, &site, &scev);
+    evolution.values = values_text(arena, &site, &scev);
+    scev_free(&scev);
+    if (!scev.withheld)
+        return evolution;
+    scev_start(&scev, &site.source, true);
+    Str assumed = values_text(arena, &site, &scev);
+    if (assumed.length && !str_equal(assumed, evolution.values)) {
+        evolution.values = assumed;
+        evolution.assumes = scev.assumes;
+    }
+    scev_free(&scev);
+    return evolution;
+}
+
+LoopRef evolution_invariant_in(Module *module, InstRef inst) {
+    Site site = site_of(module, inst, inst);
+    if (!site.loop)
+        return 0;
+    /* Headers ascend with depth, so the loops that begin after the origin are the innermost. */
+    const Loop *loops = site.source.cfg->loops;
+    BlockRef origin = node_at(site.source.graph, site.node)->origin;
+    LoopRef outermost = 0;
+    for (LoopRef loop = site.loop; loop && origin < loops[loop].header; loop = loops[loop].parent)
+        outermost = loop;
+    return outermost;
+}
+
+/* The step as a multiple of one node. */
+static Step step_of(Scev *scev, const Poly *step) {
+    const Atom *atom = poly_sole_atom(step);
+    if (poly_is_constant(step))
+        return (Step){true, number_signed(poly_constant_term(step), step->width), 0};
+    if (atom && atom->kind == ATOM_NODE && atom->width == step->width)
+        return (Step){true, number_signed(step->terms[0].coefficient, step->width), atom->node};
+    const Poly *negated = poly_scale(&scev->arena, step, UINT64_MAX);
+    for (const ScevNode *known = scev->nodes; known < scev->nodes + scev->known.nodes; known++) {
+        bool is_negated = poly_equal(known->poly, negated);
+        if ((is_negated || poly_equal(known->poly, step)) &&
+            node_at(scev->source->graph, known->node)->origin <= step->origin)
+            return (Step){true, is_negated ? -1 : 1, known->node};
+    }
+    return (Step){0};
+}
+
+Step evolution_step(Module *module, InstRef inst, LoopRef loop) {
+    Site site = site_of(module, inst, inst);
+    if (!site.loop || !cfg_loop_contains(site.source.cfg, loop, site.block))
+        return (Step){0};
+    Scev scev;
+    scev_start(&scev, &site.source, false);
+    Recurrence recurrence = poly_split(&scev.arena, scev_at(&scev, site.node, site.block),
+                                       site.source.cfg->loops[loop].header);
+    Step step = recurrence.count == 2 ? step_of(&scev, recurrence.parts[1]) : (Step){0};
+    scev_free(&scev);
+    return step;
+}
+
+static ReachedValues reached_values(const Site *site, Scev *scev) {
+    const Poly *poly = scev_at(scev, site->node, site->block);
+    Recurrence recurrence =
+        poly_split(&scev->arena, poly, site->source.cfg->loops[site->loop].header);
+    if (recurrence.count != 2 || !poly_is_constant(recurrence.parts[0]) ||
+        !poly_is_constant(recurrence.parts[1]))
+        return (ReachedValues){0};
+    Rounds rounds = rounds_of(scev, site->loop, site->block);
+    const Count *backedges = &trip_analyse(scev, site->loop)->backedges;
+    if (!rounds.is_all || !trip_is_constant(backedges) || !backedges->latest)
+        return (ReachedValues){0};
+    /* It runs in the round that leaves only if it comes before every exit. */
+    if (rounds.last == backedges->latest &&
+        site->block > site->source.cfg->loops[site->loop].first_exiting)
+        rounds.last--;
+    Wide first = range_read(poly_constant_term(recurrence.parts[0]), poly->width, true);
+    Wide last = first + rounds.last *
+                            range_read(poly_constant_term(recurrence.parts[1]), poly->width, true);
+    if (!range_type_holds(poly->width, true, last, last))
+        return (ReachedValues){0};
+    return (ReachedValues){site->loop, (int64_t)first, (int64_t)last, scev->assumes};
+}
+
+ReachedValues evolution_reached(Module *module, InstRef user, IdRef id) {
+    Site site = site_of(module, user, ir_sound_definition(module_ir(module), id));
+    ReachedValues reached = {0};
+    bool worth_trying = site.loop;
+    for (int may_assume = 0; may_assume < 2 && worth_trying; may_assume++) {
+        Scev scev;
+        scev_start(&scev, &site.source, may_assume);
+        reached = reached_values(&site, &scev);
+        worth_trying = !reached.loop && scev.withheld;
+        scev_free(&scev);
+    }
+    return reached;
+}

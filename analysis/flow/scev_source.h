@@ -1,0 +1,29 @@
+/* What scalar evolution reads of the sweep: during it, for the folder, or after it, for people. */
+#pragma once
+#include "analysis/flow/facts.h"
+
+typedef struct ScevSource {
+    const Ir *ir;
+    const Cfg *cfg;
+    const Graph *graph;
+    Module *module;
+} ScevSource;
+
+ScevSource scev_source_of(Module *module, InstRef function);
+/* True if the loop has been swept to its end. A query for people sweeps that far, which moves the
+ * nodes. */
+bool scev_source_finish(const ScevSource *source, LoopRef loop);
+/* Of the conditional branch that ends a block which has been swept. */
+NodeRef scev_source_condition(const ScevSource *source, BlockRef block);
+Liveness scev_source_liveness(const ScevSource *source, BlockRef block);
+
+/* What a NODE_CARRIED of a finished loop is in the next round. */
+static inline NodeRef scev_source_next(const ScevSource *source, NodeRef carried) {
+    return node_literals(source->graph, carried)[0];
+}
+
+/* 0 unless the node is a scalar integer. */
+static inline unsigned scev_width(const Graph *graph, NodeRef node) {
+    const Type *type = node_at(graph, node)->type;
+    return type_is(type, TYPE_INT) ? type->format.width : 0;
+}
