@@ -46,6 +46,11 @@ static const Method *find_method(const char *name) {
     return NULL;
 }
 
+Needs request_needs(const Message *message) {
+    const Method *method = message->kind == MESSAGE_REQUEST ? find_method(message->method) : NULL;
+    return method ? method->needs : NEEDS_NOTHING;
+}
+
 /* Returns what is wrong with the parameters, or null. */
 static const char *prepare(Request *request, Needs needs) {
     const json_t *params = request->params;

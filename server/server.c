@@ -1,7 +1,7 @@
 #include "server/report.h"
 #include "server/state.h"
 
-enum { MOST_QUEUED = 4096, MOST_QUEUED_BYTES = 64 << 20 };
+enum { MOST_QUEUED = 4096, MOST_QUEUED_BYTES = 64 << 20, MOST_OVERTAKEN = 16 };
 
 Server *server_new(Host host) {
     Server *server = memory_zeroed(1, sizeof *server);
@@ -162,15 +162,32 @@ static void handle(Server *server, const Waiting *waiting) {
     }
 }
 
+/* A person waits for what is asked at the cursor, so that goes ahead of the requests for whole
+ * files that editors send in the same breath. Nothing overtakes a change. */
+static Waiting take_next(Server *server) {
+    Waiting *first = &server->queue.items[server->queue_start];
+    uint32_t count = server->queue.count - server->queue_start, chosen = 0;
+    for (uint32_t i = 0; i < count && i < MOST_OVERTAKEN; i++) {
+        Needs needs = request_needs(&first[i].message);
+        if (needs == NEEDS_POSITION)
+            chosen = i;
+        if (needs == NEEDS_POSITION || needs == NEEDS_NOTHING)
+            break;
+    }
+    Waiting next = first[chosen];
+    memmove(first + 1, first, chosen * sizeof *first);
+    if (++server->queue_start == server->queue.count)
+        server->queued_bytes = server->queue_start = server->queue.count = 0;
+    return next;
+}
+
 bool server_step(Server *server) {
     if (!server_has_messages(server)) {
         /* A slice between the pieces of a long message would hold up each of them. */
         bool is_receiving = server->framer.state != FRAMER_HEADER;
         return !is_receiving && server->phase == PHASE_RUNNING && report_step(server->reporter);
     }
-    Waiting waiting = server->queue.items[server->queue_start++];
-    if (server->queue_start == server->queue.count)
-        server->queued_bytes = server->queue_start = server->queue.count = 0;
+    Waiting waiting = take_next(server);
     handle(server, &waiting);
     message_free(&waiting.message);
     return true;

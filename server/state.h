@@ -33,6 +33,8 @@ struct Server {
 void server_send(Server *server, Writer *message);
 void server_send_error(Server *server, json_t *id, RpcError error, const char *reason);
 
+/* NEEDS_NOTHING for any message that is no known request. */
+Needs request_needs(const Message *message);
 /* Runs the handler of a request, and sends the reply. */
 void request_answer(Server *server, const Message *message);
 

@@ -59,6 +59,11 @@ foreach(source IN LISTS helpers)
   target_link_libraries(${name} PRIVATE test-support)
 endforeach()
 
+# Built here only so that the linters see them.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.c)
+add_library(fuzzer-objects OBJECT EXCLUDE_FROM_ALL ${fuzzers})
+target_link_libraries(fuzzer-objects PRIVATE server)
+
 # Each test_NAME.py is one unittest module.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      cli/test_*.py oracles/test_*.py project/test_*.py protocol/test_*.py)

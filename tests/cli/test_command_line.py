@@ -77,7 +77,9 @@ class Facts(unittest.TestCase):
 
     def test_assumptions_flow_downstream(self):
         ids = program.facts(TEXT, "--assume", "%id=5", "--assume=%size=2")["ids"]
-        self.assertEqual(ids["%start"]["value"], {"bits": ["0x1e"], "text": "30", "assumes": ["pinned"]})
+        self.assertEqual(
+            ids["%start"]["value"], {"bits": ["0x1e"], "text": "30", "assumes": ["pinned"]}
+        )
         self.assertEqual(ids["%area"]["value"]["text"], "4")
 
     def test_a_broken_module_has_each_key_once(self):

@@ -91,6 +91,21 @@ class Lifecycle(unittest.TestCase):
             self.assertIn("%void", client.result(second["id"])["ids"])
             client.write(cancel)
 
+    def test_a_request_at_the_cursor_overtakes_whole_files_but_no_change(self):
+        with Client() as client:
+            named = {"textDocument": {"uri": client.open("%void = OpTypeVoid").uri}}
+            at_cursor = {**named, "position": {"line": 0, "character": 1}}
+            messages = [
+                {"id": "whole", "method": "spirv/facts", "params": named},
+                {"id": "cursor", "method": "textDocument/hover", "params": at_cursor},
+                {"method": "textDocument/didClose", "params": named},
+                {"id": "late", "method": "textDocument/hover", "params": at_cursor},
+            ]
+            client.write(b"".join(map(frame, messages)))
+            answers = [client.take(lambda message: "id" in message) for _ in range(3)]
+            outcomes = [(answer["id"], "result" in answer) for answer in answers]
+            self.assertEqual(outcomes, [("cursor", True), ("whole", True), ("late", False)])
+
 
 class Framing(unittest.TestCase):
     def codes(self, data):

@@ -1,0 +1,199 @@
+"""Times the program over real pipes, and prints Markdown tables."""
+
+import argparse
+import functools
+import os
+import subprocess
+import time
+
+from support import program, tools
+
+from . import inputs, shapes
+from .editing import File, Ours, Peer, place
+from .timing import Samples, Session, figure, sample, table
+
+MS = "ms, median / 99th percentile"
+TWO_SHAPES = ["many", "one"]
+# The requests that follow a typed character when everything is switched on.
+EDITORS = {
+    "Neovim": ["completion", "inlayHint (file)", "semanticTokens/range", "delta", "codeLens"],
+    "VS Code": [
+        *["completion", "signatureHelp", "documentHighlight", "inlayHint (view)", "codeAction"],
+        *["delta", "codeLens", "documentSymbol", "foldingRange"],
+    ],
+}
+PEER_REQUESTS = ("hover", "definition", "references", "completion", "rename", "formatting")
+
+
+def run_time(*command):
+    start = time.perf_counter()
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    return (time.perf_counter() - start) * 1000
+
+
+def ratio(theirs, ours):
+    return f"{figure(theirs / ours)}x"
+
+
+def request_times(session, method, params):
+    return sample(lambda: session.time(session.asking(method, **params)), 200, 1)
+
+
+def session_figures(start):
+    """The open times of several servers; the keystroke times and the memory of one."""
+
+    def open_time():
+        with start() as session:
+            return session.open_time
+
+    with start() as session:
+        keystrokes, memory = session.keystroke_times(), session.peak_megabytes()
+        opens = Samples([session.open_time])
+    if opens[0] < 3000:
+        opens += sample(open_time, 10, 3)
+    return opens, keystrokes, memory
+
+
+class Benchmark:
+    def __init__(self, options):
+        self.peer, self.seed, self.lines = options.peer, options.seed, options.lines
+        self.other = "Peer" if self.peer else "`spirv-as`"
+        self.file = functools.cache(self._file)
+        self.their_figures = functools.cache(self._their_figures)
+
+    def _file(self, shape, lines):
+        return File(inputs.module(shape, lines, self.seed))
+
+    def label(self, shape, lines):
+        return f"{len(self.file(shape, lines).lines):,} lines, {inputs.SHAPES[shape]}"
+
+    def files(self):
+        return [(shape, lines) for lines in (1000, self.lines) for shape in TWO_SHAPES]
+
+    def assembly_times(self, file):
+        return sample(lambda: run_time(tools.find("spirv-as"), file.path, "-o", os.devnull), 20, 2)
+
+    def _their_figures(self, shape, lines):
+        file = self.file(shape, lines)
+        if self.peer:
+            return session_figures(lambda: Peer(file, self.peer))
+        times = self.assembly_times(file)
+        return times, times, None
+
+    def _compare(self, title, files):
+        def rows():
+            for key in files:
+                ours = session_figures(functools.partial(Ours, self.file(*key)))
+                theirs = self.their_figures(*key)
+                for name, a, b in zip(["open", "keystroke"], ours, theirs, strict=False):
+                    yield f"{self.label(*key)}: {name}", a, b, ratio(b.median, a.median)
+                memory = [figure(theirs[2]), ratio(theirs[2], ours[2])] if self.peer else ["", ""]
+                yield f"{self.label(*key)}: peak MB", figure(ours[2]), *memory
+
+        table(f"{title} ({MS})", ["", "Ours", self.other, "Ratio"], rows())
+
+    def main(self):
+        self._compare("Opening and typing", self.files())
+
+    def million(self):
+        self._compare("Ten times the lines", [("many", 10 * self.lines)])
+
+    def edits(self):
+        def rows():
+            for shape in inputs.SHAPES:
+                file = self.file(shape, self.lines)
+                theirs = self.their_figures(shape, self.lines)[1].median
+                edits = (
+                    {"an operand": file.keystrokes()} if shape == "loop" else file.harder_edits()
+                )
+                with Ours(file) as session:
+                    for name, edit in edits.items():
+                        ours = session.edit_times(edit, 30, 2)
+                        yield f"{inputs.SHAPES[shape]}: {name}", ours, ratio(theirs, ours.median)
+
+        header = [f"{self.lines:,} lines", "Ours", f"{self.other}'s keystroke / ours"]
+        table(f"Harder edits ({MS})", header, rows())
+
+    def requests(self):
+        columns = {}
+        for key in self.files():
+            file = self.file(*key)
+            with Ours(file) as session:
+                column = {name: request_times(session, *rest) for name, *rest in file.requests()}
+                column["definition, while the file is checked"] = session.waits_behind_checks()
+                for editor, methods in EDITORS.items():
+                    column[f"all that {editor} asks after a character"] = session.replay(methods)
+            columns[self.label(*key)] = column
+        if self.peer:
+            file = self.file("many", self.lines)
+            with Peer(file, self.peer) as session:
+                asked = [row for row in file.requests() if row[0].startswith(PEER_REQUESTS)]
+                column = {name: request_times(session, *rest) for name, *rest in asked}
+            columns[f"Peer, {self.label('many', self.lines)}"] = column
+        names = next(iter(columns.values()))
+        rows = [[name, *(column.get(name, "") for column in columns.values())] for name in names]
+        table(f"Requests ({MS})", ["", *columns], rows)
+
+    def commands(self):
+        def times(file, command):
+            name, *options = command.split()
+            path = file.path.with_suffix(".spv") if name == "disassemble" else file.path
+            return sample(lambda: run_time(program.PROGRAM, name, path, *options), 20, 1)
+
+        def rows():
+            yield "`spirv-as`", *(self.assembly_times(file) for file in files)
+            for command in [
+                *["explain", "facts", "check --no-validator", "check", "format"],
+                *["rewrite --fold", "rewrite --simplify", "rewrite --cse", "rewrite --dce"],
+                *["graph --kind cfg", "graph --kind calls", "assemble -o -", "disassemble"],
+            ]:
+                yield f"`{command}`", *(times(file, command) for file in files)
+
+        files = [self.file(*key) for key in self.files()]
+        for file in files:
+            program.output("assemble", file.path, "-o", file.path.with_suffix(".spv"))
+        table(f"Commands ({MS})", ["", *(self.label(*key) for key in self.files())], rows())
+
+    def growth(self):
+        def measure(text):
+            whole = {"start": place(0), "end": place(text.count("\n") + 1)}
+            with Session(settings={"validator": {"enable": False}}) as session:
+                data = session.opening(text) + session.asking("textDocument/inlayHint", range=whole)
+                for method in ["codeLens", "semanticTokens/full", "documentSymbol", "foldingRange"]:
+                    data += session.asking(f"textDocument/{method}")
+                start = time.perf_counter()
+                session.time(data, 5)
+                session.settle()
+                return (time.perf_counter() - start) * 1000, session.peak_megabytes()
+
+        def rows():
+            for name, make, n in shapes.SHAPES:
+                (ms, mb), (more_ms, more_mb) = measure(make(n // 10)), measure(make(n))
+                times = figure(ms), figure(more_ms), ratio(more_ms, ms)
+                yield name, f"{n:,}", *times, figure(mb), figure(more_mb)
+
+        header = ["Shape", "n", "ms at n / 10", "ms at n", "Growth", "MB at n / 10", "MB at n"]
+        table(
+            "Growth: open, then hints, lenses, tokens, outline, folding and diagnostics",
+            header,
+            rows(),
+        )
+
+
+def main():
+    parts = ["main", "edits", "requests", "commands", "growth", "million"]
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("--peer", metavar="PATH", help="Khronos' language server, to compare with")
+    parser.add_argument(
+        "--only", nargs="+", choices=parts, default=parts, help="the tables to make"
+    )
+    parser.add_argument("--lines", type=int, default=100_000, help="of the large files")
+    parser.add_argument("--seed", type=int, default=1, help="of the generated shaders")
+    options = parser.parse_args()
+    print(program.output("--version").strip().replace("\n", "; "))
+    benchmark = Benchmark(options)
+    for part in options.only:
+        getattr(benchmark, part)()
+
+
+main()

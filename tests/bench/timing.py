@@ -1,0 +1,110 @@
+"""Clocks and tables."""
+
+import statistics
+import subprocess
+import time
+
+from support import processes
+from support.lsp import Client, frame
+
+# What both editors support, as far as it changes the size of an answer.
+CAPABILITIES = {
+    "workspace": {"workspaceEdit": {"documentChanges": True}},
+    "textDocument": {
+        "hover": {"contentFormat": ["markdown"]},
+        "inlayHint": {"resolveSupport": {"properties": ["tooltip", "textEdits"]}},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+        "completion": {"completionItem": {"snippetSupport": True}},
+        "codeAction": {
+            "dataSupport": True,
+            "resolveSupport": {"properties": ["edit"]},
+            "codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix", "refactor"]}},
+        },
+        "publishDiagnostics": {"relatedInformation": True, "tagSupport": {"valueSet": [1]}},
+    },
+}
+URI = "file:///bench.spvasm"
+
+
+class Session(Client):
+    """A client that makes its messages before the clock starts, and parses none until it stops."""
+
+    def __init__(self, command=None, settings=None):
+        super().__init__(CAPABILITIES, settings, command=command, stderr=subprocess.DEVNULL)
+        self.version = 0
+        self.published = 0  # the last version that has its diagnostics
+
+    def __exit__(self, *_):
+        super().__exit__(failure=True)  # the peer does not exit when told to
+
+    def opening(self, text):
+        self.version += 1
+        item = {"uri": URI, "languageId": "spvasm", "version": self.version, "text": text}
+        return frame({"method": "textDocument/didOpen", "params": {"textDocument": item}})
+
+    def changing(self, change):
+        self.version += 1
+        params = {"textDocument": {"uri": URI, "version": self.version}, "contentChanges": [change]}
+        return frame({"method": "textDocument/didChange", "params": params})
+
+    def asking(self, method, **params):
+        return frame(self.new_request(method, {"textDocument": {"uri": URI}, **params}))
+
+    def _next_answer(self):
+        """The next message if it is an answer, else None."""
+        body = self.read_body()
+        if b'"method"' not in body[:40]:
+            return body
+        if b'"version":%d,' % self.version in body[:200]:
+            self.published = self.version
+        return None
+
+    def time(self, data, answers=1):
+        """Milliseconds from the first byte sent to the last byte of the answers."""
+        self.answers = []
+        start = time.perf_counter()
+        self.write(data)
+        while len(self.answers) < answers:
+            if body := self._next_answer():
+                self.answers.append(body)
+        elapsed = time.perf_counter() - start
+        for body in self.answers:
+            assert b'"error":{' not in body[:60], body[:300]
+        return elapsed * 1000
+
+    def settle(self):
+        """Waits for the diagnostics, as the pause between two keystrokes would."""
+        while self.published != self.version:
+            self._next_answer()
+
+    def peak_megabytes(self):
+        return processes.megabytes(self.process.pid, "VmHWM")
+
+
+class Samples(list):
+    @property
+    def median(self):
+        return statistics.median(self)
+
+    def __str__(self):
+        ordered = sorted(self)
+        return f"{figure(self.median)} / {figure(ordered[(len(ordered) * 99 - 1) // 100])}"
+
+
+def sample(measure, most, seconds):
+    """Calls `measure` up to `most` times: at least three, and then until `seconds` have passed."""
+    samples, deadline = Samples(), time.monotonic() + seconds
+    while len(samples) < most and (len(samples) < 3 or time.monotonic() < deadline):
+        samples.append(measure())
+    return samples
+
+
+def figure(value):
+    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 10 else f"{value:.2f}"
+
+
+def table(title, header, rows):
+    """Prints Markdown, each row as soon as it is measured."""
+    print(f"\n### {title}\n\n| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
