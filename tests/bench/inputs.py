@@ -71,6 +71,6 @@ def compiled(source):
 
 def module(shape, lines, seed):
     """The path of a module of about that many lines."""
-    trial = min(lines, 20_000) // LINES_IN_STATEMENT
+    trial = lines // LINES_IN_STATEMENT
     trial_lines = compiled(glsl(shape, trial, seed)).read_text().count("\n")
     return compiled(glsl(shape, round(trial * lines / trial_lines), seed))

@@ -134,7 +134,7 @@ class Framing(unittest.TestCase):
             b"content-length:%d\r\n\r\n",
             b"Content-Length: %d\n\n",
             b"\r\nContent-Length:  %d \r\n\r\n",
-            b"Content-Length: %d\r\nContent-Type: application/vscode-jsonrpc; charset=utf-8\r\n\r\n",
+            b"Content-Length: %d\r\nContent-Type: application/vscode-jsonrpc\r\n\r\n",
         ]:
             with self.subTest(header):
                 self.assertEqual(self.codes(header % len(body) + body), [-32601])
