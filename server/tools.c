@@ -105,23 +105,14 @@ ToolsOutput tools_assemble(Arena *arena, Str text, uint32_t version, bool keep_n
     return output;
 }
 
+#define SWITCH(setting, option, setter, help) {{setting, option}, spvValidatorOptionsSet##setter},
+
 static const struct {
     ToolsFlag names;
     void (*set)(spv_validator_options options, bool value);
-} switches[TOOLS_FLAG_COUNT] = {
-    {{"relaxBlockLayout", "relax-block-layout"}, spvValidatorOptionsSetRelaxBlockLayout},
-    {{"uniformBufferStandardLayout", "uniform-buffer-standard-layout"},
-     spvValidatorOptionsSetUniformBufferStandardLayout},
-    {{"scalarBlockLayout", "scalar-block-layout"}, spvValidatorOptionsSetScalarBlockLayout},
-    {{"workgroupScalarBlockLayout", "workgroup-scalar-block-layout"},
-     spvValidatorOptionsSetWorkgroupScalarBlockLayout},
-    {{"skipBlockLayout", "skip-block-layout"}, spvValidatorOptionsSetSkipBlockLayout},
-    {{"relaxLogicalPointer", "relax-logical-pointer"}, spvValidatorOptionsSetRelaxLogicalPointer},
-    {{"relaxStructStore", "relax-struct-store"}, spvValidatorOptionsSetRelaxStoreStruct},
-    {{"beforeHlslLegalization", "before-hlsl-legalization"},
-     spvValidatorOptionsSetBeforeHlslLegalization},
-    {{"allowLocalSizeId", "allow-localsizeid"}, spvValidatorOptionsSetAllowLocalSizeId},
-};
+} switches[] = {TOOLS_FLAGS(SWITCH)};
+
+_Static_assert(COUNT_OF(switches) == TOOLS_FLAG_COUNT, "every switch has its bit");
 
 ToolsFlag tools_flag(unsigned index) {
     return switches[index].names;

@@ -23,12 +23,33 @@ ToolsOutput tools_disassemble(Arena *arena, Str binary);
 /* Skips a byte-order mark. Without `keep_numbers`, ids are numbered by first appearance. */
 ToolsOutput tools_assemble(Arena *arena, Str text, uint32_t version, bool keep_numbers);
 
+/* Each switch of the validator: its setting, its option, the end of its setter's name, and help. */
+#define TOOLS_FLAGS(X)                                                                             \
+    X("relaxBlockLayout", "--relax-block-layout", RelaxBlockLayout,                                \
+      "Check blocks by VK_KHR_relaxed_block_layout")                                               \
+    X("uniformBufferStandardLayout", "--uniform-buffer-standard-layout",                           \
+      UniformBufferStandardLayout, "Let uniform buffers use std430")                               \
+    X("scalarBlockLayout", "--scalar-block-layout", ScalarBlockLayout,                             \
+      "Check blocks by VK_EXT_scalar_block_layout")                                                \
+    X("workgroupScalarBlockLayout", "--workgroup-scalar-block-layout", WorkgroupScalarBlockLayout, \
+      "Let Workgroup blocks use the scalar layout")                                                \
+    X("skipBlockLayout", "--skip-block-layout", SkipBlockLayout,                                   \
+      "Do not check the layout of blocks")                                                         \
+    X("relaxLogicalPointer", "--relax-logical-pointer", RelaxLogicalPointer,                       \
+      "Let logical pointers be stored and returned")                                               \
+    X("relaxStructStore", "--relax-struct-store", RelaxStoreStruct,                                \
+      "Let a store mix structs of the same layout")                                                \
+    X("beforeHlslLegalization", "--before-hlsl-legalization", BeforeHlslLegalization,              \
+      "Allow what legalizing HLSL will mend")                                                      \
+    X("allowLocalSizeId", "--allow-localsizeid", AllowLocalSizeId,                                 \
+      "Allow LocalSizeId in any environment")
+
 enum { TOOLS_FLAG_COUNT = 9 };
 
 /* A switch of the validator. Number i is bit i of a set of flags. */
 typedef struct ToolsFlag {
     const char *setting; /* such as "scalarBlockLayout" */
-    const char *option;  /* as spirv-val spells it, without the dashes: "scalar-block-layout" */
+    const char *option;  /* as spirv-val spells it: "--scalar-block-layout" */
 } ToolsFlag;
 
 ToolsFlag tools_flag(unsigned index);

@@ -19,6 +19,7 @@ typedef struct Checker Checker;
 /* Has done nothing yet. */
 Checker *checker_new(Module *module, CheckOptions options);
 void checker_free(Checker *checker);
+const Ir *checker_ir(const Checker *checker);
 /* Call after every edit, before any other function here. Cheap. What the analyses found in
  * functions that have not changed is kept. */
 void checker_restart(Checker *checker, CheckOptions options);

@@ -1,6 +1,6 @@
 /* What a check found, and the stable codes that name its kinds. */
 #pragma once
-#include "analysis/syntax/text.h"
+#include "analysis/ir/ir.h"
 
 /* Numbered as in LSP. What is faded is no problem: an editor dims it and lists it nowhere. */
 typedef enum { SEVERITY_ERROR = 1, SEVERITY_WARNING, SEVERITY_NOTE, SEVERITY_FADED } Severity;
@@ -78,8 +78,11 @@ typedef struct Diagnostic {
     Str message; /* one line of valid UTF-8 without controls, followed by a NUL */
     const Related *related;
     uint32_t related_count;
-    /* For the quick fixes: the InstRef and the OperandRef that it is about; either may be 0. */
-    uint32_t inst, operand;
+    /* For the quick fixes; each may be missing. */
+    InstRef inst;
+    const Operand *operand;
+    const GrammarEntry *feature; /* whose capability or extension is missing */
+    uint32_t version;            /* of SPIR-V that the header could name instead */
 } Diagnostic;
 
 typedef struct Diagnostics {

@@ -1,0 +1,359 @@
+#include "analysis/check/checker.h"
+
+#include "analysis/check/control.h"
+#include "analysis/check/ids.h"
+#include "analysis/check/interface.h"
+#include "analysis/check/layout.h"
+#include "analysis/check/needs.h"
+#include "analysis/check/source.h"
+#include "analysis/check/syntax.h"
+#include "analysis/check/translation.h"
+#include "analysis/check/types.h"
+#include "analysis/check/unused.h"
+#include "analysis/check/warnings.h"
+
+/* Scanning this many bytes costs about as much as checking an instruction. */
+enum { BYTES_PER_UNIT = 256, LARGE_BUDGET = 1 << 14 };
+
+typedef enum {
+    PHASE_START,
+    PHASE_BYTES,
+    PHASE_INSTRUCTIONS,
+    PHASE_DEFERRED,
+    PHASE_INTERFACES,
+    PHASE_MODULE,
+    PHASE_WARNINGS, /* every error is known from here on */
+    PHASE_DONE,
+} Phase;
+
+/* All that a restart throws away. */
+typedef struct Run {
+    Phase phase;
+    uint32_t next; /* of the instructions, or of `deferred` */
+    Findings findings;
+    SourceScan source;
+    Layout layout;
+    Needs needs;
+    Interfaces interfaces;
+    /* Phis and calls refer to what comes later, and wait until it is known whether that is sound.
+     */
+    U32Array deferred;
+    InstRef block_with_bad_phi;
+    Target target;
+    ARRAY(Diagnostic) sorted;
+} Run;
+
+struct Checker {
+    Module *module;
+    CheckOptions options;
+    Warnings *warnings;
+    Run run;
+};
+
+Checker *checker_new(Module *module, CheckOptions options) {
+    Checker *checker = memory_zeroed(1, sizeof *checker);
+    checker->module = module;
+    checker->warnings = warnings_new();
+    checker_restart(checker, options);
+    return checker;
+}
+
+static void run_free(Run *run) {
+    findings_free(&run->findings);
+    needs_free(&run->needs);
+    interface_free(&run->interfaces);
+    array_free(&run->deferred);
+    array_free(&run->sorted);
+}
+
+void checker_free(Checker *checker) {
+    run_free(&checker->run);
+    warnings_free(checker->warnings);
+    free(checker);
+}
+
+void checker_restart(Checker *checker, CheckOptions options) {
+    run_free(&checker->run);
+    checker->options = options;
+    checker->run = (Run){
+        .findings = {.module = checker->module, .ir = module_ir(checker->module)},
+        .target = {target_universal(TARGET_NEWEST), TARGET_NEWEST, TARGET_INFERRED},
+    };
+    warnings_restart(checker->warnings);
+}
+
+static void check_reach(Run *run, const Operand *use) {
+    const Ir *ir = run->findings.ir;
+    const Inst *user = ir_inst(ir, use->inst);
+    const Inst *definition = ir_inst(ir, ir_definition(ir, use->value));
+    if (!definition->block)
+        interface_note_use(&run->interfaces, &run->findings, use);
+    /* The entry dominates everything, so most unoptimised code needs no CFG here. */
+    else if (definition->block != user->block && definition->block != run->layout.entry &&
+             definition->opcode != SpvOpLabel && user->opcode != SpvOpPhi)
+        control_check_dominance(&run->findings, use);
+}
+
+/* True if every id that it uses is trusted, and fits. */
+static bool check_uses(Run *run, InstRef inst) {
+    const Ir *ir = run->findings.ir;
+    const Inst *record = ir_inst(ir, inst);
+    bool sound = true;
+    for (uint32_t i = record->result != 0; i < record->operand_count; i++) {
+        const Operand *use = ir_operands(ir, inst) + i;
+        if (use->form != FORM_ID)
+            continue;
+        if (!ids_check_use(&run->findings, use))
+            sound = false;
+        else if (record->block && !(record->flags & INST_DEBUG) && i >= record->first_arg)
+            check_reach(run, use);
+    }
+    return sound;
+}
+
+/* True if nothing stands in the way of analysing it. */
+static bool check_readable(Checker *checker, InstRef inst) {
+    Run *run = &checker->run;
+    Findings *findings = &run->findings;
+    const Inst *record = ir_inst(findings->ir, inst);
+    needs_note(&run->needs, findings, inst);
+    if (!check_uses(run, inst))
+        return false;
+    if (record->opcode == SpvOpPhi || record->opcode == SpvOpFunctionCall)
+        array_push(&run->deferred, inst);
+    else if (record->opcode == SpvOpEntryPoint)
+        array_push(&run->interfaces.entry_points, inst);
+    else
+        types_check(findings, inst);
+    if (record->flags & INST_PINNED)
+        warnings_check_pin(findings, inst);
+    if (checker->options.fade)
+        unused_check(findings, inst);
+    return true;
+}
+
+static void check_inst(Checker *checker, InstRef inst) {
+    Run *run = &checker->run;
+    Findings *findings = &run->findings;
+    const Inst *record = ir_inst(findings->ir, inst);
+    if (run->source.nul_end && record->flags & INST_HAS_ERROR &&
+        ir_span(findings->ir, inst).end >= run->source.nul_end) {
+        run->layout.lost = true;
+        return;
+    }
+    bool in_place = layout_check(&run->layout, findings, inst);
+    if (record->flags & INST_HAS_ERROR)
+        syntax_report(findings, inst);
+    else
+        ids_check_result(findings, inst);
+    if (in_place && !(record->flags & INST_OPAQUE) && check_readable(checker, inst))
+        return;
+    if (record->function && !(record->flags & INST_RAW))
+        map_put(&findings->broken_functions, record->function, true);
+    /* Other results keep their type, whatever became of their operands. */
+    if (!in_place || !record->type || record->opcode == SpvOpFunction)
+        findings_doubt(findings, record->result);
+}
+
+static void check_deferred(Run *run, InstRef inst) {
+    const Inst *record = ir_inst(run->findings.ir, inst);
+    if (record->opcode == SpvOpPhi) {
+        /* One wrong branch upsets every phi of the block. */
+        if (record->block == run->block_with_bad_phi)
+            return;
+        if (!control_check_phi(&run->findings, inst)) {
+            run->block_with_bad_phi = record->block;
+            return;
+        }
+    }
+    types_check(&run->findings, inst);
+}
+
+static Target choose_target(const Checker *checker, VersionHeader header, uint32_t inferred) {
+    const Environment *chosen = checker->options.environment;
+    if (chosen) {
+        bool has_own = checker->options.from_binary && header.version;
+        return (Target){chosen, has_own ? header.version : chosen->version, TARGET_FROM_OPTION};
+    }
+    uint32_t version = header.version ? header.version : inferred;
+    return (Target){target_universal(version), version,
+                    header.version ? TARGET_FROM_HEADER : TARGET_INFERRED};
+}
+
+static uint32_t count_of(const Findings *findings, CheckCode code) {
+    uint32_t count = 0;
+    ARRAY_EACH (diagnostic, findings->items)
+        count += diagnostic->code == code;
+    return count;
+}
+
+/* Replaces every diagnostic by one. */
+static void report_only(Run *run, CheckCode code, InstRef inst, const char *message) {
+    Findings *findings = &run->findings;
+    findings->items.count = findings->left_out = findings->problems = 0;
+    findings_add(findings, code, inst ? findings_at_inst(findings, inst) : (Place){0}, "%s",
+                 message);
+    run->phase = PHASE_DONE;
+}
+
+/* A binary that is cut between two instructions still disassembles. */
+static bool is_cut_short(const Run *run) {
+    const Ir *ir = run->findings.ir;
+    return run->layout.function || run->findings.lacks_function ||
+           (!ir_functions(ir).count && (!run->layout.has_memory_model || !ir_count(ir) ||
+                                        count_of(&run->findings, CHECK_UNDEFINED_ID)));
+}
+
+static void check_target(Checker *checker) {
+    Run *run = &checker->run;
+    Findings *findings = &run->findings;
+    const Ir *ir = findings->ir;
+    Needs *needs = &run->needs;
+    needs_bound_versions(needs);
+    uint32_t newest = needs->highest;
+    if (run->interfaces.lists_too_few && newest >= INTERFACE_WIDENED)
+        newest = TARGET_VERSION(3);
+    bool consistent = needs->lowest <= newest;
+    uint32_t inferred = consistent ? newest : TARGET_NEWEST;
+    VersionHeader header = target_header(ir->text, ir_span(ir, ir_at_index(ir, 0)).start);
+    run->target = choose_target(checker, header, inferred);
+    if (header.span.end && !header.version && !checker->options.environment)
+        findings_add(findings, CHECK_VERSION_HEADER, (Place){.span = header.span},
+                     "'%s' is no version of SPIR-V, so the target is %s",
+                     findings_quote(findings, header.span), findings_target(findings, run->target))
+            ->version = inferred;
+    if (!run->layout.declarations_in_doubt)
+        needs_report(needs, findings, run->target);
+    /* Under a version that is too new, the short interface is the same mistake. */
+    Target for_interfaces = run->target;
+    if (consistent && needs->highest < run->target.version)
+        for_interfaces.version = newest;
+    interface_report(&run->interfaces, findings, for_interfaces, consistent);
+}
+
+static void check_module(Checker *checker) {
+    Run *run = &checker->run;
+    Findings *findings = &run->findings;
+    const Ir *ir = findings->ir;
+    run->phase = PHASE_WARNINGS;
+    if (checker->options.from_binary && is_cut_short(run)) {
+        report_only(run, CHECK_BAD_BINARY, ir_at_index(ir, ir_count(ir) - 1),
+                    "the binary module is truncated: it ends between two instructions");
+        return;
+    }
+    if (!ir_count(ir)) {
+        report_only(run, CHECK_EMPTY_FILE, 0,
+                    run->source.return_reported
+                        ? "the file is all one comment, since its lines end in a lone carriage "
+                          "return; use LF or CRLF line ends"
+                        : "the file is empty: it has no instructions");
+        return;
+    }
+    layout_finish(&run->layout, findings);
+    check_target(checker);
+    /* Each definition that has lost its name leaves one id undefined. */
+    if (count_of(findings, CHECK_UNDEFINED_ID) == findings->nameless)
+        findings_drop(findings, CHECK_UNDEFINED_ID);
+}
+
+/* One step of the search for errors. Returns its cost. */
+static uint32_t step(Checker *checker, uint32_t budget) {
+    Run *run = &checker->run;
+    Findings *findings = &run->findings;
+    uint32_t work = 0;
+    switch (run->phase) {
+    case PHASE_START:
+        run->phase = source_begin(findings) ? PHASE_BYTES : PHASE_DONE;
+        return 1;
+    case PHASE_BYTES:
+        work = budget < LARGE_BUDGET ? budget : LARGE_BUDGET;
+        if (!source_advance(&run->source, findings, work * BYTES_PER_UNIT))
+            return work;
+        break;
+    case PHASE_INSTRUCTIONS:
+        for (; run->next < ir_count(findings->ir) && work < budget; work++)
+            check_inst(checker, ir_at_index(findings->ir, run->next++));
+        break;
+    case PHASE_DEFERRED:
+        for (; run->next < run->deferred.count && work < budget; work += 2)
+            check_deferred(run, run->deferred.items[run->next++]);
+        break;
+    case PHASE_INTERFACES:
+        work = interface_advance(&run->interfaces, findings);
+        break;
+    default:
+        check_module(checker);
+        return 1;
+    }
+    if (work && run->phase != PHASE_BYTES)
+        return work;
+    run->phase++;
+    run->next = 0;
+    return 1;
+}
+
+bool checker_advance(Checker *checker, uint32_t budget) {
+    Run *run = &checker->run;
+    uint64_t work = 0;
+    while (run->phase < PHASE_WARNINGS && work < budget)
+        work += step(checker, budget - (uint32_t)work);
+    if (run->phase == PHASE_WARNINGS && work < budget &&
+        warnings_advance(checker->warnings, &run->findings, checker->options.fade,
+                         budget - (uint32_t)work))
+        run->phase = PHASE_DONE;
+    return run->phase == PHASE_DONE;
+}
+
+void checker_find_errors(Checker *checker) {
+    while (checker->run.phase < PHASE_WARNINGS)
+        step(checker, LARGE_BUDGET);
+}
+
+bool checker_has_errors(Checker *checker) {
+    checker_find_errors(checker);
+    return checker->run.findings.errors;
+}
+
+Target checker_target(Checker *checker) {
+    checker_find_errors(checker);
+    return checker->run.target;
+}
+
+const Ir *checker_ir(const Checker *checker) {
+    return checker->run.findings.ir;
+}
+
+void checker_add_verdict(Checker *checker, const Verdict *verdict) {
+    Run *run = &checker->run;
+    if (checker_target(checker).origin == TARGET_INFERRED && target_universal(verdict->version))
+        run->target =
+            (Target){target_universal(verdict->version), verdict->version, TARGET_INFERRED};
+    translation_report(&run->findings, verdict, run->target);
+}
+
+static int compare_places(const void *left, const void *right) {
+    const Diagnostic *a = left, *b = right;
+    if (a->span.start != b->span.start)
+        return a->span.start < b->span.start ? -1 : 1;
+    return a->code != b->code ? (int)a->code - (int)b->code
+                              : strcmp(a->message.data, b->message.data);
+}
+
+Diagnostics checker_diagnostics(Checker *checker) {
+    Run *run = &checker->run;
+    run->sorted.count = 0;
+    ARRAY_EACH (diagnostic, run->findings.items)
+        array_push(&run->sorted, *diagnostic);
+    if (!run->sorted.count)
+        return (Diagnostics){0};
+    qsort(run->sorted.items, run->sorted.count, sizeof(Diagnostic), compare_places);
+    if (run->findings.left_out) {
+        Str message =
+            str_format(&run->findings.arena, "only %u problems are listed; %u more are not",
+                       CHECKER_MOST_DIAGNOSTICS, run->findings.left_out);
+        Span last = run->sorted.items[run->sorted.count - 1].span;
+        array_push(&run->sorted,
+                   (Diagnostic){.code = CHECK_TOO_MANY, .span = last, .message = message});
+    }
+    return (Diagnostics){run->sorted.items, run->sorted.count};
+}

@@ -1,0 +1,64 @@
+/* What the checks have found so far, and what they no longer trust because of it. */
+#pragma once
+#include "analysis/base/map.h"
+#include "analysis/check/diagnostic.h"
+#include "analysis/check/target.h"
+#include "analysis/flow/module.h"
+#include "analysis/ir/type.h"
+
+/* The specification's own opcodes lie below this. Those of extensions bend many of its rules. */
+enum { FIRST_EXTENSION_OPCODE = 4096 };
+
+typedef struct Findings {
+    Module *module;
+    const Ir *ir;
+    Arena arena;
+    ARRAY(Diagnostic) items;
+    uint32_t problems, errors, faded, left_out;
+    Diagnostic spare;     /* takes what is past the limit */
+    Map doubted;          /* ids that an error was about: nothing more is said of them */
+    Map broken_functions; /* those with an error, or with an operand in doubt */
+    uint32_t nameless;    /* errors about a definition that has lost its name */
+    bool lacks_function;  /* an undefined id is called, or is an entry point */
+} Findings;
+
+void findings_free(Findings *findings);
+
+typedef struct Place {
+    Span span;
+    InstRef inst;
+    const Operand *operand;
+} Place;
+
+/* Only its first line, since a string can run on for thousands. */
+Place findings_at_inst(const Findings *findings, InstRef inst);
+Place findings_at_opcode(const Findings *findings, InstRef inst);
+Place findings_at(const Findings *findings, const Operand *operand);
+
+/* The result lasts until the next is added. Past the limit it is only counted. */
+Diagnostic *findings_add(Findings *findings, CheckCode code, Place place, const char *format, ...)
+    PRINTF_LIKE(4);
+/* Keeps the first few. */
+void findings_relate(Findings *findings, Diagnostic *diagnostic, Span span, const char *message);
+void findings_relate_definition(Findings *findings, Diagnostic *diagnostic, IdRef id);
+/* Takes back every diagnostic of this code. */
+void findings_drop(Findings *findings, CheckCode code);
+
+void findings_doubt(Findings *findings, IdRef id);
+/* The id's definition, unless it is missing, doubled, opaque or in doubt. */
+InstRef findings_trusted(const Findings *findings, IdRef id);
+/* As type_declared and type_of, but null for whatever is not trusted. */
+const Type *findings_declared_type(const Findings *findings, IdRef id);
+const Type *findings_type_of(const Findings *findings, IdRef id);
+
+/* Pieces of messages, in the arena. Bytes outside printable ASCII are spelled "\xA0", which also
+ * shows up look-alikes; long text is cut. */
+const char *findings_escape(Findings *findings, Str text, size_t most);
+const char *findings_quote(Findings *findings, Span span);
+const char *findings_id(Findings *findings, IdRef id);
+/* "%v4float (vec4)". */
+const char *findings_type(Findings *findings, const Type *type);
+/* "OpIAdd", or an extended instruction's name. */
+const char *findings_opcode(Findings *findings, InstRef inst);
+/* "spv1.3, from the header". */
+const char *findings_target(Findings *findings, Target target);

@@ -1,0 +1,252 @@
+#include "analysis/check/ids.h"
+
+typedef enum {
+    ID_ANY, /* as a need; as what an id is: something that we do not judge */
+    ID_TYPE,
+    ID_VALUE,
+    ID_CONSTANT,
+    ID_VARIABLE,
+    ID_LABEL,
+    ID_FUNCTION,
+    ID_STRING,
+    ID_IMPORT,
+} IdKind;
+
+static const char *const kind_names[] = {
+    [ID_TYPE] = "a type",         [ID_VALUE] = "a value",
+    [ID_CONSTANT] = "a constant", [ID_VARIABLE] = "a variable",
+    [ID_LABEL] = "a label",       [ID_FUNCTION] = "a function",
+    [ID_STRING] = "a string",     [ID_IMPORT] = "an imported instruction set",
+};
+
+static IdKind kind_of(const Inst *definition) {
+    switch (definition->opcode) {
+    case SpvOpLabel:
+        return ID_LABEL;
+    case SpvOpFunction:
+        return ID_FUNCTION;
+    case SpvOpString:
+        return ID_STRING;
+    case SpvOpExtInstImport:
+        return ID_IMPORT;
+    case SpvOpVariable:
+    case SpvOpUntypedVariableKHR:
+        return ID_VARIABLE;
+    default:
+        if (!definition->type)
+            return grammar_is_type(definition->opcode) ? ID_TYPE : ID_ANY;
+        return grammar_is_constant(definition->opcode) ? ID_CONSTANT : ID_VALUE;
+    }
+}
+
+/* These name a kernel by its function, or a type. */
+static bool takes_more_than_values(uint32_t opcode) {
+    return (opcode >= SpvOpEnqueueKernel &&
+            opcode <= SpvOpGetKernelPreferredWorkGroupSizeMultiple) ||
+           opcode == SpvOpGetKernelLocalSizeForSubgroupCount ||
+           opcode == SpvOpGetKernelMaxNumSubgroups || opcode == SpvOpSizeOf ||
+           opcode >= FIRST_EXTENSION_OPCODE;
+}
+
+static IdKind kind_needed(const Ir *ir, const Operand *use) {
+    const Inst *user = ir_inst(ir, use->inst);
+    int32_t index = ir_arg_index(ir, use);
+    if (index < 0)
+        return ID_TYPE;
+    switch (user->opcode) {
+    case SpvOpBranch:
+    case SpvOpSelectionMerge:
+    case SpvOpLoopMerge:
+        return ID_LABEL;
+    case SpvOpBranchConditional:
+    case SpvOpSwitch:
+        return index ? ID_LABEL : ID_VALUE;
+    case SpvOpPhi:
+        return index % 2 ? ID_LABEL : ID_VALUE;
+    case SpvOpFunctionCall:
+        return index ? ID_VALUE : ID_FUNCTION;
+    case SpvOpEntryPoint:
+        return index == 1 ? ID_FUNCTION : ID_VARIABLE;
+    case SpvOpExecutionMode:
+    case SpvOpExecutionModeId:
+        return index ? ID_ANY : ID_FUNCTION;
+    case SpvOpTypeArray:
+        return index ? ID_CONSTANT : ID_TYPE;
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
+    case SpvOpTypeImage:
+    case SpvOpTypeSampledImage:
+    case SpvOpTypeRuntimeArray:
+    case SpvOpTypeStruct:
+    case SpvOpTypePointer:
+    case SpvOpTypeFunction:
+    case SpvOpFunction:
+    case SpvOpMemberName:
+    case SpvOpMemberDecorate:
+        return ID_TYPE;
+    case SpvOpConstantComposite:
+    case SpvOpSpecConstantComposite:
+    case SpvOpVariable:
+        return ID_VALUE;
+    case SpvOpLine:
+        return ID_STRING;
+    case SpvOpExtInst:
+        if (!index)
+            return ID_IMPORT;
+        return user->set == grammar.glsl ? ID_VALUE : ID_ANY;
+    case SpvOpName:
+    case SpvOpDecorate:
+        return ID_ANY;
+    default:
+        return user->block && !takes_more_than_values(user->opcode) ? ID_VALUE : ID_ANY;
+    }
+}
+
+static bool kind_fits(IdKind needed, const Inst *definition) {
+    IdKind kind = kind_of(definition);
+    if (needed == ID_ANY || kind == ID_ANY || kind == needed)
+        return true;
+    if (needed == ID_CONSTANT)
+        return kind == ID_VALUE && definition->opcode >= FIRST_EXTENSION_OPCODE;
+    return needed == ID_VALUE && (kind == ID_CONSTANT || kind == ID_VARIABLE);
+}
+
+/* The specification's list of forward references; extensions and debug sets have their own. */
+static bool may_precede(const Ir *ir, const Operand *use, const Inst *definition) {
+    const Inst *user = ir_inst(ir, use->inst);
+    int32_t index = ir_arg_index(ir, use);
+    if (index < 0)
+        return false;
+    if (definition->opcode == SpvOpLabel || definition->opcode == SpvOpFunction)
+        return true;
+    switch (user->opcode) {
+    case SpvOpEntryPoint:
+    case SpvOpExecutionMode:
+    case SpvOpExecutionModeId:
+    case SpvOpName:
+    case SpvOpMemberName:
+    case SpvOpDecorate:
+    case SpvOpDecorateId:
+    case SpvOpMemberDecorate:
+    case SpvOpGroupDecorate:
+    case SpvOpGroupMemberDecorate:
+    case SpvOpTypeForwardPointer:
+    case SpvOpPhi:
+        return true;
+    case SpvOpExtInst:
+        return index && user->set != grammar.glsl;
+    default:
+        return user->opcode >= FIRST_EXTENSION_OPCODE ||
+               (grammar_is_type(user->opcode) &&
+                type_is(type_declared(ir, definition->result), TYPE_POINTER));
+    }
+}
+
+static bool is_foreign(const Inst *user, const Inst *definition) {
+    return user->block && definition->function && definition->function != user->function &&
+           definition->opcode != SpvOpFunction;
+}
+
+static bool comes_too_early(const Ir *ir, const Operand *use, InstRef definition) {
+    return !ir_is_before(ir, definition, use->inst) &&
+           !may_precede(ir, use, ir_inst(ir, definition));
+}
+
+bool ids_could_fill(const Ir *ir, const Operand *use, InstRef definition) {
+    return kind_fits(kind_needed(ir, use), ir_inst(ir, definition)) &&
+           !is_foreign(ir_inst(ir, use->inst), ir_inst(ir, definition)) &&
+           !comes_too_early(ir, use, definition);
+}
+
+void ids_check_result(Findings *findings, InstRef inst) {
+    const Ir *ir = findings->ir;
+    IdRef id = ir_inst(ir, inst)->result;
+    InstRef first = ir_definition(ir, id);
+    if (!id || first == inst || ir_inst(ir, first)->error == SYNTAX_UNEXPECTED_RESULT)
+        return;
+    Diagnostic *diagnostic =
+        findings_add(findings, CHECK_DUPLICATE_ID, findings_at(findings, ir_operands(ir, inst)),
+                     "%s is already defined", findings_id(findings, id));
+    findings_relate_definition(findings, diagnostic, id);
+}
+
+/* In raw words any id may be the result. So may a stray one, whose "=" is lost. */
+static bool may_define(const Ir *ir, const Operand *mention) {
+    const Inst *inst = ir_inst(ir, mention->inst);
+    bool is_last = mention + 1 == ir_operands(ir, mention->inst) + inst->operand_count;
+    return inst->flags & INST_RAW || (inst->error == SYNTAX_EXPECTED_OPCODE && !inst->result) ||
+           (is_last && ir_inst(ir, ir_next(ir, mention->inst))->error == SYNTAX_MISSING_RESULT &&
+            (mention->error || !mention->kind));
+}
+
+/* One error stands for every use. Names and decorations yield to a use in code. */
+static void report_undefined(Findings *findings, const Operand *use) {
+    const Ir *ir = findings->ir;
+    IdRef id = use->value;
+    findings_doubt(findings, id);
+    findings->lacks_function |= kind_needed(ir, use) == ID_FUNCTION;
+    const Operand *first = NULL;
+    IR_EACH_USE (other, ir, id) {
+        if (may_define(ir, other))
+            return;
+        if (!first || ir_operand_span(ir, other).start < ir_operand_span(ir, first).start)
+            first = other;
+    }
+    first = first ? first : use;
+    uint32_t uses = ir_id(ir, id)->use_count;
+    const char *times = uses > 1 ? str_format(&findings->arena, " (used %u times)", uses).data : "";
+    Diagnostic *diagnostic =
+        findings_add(findings, CHECK_UNDEFINED_ID, findings_at(findings, first),
+                     "%s is not defined%s", findings_id(findings, id), times);
+    U32Array users = {0};
+    IR_EACH_USE (other, ir, id)
+        if (other->inst != first->inst)
+            array_push(&users, other->inst);
+    ir_sort(ir, &users);
+    for (uint32_t i = 0; i < users.count && diagnostic->related_count == i; i++) {
+        const Operand *other = ir_operands(ir, users.items[i]);
+        while (other->form != FORM_ID || other->value != id)
+            other++;
+        findings_relate(findings, diagnostic, ir_operand_span(ir, other), "also used here");
+    }
+    array_free(&users);
+}
+
+static Diagnostic *check_defined_use(Findings *findings, const Operand *use, InstRef at) {
+    const Ir *ir = findings->ir;
+    const Inst *definition = ir_inst(ir, at);
+    IdKind needed = kind_needed(ir, use);
+    if (!kind_fits(needed, definition)) {
+        bool is_result_type = ir_arg_index(ir, use) < 0;
+        return findings_add(findings, CHECK_WRONG_KIND, findings_at(findings, use),
+                            "%s is %s, but %s needs %s here", findings_id(findings, use->value),
+                            kind_names[kind_of(definition)], findings_opcode(findings, use->inst),
+                            is_result_type ? "its result type" : kind_names[needed]);
+    }
+    if (is_foreign(ir_inst(ir, use->inst), definition) &&
+        (definition->block || definition->opcode == SpvOpFunctionParameter) &&
+        !(ir_inst(ir, use->inst)->flags & INST_DEBUG)) {
+        findings_doubt(findings, use->value);
+        return findings_add(findings, CHECK_DOMINANCE, findings_at(findings, use),
+                            "%s belongs to another function", findings_id(findings, use->value));
+    }
+    if (!comes_too_early(ir, use, at))
+        return NULL;
+    findings_doubt(findings, use->value);
+    return findings_add(findings, CHECK_USE_BEFORE_DEFINITION, findings_at(findings, use),
+                        "%s is used %s its definition", findings_id(findings, use->value),
+                        at == use->inst ? "in" : "before");
+}
+
+bool ids_check_use(Findings *findings, const Operand *use) {
+    InstRef definition = findings_trusted(findings, use->value);
+    if (!definition) {
+        if (!ir_definition(findings->ir, use->value) && !map_get(&findings->doubted, use->value))
+            report_undefined(findings, use);
+        return false;
+    }
+    Diagnostic *diagnostic = check_defined_use(findings, use, definition);
+    if (diagnostic)
+        findings_relate_definition(findings, diagnostic, use->value);
+    return !diagnostic;
+}

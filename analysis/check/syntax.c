@@ -1,0 +1,285 @@
+#include "analysis/check/syntax.h"
+
+#include "analysis/check/ids.h"
+
+static const GrammarSlot *slot_at(const Ir *ir, InstRef inst, uint32_t operand_index) {
+    Pattern pattern;
+    ir_pattern(ir, inst, operand_index, &pattern);
+    return pattern_peek(&pattern);
+}
+
+/* "Operand 2 (an id)", "a StorageClass". */
+static const char *describe_slot(Findings *findings, const GrammarSlot *slot) {
+    static const char *const by_category[KIND_PAIR + 1] = {
+        [KIND_RESULT_TYPE] = "its result type",
+        [KIND_ID] = "an id",
+        [KIND_INTEGER] = "a number",
+        [KIND_FLOAT] = "a number",
+        [KIND_TYPED_NUMBER] = "a number",
+        [KIND_STRING] = "a string in quotes",
+        [KIND_EXTENDED_OPCODE] = "an instruction of the set",
+        [KIND_SPEC_OPCODE] = "an opcode without its 'Op'",
+    };
+    if (!slot)
+        return "something else";
+    const GrammarKind *kind = &grammar.kinds[slot->kind];
+    const char *what = by_category[kind->category];
+    if (!what)
+        return str_format(&findings->arena, "its %s", kind->name).data;
+    if (!*slot->name)
+        return what;
+    return str_format(&findings->arena, "%s (%s)", slot->name, what).data;
+}
+
+/* Pasted text brings characters that look like a space or a quote. */
+static const char *look_alike_hint(Str word) {
+    static const char *const hints[][2] = {
+        {"\xC2\xA0", "; it holds a no-break space"},
+        {"\xE2\x80\x8B", "; it holds a zero-width space"},
+        {"\xEF\xBB\xBF", "; it holds a byte-order mark"},
+        {"\xE2\x80\x9C", "; it holds a typographic quote"},
+        {"\xE2\x88\x92", "; it holds a typographic minus"},
+        {"\xA0", "; it holds a byte that is not ASCII"},
+        {"//", "; a comment starts with ';'"},
+        {"/*", "; a comment starts with ';'"},
+        {",", "; only white space separates operands"},
+    };
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
+        for (size_t at = 0; at < word.length; at++)
+            if (str_starts_with(str_slice(word, at, word.length), str_of(hints[i][0])))
+                return hints[i][1];
+    return "";
+}
+
+/* "'word'" and, if there is one, the hint after `rest`. */
+static void report_word(Findings *findings, CheckCode code, Place place, const char *before,
+                        const char *after) {
+    findings_add(findings, code, place, "%s'%s'%s%s", before, findings_quote(findings, place.span),
+                 after, look_alike_hint(text_view(findings->ir->text, place.span)));
+}
+
+static const char *grammar_version(Findings *findings) {
+    return str_format(&findings->arena, " in the grammar of SPIR-V %u.%u, revision %u",
+                      grammar.major, grammar.minor, grammar.revision)
+        .data;
+}
+
+/* The type that says how a literal is read, or null for a plain 32-bit word. */
+static const Type *literal_type(const Ir *ir, const Operand *operand) {
+    const Inst *inst = ir_inst(ir, operand->inst);
+    if (inst->opcode == SpvOpSwitch)
+        return type_of(ir, ir_arg_id(ir, operand->inst, 0));
+    bool is_typed = grammar.kinds[operand->kind].category == KIND_TYPED_NUMBER;
+    return is_typed ? type_declared(ir, inst->type) : NULL;
+}
+
+static void report_out_of_range(Findings *findings, const Operand *operand) {
+    const Type *type = literal_type(findings->ir, operand);
+    NumberFormat format = type ? type->format : (NumberFormat){NUMBER_UNSIGNED, 32};
+    Builder rest = {0};
+    builder_format(&rest, " does not fit %s",
+                   type ? findings_type(findings, type) : "this operand");
+    bool is_float = grammar.kinds[operand->kind].category == KIND_FLOAT;
+    if (!is_float && (format.encoding == NUMBER_UNSIGNED || format.encoding == NUMBER_SIGNED)) {
+        uint64_t highest = number_mask(format.width) >> (format.encoding == NUMBER_SIGNED);
+        builder_text(&rest, ", which holds ");
+        number_write(&rest, format, (highest + 1) & number_mask(format.width));
+        builder_text(&rest, " to ");
+        number_write(&rest, format, highest);
+    }
+    report_word(findings, CHECK_LITERAL_RANGE, findings_at(findings, operand), "", rest.data);
+    builder_free(&rest);
+}
+
+static const char *why_malformed(const Ir *ir, const Operand *operand) {
+    const Type *type = literal_type(ir, operand);
+    Str word = text_view(ir->text, ir_operand_span(ir, operand));
+    size_t sign = word.data[0] == '-' || word.data[0] == '+';
+    Str digits = str_slice(word, sign, word.length);
+    bool is_hex = str_starts_with(digits, STR("0x")) || str_starts_with(digits, STR("0X"));
+    if (type_is(type, TYPE_FLOAT) || grammar.kinds[operand->kind].category == KIND_FLOAT)
+        return is_hex ? " is not a float; a hexadecimal one has an exponent, as in 0x1.8p+1"
+                      : " is not a float, such as 1.5 or 2e-3";
+    if (word.data[0] == '-' && (!type || type->format.encoding == NUMBER_UNSIGNED))
+        return " is not an unsigned integer";
+    if (!is_hex && digits.length > 1 && digits.data[0] == '0' && digits.data[1] >= '0' &&
+        digits.data[1] <= '9')
+        return " is not an integer; a leading 0 makes it octal";
+    return " is not an integer";
+}
+
+/* The parser could not read an operand for want of an earlier id. The mistake is in that id. */
+static void report_unreadable(Findings *findings, const Operand *operand) {
+    const Ir *ir = findings->ir;
+    const Inst *inst = ir_inst(ir, operand->inst);
+    bool wants_import = operand->error == SYNTAX_EXPECTED_IMPORT;
+    const Operand *cause = ir_arg(ir, operand->inst, 0);
+    if (!wants_import && inst->opcode != SpvOpSwitch)
+        cause--;
+    if (cause->form != FORM_ID || !ids_check_use(findings, cause))
+        return;
+    if (inst->opcode == SpvOpSwitch && !findings_type_of(findings, cause->value))
+        return;
+    const char *needed = inst->opcode == SpvOpSwitch ? "an integer" : "an integer or float type";
+    Diagnostic *diagnostic = findings_add(
+        findings, wants_import ? CHECK_WRONG_KIND : CHECK_TYPE_MISMATCH,
+        findings_at(findings, cause), "%s is not %s", findings_id(findings, cause->value),
+        wants_import ? "an imported instruction set" : needed);
+    findings_relate_definition(findings, diagnostic, cause->value);
+}
+
+static void report_unknown_instruction(Findings *findings, const Operand *operand) {
+    const Ir *ir = findings->ir;
+    const char *rest = " is no opcode that OpSpecConstantOp takes";
+    if (grammar_is_extended(ir_inst(ir, operand->inst)->opcode)) {
+        IdRef set = ir_arg_id(ir, operand->inst, 0);
+        rest =
+            str_format(&findings->arena, " is no instruction of %s%s", findings_id(findings, set),
+                       ir_import(ir, set).takes_names ? "" : ", which takes them by number")
+                .data;
+    }
+    report_word(findings, CHECK_UNKNOWN_NAME, findings_at(findings, operand), "", rest);
+}
+
+static void report_expected(Findings *findings, const Operand *operand) {
+    const Ir *ir = findings->ir;
+    uint32_t index = (uint32_t)(operand - ir_operands(ir, operand->inst));
+    Str before = str_format(&findings->arena, "%s needs %s here, not ",
+                            findings_opcode(findings, operand->inst),
+                            describe_slot(findings, slot_at(ir, operand->inst, index)));
+    report_word(findings, CHECK_SYNTAX, findings_at(findings, operand), before.data, "");
+}
+
+static void report_operand(Findings *findings, const Operand *operand) {
+    Place place = findings_at(findings, operand);
+    const GrammarKind *kind = &grammar.kinds[operand->kind];
+    Arena *arena = &findings->arena;
+    switch (operand->error) {
+    case SYNTAX_SURPLUS_OPERAND:
+        report_word(findings, CHECK_SURPLUS_OPERAND, place,
+                    str_format(arena, "%s takes no more operands, but is followed by ",
+                               findings_opcode(findings, operand->inst))
+                        .data,
+                    "");
+        break;
+    case SYNTAX_MALFORMED_ID:
+        report_word(findings, CHECK_SYNTAX, place, "",
+                    " is not an id: after '%' come only letters, digits and '_'");
+        break;
+    case SYNTAX_OPEN_STRING:
+        findings_add(findings, CHECK_SYNTAX, place, "this string has no closing quote");
+        break;
+    case SYNTAX_MALFORMED_NUMBER:
+        report_word(findings, CHECK_BAD_LITERAL, place, "", why_malformed(findings->ir, operand));
+        break;
+    case SYNTAX_NUMBER_OUT_OF_RANGE:
+        report_out_of_range(findings, operand);
+        break;
+    case SYNTAX_UNTYPED_NUMBER:
+    case SYNTAX_EXPECTED_IMPORT:
+        report_unreadable(findings, operand);
+        break;
+    case SYNTAX_UNKNOWN_ENUMERANT:
+        report_word(findings, CHECK_UNKNOWN_NAME, place, "",
+                    str_format(arena, " is no %s%s", kind->name, grammar_version(findings)).data);
+        break;
+    case SYNTAX_UNKNOWN_INSTRUCTION:
+        report_unknown_instruction(findings, operand);
+        break;
+    case SYNTAX_UNKNOWN_IMPORT:
+        findings_add(findings, CHECK_UNKNOWN_NAME, place,
+                     "%s is no instruction set that the assembler knows",
+                     findings_quote(findings, place.span));
+        break;
+    default:
+        report_expected(findings, operand);
+    }
+}
+
+static bool is_stray(const Inst *inst) {
+    return inst->error == SYNTAX_EXPECTED_OPCODE && !inst->result;
+}
+
+static void report_no_opcode(Findings *findings, InstRef inst) {
+    const Ir *ir = findings->ir;
+    Place word = findings_at_opcode(findings, inst);
+    bool has_word = word.span.start < word.span.end;
+    const Operand *first = ir_operands(ir, inst);
+    if (!is_stray(ir_inst(ir, inst))) {
+        if (has_word)
+            report_word(findings, CHECK_UNKNOWN_OPCODE, word, "expected an opcode after '=', not ",
+                        "");
+        else
+            findings_add(findings, CHECK_SYNTAX, findings_at_inst(findings, inst),
+                         "expected an opcode after '='");
+        return;
+    }
+    if (has_word)
+        report_word(findings, CHECK_SYNTAX, word, "expected an instruction, not ", "");
+    else
+        report_word(findings, CHECK_SYNTAX, findings_at(findings, first),
+                    "expected '=' and an opcode after ", "");
+}
+
+static void report_missing_result(Findings *findings, InstRef inst) {
+    const Ir *ir = findings->ir;
+    InstRef before = ir_previous(ir, inst);
+    /* What is left of "%x =" has its own error, on this same line. */
+    if (before && ir_inst(ir, before)->flags & INST_HAS_ERROR &&
+        text_line_of(ir->text, ir_span(ir, before).end) ==
+            text_line_of(ir->text, ir_span(ir, inst).start))
+        return;
+    findings->nameless++;
+    findings_add(findings, CHECK_MISSING_RESULT, findings_at_opcode(findings, inst),
+                 "%s has a result, so '%%name =' must come before it",
+                 findings_opcode(findings, inst));
+}
+
+/* The mistakes that come before any operand's. False if there is none. */
+static bool report_head(Findings *findings, InstRef inst) {
+    switch (ir_inst(findings->ir, inst)->error) {
+    case SYNTAX_EXPECTED_OPCODE:
+        report_no_opcode(findings, inst);
+        return true;
+    case SYNTAX_UNKNOWN_OPCODE:
+        report_word(
+            findings, CHECK_UNKNOWN_OPCODE, findings_at_opcode(findings, inst), "",
+            str_format(&findings->arena, " is no opcode%s", grammar_version(findings)).data);
+        return true;
+    case SYNTAX_EQUALS_NEEDS_SPACES:
+        findings_add(findings, CHECK_SYNTAX, findings_at_inst(findings, inst),
+                     "'=' needs white space on both sides");
+        return true;
+    case SYNTAX_MISSING_RESULT:
+        report_missing_result(findings, inst);
+        return true;
+    case SYNTAX_UNEXPECTED_RESULT:
+        findings_add(findings, CHECK_UNEXPECTED_RESULT,
+                     findings_at(findings, ir_operands(findings->ir, inst)), "%s has no result",
+                     findings_opcode(findings, inst));
+        return true;
+    default:
+        return false;
+    }
+}
+
+void syntax_report(Findings *findings, InstRef inst) {
+    const Ir *ir = findings->ir;
+    const Inst *record = ir_inst(ir, inst);
+    if (report_head(findings, inst))
+        return;
+    for (uint32_t i = 0; i < record->operand_count; i++) {
+        if (ir_operands(ir, inst)[i].error) {
+            report_operand(findings, ir_operands(ir, inst) + i);
+            return;
+        }
+    }
+    if (record->error == SYNTAX_TOO_LONG)
+        findings_add(findings, CHECK_SURPLUS_OPERAND, findings_at_opcode(findings, inst),
+                     "%s is longer than the 65,535 words that an instruction can have",
+                     findings_opcode(findings, inst));
+    else
+        findings_add(findings, CHECK_MISSING_OPERAND, findings_at_opcode(findings, inst),
+                     "%s is missing %s", findings_opcode(findings, inst),
+                     describe_slot(findings, slot_at(ir, inst, record->operand_count)));
+}

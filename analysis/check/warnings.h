@@ -1,0 +1,14 @@
+/* What the analyses find in valid code: warnings, and blocks that never run. */
+#pragma once
+#include "analysis/check/findings.h"
+
+/* Remembers each function's notes until the function changes. */
+typedef struct Warnings Warnings;
+
+Warnings *warnings_new(void);
+void warnings_free(Warnings *warnings);
+void warnings_restart(Warnings *warnings);
+/* Goes through about `budget` more instructions, and skips broken functions. True once done. */
+bool warnings_advance(Warnings *warnings, Findings *findings, bool fade, uint32_t budget);
+/* For an instruction with INST_PINNED. */
+void warnings_check_pin(Findings *findings, InstRef inst);

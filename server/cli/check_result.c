@@ -1,0 +1,140 @@
+#include "server/cli/check_result.h"
+
+#include "analysis/check/fixes.h"
+#include "analysis/ide/markup.h"
+#include "protocol/position.h"
+
+enum {
+    CONTEXT_BYTES = 100, /* of a long line, on each side of the place */
+    MOST_FIXED = 20,     /* a fix may look at every id */
+};
+
+typedef struct Locator {
+    const Text *text;
+    Span plain; /* the last line found to be ASCII, so that a huge one is read only once */
+} Locator;
+
+/* Editors do not show a byte-order mark, so it takes no column. */
+static Span visible_line(const Text *text, uint32_t offset) {
+    Span line = text_line(text, text_line_of(text, offset));
+    if (!line.start && str_starts_with(text_view(text, line), STR("\xEF\xBB\xBF")))
+        line.start = 3;
+    return line;
+}
+
+static uint32_t clamp(uint32_t offset, Span span) {
+    return offset < span.start ? span.start : offset > span.end ? span.end : offset;
+}
+
+static uint32_t units_in(const Text *text, Span span) {
+    Str bytes = text_view(text, span);
+    return position_units(ENCODING_UTF16, bytes.data, bytes.length);
+}
+
+static uint32_t column_of(Locator *locator, uint32_t offset) {
+    Span line = visible_line(locator->text, offset);
+    Span before = {line.start, clamp(offset, line)};
+    bool is_plain = locator->plain.start == line.start && locator->plain.end == line.end;
+    if (!is_plain && units_in(locator->text, line) != line.end - line.start)
+        return units_in(locator->text, before) + 1;
+    locator->plain = line;
+    return before.end - before.start + 1;
+}
+
+static Location locate(Locator *locator, Span span) {
+    return (Location){text_line_of(locator->text, span.start) + 1, column_of(locator, span.start),
+                      text_line_of(locator->text, span.end) + 1, column_of(locator, span.end)};
+}
+
+/* Appends the text safely, and to `marker` as much of `fill`. Tabs stay tabs in both. */
+static void show(Builder *source, Builder *marker, Str text, char fill) {
+    size_t start = source->length;
+    for (size_t at = 0, end; at < text.length; at = end + 1) {
+        for (end = at; end < text.length && text.data[end] != ' ' && text.data[end] != '\t';)
+            end++;
+        markup_line(source, str_slice(text, at, end), SIZE_MAX);
+        if (end < text.length)
+            builder_char(source, text.data[end]);
+    }
+    for (size_t i = start; fill && i < source->length; i++)
+        if ((source->data[i] & 0xC0) != 0x80)
+            builder_char(marker, source->data[i] == '\t' ? '\t' : fill);
+}
+
+static void quote_source(Problem *problem, Arena *arena, const Text *text, Span span) {
+    Span line = visible_line(text, span.start), window = line;
+    span.start = clamp(span.start, line);
+    if (span.start - line.start > CONTEXT_BYTES)
+        window.start = span.start - CONTEXT_BYTES;
+    if (line.end - span.start > CONTEXT_BYTES)
+        window.end = span.start + CONTEXT_BYTES;
+    span.end = clamp(span.end, (Span){span.start, window.end});
+
+    Builder source = {0}, marker = {0};
+    show(&source, &marker, window.start > line.start ? STR("...") : STR(""), ' ');
+    show(&source, &marker, text_view(text, (Span){window.start, span.start}), ' ');
+    size_t caret = marker.length;
+    show(&source, &marker, text_view(text, span), '~');
+    if (marker.length == caret)
+        builder_char(&marker, '~');
+    marker.data[caret] = '^';
+    show(&source, &marker, text_view(text, (Span){span.end, window.end}), 0);
+    builder_text(&source, window.end < line.end ? "..." : "");
+    problem->source = builder_finish(&source, arena);
+    problem->marker = builder_finish(&marker, arena);
+}
+
+static Remark remark_of(Arena *arena, Locator *locator, Span span, Str message) {
+    return (Remark){locate(locator, span), str_copy(arena, message).data};
+}
+
+static void add_fixes(Problem *problem, Arena *arena, Checker *checker,
+                      const Diagnostic *diagnostic) {
+    Arena scratch = {0};
+    Fixes fixes = fixes_for(&scratch, checker, diagnostic);
+    const char **titles = ARENA_NEW(arena, const char *, fixes.count);
+    for (uint32_t i = 0; i < fixes.count; i++)
+        titles[i] = str_copy(arena, fixes.items[i].title).data;
+    problem->fixes = titles;
+    problem->fix_count = fixes.count;
+    arena_free(&scratch);
+}
+
+void check_result_add(CheckResult *result, Checker *checker) {
+    Arena *arena = &result->arena;
+    Locator locator = {.text = checker_ir(checker)->text};
+    Diagnostics diagnostics = checker_diagnostics(checker);
+    ARRAY_EACH (diagnostic, diagnostics) {
+        Remark *related = ARENA_NEW(arena, Remark, diagnostic->related_count);
+        for (uint32_t i = 0; i < diagnostic->related_count; i++)
+            related[i] = remark_of(arena, &locator, diagnostic->related[i].span,
+                                   diagnostic->related[i].message);
+        Problem problem = {
+            .kind = diagnostic_kind(diagnostic->code),
+            .remark = remark_of(arena, &locator, diagnostic->span, diagnostic->message),
+            .related = related,
+            .related_count = diagnostic->related_count,
+        };
+        if (diagnostic->span.end)
+            quote_source(&problem, arena, locator.text, diagnostic->span);
+        if (result->problems.count < MOST_FIXED)
+            add_fixes(&problem, arena, checker, diagnostic);
+        array_push(&result->problems, problem);
+        if (problem.kind->severity == SEVERITY_ERROR ||
+            diagnostic->code == CHECK_VALIDATOR_UNFINISHED)
+            result->status = STATUS_FAILED;
+    }
+}
+
+void check_result_refuse(CheckResult *result, CheckCode code, Str message) {
+    Builder line = {0};
+    markup_line(&line, message, SIZE_MAX);
+    Remark remark = {{1, 1, 1, 1}, builder_finish(&line, &result->arena).data};
+    array_push(&result->problems, (Problem){.kind = diagnostic_kind(code), .remark = remark});
+    result->status = STATUS_FAILED;
+}
+
+void check_result_free(CheckResult *result) {
+    arena_free(&result->arena);
+    array_free(&result->problems);
+}

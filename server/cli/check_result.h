@@ -1,0 +1,37 @@
+/* One file's diagnostics by line and column, kept after its module is closed. */
+#pragma once
+#include "analysis/check/checker.h"
+#include "server/cli/output.h"
+
+/* From 1. Columns count UTF-16 units, as editors and SARIF do. */
+typedef struct Location {
+    uint32_t line, column, end_line, end_column;
+} Location;
+
+typedef struct Remark {
+    Location location;
+    const char *message;
+} Remark;
+
+typedef struct Problem {
+    const CheckKind *kind;
+    Remark remark;
+    Str source, marker; /* its line, safe to print, and the carets to go under that */
+    const Remark *related;
+    const char *const *fixes; /* their titles */
+    uint32_t related_count, fix_count;
+} Problem;
+
+typedef struct CheckResult {
+    Arena arena;
+    const char *name;
+    Status status;
+    Str failure; /* why it could not be checked, with STATUS_UNUSABLE */
+    ARRAY(Problem) problems;
+} CheckResult;
+
+/* Adds what the checker has found, and sets the status. */
+void check_result_add(CheckResult *result, Checker *checker);
+/* Adds an error about a file that holds no module. */
+void check_result_refuse(CheckResult *result, CheckCode code, Str message);
+void check_result_free(CheckResult *result);
