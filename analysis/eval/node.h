@@ -14,8 +14,9 @@ enum {
     NODE_CONSTANT = 0x30000, /* an exact value */
     NODE_OPAQUE,             /* equal to nothing else; may have a value that assumes something */
     NODE_GLOBAL,             /* a global that is no exact constant; its literal is the IdRef */
-    NODE_UNSET,              /* what a local holds before any store */
-    NODE_JOIN,               /* one of two arguments, by the path taken to block `origin` */
+    NODE_LOCAL, /* a pointer to a variable that the sweep follows; its literal is its number */
+    NODE_UNSET, /* what a local holds before any store */
+    NODE_JOIN,  /* one of two arguments, by the path taken to block `origin` */
     /* What a phi or a local holds at the loop header `origin`. Its argument is the value on entry,
      * and its literal the NodeRef of the value on the back edges, or 0 until that is known. */
     NODE_CARRIED,
@@ -87,6 +88,10 @@ NodeRef node_opaque(Graph *graph, const Type *type, uint32_t origin, const Value
 /* Interns an expression without folding it. A new node gets `value` and at least `origin`. */
 NodeRef node_intern(Graph *graph, const Expression *expression, uint32_t origin,
                     const Value *value);
+
+/* A new NODE_CARRIED, and later what comes round to it. */
+NodeRef node_carried(Graph *graph, NodeRef entry, uint32_t header, const Value *value);
+void node_close_carried(Graph *graph, NodeRef carried, NodeRef back);
 
 static inline const Node *node_at(const Graph *graph, NodeRef node) {
     return &graph->nodes.items[node];

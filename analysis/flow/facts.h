@@ -43,6 +43,7 @@ typedef struct Liveness {
     Assumes assumes; /* what it rests on that the block is not */
 } Liveness;
 
+/* Where the CFG is incomplete, every block may run. */
 Liveness facts_liveness(Module *module, InstRef function, BlockRef block);
 
 /* The function's graph, as far as the sweep has come. Its nodes move when the sweep goes on. */

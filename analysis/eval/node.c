@@ -1,0 +1,286 @@
+#include "analysis/eval/node.h"
+
+#include "analysis/base/map.h"
+#include "analysis/eval/known_bits.h"
+#include "analysis/eval/rules.h"
+
+#include <assert.h>
+
+enum { MAX_RULE_DEPTH = 6, FIRST_BUCKETS = 16, FEW_OPERANDS = 8 };
+
+/* Set in the hash of every node that is in the table. */
+#define INTERNED (UINT32_C(1) << 31)
+
+static void start(Graph *graph) {
+    if (graph->nodes.count)
+        return;
+    array_extend_to(&graph->nodes, 1);
+    array_extend_to(&graph->details, 1);
+    array_extend_to(&graph->words, 1);
+    array_extend_to(&graph->buckets, FIRST_BUCKETS);
+}
+
+static NodeRef *bucket_of(const Graph *graph, uint32_t hash) {
+    return &graph->buckets.items[hash & (graph->buckets.count - 1)];
+}
+
+/* Newer nodes go first in a bucket, so that a rewind only ever takes off the first. */
+static void enter(Graph *graph, NodeRef ref) {
+    Node *node = &graph->nodes.items[ref];
+    if (!node->hash)
+        return;
+    node->chain = *bucket_of(graph, node->hash);
+    *bucket_of(graph, node->hash) = ref;
+}
+
+static NodeRef add(Graph *graph, Node node) {
+    NodeRef ref = graph->nodes.count;
+    node.number = ref;
+    array_push(&graph->nodes, node);
+    if (ref < graph->buckets.count) {
+        enter(graph, ref);
+        return ref;
+    }
+    uint32_t size = graph->buckets.count * 4;
+    graph->buckets.count = 0;
+    array_extend_to(&graph->buckets, size);
+    for (NodeRef each = 1; each <= ref; each++)
+        enter(graph, each);
+    return ref;
+}
+
+NodeRef node_opaque(Graph *graph, const Type *type, uint32_t origin, const Value *value) {
+    start(graph);
+    return add(graph, (Node){.type = type, .value = value, .code = NODE_OPAQUE, .origin = origin});
+}
+
+NodeRef node_constant(Graph *graph, const Value *value) {
+    if (!value_is_exact(value))
+        return node_opaque(graph, value ? value->type : NULL, 0, value);
+    start(graph);
+    uint32_t hash = value_hash(value) | INTERNED;
+    for (NodeRef ref = *bucket_of(graph, hash); ref; ref = node_at(graph, ref)->chain) {
+        const Node *node = node_at(graph, ref);
+        if (node->hash == hash && node->code == NODE_CONSTANT && value_equal(node->value, value))
+            return ref;
+    }
+    return add(graph,
+               (Node){.type = value->type, .value = value, .code = NODE_CONSTANT, .hash = hash});
+}
+
+/* Constants go last, as people write them. */
+static bool goes_after(const Graph *graph, NodeRef a, NodeRef b) {
+    bool a_is_constant = node_at(graph, a)->code == NODE_CONSTANT;
+    bool b_is_constant = node_at(graph, b)->code == NODE_CONSTANT;
+    return a_is_constant != b_is_constant ? a_is_constant : a > b;
+}
+
+/* Writes the expression's words just past the graph's, and describes the node that it would be. */
+static Node draft(Graph *graph, const Expression *expression) {
+    assert(expression->arg_count <= UINT16_MAX && expression->literal_count <= UINT16_MAX);
+    U32Array *pool = &graph->words;
+    uint32_t count = expression->arg_count + expression->literal_count;
+    uint32_t *outgrown = NULL; /* the expression may point into it */
+    if (pool->count + count > pool->capacity) {
+        outgrown = pool->items;
+        pool->items = array_grow(NULL, &pool->capacity, pool->count + count, sizeof *outgrown);
+        memcpy(pool->items, outgrown, pool->count * sizeof *outgrown);
+    }
+    uint32_t *words = pool->items + pool->count;
+    Node node = {.type = expression->type,
+                 .code = expression->code,
+                 .mode = expression->mode,
+                 .words = pool->count,
+                 .arg_count = (uint16_t)expression->arg_count,
+                 .literal_count = (uint16_t)expression->literal_count};
+    for (uint32_t i = 0; i < node.arg_count; i++) {
+        words[i] = node_at(graph, expression->args[i])->number;
+        if (node_at(graph, words[i])->origin > node.origin)
+            node.origin = node_at(graph, words[i])->origin;
+    }
+    for (uint32_t i = 0; i < node.literal_count; i++)
+        words[node.arg_count + i] = expression->literals[i];
+    free(outgrown);
+
+    if (node.arg_count >= 2 && goes_after(graph, words[0], words[1]) && fold_commutes(node.code)) {
+        NodeRef first = words[0];
+        words[0] = words[1];
+        words[1] = first;
+    }
+    uint64_t digest = map_pair(node.code, node.mode + (node.type ? node.type->id : 0));
+    for (uint32_t i = 0; i < count; i++)
+        digest = digest * UINT64_C(0x100000001B3) + words[i];
+    node.hash = map_mix(count, digest) | INTERNED;
+    return node;
+}
+
+static NodeRef find(const Graph *graph, const Node *wanted) {
+    const uint32_t *words = graph->words.items;
+    size_t size = ((size_t)wanted->arg_count + wanted->literal_count) * sizeof *words;
+    for (NodeRef ref = *bucket_of(graph, wanted->hash); ref; ref = node_at(graph, ref)->chain) {
+        const Node *node = node_at(graph, ref);
+        if (node->hash == wanted->hash && node->code == wanted->code &&
+            node->type == wanted->type && node->mode == wanted->mode &&
+            node->arg_count == wanted->arg_count && node->literal_count == wanted->literal_count &&
+            !memcmp(words + node->words, words + wanted->words, size))
+            return ref;
+    }
+    return 0;
+}
+
+static NodeRef commit(Graph *graph, Node node) {
+    graph->words.count += (uint32_t)node.arg_count + node.literal_count;
+    return add(graph, node);
+}
+
+static NodeDetail *detail_of(Graph *graph, NodeRef ref) {
+    if (!node_at(graph, ref)->detail) {
+        graph->nodes.items[ref].detail = graph->details.count;
+        array_push(&graph->details, (NodeDetail){0});
+    }
+    return &graph->details.items[node_at(graph, ref)->detail];
+}
+
+/* True if that makes the node a constant. */
+static bool learn_value(Graph *graph, NodeRef ref, const Value *value) {
+    graph->nodes.items[ref].value = value;
+    if (!value_is_exact(value))
+        return false;
+    NodeRef constant = node_constant(graph, value);
+    graph->nodes.items[ref].number = constant;
+    return true;
+}
+
+/* True if that makes the node a constant. */
+static bool learn_bits(Graph *graph, NodeRef ref) {
+    const Type *type = node_at(graph, ref)->type, *lane = type_lane(type);
+    if (!type_is(lane, TYPE_INT))
+        return false;
+    KnownBits bits = known_bits_infer(graph, ref);
+    if (!bits.zeros && !bits.ones)
+        return false;
+    detail_of(graph, ref)->bits = bits;
+    if (~(bits.zeros | bits.ones) & number_mask(lane->format.width))
+        return false;
+    const Value *value = value_scalar(&graph->arena, lane, bits.ones, 0);
+    return learn_value(graph, ref,
+                       type == lane ? value : value_repeated(&graph->arena, type, value));
+}
+
+static void learn_simpler(Graph *graph, NodeRef ref) {
+    if (!graph->rules || graph->depth >= MAX_RULE_DEPTH)
+        return;
+    graph->depth++;
+    Simpler simpler = rules_simplify(graph, ref);
+    graph->depth--;
+    if (!simpler.node)
+        return;
+    detail_of(graph, ref)->simpler = simpler;
+    Node *node = &graph->nodes.items[ref];
+    const Node *other = node_at(graph, node_at(graph, simpler.node)->number);
+    if (!simpler.assumes)
+        node->number = other->number;
+    if (other->value && (!node->value || (!simpler.assumes && other->code == NODE_CONSTANT)))
+        node->value = value_assuming(&graph->arena, other->value, simpler.assumes);
+}
+
+static Folded fold_node(Graph *graph, NodeRef ref) {
+    const Node *node = node_at(graph, ref);
+    const void *few[2 * FEW_OPERANDS];
+    const void **room = node->arg_count <= FEW_OPERANDS
+                            ? few
+                            : memory_resize(NULL, node->arg_count, 2 * sizeof *room);
+    const Type **types = (const Type **)room;
+    const Value **values = (const Value **)room + node->arg_count;
+    for (uint32_t i = 0; i < node->arg_count; i++) {
+        const Node *arg = node_at(graph, node_args(graph, ref)[i]);
+        types[i] = arg->type;
+        values[i] = arg->value;
+    }
+    Folded folded = fold(&graph->arena, &(Operation){.code = node->code,
+                                                     .mode = node->mode,
+                                                     .type = node->type,
+                                                     .count = node->arg_count,
+                                                     .literal_count = node->literal_count,
+                                                     .types = types,
+                                                     .values = values,
+                                                     .literals = node_literals(graph, ref)});
+    if (room != few)
+        free((void *)room);
+    return folded;
+}
+
+NodeRef node_apply(Graph *graph, const Expression *expression) {
+    start(graph);
+    Node wanted = draft(graph, expression);
+    NodeRef ref = find(graph, &wanted);
+    if (ref)
+        return ref;
+    ref = commit(graph, wanted);
+    if (!fold_is_pure(wanted.code))
+        return ref;
+    Folded folded = fold_node(graph, ref);
+    if (folded.undefined)
+        detail_of(graph, ref)->undefined = folded.undefined;
+    else if (!learn_value(graph, ref, folded.value) && !learn_bits(graph, ref))
+        learn_simpler(graph, ref);
+    return ref;
+}
+
+NodeRef node_intern(Graph *graph, const Expression *expression, uint32_t origin,
+                    const Value *value) {
+    start(graph);
+    Node wanted = draft(graph, expression);
+    NodeRef ref = find(graph, &wanted);
+    if (ref)
+        return ref;
+    if (origin > wanted.origin)
+        wanted.origin = origin;
+    ref = commit(graph, wanted);
+    if (!learn_value(graph, ref, value) && wanted.code == NODE_JOIN)
+        learn_bits(graph, ref);
+    return ref;
+}
+
+NodeRef node_carried(Graph *graph, NodeRef entry, uint32_t header, const Value *value) {
+    const uint32_t unknown = 0;
+    Node node = draft(graph, &(Expression){.code = NODE_CARRIED,
+                                           .type = node_at(graph, entry)->type,
+                                           .args = &entry,
+                                           .arg_count = 1,
+                                           .literals = &unknown,
+                                           .literal_count = 1});
+    node.hash = 0;
+    node.origin = header;
+    node.value = value;
+    return commit(graph, node);
+}
+
+void node_close_carried(Graph *graph, NodeRef carried, NodeRef back) {
+    assert(node_at(graph, carried)->code == NODE_CARRIED);
+    graph->words.items[node_at(graph, carried)->words + 1] = back;
+}
+
+GraphMark graph_mark(const Graph *graph) {
+    return (GraphMark){graph->arena.used, graph->nodes.count, graph->details.count,
+                       graph->words.count};
+}
+
+void graph_rewind(Graph *graph, GraphMark mark) {
+    while (graph->nodes.count > mark.nodes) {
+        const Node *node = &graph->nodes.items[--graph->nodes.count];
+        if (node->hash)
+            *bucket_of(graph, node->hash) = node->chain;
+    }
+    graph->details.count = mark.details;
+    graph->words.count = mark.words;
+    arena_rewind(&graph->arena, mark.arena);
+}
+
+void graph_free(Graph *graph) {
+    arena_free(&graph->arena);
+    array_free(&graph->nodes);
+    array_free(&graph->details);
+    array_free(&graph->words);
+    array_free(&graph->buckets);
+}

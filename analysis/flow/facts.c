@@ -1,0 +1,74 @@
+#include "analysis/flow/state.h"
+
+const Cfg *facts_cfg(Module *module, InstRef function) {
+    return sweep_cfg(module_sweep(module, function));
+}
+
+const DomTree *facts_post_dominators(Module *module, InstRef function) {
+    Sweep *sweep = module_sweep(module, function);
+    if (!sweep->post_dominators)
+        sweep->post_dominators = dom_build_post(&sweep->arena, sweep_cfg(sweep));
+    return sweep->post_dominators;
+}
+
+Fact facts_of(Module *module, InstRef ref) {
+    const Ir *ir = module->ir;
+    const Inst *inst = ir_inst(ir, ref);
+    if (ir_is_global(ir, ref)) {
+        Folded folded = globals_get(&module->context.globals, inst->result)->folded;
+        return (Fact){.value = folded.value, .undefined = folded.undefined};
+    }
+    if (!inst->result || inst->opcode == SpvOpLabel || inst->opcode == SpvOpFunction ||
+        inst->flags & INST_DEBUG)
+        return (Fact){0};
+
+    const Sweep *sweep = module_sweep_to(module, ref);
+    const Record *record = &sweep->records.items[sweep_record_of(sweep, ref)];
+    const Node *node = node_at(&sweep->graph, record->node);
+    Fact fact = {.value = node->value,
+                 .node = record->node,
+                 .number = node->number,
+                 .reads_unset = record->reads_unset};
+    if (record->is_written)
+        fact.undefined = node_detail(&sweep->graph, record->node)->undefined;
+    /* A rule may call `0 / x` constant, which would make a poor stand-in for a sound zero. */
+    if (record->is_redundant && node_at(&sweep->graph, node->number)->code != NODE_CONSTANT)
+        fact.redundant_with = sweep->records.items[record->link].inst;
+    return fact;
+}
+
+Liveness facts_liveness(Module *module, InstRef function, BlockRef block) {
+    const Cfg *cfg = facts_cfg(module, function);
+    if (cfg->incomplete || !cfg_is_reachable(cfg, block))
+        return (Liveness){.executable = cfg->incomplete};
+    Deadness deadness = module_sweep_to(module, cfg->blocks[block].label)->blocks[block].deadness;
+    return (Liveness){!deadness.is_dead, deadness.assumes};
+}
+
+const Graph *facts_graph(Module *module, InstRef function) {
+    return &module_sweep_through(module, function, 0)->graph;
+}
+
+IdRef facts_holder(Module *module, InstRef inst, NodeRef node) {
+    const Sweep *sweep = module_sweep_to(module, inst);
+    NodeRef number = node_at(&sweep->graph, node)->number;
+    if (node_at(&sweep->graph, number)->code == NODE_GLOBAL)
+        return node_literals(&sweep->graph, number)[0];
+    return ir_inst(module->ir, sweep_holder(sweep, sweep_record_of(sweep, inst), number))->result;
+}
+
+bool facts_advance(Module *module, InstRef function, uint32_t budget) {
+    Sweep *sweep = module_sweep_through(module, function, 0);
+    for (uint32_t first = sweep->records.count; sweep_step(sweep);)
+        if (sweep->records.count - first >= budget)
+            return false;
+    return true;
+}
+
+uint64_t facts_revision(Module *module, InstRef function) {
+    return module_sweep(module, function)->revision;
+}
+
+void facts_release(Module *module, InstRef function) {
+    sweep_reset(module_sweep(module, function));
+}

@@ -1,0 +1,229 @@
+#include "analysis/flow/globals.h"
+
+#include "analysis/flow/pointer.h"
+#include "analysis/ir/annotation.h"
+
+enum { TOLERATED_GARBAGE = 256 * 1024 };
+
+const Global *globals_get(const Globals *globals, IdRef id) {
+    static const Global nothing;
+    uint32_t at = map_get(&globals->index, id);
+    return at ? &globals->facts.items[at - 1] : &nothing;
+}
+
+static Global *entry_of(Globals *globals, IdRef id) {
+    uint32_t at = map_get(&globals->index, id);
+    if (!at) {
+        array_push(&globals->facts, (Global){0});
+        at = globals->facts.count;
+        map_put(&globals->index, id, at);
+    }
+    return &globals->facts.items[at - 1];
+}
+
+const Value *globals_pin(const Globals *globals, Arena *arena, InstRef ref) {
+    const Ir *ir = globals->ir;
+    const Inst *inst = ir_inst(ir, ref);
+    Str text = {0};
+    if (inst->flags & INST_PINNED)
+        text = text_view(ir->text, ir_pin_span(ir, ref));
+    ARRAY_EACH (pin, globals->pins)
+        if (str_equal(pin->id, ir_id_name(ir, inst->result)))
+            text = pin->value;
+    if (!text.length)
+        return NULL;
+    return value_parse(arena, type_declared(ir, inst->type), text, ASSUMES_PINNED);
+}
+
+/* Only earlier ids count, so that one pass in the order of the text is enough. */
+static const Global *operand_fact(const Globals *globals, InstRef user, IdRef id) {
+    bool earlier = ir_is_before(globals->ir, ir_definition(globals->ir, id), user);
+    return globals_get(globals, earlier ? id : 0);
+}
+
+static Folded fold_operation(Globals *globals, InstRef inst, const Type *type) {
+    const Ir *ir = globals->ir;
+    Arena scratch = {0};
+    uint32_t first = 0, count = ir_arg_count(ir, inst);
+    const Type **types = ARENA_NEW(&scratch, const Type *, count);
+    const Value **values = ARENA_NEW(&scratch, const Value *, count);
+    uint32_t *literals = ARENA_NEW(&scratch, uint32_t, count);
+    Operation operation = {.code = fold_code_of(ir, inst, &first),
+                           .mode = mode_of(ir, &globals->modes, inst),
+                           .type = type,
+                           .types = types,
+                           .values = values,
+                           .literals = literals};
+    for (uint32_t i = first; i < count; i++) {
+        IdRef id = ir_arg_id(ir, inst, i);
+        if (id) {
+            types[operation.count] = type_of(ir, id);
+            values[operation.count++] = operand_fact(globals, inst, id)->folded.value;
+        } else {
+            literals[operation.literal_count++] = ir_arg(ir, inst, i)->value;
+        }
+    }
+    Folded folded = fold(&globals->arena, &operation);
+    arena_free(&scratch);
+    return folded;
+}
+
+static Folded evaluate(Globals *globals, InstRef inst) {
+    const Ir *ir = globals->ir;
+    Arena *arena = &globals->arena;
+    const Type *type = type_declared(ir, ir_inst(ir, inst)->type);
+    const Value *pinned = globals_pin(globals, arena, inst);
+    unsigned opcode = ir_inst(ir, inst)->opcode;
+    if (pinned || !type || !grammar_is_constant(opcode))
+        return (Folded){.value = pinned};
+
+    Assumes assumes = opcode >= SpvOpSpecConstantTrue ? ASSUMES_SPEC_DEFAULTS : 0;
+    switch (opcode) {
+    case SpvOpConstantTrue:
+    case SpvOpConstantFalse:
+    case SpvOpSpecConstantTrue:
+    case SpvOpSpecConstantFalse: {
+        bool truth = opcode == SpvOpConstantTrue || opcode == SpvOpSpecConstantTrue;
+        return (Folded){.value = type->kind == TYPE_BOOL ? value_scalar(arena, type, truth, assumes)
+                                                         : NULL};
+    }
+    case SpvOpConstant:
+    case SpvOpSpecConstant:
+        return (Folded){.value = value_scalar(arena, type, ir_arg_literal(ir, inst, 0), assumes)};
+    case SpvOpConstantNull:
+        return (Folded){.value = value_zero(arena, type)};
+    default:
+        return fold_operation(globals, inst, type);
+    }
+}
+
+typedef struct Marks {
+    const Ir *ir;
+    bool is_unsteady;
+} Marks;
+
+static void note_mark(void *data, Decoration decoration) {
+    Marks *marks = data;
+    uint64_t parameter = ir_arg_literal(marks->ir, decoration.inst, decoration.first_parameter);
+    marks->is_unsteady |=
+        decoration.kind == SpvDecorationVolatile || decoration.kind == SpvDecorationBufferBlock ||
+        (decoration.kind == SpvDecorationBuiltIn &&
+         (parameter == SpvBuiltInHelperInvocation || parameter == SpvBuiltInRayTmaxKHR));
+}
+
+bool globals_is_marked_unsteady(const Ir *ir, IdRef id) {
+    Marks marks = {.ir = ir};
+    annotation_visit(ir, id, note_mark, &marks);
+    return marks.is_unsteady;
+}
+
+static bool is_unsteady(const Globals *globals, InstRef inst) {
+    const Ir *ir = globals->ir;
+    for (uint32_t i = 1; i < ir_inst(ir, inst)->operand_count; i++) {
+        const Operand *operand = &ir_operands(ir, inst)[i];
+        if (operand->form == FORM_ID && operand_fact(globals, inst, operand->value)->is_unsteady)
+            return true;
+    }
+    return globals_is_marked_unsteady(ir, ir_inst(ir, inst)->result);
+}
+
+static void derive(Globals *globals, IdRef id) {
+    InstRef inst = ir_sound_definition(globals->ir, id);
+    Global global = {0};
+    if (inst && ir_is_global(globals->ir, inst))
+        global = (Global){evaluate(globals, inst), is_unsteady(globals, inst), WRITES_UNKNOWN};
+    if (global.folded.value || global.folded.undefined || global.is_unsteady ||
+        map_get(&globals->index, id))
+        *entry_of(globals, id) = global;
+}
+
+static void collect_asked(const Globals *globals, InstRef inst, U32Array *variables) {
+    const Ir *ir = globals->ir;
+    for (uint32_t i = 0; i < ir_arg_count(ir, inst); i++) {
+        IdRef root = ir_inst(ir, pointer_root(ir, ir_arg_id(ir, inst, i)))->result;
+        if (globals_get(globals, root)->writes != WRITES_UNKNOWN)
+            array_push(variables, root);
+    }
+}
+
+static void recheck_writes(Globals *globals, const IrChanges *changes, U32Array *changed) {
+    U32Array variables = {0};
+    ARRAY_EACH (inst, changes->removed)
+        collect_asked(globals, *inst, &variables);
+    ARRAY_EACH (inst, changes->added)
+        collect_asked(globals, *inst, &variables);
+    ARRAY_EACH (id, changes->affected)
+        IR_EACH_DEFINITION (definition, globals->ir, *id)
+            collect_asked(globals, definition->inst, &variables);
+    array_sort_unique(&variables);
+    ARRAY_EACH (id, variables) {
+        uint8_t writes = pointer_is_only_read(globals->ir, *id) ? WRITES_NONE : WRITES_SOME;
+        if (writes != globals_get(globals, *id)->writes)
+            array_push(changed, *id);
+        entry_of(globals, *id)->writes = writes;
+    }
+    array_free(&variables);
+}
+
+void globals_update(Globals *globals, const IrChanges *changes, U32Array *changed) {
+    ARRAY_EACH (id, changes->affected)
+        derive(globals, *id);
+    if (globals->has_asked_writes)
+        recheck_writes(globals, changes, changed);
+}
+
+bool globals_are_stale(const Globals *globals) {
+    ModuleModes modes = mode_of_module(globals->ir);
+    return memcmp(&modes, &globals->modes, sizeof modes) != 0 ||
+           globals->arena.used > globals->live_bytes * 2 + TOLERATED_GARBAGE;
+}
+
+static void forget(Globals *globals) {
+    arena_free(&globals->arena);
+    map_free(&globals->index);
+    array_free(&globals->facts);
+    globals->has_asked_writes = false;
+}
+
+void globals_rebuild(Globals *globals) {
+    const Ir *ir = globals->ir;
+    forget(globals);
+    globals->modes = mode_of_module(ir);
+    for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst))
+        if (ir_is_global(ir, inst) && ir_inst(ir, inst)->result)
+            derive(globals, ir_inst(ir, inst)->result);
+    globals->live_bytes = globals->arena.used;
+}
+
+void globals_free(Globals *globals) {
+    forget(globals);
+    array_free(&globals->pins);
+}
+
+/* SpvStorageClassMax for anything but a steady variable. */
+static uint64_t steady_storage(const Globals *globals, IdRef variable) {
+    InstRef inst = ir_sound_definition(globals->ir, variable);
+    if (ir_inst(globals->ir, inst)->opcode != SpvOpVariable ||
+        globals_get(globals, variable)->is_unsteady)
+        return SpvStorageClassMax;
+    return ir_arg_literal(globals->ir, inst, 0);
+}
+
+bool globals_is_read_only(const Globals *globals, IdRef variable) {
+    uint64_t storage = steady_storage(globals, variable);
+    return storage == SpvStorageClassInput || storage == SpvStorageClassUniform ||
+           storage == SpvStorageClassUniformConstant || storage == SpvStorageClassPushConstant;
+}
+
+IdRef globals_fixed_contents(Globals *globals, IdRef variable) {
+    const Ir *ir = globals->ir;
+    IdRef initializer = ir_arg_id(ir, ir_definition(ir, variable), 1);
+    if (!initializer || steady_storage(globals, variable) != SpvStorageClassPrivate ||
+        annotation_has(ir, variable, SpvDecorationLinkageAttributes))
+        return 0;
+    Global *global = entry_of(globals, variable);
+    if (global->writes == WRITES_UNKNOWN)
+        global->writes = pointer_is_only_read(ir, variable) ? WRITES_NONE : WRITES_SOME;
+    globals->has_asked_writes = true;
+    return global->writes == WRITES_NONE ? initializer : 0;
+}

@@ -1,0 +1,188 @@
+/* The life of a module, and which facts each edit takes away. */
+#include "analysis/eval/rules.h"
+#include "analysis/flow/state.h"
+
+Module *module_open(Str text) {
+    Module *module = memory_zeroed(1, sizeof *module);
+    module->ir = ir_new();
+    ir_edit(module->ir, (Span){0}, text);
+    module->context.ir = module->context.globals.ir = module->ir;
+    module->context.rules = rules_new();
+    globals_rebuild(&module->context.globals);
+    return module;
+}
+
+static void free_sweep(Sweep **sweep) {
+    if (*sweep)
+        sweep_reset(*sweep);
+    free(*sweep);
+    *sweep = NULL;
+}
+
+void module_close(Module *module) {
+    ARRAY_EACH (sweep, module->sweeps)
+        free_sweep(sweep);
+    array_free(&module->sweeps);
+    array_free(&module->spare_sweeps);
+    map_free(&module->sweep_index);
+    arena_free(&module->pins);
+    globals_free(&module->context.globals);
+    rules_free(module->context.rules);
+    array_free(&module->context.record_of);
+    array_free(&module->context.args);
+    array_free(&module->context.literals);
+    ir_free(module->ir);
+    free(module);
+}
+
+const Ir *module_ir(const Module *module) {
+    return module->ir;
+}
+
+static Sweep *find_sweep(const Module *module, InstRef function) {
+    uint32_t slot = map_get(&module->sweep_index, function);
+    return slot ? module->sweeps.items[slot - 1] : NULL;
+}
+
+Sweep *module_sweep(Module *module, InstRef function) {
+    Sweep *sweep = find_sweep(module, function);
+    if (sweep)
+        return sweep;
+    sweep = memory_zeroed(1, sizeof *sweep);
+    *sweep = (Sweep){.context = &module->context,
+                     .ir = module->ir,
+                     .function = function,
+                     .revision = ++module->revisions};
+    U32Array *spare = &module->spare_sweeps;
+    uint32_t slot = spare->count ? spare->items[--spare->count] : module->sweeps.count + 1;
+    array_extend_to(&module->sweeps, slot);
+    module->sweeps.items[slot - 1] = sweep;
+    map_put(&module->sweep_index, function, slot);
+    return sweep;
+}
+
+Sweep *module_sweep_to(Module *module, InstRef inst) {
+    Sweep *sweep = module_sweep(module, ir_inst(module->ir, inst)->function);
+    sweep_settle(sweep);
+    while (!sweep_record_of(sweep, inst) && sweep_step(sweep))
+        continue;
+    return sweep;
+}
+
+Sweep *module_sweep_through(Module *module, InstRef function, BlockRef block) {
+    Sweep *sweep = module_sweep(module, function);
+    sweep_settle(sweep);
+    while (sweep->block <= block && sweep_step(sweep))
+        continue;
+    return sweep;
+}
+
+static void forget_function(Module *module, InstRef function) {
+    uint32_t slot = map_get(&module->sweep_index, function);
+    if (!slot)
+        return;
+    free_sweep(&module->sweeps.items[slot - 1]);
+    array_push(&module->spare_sweeps, slot);
+    map_put(&module->sweep_index, function, 0);
+}
+
+static void forget_everything(Module *module) {
+    ARRAY_EACH (sweep, module->sweeps)
+        if (*sweep)
+            forget_function(module, (*sweep)->function);
+    globals_rebuild(&module->context.globals);
+}
+
+static void touch(Module *module, InstRef function, InstRef inst) {
+    Sweep *sweep = find_sweep(module, function);
+    if (!sweep)
+        return;
+    sweep->revision = ++module->revisions;
+    sweep_touch(sweep, inst);
+}
+
+static bool shapes_cfg(unsigned opcode) {
+    return opcode == SpvOpLabel || opcode == SpvOpFunction || opcode == SpvOpFunctionEnd ||
+           grammar_is_merge(opcode) || grammar_is_terminator(opcode);
+}
+
+/* `place` is the instruction itself, or the one before it if it is new. */
+static void note_change(Module *module, InstRef changed, InstRef place) {
+    const Inst *inst = ir_inst(module->ir, changed);
+    if (shapes_cfg(inst->opcode))
+        forget_function(module, inst->function);
+    else
+        touch(module, inst->function, place);
+}
+
+static bool names_block(const Ir *ir, const Operand *use) {
+    unsigned opcode = ir_inst(ir, use->inst)->opcode;
+    if (opcode == SpvOpBranchConditional || opcode == SpvOpSwitch)
+        return ir_arg_index(ir, use) > 0;
+    return opcode == SpvOpBranch || grammar_is_merge(opcode);
+}
+
+static void note_new_meaning(Module *module, IdRef id) {
+    const Ir *ir = module->ir;
+    IR_EACH_DEFINITION (definition, ir, id) {
+        const Inst *inst = ir_inst(ir, definition->inst);
+        if (inst->opcode == SpvOpLabel)
+            forget_function(module, inst->function);
+        else
+            touch(module, inst->function, definition->inst);
+    }
+    IR_EACH_USE (use, ir, id) {
+        InstRef function = ir_inst(ir, use->inst)->function;
+        if (names_block(ir, use))
+            forget_function(module, function);
+        else
+            touch(module, function, use->inst);
+    }
+}
+
+static bool changes_globals(const Ir *ir, const IrChanges *changes) {
+    bool found = changes->regrouped.count;
+    ARRAY_EACH (inst, changes->removed)
+        found |= ir_is_global(ir, *inst) || !ir_inst(ir, *inst)->result;
+    ARRAY_EACH (inst, changes->added)
+        found |= ir_is_global(ir, *inst) || !ir_inst(ir, *inst)->result;
+    ARRAY_EACH (id, changes->affected)
+        found |= ir_is_global(ir, ir_definition(ir, *id));
+    return found;
+}
+
+void module_edit(Module *module, Span span, Str replacement) {
+    const Ir *ir = module->ir;
+    const IrChanges *changes = ir_edit(module->ir, span, replacement);
+    U32Array variables = {0};
+    globals_update(&module->context.globals, changes, &variables);
+
+    ARRAY_EACH (function, changes->left_functions)
+        forget_function(module, *function);
+    ARRAY_EACH (inst, changes->regrouped)
+        forget_function(module, ir_inst(ir, *inst)->function);
+    ARRAY_EACH (inst, changes->removed)
+        note_change(module, *inst, *inst);
+    ARRAY_EACH (inst, changes->added)
+        note_change(module, *inst, ir_previous(ir, *inst));
+    ARRAY_EACH (id, changes->affected)
+        note_new_meaning(module, *id);
+    ARRAY_EACH (id, variables)
+        note_new_meaning(module, *id);
+    array_free(&variables);
+    if (changes_globals(ir, changes) && globals_are_stale(&module->context.globals))
+        forget_everything(module);
+}
+
+AssumeStatus module_assume(Module *module, Str id, Str value) {
+    IdRef ref = ir_find_id(module->ir, id);
+    if (!ir_definition(module->ir, ref))
+        return ASSUME_UNKNOWN_ID;
+    if (ir_inst(module->ir, ir_definition(module->ir, ref))->opcode == SpvOpFunction ||
+        !value_parse(&module->pins, type_of(module->ir, ref), value, ASSUMES_PINNED))
+        return ASSUME_BAD_VALUE;
+    array_push(&module->context.globals.pins,
+               (Pin){str_copy(&module->pins, id), str_copy(&module->pins, value)});
+    forget_everything(module);
+    return ASSUME_OK;
+}

@@ -1,0 +1,21 @@
+/* What instructions do with the pointers that they name, read from the IR alone. */
+#pragma once
+#include "analysis/ir/ir.h"
+
+/* The longest run of access chains and copies that is followed. */
+enum { POINTER_MAX_DEPTH = 64 };
+
+typedef enum {
+    POINTER_IGNORED, /* named by an instruction that only describes the program */
+    POINTER_READ,
+    POINTER_WRITTEN,
+    POINTER_DERIVED, /* the result points into the same variable */
+    POINTER_ESCAPES, /* anything may happen to what it points to, now or later */
+} PointerUse;
+
+/* For an id argument, supposing that it is a pointer. */
+PointerUse pointer_use(const Ir *ir, const Operand *operand);
+/* The definition that `id` derives from, be it a variable or not; 0 if that cannot be told. */
+InstRef pointer_root(const Ir *ir, IdRef id);
+/* Whether nothing in the module may write through `id`. Takes the time to see all its uses. */
+bool pointer_is_only_read(const Ir *ir, IdRef id);

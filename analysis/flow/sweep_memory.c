@@ -1,0 +1,224 @@
+/* Loads and stores. A pointer's node is a variable, or one access chain into a variable; a store
+ * to part of a local is an insertion into its whole value, and a load an extraction. */
+#include "analysis/flow/sweep.h"
+
+typedef struct Place {
+    NodeRef root;
+    uint32_t count;
+    uint32_t fixed; /* how many of the first indices are exact */
+    uint32_t known; /* and how many have a value, assumed or not */
+    Assumes assumes;
+    const Type *type; /* of what it points to; null if the indices do not fit */
+    /* An object and its new part come first, for an insertion. */
+    NodeRef args[2 + TYPE_MAX_DEPTH];
+    uint32_t literals[TYPE_MAX_DEPTH];
+} Place;
+
+enum { FIRST_INDEX = 2 };
+
+static NodeRef root_of(const Graph *graph, NodeRef pointer) {
+    pointer = node_at(graph, pointer)->number;
+    return node_at(graph, pointer)->code == SpvOpAccessChain ? node_args(graph, pointer)[0]
+                                                             : pointer;
+}
+
+static const Type *pointee_of(const Sweep *sweep, NodeRef pointer) {
+    const Type *type = node_at(&sweep->graph, pointer)->type;
+    return type_is(type, TYPE_POINTER) ? type_declared(sweep->ir, type->pointee) : NULL;
+}
+
+static void locate(const Sweep *sweep, NodeRef pointer, Place *place) {
+    const Graph *graph = &sweep->graph;
+    place->root = root_of(graph, pointer);
+    place->count = place->root == pointer ? 0 : node_at(graph, pointer)->arg_count - 1U;
+    place->fixed = place->known = place->assumes = 0;
+    place->type = pointee_of(sweep, place->root);
+    for (uint32_t i = 0; i < place->count && place->type; i++) {
+        NodeRef index = place->args[FIRST_INDEX + i] = node_args(graph, pointer)[1 + i];
+        const Value *value = node_at(graph, index)->value;
+        bool is_exact = node_at(graph, index)->code == NODE_CONSTANT;
+        int64_t at = value_is_scalar(value) && value->type->kind == TYPE_INT
+                         ? number_signed(value->bits, value->type->format.width)
+                         : -1;
+        if (at < 0 || at > INT32_MAX || !type_member(place->type, (uint64_t)at)) {
+            place->type =
+                is_exact || place->type->kind == TYPE_STRUCT ? NULL : place->type->element;
+            continue;
+        }
+        place->literals[i] = (uint32_t)at;
+        place->fixed += place->fixed == i && is_exact;
+        place->known += place->known == i;
+        place->assumes |= value->assumes;
+        place->type = type_member(place->type, (uint64_t)at);
+    }
+}
+
+static NodeRef number_of(Sweep *sweep, const Expression *expression) {
+    NodeRef node = node_apply(&sweep->graph, expression);
+    return node_at(&sweep->graph, node)->number;
+}
+
+static NodeRef extract_fixed(Sweep *sweep, NodeRef whole, const Place *place) {
+    if (!place->fixed)
+        return whole;
+    const Type *type = node_at(&sweep->graph, whole)->type;
+    for (uint32_t i = 0; i < place->fixed; i++)
+        type = type_member(type, place->literals[i]);
+    return number_of(sweep, &(Expression){SpvOpCompositeExtract, 0, type, &whole, place->literals,
+                                          1, place->fixed});
+}
+
+/* Extracts from `object`, or inserts `part` into it, at the indices that are not exact. */
+static NodeRef access_dynamic(Sweep *sweep, NodeRef object, NodeRef part, Place *place) {
+    Graph *graph = &sweep->graph;
+    uint32_t leading = part ? 2 : 1, count = place->count - place->fixed;
+    NodeRef *args = place->args + FIRST_INDEX + place->fixed - leading;
+    args[0] = part;
+    args[leading - 1] = object;
+    const Node *first = node_at(graph, args[0]), *whole = node_at(graph, object);
+    const Type *type = part ? whole->type : place->type;
+    const Value *value = NULL;
+    if (place->known == place->count) {
+        Operation operation = {.code = part ? SpvOpCompositeInsert : SpvOpCompositeExtract,
+                               .type = type,
+                               .count = leading,
+                               .literal_count = count,
+                               .types = (const Type *[]){first->type, whole->type},
+                               .values = (const Value *[]){first->value, whole->value},
+                               .literals = place->literals + place->fixed};
+        value =
+            value_assuming(&graph->arena, fold(&graph->arena, &operation).value, place->assumes);
+    }
+    Expression expression = {.code = part ? NODE_INSERT_DYNAMIC : NODE_EXTRACT_DYNAMIC,
+                             .type = type,
+                             .args = args,
+                             .arg_count = leading + count};
+    NodeRef node = node_intern(graph, &expression, 0, value);
+    return node_at(graph, node)->number;
+}
+
+static NodeRef extract(Sweep *sweep, NodeRef whole, Place *place) {
+    NodeRef part = extract_fixed(sweep, whole, place);
+    return place->fixed == place->count ? part : access_dynamic(sweep, part, 0, place);
+}
+
+static NodeRef insert(Sweep *sweep, NodeRef whole, NodeRef part, Place *place) {
+    if (place->fixed < place->count)
+        part = access_dynamic(sweep, extract_fixed(sweep, whole, place), part, place);
+    if (!place->fixed)
+        return part;
+    return number_of(sweep,
+                     &(Expression){SpvOpCompositeInsert, 0, node_at(&sweep->graph, whole)->type,
+                                   (NodeRef[]){part, whole}, place->literals, 2, place->fixed});
+}
+
+/* What a followed local holds; 0 for any other node. */
+static NodeRef contents_of(const Sweep *sweep, NodeRef root) {
+    if (node_at(&sweep->graph, root)->code != NODE_LOCAL)
+        return 0;
+    return locals_get(&sweep->store, sweep->locals, node_literals(&sweep->graph, root)[0]);
+}
+
+static void set_contents(Sweep *sweep, NodeRef root, NodeRef contents) {
+    sweep->locals =
+        locals_set(&sweep->store, sweep->locals, node_literals(&sweep->graph, root)[0], contents);
+}
+
+void sweep_escape(Sweep *sweep, NodeRef pointer) {
+    NodeRef root = root_of(&sweep->graph, pointer);
+    if (contents_of(sweep, root))
+        set_contents(sweep, root, 0);
+}
+
+NodeRef sweep_variable(Sweep *sweep, InstRef inst, const Type *type) {
+    const Ir *ir = sweep->ir;
+    const Globals *globals = &sweep->context->globals;
+    const Type *pointee = type_declared(ir, type->pointee);
+    if (sweep->block != 1 || sweep->cfg->blocks[1].predecessors.count || !pointee ||
+        ir_arg_literal(ir, inst, 0) != SpvStorageClassFunction ||
+        globals_get(globals, type->id)->is_unsteady ||
+        globals_is_marked_unsteady(ir, ir_inst(ir, inst)->result))
+        return 0;
+
+    const uint32_t variable = sweep->store.variable_count;
+    IdRef initializer = ir_arg_id(ir, inst, 1);
+    NodeRef contents =
+        initializer
+            ? sweep_operand(sweep, initializer)
+            : node_intern(&sweep->graph,
+                          &(Expression){NODE_UNSET, 0, pointee, NULL, &variable, 0, 1}, 1, NULL);
+    if (node_at(&sweep->graph, contents)->type != pointee)
+        contents = sweep_opaque(sweep, pointee);
+    sweep->locals = locals_declare(&sweep->store, sweep->locals, contents);
+    Mode mode = mode_of(ir, &globals->modes, inst);
+    return node_intern(&sweep->graph, &(Expression){NODE_LOCAL, mode, type, NULL, &variable, 0, 1},
+                       1, NULL);
+}
+
+NodeRef sweep_access_chain(Sweep *sweep, InstRef inst, const Type *type) {
+    const Graph *graph = &sweep->graph;
+    NodeRef base = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, 0));
+    NodeRef args[1 + TYPE_MAX_DEPTH] = {base};
+    uint32_t count = 1, added = ir_arg_count(sweep->ir, inst) - 1;
+    if (!added)
+        return base;
+    if (node_at(graph, base)->code == SpvOpAccessChain) {
+        count = node_at(graph, base)->arg_count;
+        memcpy(args, node_args(graph, base), count * sizeof *args);
+    }
+    if (count + added > COUNT_OF(args) || type->kind != TYPE_POINTER)
+        return 0;
+    for (uint32_t i = 1; i <= added; i++)
+        args[count++] = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, i));
+    return number_of(sweep, &(Expression){SpvOpAccessChain, 0, type, args, NULL, count, 0});
+}
+
+static NodeRef load_global(Sweep *sweep, NodeRef pointer, const Type *type, Place *place) {
+    Globals *globals = &sweep->context->globals;
+    IdRef variable = node_literals(&sweep->graph, place->root)[0];
+    if (globals_is_read_only(globals, variable))
+        return number_of(sweep, &(Expression){SpvOpLoad, 0, type, &pointer, NULL, 1, 0});
+    IdRef fixed = globals_fixed_contents(globals, variable);
+    if (!fixed || !place->type || !ir_is_global(sweep->ir, ir_definition(sweep->ir, fixed)) ||
+        type_of(sweep->ir, fixed) != pointee_of(sweep, place->root))
+        return 0;
+    return extract(sweep, sweep_operand(sweep, fixed), place);
+}
+
+NodeRef sweep_load(Sweep *sweep, InstRef inst, const Type *type) {
+    if (ir_arg_literal(sweep->ir, inst, 1) & SpvMemoryAccessVolatileMask)
+        return 0;
+    NodeRef pointer = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, 0));
+    Place place;
+    locate(sweep, pointer, &place);
+    if (node_at(&sweep->graph, place.root)->code == NODE_GLOBAL)
+        return load_global(sweep, pointer, type, &place);
+    NodeRef contents = contents_of(sweep, place.root);
+    if (!contents || place.type != type)
+        return 0;
+    sweep->records.items[sweep->records.count - 1].reads_unset =
+        node_at(&sweep->graph, contents)->code == NODE_UNSET &&
+        !sweep->blocks[sweep->block].deadness.is_dead;
+    return extract(sweep, contents, &place);
+}
+
+void sweep_store(Sweep *sweep, InstRef inst) {
+    const Ir *ir = sweep->ir;
+    NodeRef pointer = sweep_operand(sweep, ir_arg_id(ir, inst, 0));
+    /* It is being typed, and could turn out to be a store to anything. */
+    if (!node_at(&sweep->graph, pointer)->type)
+        sweep->locals = 0;
+    Place place;
+    locate(sweep, pointer, &place);
+    NodeRef contents = contents_of(sweep, place.root);
+    if (!contents)
+        return;
+    NodeRef part = sweep_operand(sweep, ir_arg_id(ir, inst, 1));
+    if (!place.type || node_at(&sweep->graph, part)->type != place.type) {
+        set_contents(sweep, place.root, sweep_opaque(sweep, pointee_of(sweep, place.root)));
+        return;
+    }
+    if (node_at(&sweep->graph, place.root)->mode & MODE_RELAXED_PRECISION)
+        part = sweep_relaxed(sweep, part);
+    set_contents(sweep, place.root, insert(sweep, contents, part, &place));
+}
