@@ -21,7 +21,7 @@ typedef enum { NUMBER_OK, NUMBER_MALFORMED, NUMBER_OUT_OF_RANGE } NumberStatus;
 
 /* Accepts what spirv-as accepts, and gives the same bits, zero-extended from the width. */
 NumberStatus number_parse(Str word, NumberFormat format, uint64_t *bits);
-/* Appends the shortest literal that number_parse reads back to the same bits. A float has a point
+/* Appends a short literal that number_parse reads back to the same bits. A float has a point
  * or an exponent; infinities and NaNs are hexadecimal. */
 void number_write_literal(Builder *out, NumberFormat format, uint64_t bits);
 /* The same for people: "inf", "-inf" and "NaN". */
