@@ -1,0 +1,105 @@
+"""Formatting, renaming and completion on real modules, judged by spirv-as and spirv-dis."""
+
+import functools
+import itertools
+import random
+import re
+import unittest
+
+from support import corpus, program, tools
+from support.lsp import Client
+
+WORD = re.compile(r'"(?:[^"\\]|\\.)*"|;[^\n]*\n|[^\s;"]+', re.DOTALL)
+ID = re.compile(r"%\w+")
+
+
+@functools.cache
+def assembled():
+    """(name, text, binary) for each module that spirv-as accepts and LSP can carry."""
+    texts = {text: name for name, text in corpus.modules() if text.isascii() and "\r" not in text}
+    found = [(name, text, tools.assemble(text)) for text, name in texts.items()]
+    return [module for module in found if module[2]]
+
+
+def sample(count, seed):
+    return random.Random(seed).sample(assembled(), min(count * program.SCALE, len(assembled())))
+
+
+def applied(text, edits):
+    """Linear time, for ASCII text with LF."""
+    starts = [0, *itertools.accumulate(len(line) + 1 for line in text.split("\n"))]
+    pieces, done = [], 0
+    for edit in edits:
+        start, end = (starts[p["line"]] + p["character"] for p in edit["range"].values())
+        assert done <= start <= end
+        pieces += [text[done:start], edit["newText"]]
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+class Editing(unittest.TestCase):
+    def setUp(self):
+        self.client = self.enterContext(Client(settings={"validator": {"enable": False}}))
+
+    def formatted(self, text):
+        document = self.client.open(text)
+        edits = document.request("textDocument/formatting")
+        document.close()
+        return applied(text, edits)
+
+    def test_formatting_is_a_fixed_point_that_keeps_the_binary(self):
+        for name, text, binary in assembled():
+            once = self.formatted(text)
+            self.assertEqual(self.formatted(once), once, name)
+            self.assertEqual(once.split(), text.split(), name)
+            if once != text:
+                self.assertEqual(tools.assemble(once), binary, name)
+
+    def test_formatting_restores_the_layout_of_spirv_dis(self):
+        chance = random.Random(1)
+        for name, _, binary in sample(40, 1):
+            listing = tools.call("spirv-dis", "--no-header", "-", stdin=binary).stdout.decode()
+            words = WORD.findall(listing)
+            gaps = chance.choices([" ", "   ", "\t", " \n  "], k=len(words))
+            scrambled = "".join(gap + word for gap, word in zip(["", *gaps], words, strict=False))
+            if set(ID.findall(" ".join(w for w in words if w[0] == "%"))) <= set(
+                re.findall(r"(%\w+) = Op", listing)
+            ):
+                self.assertEqual(self.formatted(scrambled), listing, name)
+
+    def test_renaming_every_id_keeps_the_binary(self):
+        for name, text, binary in sample(25, 2):
+            document = self.client.open(text)
+            last = {w[0]: w.start() for w in WORD.finditer(text) if w[0].startswith("%")}
+            edits = []
+            for number, offset in enumerate(last.values()):
+                line = text.count("\n", 0, offset)
+                position = {"line": line, "character": offset - text.rfind("\n", 0, offset)}
+                edit = document.request(
+                    "textDocument/rename", position=position, newName=f"q_{number}"
+                )
+                edits += edit["changes"][document.uri]
+            document.close()
+            edits.sort(key=lambda edit: tuple(edit["range"]["start"].values()))
+            renamed = applied(text, edits)
+            self.assertFalse(last.keys() & set(WORD.findall(renamed)), name)
+            self.assertEqual(tools.assemble(renamed), binary, name)
+
+    def test_completion_offers_what_valid_modules_hold(self):
+        chance = random.Random(3)
+        for name, text, binary in sample(25, 3):
+            if tools.validate(binary, "--skip-block-layout"):
+                continue
+            words = [w for w in WORD.finditer(text) if re.match(r"[%A-Z]", w[0])]
+            words = [w for w in words if not text[w.end() :].lstrip(" \t").startswith("=")]
+            document = self.client.open(text)
+            for word in chance.sample(words, min(len(words), 60 * program.SCALE)):
+                line = text.count("\n", 0, word.end())
+                position = {
+                    "line": line,
+                    "character": word.end() - text.rfind("\n", 0, word.end()) - 1,
+                }
+                items = document.request("textDocument/completion", position=position)["items"]
+                with self.subTest(f"{name}:{line + 1}"):
+                    self.assertIn(word[0].split("|")[-1], [item["label"] for item in items])
+            document.close()
