@@ -3,8 +3,9 @@
 #pragma once
 #include "analysis/syntax/number.h"
 
-/* Holds any sum or difference of two 64-bit integers, whatever their signs. */
-__extension__ typedef __int128 Wide;
+/* Holds any sum or difference of two 64-bit integers, whatever their signs. It is aligned no more
+ * than an arena is. */
+__extension__ typedef __int128 Wide __attribute__((aligned(8)));
 
 typedef struct Range {
     uint64_t first, span; /* first, first + 1, … first + span */
