@@ -199,9 +199,12 @@ static void report_only(Run *run, CheckCode code, InstRef inst, const char *mess
 /* A binary that is cut between two instructions still disassembles. */
 static bool is_cut_short(const Run *run) {
     const Ir *ir = run->findings.ir;
-    return run->layout.function || run->findings.lacks_function ||
-           (!ir_functions(ir).count && (!run->layout.has_memory_model || !ir_count(ir) ||
-                                        count_of(&run->findings, CHECK_UNDEFINED_ID)));
+    if (ir_functions(ir).count)
+        return run->layout.function || run->findings.lacks_function;
+    /* Only a library, or a module of graphs, can do without functions. */
+    bool is_library = map_get(&run->needs.capabilities, SpvCapabilityLinkage);
+    return !run->layout.given_up && (!is_library || !run->layout.has_memory_model ||
+                                     count_of(&run->findings, CHECK_UNDEFINED_ID));
 }
 
 static void check_target(Checker *checker) {

@@ -258,11 +258,12 @@ static void report_capabilities(Needs *needs, Findings *findings, uint32_t versi
     }
 }
 
-static void report_extensions(Needs *needs, Findings *findings, Target target) {
+/* Leaves out what a change to `version` would mend anyway. */
+static void report_extensions(Needs *needs, Findings *findings, Target target, uint32_t version) {
     ARRAY_EACH (need, needs->items) {
         const GrammarEntry *feature = need->feature;
         uint32_t oldest = oldest_version(needs, need);
-        if (!feature->extension_count || oldest <= target.version)
+        if (!feature->extension_count || oldest <= version)
             continue;
         const char *or_version = "";
         if (oldest <= TARGET_NEWEST)
@@ -284,12 +285,15 @@ static void report_extensions(Needs *needs, Findings *findings, Target target) {
 static uint32_t distance(const Needs *needs, const Need *need, uint32_t version, bool newer) {
     uint32_t limit = newer ? oldest_version(needs, need) : need->feature->last_version;
     if (newer)
-        return limit > version && limit <= TARGET_NEWEST ? limit - version : 0;
+        return limit > version && limit <= TARGET_NEWEST && !need->feature->extension_count
+                   ? limit - version
+                   : 0;
     return limit < version ? version - limit : 0;
 }
 
-/* A wrong version is one mistake: the error is on what is furthest from it. */
-static void report_version(const Needs *needs, Findings *findings, Target target, bool newer) {
+/* A wrong version is one mistake: the error is on what is furthest from it. Returns the version
+ * that this needs, or else the target's. */
+static uint32_t report_version(const Needs *needs, Findings *findings, Target target, bool newer) {
     const Need *worst = NULL;
     uint32_t furthest = 0;
     ARRAY_EACH (need, needs->items) {
@@ -299,7 +303,7 @@ static void report_version(const Needs *needs, Findings *findings, Target target
         }
     }
     if (!worst)
-        return;
+        return target.version;
     uint32_t version = newer ? target.version + furthest : target.version - furthest;
     Diagnostic *diagnostic = findings_add(
         findings, CHECK_VERSION, place_of(findings, worst),
@@ -310,12 +314,12 @@ static void report_version(const Needs *needs, Findings *findings, Target target
         if (need != worst && distance(needs, need, target.version, newer))
             findings_relate(findings, diagnostic, place_of(findings, need).span,
                             "the target does not allow this either");
+    return version;
 }
 
 void needs_report(Needs *needs, Findings *findings, Target target) {
     report_capabilities(needs, findings, target.version);
-    report_extensions(needs, findings, target);
-    report_version(needs, findings, target, true);
+    report_extensions(needs, findings, target, report_version(needs, findings, target, true));
     report_version(needs, findings, target, false);
 }
 

@@ -67,8 +67,10 @@ static Span id_around(Str text, Span digits) {
     else if (after.length && is_word_byte(after.data[0]))
         return (Span){0};
     char next = id.end < text.length ? text.data[id.end] : ' ';
+    /* The closing quote doubles as an apostrophe in "'7[%7]'s type". */
+    bool owns = str_starts_with(str_slice(text, id.end, text.length), STR("'s"));
     if ((previous == '<' && next == '>') || (bracket && previous == '\'' && next == '\''))
-        return (Span){id.start - 1, id.end + 1};
+        return (Span){id.start - 1, id.end + !owns};
     if (previous == '%')
         return (Span){id.start - 1, id.end};
     return bracket || announces_id(before) ? id : (Span){0};
@@ -174,6 +176,14 @@ static Place narrow(const Findings *findings, InstRef inst, const U32Array *ment
     return findings_at_inst(findings, inst);
 }
 
+/* What "... requires SPIR-V version 1.4 or later" asks for; 0 for any other message. */
+static uint32_t version_asked(const char *message) {
+    static const char words[] = "requires SPIR-V version 1.";
+    const char *found = strstr(message, words);
+    uint32_t version = found ? TARGET_VERSION((unsigned char)(found[sizeof words - 1] - '0')) : 0;
+    return target_universal(version) ? version : 0;
+}
+
 static void report_validation(Findings *findings, const Verdict *verdict, Target target) {
     const Ir *ir = findings->ir;
     Str message = verdict->message;
@@ -190,6 +200,7 @@ static void report_validation(Findings *findings, const Verdict *verdict, Target
             ? findings_add(findings, CHECK_VALIDATOR_WARNING, place, "%s", text)
             : findings_add(findings, CHECK_VALIDATOR, place, "%s (the target is %s)", text,
                            findings_target(findings, target));
+    diagnostic->version = version_asked(text);
     array_sort_unique(&mentioned);
     ARRAY_EACH (id, mentioned)
         findings_relate_definition(findings, diagnostic, *id);

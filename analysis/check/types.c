@@ -64,8 +64,10 @@ static const Type *report_bad_index(const Subject *subject, uint32_t arg, const 
     Place place = findings_at(findings, ir_arg(subject->ir, subject->inst, arg));
     Diagnostic *diagnostic =
         is_composite(type)
-            ? findings_add(findings, CHECK_BAD_INDEX, place, "%s has no part %llu: it has %u",
-                           findings_type(findings, type), (unsigned long long)index, type->count)
+            ? findings_add(findings, CHECK_BAD_INDEX, place,
+                           "the index %llu is outside %s, which has %u part%s",
+                           (unsigned long long)index, findings_type(findings, type), type->count,
+                           type->count == 1 ? "" : "s")
             : findings_add(findings, CHECK_BAD_INDEX, place, "%s has no parts to index",
                            findings_type(findings, type));
     findings_relate_definition(findings, diagnostic, type->id);

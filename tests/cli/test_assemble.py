@@ -1,0 +1,89 @@
+"""`assemble`, `disassemble`, and binary modules as input."""
+
+import array
+import re
+import tempfile
+import unittest
+from pathlib import Path
+
+from support import corpus, program, tools
+
+CASES = program.ROOT / "tests" / "cases"
+NUMBERED = (CASES / "error-location.spvasm").read_text()
+
+
+def assemble(text, *options):
+    return program.output("assemble", "-", "-o", "-", *options, stdin=text, binary=True)
+
+
+def essence(binary):
+    """All but the generator's number and the bound."""
+    return binary[:8] + binary[16:]
+
+
+class Binaries(unittest.TestCase):
+    def test_a_round_trip_keeps_the_version_the_ids_and_every_word(self):
+        modules = corpus.modules()[:: 1 if program.SCALE > 1 else 8] + corpus.shaders("-gVS")
+        modules.append(("floats", (CASES / "float-literals.spvasm").read_text()))
+        for index, (name, text) in enumerate(modules):
+            binary = tools.assemble(
+                text, "--preserve-numeric-ids", "--target-env", f"spv1.{index % 2 + 5}"
+            )
+            if binary:
+                with self.subTest(name):
+                    again = assemble(program.output("disassemble", "-", stdin=binary))
+                    self.assertEqual(essence(again), essence(binary))
+
+    def test_the_version_is_the_targets(self):
+        headless = (CASES / "version-header.spvasm").read_text().split("\n", 1)[1]
+        self.assertEqual(assemble(NUMBERED)[5], 3)
+        self.assertEqual(assemble(NUMBERED, "--target-env", "vulkan1.2")[5], 5)
+        self.assertEqual(assemble(headless)[5], 3)
+
+    def test_a_byte_order_mark_and_crlf_change_nothing(self):
+        self.assertEqual(assemble("\ufeff" + NUMBERED.replace("\n", "\r\n")), assemble(NUMBERED))
+
+    def test_names_that_spell_one_number_stay_two_ids(self):
+        done = program.run("disassemble", "-", stdin="%8 = OpTypeVoid\n%010 = OpTypeBool\n")
+        self.assertEqual(re.findall(r"%\d+", done.stdout), ["%1", "%2"])
+        self.assertIn("%010", done.stderr)
+
+    def test_either_byte_order(self):
+        binary = assemble("%7 = OpTypeInt 32 1\n%9 = OpConstant %7 -5\n")
+        swapped = array.array("I", binary)
+        swapped.byteswap()
+        self.assertIn(
+            "%9 = OpConstant %7 -5", program.output("disassemble", "-", stdin=swapped.tobytes())
+        )
+
+    def test_every_command_takes_a_binary(self):
+        binary = assemble(NUMBERED)
+        for command in (["check"], ["explain"], ["facts"], ["format"], ["disassemble"]):
+            with self.subTest(command):
+                self.assertIn("%900", program.run(*command, "-", stdin=binary).stdout)
+        self.assertIn("digraph", program.output("graph", "-", "--kind", "cfg", stdin=binary))
+        self.assertIn(
+            "OpReturn",
+            program.output(
+                "rewrite", "-", "--dce", stdin=assemble((CASES / "int-fold.spvasm").read_text())
+            ),
+        )
+
+    def test_a_failure_leaves_the_output_as_it_was(self):
+        for text, words in [
+            (NUMBERED.replace("OpFAdd", "OpFAd"), "<stdin>:19: 'OpFAd' is no opcode"),
+            ('; Version: 1.0\nOpModuleProcessed "x"\n', "<stdin>:2: "),
+            (NUMBERED.replace("; a comment", "; \0"), "NUL"),
+            (NUMBERED.replace("differ\n", "differ\r"), "carriage return"),
+            ("", "empty"),
+        ]:
+            with self.subTest(words), tempfile.TemporaryDirectory() as folder:
+                output = Path(folder, "out.spv")
+                output.write_bytes(b"old")
+                done = program.run("assemble", "-", "-o", output, stdin=text)
+                self.assertEqual((done.returncode, output.read_bytes()), (1, b"old"))
+                self.assertIn(words, done.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()

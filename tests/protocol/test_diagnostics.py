@@ -1,0 +1,87 @@
+"""Diagnostics, the target and quick fixes, as an editor gets them."""
+
+import unittest
+
+from support import program, tools
+from support.lsp import Client
+
+CAPABILITIES = {
+    "textDocument": {
+        "publishDiagnostics": {"relatedInformation": True, "tagSupport": {"valueSet": [1]}},
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
+    }
+}
+
+
+def case(name):
+    return (program.ROOT / "tests" / "cases" / f"{name}.spvasm").read_text()
+
+
+def problems(diagnostics):
+    return [item for item in diagnostics if not item.get("tags")]
+
+
+class Diagnostics(unittest.TestCase):
+    def test_an_error_has_its_token_and_its_related_places(self):
+        with Client(CAPABILITIES) as client:
+            document = client.open(case("dominance"))
+            (error,) = problems(document.diagnostics())
+            self.assertEqual((error["source"], error["code"]), ("spirv-analyzer", "dominance"))
+            self.assertEqual(
+                error["range"], document.range(*(document.text.rindex("%x") + n for n in (0, 2)))
+            )
+            (related,) = error["relatedInformation"]
+            self.assertEqual(related["location"]["range"], document.range_of("%x"))
+
+    def test_what_is_unused_is_faded_and_no_problem(self):
+        with Client(CAPABILITIES) as client:
+            document = client.open(case("dominance"))
+            faded = {document.text_at(item["range"]): item for item in document.diagnostics()}
+            item = faded["%y = OpISub %u32 %one %one"]
+            self.assertEqual((item["severity"], item["tags"]), (4, [1]))
+
+    def test_a_quick_fix_ends_the_error(self):
+        with Client(CAPABILITIES) as client:
+            document = client.open(case("undefined-id"))
+            (error,) = problems(document.diagnostics())
+            context = {"diagnostics": [error], "only": ["quickfix"]}
+            (action,) = document.request(
+                "textDocument/codeAction", range=error["range"], context=context
+            )
+            self.assertEqual(action["title"], "Change to %seven")
+            document.edit(0, len(document.text), document.edited(action["edit"]))
+            self.assertEqual(problems(document.diagnostics()), [])
+
+    def test_the_validator_has_the_last_word(self):
+        with Client(CAPABILITIES) as client:
+            document = client.open(case("phi-valid"))
+            document.replace("%bool = OpTypeBool", "%bool = OpTypeBool\n%again = OpTypeBool")
+            (error,) = problems(document.diagnostics(until=problems))
+            self.assertEqual(
+                (error["source"], document.text_at(error["range"])), ("spirv-val", "%again")
+            )
+
+    def test_the_server_outlives_a_validator_that_aborts(self):
+        text = case("validator-abort")
+        binary = tools.assemble(text)
+        aborts = binary is not None and tools.call("spirv-val", "-", stdin=binary).returncode < 0
+        with Client(CAPABILITIES) as client:
+            document = client.open(text)
+            found = problems(document.diagnostics(until=problems))
+            self.assertEqual("validation did not finish" in found[0]["message"], aborts)
+            self.assertEqual(document.request("spirv/target")["name"][:5], "spv1.")
+
+    def test_the_target_follows_the_text(self):
+        with Client() as client:
+            document = client.open(case("version-header"))
+            self.assertEqual(
+                document.request("spirv/target"), {"name": "spv1.0", "origin": "header"}
+            )
+            document.replace("; Version: 1.0", "")
+            self.assertEqual(
+                document.request("spirv/target"), {"name": "spv1.3", "origin": "inferred"}
+            )
+
+
+if __name__ == "__main__":
+    unittest.main()
