@@ -1,7 +1,15 @@
 #include "tests/support/suite.h"
 
+#include <stdlib.h>
+
 /* Only a guard against hangs: no test is about time. */
 enum { TIMEOUT_SECONDS = 300 };
+
+unsigned suite_scale(void) {
+    const char *setting = getenv("SPIRV_ANALYZER_TEST_SCALE");
+    unsigned long scale = setting ? strtoul(setting, NULL, 10) : 1;
+    return scale ? (unsigned)scale : 1;
+}
 
 int suite_run(const char *name, const TTest *const *tests, size_t count) {
     Suite *suite = suite_create(name);

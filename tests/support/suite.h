@@ -5,6 +5,9 @@
 
 int suite_run(const char *name, const TTest *const *tests, size_t count);
 
+/* How many times longer than usual random tests run: SPIRV_ANALYZER_TEST_SCALE, or 1. */
+unsigned suite_scale(void);
+
 #define SUITE(name, ...)                                                                           \
     int main(void) {                                                                               \
         const TTest *const tests[] = {__VA_ARGS__};                                                \

@@ -1,0 +1,201 @@
+/* After any series of edits and queries, a module says just what a fresh one says. */
+#include "analysis/base/map.h"
+#include "analysis/flow/facts.h"
+#include "analysis/syntax/lexer.h"
+#include "tests/support/program_maker.h"
+#include "tests/support/suite.h"
+
+static uint32_t place_of(const Ir *ir, InstRef inst) {
+    return inst ? ir_index(ir, inst) + 1 : 0;
+}
+
+static void dump_syntax(Builder *out, const Ir *ir, InstRef ref) {
+    const Inst *inst = ir_inst(ir, ref);
+    Span span = ir_span(ir, ref);
+    builder_format(out, "\n%u..%u op%u flags%u error%u set%u in %u/%u", span.start, span.end,
+                   inst->opcode, inst->flags, inst->error, inst->set, place_of(ir, inst->function),
+                   place_of(ir, inst->block));
+    for (uint32_t i = 0; i < inst->operand_count; i++) {
+        const Operand *operand = &ir_operands(ir, ref)[i];
+        builder_format(out, " [%u %u %u %u ", ir_operand_span(ir, operand).end, operand->kind,
+                       operand->form, operand->error);
+        if (operand->form == FORM_ID)
+            builder_format(out, "%.*s@%u*%u]", STR_ARG(ir_id_name(ir, operand->value)),
+                           place_of(ir, ir_definition(ir, operand->value)),
+                           ir_id(ir, operand->value)->use_count);
+        else
+            builder_format(out, "%u:%u]", operand->high, operand->value);
+    }
+    if (inst->result)
+        type_write(out, ir, inst->type ? inst->type : inst->result);
+}
+
+static void dump_facts(Builder *out, Module *module, InstRef ref, Map *numbers) {
+    const Ir *ir = module_ir(module);
+    const Inst *inst = ir_inst(ir, ref);
+    Fact fact = facts_of(module, ref);
+    uint64_t key = map_pair(inst->function, fact.number);
+    if (fact.number && !map_get(numbers, key))
+        map_put(numbers, key, place_of(ir, ref));
+    builder_format(out, " number%u same%u unset%d %s ", map_get(numbers, key),
+                   place_of(ir, fact.redundant_with), fact.reads_unset,
+                   fact.undefined ? fact.undefined->reason : "");
+    if (fact.value) {
+        value_write(out, fact.value, 16);
+        builder_format(out, " assumes%u", fact.value->assumes);
+    }
+    Arena arena = {0};
+    Simplified simplified = facts_simplified(&arena, module, ref);
+    builder_format(out, " simplified%u/%u", simplified.opcode, simplified.assumes);
+    for (uint32_t i = 0; i < simplified.count; i++)
+        builder_add(out, ir_id_name(ir, simplified.operands[i].id));
+    arena_free(&arena);
+    if (inst->block == ref) {
+        BlockRef block = cfg_block(facts_cfg(module, inst->function), ref);
+        Liveness liveness = facts_liveness(module, inst->function, block);
+        builder_format(out, " block%u live%d/%u", block, liveness.executable, liveness.assumes);
+    }
+}
+
+static Str dump(Arena *arena, Module *module) {
+    const Ir *ir = module_ir(module);
+    Builder out = {0};
+    Map numbers = {0};
+    builder_format(&out, "%u %u", ir_functions(ir).count, ir_preamble(ir).count);
+    for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst)) {
+        dump_syntax(&out, ir, inst);
+        dump_facts(&out, module, inst, &numbers);
+    }
+    map_free(&numbers);
+    return builder_finish(&out, arena);
+}
+
+static Str text_of(Arena *arena, const Ir *ir, Span span) {
+    Builder out = {0};
+    text_append(ir->text, span, &out);
+    return builder_finish(&out, arena);
+}
+
+static void check_against_fresh(Module *module, uint64_t seed) {
+    Arena arena = {0};
+    const Ir *ir = module_ir(module);
+    Module *fresh = module_open(text_of(&arena, ir, (Span){0, text_length(ir->text)}));
+    Str got = dump(&arena, module), wanted = dump(&arena, fresh);
+    size_t line = 0;
+    for (size_t at = 0; at < got.length && got.data[at] == wanted.data[at]; at++)
+        line = got.data[at] == '\n' ? at : line;
+    ck_assert_msg(str_equal(got, wanted), "seed %u:%.400s\n--- but fresh:%.400s", (unsigned)seed,
+                  got.data + line, wanted.data + line);
+    module_close(fresh);
+    arena_free(&arena);
+}
+
+static InstRef any_inst(const Ir *ir, Random *random) {
+    return ir_at_index(ir, random_below(random, ir_count(ir)));
+}
+
+static Span any_operand(const Ir *ir, Random *random, InstRef inst) {
+    uint32_t count = ir_inst(ir, inst)->operand_count;
+    return ir_operand_span(ir, ir_operands(ir, inst) + random_below(random, count));
+}
+
+static TextEdit any_edit(Arena *arena, const Ir *ir, Random *random) {
+    static const char *const scraps[] = {"\"",
+                                         "\"",
+                                         "\\",
+                                         ";",
+                                         "\n",
+                                         "\r",
+                                         " ",
+                                         "=",
+                                         " = ",
+                                         "%",
+                                         "Op",
+                                         "!3 ",
+                                         "6",
+                                         "",
+                                         "",
+                                         " ; @assume 3",
+                                         "OpStore %private %c3\n",
+                                         "OpStore %v1 %c3\n",
+                                         "OpFunctionEnd\n",
+                                         "%call = OpFunctionCall %void %other %v2\n",
+                                         "OpDecorate %input Volatile\n",
+                                         "OpExecutionMode %main DenormPreserve 32\n",
+                                         "%int = OpTypeInt 16 0\n",
+                                         "\xEF\xBB\xBF"};
+    InstRef inst =
+        random_below(random, 5) ? any_inst(ir, random) : ir_at_index(ir, random_below(random, 32));
+    Span span = ir_span(ir, inst);
+    Str scrap = str_of(scraps[random_below(random, COUNT_OF(scraps))]);
+    uint32_t inside = span.start + random_below(random, span.end - span.start + 1);
+    uint32_t room = text_length(ir->text) - inside;
+    switch (random_below(random, 9)) {
+    case 0:
+        return (TextEdit){span, STR("")};
+    case 1:
+        return (TextEdit){
+            {span.start, span.start},
+            str_format(arena, "%s\n", text_of(arena, ir, ir_span(ir, any_inst(ir, random))).data)};
+    case 2:
+        return (TextEdit){{span.start, span.start}, scrap};
+    case 3:
+        return (TextEdit){{span.end, span.end}, scrap};
+    case 4:
+        return (TextEdit){{inside, inside + random_below(random, room < 2 ? room : 2)}, scrap};
+    case 5:
+        return (TextEdit){{inside, inside + random_below(random, room < 300 ? room : 300)}, scrap};
+    case 6:
+        return (TextEdit){any_operand(ir, random, inst),
+                          text_of(arena, ir, any_operand(ir, random, any_inst(ir, random)))};
+    default:
+        return (TextEdit){
+            ir_operand_span(ir, ir_arg(ir, inst, ir_arg_count(ir, inst) - 1)),
+            str_format(arena, "%%%c%u", "cv"[random_below(random, 2)], random_below(random, 5))};
+    }
+}
+
+/* Most edits are undone again, so that the module keeps returning to states that mean something.
+ * Few are followed by a whole check, so that edits also meet sweeps that have stopped part way. */
+static void edit_at_random(uint64_t seed, bool big_loop, unsigned edits) {
+    Random random = {seed};
+    Arena arena = {0};
+    Builder source = {0};
+    program_make(&source, &random, big_loop);
+    Module *module = module_open(builder_finish(&source, &arena));
+    const Ir *ir = module_ir(module);
+    ARRAY(TextEdit) undo = {0};
+    for (unsigned i = 0; i < edits; i++) {
+        TextEdit edit;
+        if (random_below(&random, undo.count + 1)) {
+            edit = undo.items[--undo.count];
+        } else {
+            edit = any_edit(&arena, ir, &random);
+            array_push(&undo,
+                       (TextEdit){{edit.span.start, edit.span.start + (uint32_t)edit.text.length},
+                                  text_of(&arena, ir, edit.span)});
+        }
+        module_edit(module, edit.span, edit.text);
+        if (random_below(&random, 4))
+            facts_of(module, any_inst(ir, &random));
+        if (!random_below(&random, 4))
+            check_against_fresh(module, seed);
+    }
+    array_free(&undo);
+    module_close(module);
+    arena_free(&arena);
+}
+
+START_TEST(edits_to_small_modules) {
+    for (uint64_t seed = 0; seed < UINT64_C(40) * suite_scale(); seed++)
+        edit_at_random(seed, false, 100);
+}
+END_TEST
+
+START_TEST(edits_around_a_big_loop) {
+    for (uint64_t seed = 0; seed < UINT64_C(2) * suite_scale(); seed++)
+        edit_at_random(seed, true, 120);
+}
+END_TEST
+
+SUITE("incremental", edits_to_small_modules, edits_around_a_big_loop)

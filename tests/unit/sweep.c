@@ -1,0 +1,204 @@
+#include "analysis/flow/facts.h"
+#include "tests/support/fixture.h"
+#include "tests/support/suite.h"
+
+/* `expected` is the value of %r, "?" if there is none, and then what it assumes. */
+static void check_value(const char *source, const char *expected) {
+    for (FixtureWay way = 0; way < FIXTURE_WAYS; way++) {
+        Fixture f = fixture_new(source, way);
+        const Value *value = facts_of(f.module, fixture_inst(&f, "%r")).value;
+        Builder out = {0};
+        value_write(&out, value, 16);
+        const char *names[ASSUMES_CATEGORY_COUNT];
+        unsigned count = value ? assumes_names(value->assumes, names) : 0;
+        for (unsigned i = 0; i < count; i++)
+            builder_format(&out, " %s", names[i]);
+        ck_assert_msg(!strcmp(out.data, expected), "%s, not %s, in:\n%s", out.data, expected,
+                      strstr(source, "%entry"));
+        builder_free(&out);
+        fixture_free(&f);
+    }
+}
+
+typedef enum { APART, EQUAL, REDUNDANT } Relation;
+
+/* How %b stands to %a. */
+static void check_relation(const char *source, Relation expected) {
+    for (FixtureWay way = 0; way < FIXTURE_WAYS; way++) {
+        Fixture f = fixture_new(source, way);
+        InstRef a = fixture_inst(&f, "%a");
+        Fact b = facts_of(f.module, fixture_inst(&f, "%b"));
+        Relation found = b.redundant_with == a                      ? REDUNDANT
+                         : b.number == facts_of(f.module, a).number ? EQUAL
+                                                                    : APART;
+        ck_assert_msg(found == expected, "%d, not %d, in:\n%s", found, expected,
+                      strstr(source, "%entry"));
+        fixture_free(&f);
+    }
+}
+
+#define GLOBALS                                                                                    \
+    "%spec = OpSpecConstant %int 1\n%flag = OpSpecConstantTrue %bool\n"                            \
+    "%row = OpTypeArray %int %int_3\n%ptr_row = OpTypePointer Function %row\n"                     \
+    "%ptr_in = OpTypePointer Input %int\n%in = OpVariable %ptr_in Input\n"                         \
+    "%ptr_own = OpTypePointer Private %int\n%own = OpVariable %ptr_own Private %int_4\n"
+#define LOCALS                                                                                     \
+    "%v = OpVariable %ptr_int Function %int_1\n%t = OpVariable %ptr_row Function\n"                \
+    "%x = OpLoad %int %in\n%maybe = OpSLessThan %bool %x %int_3\n"
+#define WITH(annotations, body) IN_MODULE(annotations, GLOBALS, LOCALS body)
+#define BODY(body) WITH("", body)
+#define LOAD "%r = OpLoad %int %v\n"
+#define IF(condition, yes, no)                                                                     \
+    "OpSelectionMerge %join None\nOpBranchConditional " condition " %yes %no\n"                    \
+    "%yes = OpLabel\n" yes "OpBranch %join\n%no = OpLabel\n" no                                    \
+    "OpBranch %join\n%join = OpLabel\n"
+#define LOOP(phis, body)                                                                           \
+    "OpBranch %head\n%head = OpLabel\n" phis "OpLoopMerge %done %latch None\n"                     \
+    "OpBranchConditional %maybe %body %done\n%body = OpLabel\n" body                               \
+    "OpBranch %latch\n%latch = OpLabel\nOpBranch %head\n%done = OpLabel\n"
+
+START_TEST(loads_see_stores) {
+    check_value(BODY(LOAD), "1");
+    check_value(BODY("OpStore %v %int_3\n" LOAD), "3");
+    check_value(BODY("%p = OpCopyObject %ptr_int %v\nOpStore %p %spec\n" LOAD), "1 spec-defaults");
+    check_value(BODY("%p = OpAccessChain %ptr_int %t %int_1\nOpStore %p %int_4\n"
+                     "%r = OpLoad %row %t\n"),
+                "(?, 4, ?)");
+    check_value(BODY("%p = OpAccessChain %ptr_int %t %spec\nOpStore %p %int_4\n"
+                     "%q = OpAccessChain %ptr_int %t %int_1\n%r = OpLoad %int %q\n"),
+                "4 spec-defaults");
+}
+END_TEST
+
+START_TEST(nothing_is_forwarded_across_what_may_write) {
+    check_value(BODY("%c = OpFunctionCall %void %main %v\n" LOAD), "?");
+    check_value(BODY("%c = OpAtomicIIncrement %int %v %int_1 %int_0\n" LOAD), "?");
+    check_value(BODY("%c = OpExtInst %float %glsl Frexp %float_1 %v\n" LOAD), "?");
+    check_value(BODY("%p = OpSelect %ptr_int %maybe %v %v\nOpStore %v %int_2\n" LOAD), "?");
+    check_value(BODY("OpFromTheFuture %v\n" LOAD), "?");
+    check_value(BODY("OpStore %half_typ %int_2\n" LOAD), "?");
+    check_value(BODY("OpStore %v %int_2 Volatile\n" LOAD), "?");
+    check_value(BODY("%r = OpLoad %int %v Volatile\n"), "?");
+    check_value(WITH("OpDecorate %v Volatile\n", LOAD), "?");
+    check_value(BODY("%p = OpAccessChain %ptr_int %t %int_1\nOpStore %p %int_4\n"
+                     "%q = OpAccessChain %ptr_int %t %x\nOpStore %q %int_2\n%r = OpLoad %int %p\n"),
+                "?");
+    check_value(BODY(LOOP("", LOAD "%c = OpFunctionCall %void %main %v\n")), "?");
+    check_value(BODY(LOAD "%c = OpFunctionCall %void %main %v\n"), "1");
+    check_value(WITH("%dbg = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"\n",
+                     "%d = OpExtInst %void %dbg 28 %x %v %x\n" LOAD),
+                "1");
+}
+END_TEST
+
+START_TEST(private_variables_hold_until_anything_writes_them) {
+    check_value(BODY("%r = OpLoad %int %own\n"), "4");
+    check_value(BODY("%r = OpLoad %int %own\n") "%f = OpFunction %void None %fn\n%l = OpLabel\n"
+                                                "%p = OpCopyObject %ptr_own %own\n"
+                                                "OpStore %p %int_1\nOpReturn\nOpFunctionEnd\n",
+                "?");
+}
+END_TEST
+
+START_TEST(joins_ignore_dead_edges_and_say_why) {
+    check_value(BODY(IF("%maybe", "OpStore %v %int_2\n", "") LOAD), "?");
+    check_value(BODY(IF("%maybe", "OpStore %v %int_2\n", "OpStore %v %int_2\n") LOAD), "2");
+    check_value(BODY(IF("%false", "OpStore %v %int_2\n", "") LOAD), "1");
+    check_value(BODY(IF("%flag", "", "") "%r = OpPhi %int %int_3 %no %int_2 %yes\n"),
+                "2 spec-defaults");
+    check_value(BODY("OpSelectionMerge %join None\nOpSwitch %int_2 %join 1 %join 2 %two\n"
+                     "%two = OpLabel\nOpStore %v %int_4\nOpBranch %join\n%join = OpLabel\n" LOAD),
+                "4");
+    check_value(BODY("%n = OpLoad %int %in ; @assume 7\n%c = OpIEqual %bool %n %int_1\n" IF(
+                    "%c", "OpStore %v %int_2\n", "") LOAD),
+                "1 pinned");
+}
+END_TEST
+
+START_TEST(a_broken_branch_hides_no_path) {
+    check_value(BODY("OpBranchConditional %maybe %yes %join\n%yes = OpLabel\nOpStore %v %int_2\n"
+                     "OpBranch %joi\n%join = OpLabel\n" LOAD),
+                "?");
+}
+END_TEST
+
+#define SET_IF_V_IS(value)                                                                         \
+    "%old = OpLoad %int %v\n%c = OpIEqual %bool %old " value                                       \
+    "\n" IF("%c", "OpStore %v %int_4\n", "")
+
+START_TEST(loops_keep_what_they_do_not_change) {
+    check_value(BODY(LOOP("", "") LOAD), "1");
+    check_value(BODY(LOOP("", LOAD "OpStore %v %int_2\n")), "?");
+    check_value(BODY(LOOP("", SET_IF_V_IS("%int_2")) LOAD), "1");
+    check_value(BODY(LOOP("", SET_IF_V_IS("%int_1")) LOAD), "?");
+    check_value(BODY(LOOP("", IF("%flag", "", "OpStore %v %int_2\n")) LOAD), "1 spec-defaults");
+    check_value(
+        BODY(LOOP("%r = OpPhi %int %int_3 %entry %n %latch\n", "%n = OpIMul %int %r %int_1\n")),
+        "3");
+    /* Each round passes the change on by one phi, which outlasts the guessing. */
+    check_value(BODY(LOOP("%r = OpPhi %int %int_1 %entry %p1 %latch\n"
+                          "%p1 = OpPhi %int %int_1 %entry %p2 %latch\n"
+                          "%p2 = OpPhi %int %int_1 %entry %p3 %latch\n"
+                          "%p3 = OpPhi %int %int_1 %entry %p4 %latch\n"
+                          "%p4 = OpPhi %int %int_1 %entry %p5 %latch\n"
+                          "%p5 = OpPhi %int %int_1 %entry %int_2 %latch\n",
+                          "")),
+                "?");
+}
+END_TEST
+
+START_TEST(a_cycle_with_two_entries_keeps_nothing) {
+    check_value(BODY("OpBranchConditional %maybe %one %two\n%one = OpLabel\n" LOAD
+                     "OpBranch %two\n%two = OpLabel\nOpStore %v %int_2\n"
+                     "OpBranchConditional %maybe %one %out\n%out = OpLabel\n"),
+                "?");
+}
+END_TEST
+
+#define SUM(name) name " = OpIAdd %int %x %int_3\n"
+
+START_TEST(equal_values_share_a_number) {
+    check_relation(BODY(SUM("%a") "%b = OpIAdd %int %int_3 %x\n"), REDUNDANT);
+    check_relation(BODY(SUM("%a") "%y = OpLoad %int %in\n%b = OpIAdd %int %y %int_3\n"), REDUNDANT);
+    check_relation(BODY(SUM("%a") "OpStore %v %a\n" LOOP("", "%b = OpLoad %int %v\n")), REDUNDANT);
+    check_relation(BODY(IF("%maybe", SUM("%a"), SUM("%b"))), EQUAL);
+    check_relation(WITH("OpDecorate %b NonUniform\n", SUM("%a") SUM("%b")), EQUAL);
+    check_relation(BODY(IF("%maybe", "OpStore %v %x\n", "") "%a = OpPhi %int %x %yes %int_1 %no\n"
+                                                            "%b = OpLoad %int %v\n"),
+                   REDUNDANT);
+}
+END_TEST
+
+START_TEST(numbers_rest_on_no_assumption_and_no_state) {
+    check_relation(BODY(SUM("%a") "%b = OpIMul %int %a %spec\n"), APART);
+    check_relation(BODY(SUM("%a") "OpStore %v %a\n" IF("%flag", "",
+                                                       "OpStore %v %x\n") "%b = OpLoad %int %v\n"),
+                   APART);
+    check_relation(
+        WITH("OpDecorate %in Volatile\n", "%a = OpLoad %int %in\n%b = OpLoad %int %in\n"), APART);
+    check_relation(BODY("%a = OpGroupNonUniformBroadcastFirst %int %int_3 %x\n"
+                        "%b = OpGroupNonUniformBroadcastFirst %int %int_3 %x\n"),
+                   APART);
+    check_relation(WITH("OpDecorate %b RelaxedPrecision\n", SUM("%a") SUM("%b")), APART);
+}
+END_TEST
+
+START_TEST(an_edit_leaves_other_functions_alone) {
+    Fixture f = fixture_new(BODY(LOAD) "%f = OpFunction %void None %fn\n%l = OpLabel\n"
+                                       "%s = OpIAdd %int %int_2 %int_2\nOpReturn\nOpFunctionEnd\n",
+                            FIXTURE_OPENED);
+    uint64_t first = facts_revision(f.module, fixture_inst(&f, "%main"));
+    uint64_t second = facts_revision(f.module, fixture_inst(&f, "%f"));
+    fixture_replace(&f, "OpConstant %int 2", "OpConstant %int 21");
+    ck_assert_uint_eq(facts_revision(f.module, fixture_inst(&f, "%main")), first);
+    ck_assert_uint_ne(facts_revision(f.module, fixture_inst(&f, "%f")), second);
+    ck_assert_uint_eq(facts_of(f.module, fixture_inst(&f, "%s")).value->bits, 42);
+    fixture_free(&f);
+}
+END_TEST
+
+SUITE("sweep", loads_see_stores, nothing_is_forwarded_across_what_may_write,
+      private_variables_hold_until_anything_writes_them, joins_ignore_dead_edges_and_say_why,
+      a_broken_branch_hides_no_path, loops_keep_what_they_do_not_change,
+      a_cycle_with_two_entries_keeps_nothing, equal_values_share_a_number,
+      numbers_rest_on_no_assumption_and_no_state, an_edit_leaves_other_functions_alone)
