@@ -75,6 +75,14 @@ static void start_note_on(Explainer *explainer, InstRef inst, bool shares_line) 
     }
 }
 
+/* Away from its operand, the result type on every line of a function would drown the rest. */
+static bool is_worth_a_note(const Ir *ir, const Operand *operand, const Operand *last) {
+    if (last && last->value == operand->value && last->kind == operand->kind)
+        return false;
+    return grammar.kinds[operand->kind].category != KIND_RESULT_TYPE ||
+           !ir_inst(ir, operand->inst)->function;
+}
+
 static void add_hints(Explainer *explainer, InstRef inst, bool shares_line) {
     const Ir *ir = explainer->reader.ir;
     Builder *notes = &explainer->notes;
@@ -91,8 +99,7 @@ static void add_hints(Explainer *explainer, InstRef inst, bool shares_line) {
     }
     const Operand *last = NULL;
     ARRAY_EACH (hint, explainer->hints) {
-        if (!hint->operand ||
-            (last && last->value == hint->operand->value && last->kind == hint->operand->kind))
+        if (!hint->operand || !is_worth_a_note(ir, hint->operand, last))
             continue;
         if (last)
             builder_text(notes, ", ");

@@ -69,7 +69,7 @@ static Hint induction_hint(const Hinting *hinting) {
         return (Hint){0};
     Evolution evolution =
         evolution_of(&hinting->reader->arena, hinting->reader->module, hinting->inst);
-    if (!evolution.loop || !evolution.values.length)
+    if (!evolution.values.length)
         return (Hint){0};
     if (evolution.assumes & ASSUMES_APPROXIMATE)
         describe_mark(hinting->label, evolution.assumes);
@@ -77,13 +77,16 @@ static Hint induction_hint(const Hinting *hinting) {
     return keep_result(hinting, evolution.assumes);
 }
 
-static Hint simplified_hint(const Hinting *hinting) {
+static Hint simplified_hint(const Hinting *hinting, Fact fact) {
     /* A copy's own words say what it is equal to. */
     if (!hinting->options->simplified ||
         ir_inst(hinting->ir, hinting->inst)->opcode == SpvOpCopyObject)
         return (Hint){0};
     Simplified form =
         facts_simplified(&hinting->reader->arena, hinting->reader->module, hinting->inst);
+    SimplifiedOperand held = {.id = ir_inst(hinting->ir, fact.redundant_with)->result};
+    if (held.id && ir_inst(hinting->ir, hinting->inst)->opcode == SpvOpLoad)
+        form = (Simplified){SpvOpCopyObject, &held, 1, 0};
     if (!form.opcode)
         return (Hint){0};
     describe_mark(hinting->label, form.assumes);
@@ -105,7 +108,7 @@ static Hint result_hint(const Hinting *hinting) {
         return value_hint(hinting, fact.value);
     Hint hint = induction_hint(hinting);
     if (!hint.label.length)
-        hint = simplified_hint(hinting);
+        hint = simplified_hint(hinting, fact);
     return hint.label.length ? hint : value_hint(hinting, fact.value);
 }
 
@@ -131,6 +134,9 @@ static void write_short_string(const Hinting *hinting, InstRef string) {
 static void write_name(const Hinting *hinting, IdRef id, bool is_result) {
     const Ir *ir = hinting->ir;
     Str name = annotation_name(&hinting->reader->arena, ir, id, ANNOTATION_NO_MEMBER);
+    /* glslang names a function with its mangled parameters: "weight(i1;". */
+    if (name.length && ir_inst(ir, ir_definition(ir, id))->opcode == SpvOpFunction)
+        name.length = strcspn(name.data, "(");
     const Type *type = type_declared(ir, id);
     /* A pointer's type is long, and the instructions that make or use one say the same. */
     if (name.length || !type || is_result || type->kind == TYPE_POINTER ||

@@ -153,9 +153,11 @@ static Assumes write_in_function(Page *page, InstRef inst, Fact fact) {
     if (fact.reads_unset)
         page_item(page, "Loads a variable that nothing has stored to");
     Evolution evolution = evolution_of(&reader->arena, reader->module, inst);
-    if (evolution.loop) {
+    if (evolution.values.length) {
         page_item(page, "Round by round: ");
         markup_code(&page->markup, evolution.values);
+    }
+    if (evolution.loop) {
         page_item(page, "Recurrence: ");
         markup_code(&page->markup, evolution.text);
     }

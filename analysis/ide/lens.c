@@ -1,6 +1,7 @@
 #include "analysis/ide/lens.h"
 
 #include "analysis/flow/evolution.h"
+#include "analysis/ide/calls.h"
 #include "analysis/ide/describe.h"
 #include "analysis/ide/markup.h"
 
@@ -112,21 +113,20 @@ static void resolve_size(Reader *reader, InstRef function, U32Array *targets) {
 
 static void resolve_callers(Reader *reader, InstRef function, U32Array *targets) {
     const Ir *ir = reader->ir;
-    uint32_t calls = 0;
-    bool is_entry = false;
-    IR_EACH_USE (use, ir, ir_inst(ir, function)->result) {
-        uint32_t opcode = ir_inst(ir, use->inst)->opcode;
-        bool is_call = opcode == SpvOpFunctionCall && ir_arg_index(ir, use) == 0;
-        bool enters = opcode == SpvOpEntryPoint && ir_arg_index(ir, use) == 1;
-        if (is_call || enters)
+    IR_EACH_USE (use, ir, ir_inst(ir, function)->result)
+        if (ir_inst(ir, use->inst)->opcode == SpvOpEntryPoint && ir_arg_index(ir, use) == 1)
             array_push(targets, use->inst);
-        calls += is_call;
-        is_entry |= enters;
-    }
-    if (is_entry)
-        builder_text(&reader->draft, calls ? "entry point, " : "entry point");
-    if (calls || !is_entry)
-        describe_count(&reader->draft, calls, "caller");
+    uint32_t entries = targets->count;
+    CallList callers = calls_incoming(&reader->arena, ir, function);
+    ARRAY_EACH (caller, callers)
+        ARRAY_EACH (site, caller->sites)
+            array_push(targets, *site);
+    if (entries)
+        builder_text(&reader->draft, callers.count ? "entry point, " : "entry point");
+    if (callers.count || !entries)
+        describe_count(&reader->draft, callers.count, "caller");
+    if (targets->count - entries > callers.count)
+        builder_format(&reader->draft, " (%u calls)", targets->count - entries);
 }
 
 void lens_write_loop(Builder *out, Reader *reader, InstRef function, LoopRef loop) {

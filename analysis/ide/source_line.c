@@ -188,7 +188,7 @@ static void read_runs(const Ir *ir, SourceFile *file) {
     read_row(&text, ir, file, 0);
     /* glslang puts its options in front of the source, and "#line 1" after them. */
     bool has_preface = str_starts_with(builder_view(&text), STR("// OpModuleProcessed"));
-    array_push(&file->runs, (Run){0, UINT32_MAX, 1, !has_preface});
+    array_push(&file->runs, (Run){0, UINT32_MAX, 1, true});
     ARRAY_EACH (piece, file->pieces) {
         Str raw = text_view(ir->text, piece->span);
         for (const char *at = raw.data, *end = at + raw.length;
@@ -203,6 +203,8 @@ static void read_runs(const Ir *ir, SourceFile *file) {
                      : raw.data + (text_line(ir->text, line).end - piece->span.start);
         }
     }
+    if (has_preface && file->runs.count > 1)
+        file->runs.items[0].is_own = false;
     if (file->runs.count > MOST_RUNS)
         file->runs.count = 0;
     builder_free(&text);
