@@ -96,7 +96,7 @@ Junction claim_junction(const ScevSource *source, Claim claim) {
                                                                          : JUNCTION_EITHER,
                           {first, second}};
     if (node->code == NODE_JOIN)
-        return of_short_circuit(source, node->origin, first, second);
+        return of_short_circuit(source, scev_join_block(graph, claim.node), first, second);
     if (node->code != SpvOpSelect || node->arg_count != 3)
         return (Junction){0};
     Claim third = {args[2], claim.holds};

@@ -132,6 +132,8 @@ static bool start_sequence(Sequence *sequence, const Site *site) {
         return sequence->lead && cfg_loop_contains(cfg, sequence->loop, site->block);
     }
     const Node *node = node_at(site->source.graph, site->node);
+    if (node->code == SpvOpCopyObject && node->arg_count == 1)
+        node = node_at(site->source.graph, node_args(site->source.graph, site->node)[0]);
     sequence->loop = node->code == NODE_CARRIED ? loop_headed_by(cfg, node->origin) : 0;
     sequence->lead = MAX_LISTED - 1;
     return !node->value && cfg_loop_contains(cfg, sequence->loop, site->block) &&

@@ -57,6 +57,11 @@ static const Poly *as_atom(Scev *scev, NodeRef node) {
     uint8_t width = (uint8_t)scev_width(scev->source->graph, node);
     Atom atom = {
         .kind = ATOM_NODE, .width = width, .origin = node_of(scev, node).origin, .node = node};
+    /* The ways into a loop meet at its header, but before its first round. */
+    if (node_of(scev, node).code == NODE_JOIN &&
+        scev_join_block(scev->source->graph, node) == atom.origin &&
+        loop_headed_by(scev->source->cfg, atom.origin))
+        atom.origin--;
     return poly_of_atom(&scev->arena, atom, width);
 }
 
@@ -111,7 +116,9 @@ bool scev_is_declared_not_to_wrap(const Scev *scev, NodeRef node, bool is_signed
     NodeRef candidates[] = {node, arg_of(scev, node, 0), arg_of(scev, node, 1)};
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         NodeRef counter = candidates[i];
-        if (node_of(scev, counter).code != NODE_CARRIED)
+        if (node_of(scev, counter).code != NODE_CARRIED ||
+            !scev_source_finish(scev->source,
+                                scev->source->cfg->blocks[node_of(scev, counter).origin].loop))
             continue;
         NodeRef next = scev_source_next(scev->source, counter);
         Node step = node_of(scev, next);

@@ -216,6 +216,12 @@ Order scev_order(Scev *scev, const Poly *left, const Poly *right, bool is_signed
     return order ? order : ORDER_ANY;
 }
 
+static bool is_admitted(Scev *scev, const Poly *poly, BlockRef block) {
+    Range range = scev_range(scev, poly, block);
+    return scev_admit(scev, (uint64_t)range_low(range, true), poly->width) &&
+           scev_admit(scev, (uint64_t)range_high(range, true), poly->width);
+}
+
 Verdict scev_decide(Scev *scev, NodeRef node, BlockRef block) {
     const Graph *graph = scev->source->graph;
     Claim claim = claim_plain(graph, (Claim){node, true});
@@ -230,6 +236,8 @@ Verdict scev_decide(Scev *scev, NodeRef node, BlockRef block) {
     const Poly *right = scev_at(scev, comparison.right, block);
     Order order = scev_order(scev, left, right, comparison.is_signed, block);
     if (order & comparison.order && order & ~comparison.order)
+        return VERDICT_UNKNOWN;
+    if (scev->relaxed && !(is_admitted(scev, left, block) && is_admitted(scev, right, block)))
         return VERDICT_UNKNOWN;
     return order & comparison.order ? VERDICT_TRUE : VERDICT_FALSE;
 }

@@ -1,23 +1,24 @@
 #include "analysis/flow/scev_source.h"
 
+#include "analysis/flow/state.h"
+
 ScevSource scev_source_of(Module *module, InstRef function) {
-    return (ScevSource){module_ir(module), facts_cfg(module, function),
-                        facts_graph(module, function), module};
+    const Sweep *sweep = module_sweep_through(module, function, 0);
+    return (ScevSource){module->ir, sweep->cfg, &sweep->graph, sweep, module, 0};
 }
 
 bool scev_source_finish(const ScevSource *source, LoopRef loop) {
-    facts_of(source->module, source->cfg->blocks[source->cfg->loops[loop].last].terminator);
-    return true;
+    BlockRef last = source->cfg->loops[loop].last;
+    if (source->module)
+        module_sweep_through(source->module, source->cfg->function, last);
+    return source->module || last <= source->finished;
 }
 
 NodeRef scev_source_condition(const ScevSource *source, BlockRef block) {
-    IdRef condition = ir_arg_id(source->ir, source->cfg->blocks[block].terminator, 0);
-    InstRef definition = ir_sound_definition(source->ir, condition);
-    return ir_inst(source->ir, definition)->function == source->cfg->function
-               ? facts_of(source->module, definition).number
-               : 0;
+    return source->sweep->blocks[block].choice;
 }
 
 Liveness scev_source_liveness(const ScevSource *source, BlockRef block) {
-    return facts_liveness(source->module, source->cfg->function, block);
+    Deadness deadness = source->sweep->blocks[block].deadness;
+    return (Liveness){!deadness.is_dead, deadness.assumes};
 }

@@ -6,7 +6,9 @@ typedef struct ScevSource {
     const Ir *ir;
     const Cfg *cfg;
     const Graph *graph;
-    Module *module;
+    const struct Sweep *sweep;
+    Module *module;    /* null during the sweep, */
+    BlockRef finished; /* when only loops that end by this block may be looked into */
 } ScevSource;
 
 ScevSource scev_source_of(Module *module, InstRef function);
@@ -20,6 +22,11 @@ Liveness scev_source_liveness(const ScevSource *source, BlockRef block);
 /* What a NODE_CARRIED of a finished loop is in the next round. */
 static inline NodeRef scev_source_next(const ScevSource *source, NodeRef carried) {
     return node_literals(source->graph, carried)[0];
+}
+
+/* The block whose predecessors a NODE_JOIN chooses between. */
+static inline BlockRef scev_join_block(const Graph *graph, NodeRef join) {
+    return node_literals(graph, join)[0];
 }
 
 /* 0 unless the node is a scalar integer. */

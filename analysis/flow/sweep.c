@@ -158,10 +158,11 @@ static void leave_block(Sweep *sweep) {
         sweep_decide(sweep, block_at(sweep, block)->terminator);
     for (LoopRef loop = innermost; loop && cfg->loops[loop].last == block;
          loop = cfg->loops[loop].parent) {
-        if (!sweep_leave_loop(sweep, loop)) {
+        if (!sweep_leave_loop(sweep, loop) || sweep_decide_by_ranges(sweep, loop)) {
             sweep_rewind(sweep, sweep->loops[loop].checkpoint);
             return;
         }
+        sweep->loops[loop].end_node = sweep->graph.nodes.count;
     }
     sweep->block++;
     sweep->is_inside = false;

@@ -57,7 +57,8 @@ typedef struct Carried {
 typedef struct LoopState {
     uint32_t checkpoint; /* the one before its header */
     uint32_t first_carried, carried_count;
-    uint64_t plan; /* a digest of what it took from its blocks before it swept them */
+    uint64_t plan;    /* a digest of what it took from its blocks before it swept them */
+    NodeRef end_node; /* the first that was made after it */
     bool is_small;
 } LoopState;
 
@@ -179,3 +180,12 @@ NodeRef sweep_carry_phi(Sweep *sweep, InstRef phi, NodeRef entry);
 bool sweep_leave_loop(Sweep *sweep, LoopRef loop);
 /* Whether a loop that was entered before an edit would be entered just so again. */
 bool sweep_loop_plan_holds(Sweep *sweep, LoopRef loop);
+
+/* sweep_refine.c */
+
+/* A number as the current block sees it, which may be the last value that a loop gave it. */
+NodeRef sweep_after_loop(Sweep *sweep, NodeRef node);
+/* The node that `inst` makes or branches on, with its value if guards or ranges decide that. */
+NodeRef sweep_refine_condition(Sweep *sweep, NodeRef node, InstRef inst);
+/* At the end of a loop whose guesses held. True if it must run again, to use what was found. */
+bool sweep_decide_by_ranges(Sweep *sweep, LoopRef loop);

@@ -22,7 +22,8 @@ NodeRef sweep_operand(Sweep *sweep, IdRef id) {
     if (ir_is_global(sweep->ir, definition))
         return global_node(sweep, id);
     NodeRef node = sweep->records.items[sweep_record_of(sweep, definition)].node;
-    return node ? node_at(&sweep->graph, node)->number : sweep_opaque(sweep, NULL);
+    return node ? sweep_after_loop(sweep, node_at(&sweep->graph, node)->number)
+                : sweep_opaque(sweep, NULL);
 }
 
 /* Instructions that the folder does not know, yet whose result depends on their operands alone. */
@@ -82,7 +83,7 @@ static NodeRef passed_on(Sweep *sweep, InstRef inst, const Type *type) {
     case SpvOpInBoundsAccessChain:
         return sweep_access_chain(sweep, inst, type);
     case SpvOpLoad:
-        return sweep_load(sweep, inst, type);
+        return sweep_after_loop(sweep, sweep_load(sweep, inst, type));
     case SpvOpPhi:
         return phi(sweep, inst);
     case SpvOpCopyObject:
@@ -149,7 +150,7 @@ static void evaluate(Sweep *sweep, InstRef ref, const Type *type) {
     }
     if (!node)
         node = sweep_opaque(sweep, type);
-    record->node = is_sound ? pinned(sweep, node, ref) : node;
+    record->node = is_sound ? pinned(sweep, sweep_refine_condition(sweep, node, ref), ref) : node;
     record->is_written &= record->node == node;
 }
 

@@ -1,0 +1,202 @@
+/* Values that scalar evolution adds to the folder's: what a loop leaves behind, and conditions that
+ * guards or ranges decide. They hold at one place, so they replace an instruction's node and never
+ * change a shared one. Each question costs microseconds, hence the filters before them. */
+#include "analysis/flow/replay.h"
+#include "analysis/flow/sweep.h"
+#include "analysis/flow/trip.h"
+
+enum { MAX_LOOPS_LEFT = 8, MAX_STRIPPED = 4 };
+
+/* A scalar's bits, if `is_known`. */
+typedef struct Answer {
+    bool is_known;
+    uint64_t bits;
+    Assumes assumes;
+} Answer;
+
+typedef Answer Question(Scev *scev, NodeRef node, BlockRef block);
+
+/* Asks without assumptions, and then with them if there were any. */
+static Answer ask(Sweep *sweep, BlockRef finished, Question *question, NodeRef node,
+                  BlockRef block) {
+    ScevSource source = {sweep->ir, sweep->cfg, &sweep->graph, sweep, NULL, finished};
+    Scev scev;
+    scev_start(&scev, &source, false);
+    Answer answer = question(&scev, node, block);
+    scev_free(&scev);
+    if (answer.is_known || !scev.withheld || node_at(&sweep->graph, node)->value)
+        return answer;
+    scev_start(&scev, &source, true);
+    answer = question(&scev, node, block);
+    answer.assumes = scev.assumes;
+    scev_free(&scev);
+    return answer;
+}
+
+static const Value *value_of(Graph *graph, NodeRef node, Answer answer) {
+    return value_scalar(&graph->arena, node_at(graph, node)->type, answer.bits, answer.assumes);
+}
+
+static Answer final_value(Scev *scev, NodeRef node, BlockRef block) {
+    const Poly *poly = scev_at(scev, node, block);
+    if (poly_is_constant(poly))
+        return (Answer){scev_admit(scev, poly_constant_term(poly), poly->width),
+                        poly_constant_term(poly), 0};
+    const ScevSource *source = scev->source;
+    LoopRef loop = source->cfg->blocks[node_at(source->graph, node)->origin].loop;
+    Replay replay;
+    if (!replay_start(&replay, scev, loop, node))
+        return (Answer){0};
+    const Count *backedges = &trip_analyse(scev, loop)->backedges;
+    if (!trip_is_constant(backedges) || !replay_skip(&replay, backedges->latest))
+        return (Answer){0};
+    return (Answer){true, replay_value(&replay)->bits, 0};
+}
+
+NodeRef sweep_after_loop(Sweep *sweep, NodeRef node) {
+    Graph *graph = &sweep->graph;
+    const Cfg *cfg = sweep->cfg;
+    const Node *given = node_at(graph, node);
+    LoopRef loop = given->origin <= cfg->block_count ? cfg->blocks[given->origin].loop : 0;
+    if (!loop || cfg->loops[loop].last >= sweep->block || !type_is_scalar(given->type) ||
+        given->value || given->code == NODE_OPAQUE || cfg->incomplete)
+        return node;
+    for (int i = 0; i < MAX_LOOPS_LEFT && cfg->loops[loop].parent &&
+                    cfg->loops[cfg->loops[loop].parent].last < sweep->block;
+         i++)
+        loop = cfg->loops[loop].parent;
+    /* What was made since has had its operands refined. */
+    if (node >= sweep->loops[loop].end_node)
+        return node;
+    /* The graph remembers the answer, and forgets it when the sweep rewinds. */
+    NodeRef first_new = graph->nodes.count;
+    const uint32_t key[] = {0, loop};
+    NodeRef refined =
+        node_intern(graph, &(Expression){NODE_REFINED, 0, given->type, &node, key, 1, 2}, 0, NULL);
+    if (refined >= first_new) {
+        Answer answer = ask(sweep, sweep->block - 1, final_value, node, cfg->loops[loop].last + 1);
+        const Value *value = answer.is_known ? value_of(graph, node, answer) : NULL;
+        NodeRef number = !value ? node : value->assumes ? refined : node_constant(graph, value);
+        graph->nodes.items[refined].value = value;
+        graph->nodes.items[refined].number = number;
+    }
+    return node_at(graph, refined)->number;
+}
+
+static Answer truth(Scev *scev, NodeRef node, BlockRef block) {
+    Verdict verdict = scev_decide(scev, node, block);
+    return (Answer){verdict != VERDICT_UNKNOWN, verdict == VERDICT_TRUE, 0};
+}
+
+/* The node without the constants that were added to it, and without copies and conversions. */
+static NodeRef base_of(const Graph *graph, NodeRef ref) {
+    for (int i = 0; i < MAX_STRIPPED; i++) {
+        const Node *node = node_at(graph, ref);
+        const NodeRef *args = node_args(graph, ref);
+        bool is_linear = node->code == SpvOpIAdd || node->code == SpvOpISub ||
+                         node->code == SpvOpIMul || node->code == SpvOpShiftLeftLogical;
+        if (node->arg_count != 1 &&
+            !(is_linear && node->arg_count == 2 && node_at(graph, args[1])->value))
+            break;
+        if (node->code == NODE_CARRIED || node->code == SpvOpLoad)
+            break;
+        ref = args[0];
+    }
+    return node_at(graph, ref)->value ? 0 : ref;
+}
+
+/* It has a range of its own that known bits do not capture. */
+static bool is_bounded(const Sweep *sweep, NodeRef base) {
+    const Node *node = node_at(&sweep->graph, base);
+    if (node->code == NODE_CARRIED)
+        return !cfg_loop_contains(sweep->cfg, sweep->cfg->blocks[node->origin].loop, sweep->block);
+    return node->code == SpvOpUMod || node->code == SpvOpUDiv ||
+           (node->code >= CODE_GLSL(0) && node->code < NODE_CONSTANT);
+}
+
+static bool is_worth_asking(Sweep *sweep, NodeRef node) {
+    const Graph *graph = &sweep->graph;
+    Claim claim = claim_plain(graph, (Claim){node, true});
+    Comparison comparison = claim_comparison(graph, claim);
+    NodeRef left = base_of(graph, comparison.left);
+    NodeRef right = base_of(graph, comparison.right);
+    if (is_bounded(sweep, left) || is_bounded(sweep, right))
+        return true;
+    ScevSource source = {sweep->ir, sweep->cfg, graph, sweep, NULL, 0};
+    Guards guards = claim_guards(&source, sweep->block);
+    ARRAY_EACH (guard, guards) {
+        if (guard->node == claim.node)
+            return true;
+        Comparison known = left || right ? claim_comparison(graph, *guard) : (Comparison){0};
+        const NodeRef sides[] = {base_of(graph, known.left), base_of(graph, known.right)};
+        for (size_t i = 0; i < COUNT_OF(sides); i++)
+            if (sides[i] && (sides[i] == left || sides[i] == right))
+                return true;
+    }
+    return false;
+}
+
+/* Among a small loop's guesses: what its ranges decided of an instruction, and, for instruction 0,
+ * that they have been consulted. */
+static uint64_t decision_key(InstRef inst) {
+    return map_pair(UINT32_MAX, inst);
+}
+
+enum { DECISION_KNOWN = 1, DECISION_TRUE = 2, DECISION_ASSUMES_SHIFT = 2 };
+
+NodeRef sweep_refine_condition(Sweep *sweep, NodeRef node, InstRef inst) {
+    Graph *graph = &sweep->graph;
+    NodeRef number = node_at(graph, node)->number;
+    const Node *given = node_at(graph, number);
+    if (!type_is(given->type, TYPE_BOOL) || given->code == NODE_CONSTANT || sweep->cfg->incomplete)
+        return node;
+    uint32_t decision = map_get(&sweep->guesses, decision_key(inst));
+    Answer answer = {decision != 0, (decision & DECISION_TRUE) != 0,
+                     decision >> DECISION_ASSUMES_SHIFT};
+    if (!answer.is_known && is_worth_asking(sweep, number))
+        answer = ask(sweep, sweep->block - 1, truth, number, sweep->block);
+    if (!answer.is_known || (answer.assumes && given->value))
+        return node;
+    const Value *value = value_of(graph, number, answer);
+    if (!answer.assumes)
+        return node_constant(graph, value);
+    const uint32_t key[] = {sweep->records.count, 0};
+    return node_intern(graph, &(Expression){NODE_REFINED, 0, value->type, &number, key, 1, 2}, 0,
+                       value);
+}
+
+/* The one test that ends a loop is what its ranges come from. */
+static bool is_sole_exit_test(const Sweep *sweep, BlockRef block, NodeRef number) {
+    const Block *exiting = &sweep->cfg->blocks[block];
+    return sweep->cfg->loops[exiting->loop].first_exiting == block && !exiting->next_exiting &&
+           sweep->blocks[block].choice == number;
+}
+
+bool sweep_decide_by_ranges(Sweep *sweep, LoopRef ref) {
+    const Loop *loop = &sweep->cfg->loops[ref];
+    const Graph *graph = &sweep->graph;
+    if (!sweep->loops[ref].is_small || sweep->loops[loop->parent].is_small ||
+        map_get(&sweep->guesses, decision_key(0)))
+        return false;
+    bool found = false;
+    for (RecordRef at = sweep->checkpoints.items[sweep->loops[ref].checkpoint].records;
+         at < sweep->records.count; at++) {
+        const Record *record = &sweep->records.items[at];
+        if (!record->is_written || !type_is(node_at(graph, record->node)->type, TYPE_BOOL))
+            continue;
+        NodeRef number = node_at(graph, record->node)->number;
+        if (node_at(graph, number)->origin < loop->header ||
+            !claim_comparison(graph, (Claim){number, true}).left ||
+            is_sole_exit_test(sweep, record->block, number))
+            continue;
+        Answer answer = ask(sweep, loop->last, truth, number, record->block);
+        if (answer.is_known)
+            map_put(&sweep->guesses, decision_key(record->inst),
+                    DECISION_KNOWN | (answer.bits ? DECISION_TRUE : 0) |
+                        answer.assumes << DECISION_ASSUMES_SHIFT);
+        found |= answer.is_known;
+    }
+    if (found)
+        map_put(&sweep->guesses, decision_key(0), 1);
+    return found;
+}
