@@ -22,7 +22,7 @@
  *   A  its parameter    x  an index into what it points to
  * Others:
  *   r  what the function returns    h  a phi's value or parent    k  an integer constant
- *   g  a constant, further down     V  a global variable          L  a label
+ *   g  a global, further down       V  a global variable          L  a label
  *   T  a type of data   t  that or void   E  a scalar type   W  a vector type   U  a struct type
  *   F  a function       D  one that returns the result type   G  the type of such a function
  *   "  a string         X  an import      y  any type
@@ -323,11 +323,16 @@ static Expectation expect(const Place *place, char letter) {
         uint32_t roles;
         Reach reach;
     } kinds[] = {
-        {"TtEWGy", BIT(ROLE_TYPE), REACH_DOMINATING}, {"U", BIT(ROLE_TYPE), REACH_MODULE},
-        {"k", BIT(ROLE_CONSTANT), REACH_DOMINATING},  {"g", BIT(ROLE_CONSTANT), REACH_MODULE},
-        {"V", BIT(ROLE_VARIABLE), REACH_MODULE},      {"FD", BIT(ROLE_FUNCTION), REACH_MODULE},
-        {"L", BIT(ROLE_LABEL), REACH_FUNCTION},       {"h", VALUES, REACH_INCOMING},
-        {"\"", BIT(ROLE_STRING), REACH_DOMINATING},   {"X", BIT(ROLE_IMPORT), REACH_DOMINATING},
+        {"TtEWGy", BIT(ROLE_TYPE), REACH_DOMINATING},
+        {"U", BIT(ROLE_TYPE), REACH_MODULE},
+        {"k", BIT(ROLE_CONSTANT), REACH_DOMINATING},
+        {"g", BIT(ROLE_CONSTANT) | BIT(ROLE_VARIABLE), REACH_MODULE},
+        {"V", BIT(ROLE_VARIABLE), REACH_MODULE},
+        {"FD", BIT(ROLE_FUNCTION), REACH_MODULE},
+        {"L", BIT(ROLE_LABEL), REACH_FUNCTION},
+        {"h", VALUES, REACH_INCOMING},
+        {"\"", BIT(ROLE_STRING), REACH_DOMINATING},
+        {"X", BIT(ROLE_IMPORT), REACH_DOMINATING},
         {"*", ~BIT(ROLE_NONE), REACH_MODULE},
     };
     if (letter == 'h' && place->index % 2)
@@ -340,8 +345,8 @@ static Expectation expect(const Place *place, char letter) {
             expectation.roles = kinds[i].roles;
             expectation.reach = kinds[i].reach;
         }
-    if (letter == 'V')
-        expectation.only_global = expectation.distinct = true;
+    expectation.only_global |= letter == 'V' || letter == 'g';
+    expectation.distinct = letter == 'V';
     return expectation;
 }
 

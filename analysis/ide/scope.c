@@ -87,15 +87,18 @@ static void offer_blocks(Search *search, const Cfg *cfg, InstRef inst, uint32_t 
 static void offer_available(Search *search, const Cfg *cfg, InstRef inst, uint32_t count,
                             Reach reach) {
     const Ir *ir = search->ir;
-    InstRef function = ir_inst(ir, inst)->function, globals_end = inst;
+    InstRef function = ir_inst(ir, inst)->function;
     if (cfg)
         offer_blocks(search, cfg, inst, count, reach);
     if (function)
         offer_upward(search, ir_previous(ir, cfg ? cfg->blocks[1].label : inst), function);
-    InstList functions = ir_functions(ir);
-    if (functions.count && ir_is_before(ir, functions.items[0], inst))
-        globals_end = functions.items[0];
-    offer_upward(search, ir_previous(ir, globals_end), ir_at_index(ir, 0));
+    /* Globals may follow functions, whose bodies are skipped. */
+    for (InstRef at = ir_previous(ir, function ? function : inst); at && !search->stopped;
+         at = ir_previous(ir, at)) {
+        if (ir_inst(ir, at)->function)
+            at = ir_inst(ir, at)->function;
+        offer(search, at);
+    }
 }
 
 void scope_visit(Module *module, InstRef inst, uint32_t count, Reach reach,

@@ -64,6 +64,11 @@ START_TEST(ids_are_in_scope_and_nearest_first) {
     answer_check(labels, DIAMOND("", "%x = OpPhi %uint $0\n"), "%r %top %l");
     answer_check(labels, DIAMOND("", "%x = OpPhi %uint %$0 %left\n"), "%l %top");
     answer_check(labels, DIAMOND("", "%x = OpPhi %uint %l %left %r $0\n"), "%right");
+    answer_check(labels,
+                 "%set = OpExtInstImport \"NonSemantic.Notes\"\n%f = OpFunction %v None %t\n"
+                 "%inside = OpLabel\nOpFunctionEnd\n%a = OpExtInst %v %set 1\n"
+                 "%b = OpExtInst %v %set 2 $0",
+                 "%a %f %set");
     answer_check(labels, DIAMOND("", "OpBranch $0\n"), "%join %left %right");
     answer_check(labels, WITH_CALLEE("%f = OpUndef %float\n") "%x = OpFNegate %float $0",
                  "%a %float_2 %float_1 %float_0");
