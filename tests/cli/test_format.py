@@ -4,7 +4,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from support import corpus, program, tools
+from support import program, tools
+from support.feature import case
 
 UNTIDY = "OpCapability   Shader\n"
 TIDY = "               OpCapability Shader\n"
@@ -52,7 +53,7 @@ class Format(unittest.TestCase):
 
     def test_literals_and_embedded_source_stay(self):
         for name in "float-literals", "source-line":
-            text = corpus.read(program.ROOT / "tests" / "cases" / f"{name}.spvasm")
+            text = case(name)
             formatted = program.output("format", "-", stdin=text)
             self.assertNotEqual(formatted, text)
             self.assertEqual(formatted.split(), text.split())

@@ -10,7 +10,7 @@ from support import corpus, program, tools
 from support.lsp import Client
 
 WORD = re.compile(r'"(?:[^"\\]|\\.)*"|;[^\n]*\n|[^\s;"]+', re.DOTALL)
-ID = re.compile(r"%\w+")
+RESULT = re.compile(r"(%\w+) = Op")
 
 
 @functools.cache
@@ -62,9 +62,8 @@ class Editing(unittest.TestCase):
             words = WORD.findall(listing)
             gaps = chance.choices([" ", "   ", "\t", " \n  "], k=len(words))
             scrambled = "".join(gap + word for gap, word in zip(["", *gaps], words, strict=False))
-            if set(ID.findall(" ".join(w for w in words if w[0] == "%"))) <= set(
-                re.findall(r"(%\w+) = Op", listing)
-            ):
+            undefined = {word for word in words if word[0] == "%"} - set(RESULT.findall(listing))
+            if not undefined:
                 self.assertEqual(self.formatted(scrambled), listing, name)
 
     def test_renaming_every_id_keeps_the_binary(self):

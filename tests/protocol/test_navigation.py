@@ -1,11 +1,7 @@
 """Each navigation request, over real pipes and in both position encodings."""
 
-import contextlib
-import unittest
-
-from support import corpus
-from support.lsp import Client, RpcError
-from support.program import ROOT
+from support.feature import FeatureTest, case
+from support.lsp import RpcError
 
 # Characters of two and four bytes come before ids on the same line.
 TEXT = """\
@@ -34,23 +30,8 @@ OpFunctionEnd
 """
 
 
-def case(name):
-    return corpus.read(ROOT / "tests" / "cases" / f"{name}.spvasm")
-
-
-class Utf16(unittest.TestCase):
-    encoding = "utf-16"
-
-    def open(self, text=TEXT, **capabilities):
-        stack = contextlib.ExitStack()
-        self.addCleanup(stack.close)
-        general = {"positionEncodings": [self.encoding]}
-        self.client = stack.enter_context(
-            Client({"general": general, "textDocument": capabilities})
-        )
-        self.assertEqual(self.client.encoding, self.encoding)
-        self.document = self.client.open(text)
-        return self.document
+class Utf16(FeatureTest):
+    text = TEXT
 
     def ask(self, method, needle, **params):
         position = self.document.position_of(needle, 1)

@@ -1,11 +1,7 @@
 """Completion, signature help, rename and formatting, in both position encodings."""
 
-import contextlib
-import unittest
-
-from support import corpus
-from support.lsp import Client, RpcError
-from support.program import ROOT
+from support.feature import FeatureTest, case
+from support.lsp import RpcError
 
 TEXT = """\
 OpEntryPoint GLCompute %main  "é😀"   %shade
@@ -16,22 +12,8 @@ OpDecor
 """
 
 
-def case(name):
-    return corpus.read(ROOT / "tests" / "cases" / f"{name}.spvasm")
-
-
-class Utf16(unittest.TestCase):
-    encoding = "utf-16"
-
-    def open(self, text=TEXT, **capabilities):
-        stack = contextlib.ExitStack()
-        self.addCleanup(stack.close)
-        general = {"positionEncodings": [self.encoding]}
-        workspace = {"workspaceEdit": capabilities.pop("workspaceEdit", {})}
-        everything = {"general": general, "workspace": workspace, "textDocument": capabilities}
-        self.client = stack.enter_context(Client(everything))
-        self.document = self.client.open(text)
-        return self.document
+class Utf16(FeatureTest):
+    text = TEXT
 
     def ask(self, method, needle, **params):
         position = self.document.position_of(needle, len(needle))
@@ -84,7 +66,9 @@ class Utf16(unittest.TestCase):
             with self.assertRaises(RpcError):
                 self.ask("rename", needle, newName=name)
 
-        self.open(rename={"prepareSupport": True}, workspaceEdit={"documentChanges": True})
+        self.open(
+            rename={"prepareSupport": True}, workspace={"workspaceEdit": {"documentChanges": True}}
+        )
         self.assertEqual(self.client.capabilities["renameProvider"], {"prepareProvider": True})
         self.assertEqual(self.document.text_at(self.ask("prepareRename", "%sh")["range"]), "%shade")
         self.assertIsNone(self.ask("prepareRename", "OpEnt"))
