@@ -116,7 +116,6 @@ static bool check_readable(Checker *checker, InstRef inst) {
     Run *run = &checker->run;
     Findings *findings = &run->findings;
     const Inst *record = ir_inst(findings->ir, inst);
-    needs_note(&run->needs, findings, inst);
     if (!check_uses(run, inst))
         return false;
     if (record->opcode == SpvOpPhi || record->opcode == SpvOpFunctionCall)
@@ -141,17 +140,19 @@ static void check_inst(Checker *checker, InstRef inst) {
         run->layout.lost = true;
         return;
     }
-    bool in_place = layout_check(&run->layout, findings, inst);
-    if (record->flags & INST_HAS_ERROR)
-        syntax_report(findings, inst);
-    else
+    bool is_whole = syntax_check(findings, inst);
+    bool in_place = layout_check(&run->layout, findings, inst, is_whole);
+    if (is_whole)
         ids_check_result(findings, inst);
-    if (in_place && !(record->flags & INST_OPAQUE) && check_readable(checker, inst))
-        return;
+    if (is_whole && !(record->flags & INST_OPAQUE)) {
+        needs_note(&run->needs, findings, inst);
+        if (in_place && check_readable(checker, inst))
+            return;
+    }
     if (record->function && !(record->flags & INST_RAW))
         map_put(&findings->broken_functions, record->function, true);
     /* Other results keep their type, whatever became of their operands. */
-    if (!in_place || !record->type || record->opcode == SpvOpFunction)
+    if (!is_whole || !in_place || !record->type || record->opcode == SpvOpFunction)
         findings_doubt(findings, record->result);
 }
 
@@ -254,9 +255,7 @@ static void check_module(Checker *checker) {
     }
     layout_finish(&run->layout, findings);
     check_target(checker);
-    /* Each definition that has lost its name leaves one id undefined. */
-    if (count_of(findings, CHECK_UNDEFINED_ID) == findings->nameless)
-        findings_drop(findings, CHECK_UNDEFINED_ID);
+    ids_match_nameless(findings);
 }
 
 /* One step of the search for errors. Returns its cost. */

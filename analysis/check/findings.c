@@ -5,11 +5,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MOST_RELATED = 8, LONGEST_WORD = 80, LONGEST_MESSAGE = 4096 };
+enum { MOST_RELATED = 8, MOST_NAMELESS = 16, LONGEST_WORD = 80, LONGEST_MESSAGE = 4096 };
 
 void findings_free(Findings *findings) {
     arena_free(&findings->arena);
     array_free(&findings->items);
+    array_free(&findings->nameless);
     map_free(&findings->doubted);
     map_free(&findings->broken_functions);
 }
@@ -88,12 +89,9 @@ void findings_relate_definition(Findings *findings, Diagnostic *diagnostic, IdRe
                     message.data);
 }
 
-void findings_drop(Findings *findings, CheckCode code) {
-    uint32_t kept = 0;
-    ARRAY_EACH (diagnostic, findings->items)
-        if (diagnostic->code != code)
-            findings->items.items[kept++] = *diagnostic;
-    findings->items.count = kept;
+void findings_note_nameless(Findings *findings, InstRef inst, uint32_t opcode) {
+    if (findings->items.count && !findings->left_out && findings->nameless.count < MOST_NAMELESS)
+        array_push(&findings->nameless, (Nameless){findings->items.count - 1, inst, opcode});
 }
 
 void findings_doubt(Findings *findings, IdRef id) {

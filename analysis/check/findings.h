@@ -9,6 +9,13 @@
 /* The specification's own opcodes lie below this. Those of extensions bend many of its rules. */
 enum { FIRST_EXTENSION_OPCODE = 4096 };
 
+/* An error that says that a definition, or its name, is missing. */
+typedef struct Nameless {
+    uint32_t diagnostic; /* its index */
+    InstRef inst;        /* the definition, or where it should be */
+    uint32_t opcode;     /* of the definition */
+} Nameless;
+
 typedef struct Findings {
     Module *module;
     const Ir *ir;
@@ -18,8 +25,8 @@ typedef struct Findings {
     Diagnostic spare;     /* takes what is past the limit */
     Map doubted;          /* ids that an error was about: nothing more is said of them */
     Map broken_functions; /* those with an error, or with an operand in doubt */
-    uint32_t nameless;    /* errors about a definition that has lost its name */
-    bool lacks_function;  /* an undefined id is called, or is an entry point */
+    ARRAY(Nameless) nameless;
+    bool lacks_function; /* an undefined id is called, or is an entry point */
 } Findings;
 
 void findings_free(Findings *findings);
@@ -41,8 +48,8 @@ Diagnostic *findings_add(Findings *findings, CheckCode code, Place place, const 
 /* Keeps the first few. */
 void findings_relate(Findings *findings, Diagnostic *diagnostic, Span span, const char *message);
 void findings_relate_definition(Findings *findings, Diagnostic *diagnostic, IdRef id);
-/* Takes back every diagnostic of this code. */
-void findings_drop(Findings *findings, CheckCode code);
+/* Says that the last error leaves an id undefined. */
+void findings_note_nameless(Findings *findings, InstRef inst, uint32_t opcode);
 
 void findings_doubt(Findings *findings, IdRef id);
 /* The id's definition, unless it is missing, doubled, opaque or in doubt. */

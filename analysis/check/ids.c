@@ -1,5 +1,7 @@
 #include "analysis/check/ids.h"
 
+#include "analysis/check/syntax.h"
+
 typedef enum {
     ID_ANY, /* as a need; as what an id is: something that we do not judge */
     ID_TYPE,
@@ -162,7 +164,8 @@ void ids_check_result(Findings *findings, InstRef inst) {
     const Ir *ir = findings->ir;
     IdRef id = ir_inst(ir, inst)->result;
     InstRef first = ir_definition(ir, id);
-    if (!id || first == inst || ir_inst(ir, first)->error == SYNTAX_UNEXPECTED_RESULT)
+    if (!id || first == inst || ir_inst(ir, first)->flags & INST_HAS_ERROR ||
+        syntax_steals_result(ir, first))
         return;
     Diagnostic *diagnostic =
         findings_add(findings, CHECK_DUPLICATE_ID, findings_at(findings, ir_operands(ir, inst)),
@@ -173,10 +176,11 @@ void ids_check_result(Findings *findings, InstRef inst) {
 /* In raw words any id may be the result. So may a stray one, whose "=" is lost. */
 static bool may_define(const Ir *ir, const Operand *mention) {
     const Inst *inst = ir_inst(ir, mention->inst);
+    InstRef next = ir_next(ir, mention->inst);
     bool is_last = mention + 1 == ir_operands(ir, mention->inst) + inst->operand_count;
     return inst->flags & INST_RAW || (inst->error == SYNTAX_EXPECTED_OPCODE && !inst->result) ||
-           (is_last && ir_inst(ir, ir_next(ir, mention->inst))->error == SYNTAX_MISSING_RESULT &&
-            (mention->error || !mention->kind));
+           (is_last && ir_inst(ir, next)->error == SYNTAX_MISSING_RESULT &&
+            syntax_shares_line(ir, mention->inst, next));
 }
 
 /* One error stands for every use. Names and decorations yield to a use in code. */
@@ -249,4 +253,52 @@ bool ids_check_use(Findings *findings, const Operand *use) {
     if (diagnostic)
         findings_relate_definition(findings, diagnostic, use->value);
     return !diagnostic;
+}
+
+static bool could_be_its_name(const Ir *ir, const Operand *use, const Nameless *nameless) {
+    IdKind needed = kind_needed(ir, use);
+    bool in_same_function =
+        ir_inst(ir, use->inst)->function == ir_inst(ir, nameless->inst)->function;
+    switch (nameless->opcode) {
+    case SpvOpFunction:
+        return needed == ID_FUNCTION || !ir_id(ir, use->value)->use_count;
+    case SpvOpLabel:
+        return needed == ID_LABEL && in_same_function;
+    case SpvOpFunctionParameter:
+        return needed == ID_VALUE && in_same_function;
+    default:
+        return ids_could_fill(ir, use, nameless->inst);
+    }
+}
+
+void ids_match_nameless(Findings *findings) {
+    Map matched = {0};
+    ARRAY_EACH (nameless, findings->nameless) {
+        const Diagnostic *only = NULL;
+        uint32_t count = 0;
+        ARRAY_EACH (diagnostic, findings->items) {
+            if (diagnostic->code != CHECK_UNDEFINED_ID ||
+                map_get(&matched, diagnostic->operand->value) ||
+                !could_be_its_name(findings->ir, diagnostic->operand, nameless))
+                continue;
+            only = diagnostic;
+            count++;
+        }
+        if (count != 1)
+            continue;
+        map_put(&matched, only->operand->value, true);
+        Str message = str_format(&findings->arena, "%s is not defined, and may be what is missing",
+                                 findings_id(findings, only->operand->value));
+        findings_relate(findings, &findings->items.items[nameless->diagnostic], only->span,
+                        message.data);
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < findings->items.count; i++) {
+        const Diagnostic *diagnostic = &findings->items.items[i];
+        if (diagnostic->code != CHECK_UNDEFINED_ID ||
+            !map_get(&matched, diagnostic->operand->value))
+            findings->items.items[kept++] = *diagnostic;
+    }
+    findings->items.count = kept;
+    map_free(&matched);
 }

@@ -90,8 +90,7 @@ static Section section_of(const Ir *ir, InstRef inst) {
 /* Of a run of such instructions only the first is reported. Returns false. */
 static bool misplace(Layout *layout, Findings *findings, InstRef inst, const char *rule,
                      InstRef cause) {
-    if (!layout->in_run && !layout->lost &&
-        !(ir_inst(findings->ir, inst)->flags & INST_HAS_ERROR)) {
+    if (!layout->in_run && !layout->lost) {
         Diagnostic *diagnostic =
             findings_add(findings, CHECK_LAYOUT, findings_at_opcode(findings, inst), "%s %s",
                          findings_opcode(findings, inst), rule);
@@ -156,9 +155,13 @@ static void close_unended_function(Layout *layout, Findings *findings) {
 }
 
 /* Reports the lost OpFunction or OpLabel before `inst`, and carries on as if it were there. */
-static void assume_opener(Layout *layout, Findings *findings, InstRef inst, const char *rule) {
-    findings->nameless += !layout->lost && !layout->in_run;
-    misplace(layout, findings, inst, rule, 0);
+static void assume_opener(Layout *layout, Findings *findings, InstRef inst, uint32_t opcode) {
+    misplace(layout, findings, inst,
+             opcode == SpvOpLabel ? "is in no block; an OpLabel must come before it"
+                                  : "is in no function; an OpFunction must come before it",
+             0);
+    if (!layout->lost && !layout->in_run)
+        findings_note_nameless(findings, inst, opcode);
     layout->lost = true;
     layout->section = SECTION_FUNCTIONS;
     layout->function = layout->function ? layout->function : inst;
@@ -173,7 +176,7 @@ static bool check_in_block(Layout *layout, Findings *findings, InstRef inst) {
                             : "must be in a function",
                         0);
     if (!layout->block) {
-        assume_opener(layout, findings, inst, "is in no block; an OpLabel must come before it");
+        assume_opener(layout, findings, inst, SpvOpLabel);
         layout->block = inst;
     }
     bool in_entry = layout->block == layout->entry, in_prologue = layout->prologue;
@@ -192,8 +195,7 @@ static bool check_in_block(Layout *layout, Findings *findings, InstRef inst) {
 static bool check_in_function(Layout *layout, Findings *findings, InstRef inst) {
     uint32_t opcode = ir_inst(findings->ir, inst)->opcode;
     if (!layout->function && (opcode == SpvOpLabel || opcode == SpvOpFunctionParameter)) {
-        assume_opener(layout, findings, inst,
-                      "is in no function; an OpFunction must come before it");
+        assume_opener(layout, findings, inst, SpvOpFunction);
         return false;
     }
     switch (opcode) {
@@ -229,23 +231,27 @@ static bool check_in_function(Layout *layout, Findings *findings, InstRef inst) 
     }
 }
 
-static void note_unreadable(Layout *layout, const Inst *inst) {
-    bool unknown = inst->opcode == OPCODE_UNKNOWN;
-    if (inst->flags & INST_OPAQUE && layout->section <= SECTION_MEMORY_MODEL)
-        layout->declarations_in_doubt = true;
-    layout->has_memory_model |=
-        inst->opcode == SpvOpMemoryModel || (unknown && layout->section <= SECTION_MEMORY_MODEL);
-    layout->lost |= unknown;
-    layout->given_up |= inst->flags & INST_RAW && inst->flags & INST_OPAQUE;
-    if (!unknown && inst->opcode >= FIRST_EXTENSION_OPCODE && !inst->function)
-        layout->given_up |=
-            str_starts_with(str_of(grammar_opcode(inst->opcode)->name), STR("OpGraph"));
+static bool defeats_us(const Inst *inst) {
+    if (inst->flags & INST_RAW)
+        return inst->flags & INST_OPAQUE;
+    return inst->opcode != OPCODE_UNKNOWN && inst->opcode >= FIRST_EXTENSION_OPCODE &&
+           !inst->function &&
+           str_starts_with(str_of(grammar_opcode(inst->opcode)->name), STR("OpGraph"));
 }
 
-bool layout_check(Layout *layout, Findings *findings, InstRef inst) {
+/* As when a line is copied: the doubled id is the error. */
+static bool repeats_last(const Layout *layout, const Ir *ir, const Inst *inst) {
+    return inst->result && inst->result == ir_inst(ir, layout->last)->result;
+}
+
+bool layout_check(Layout *layout, Findings *findings, InstRef inst, bool is_whole) {
     const Inst *record = ir_inst(findings->ir, inst);
-    note_unreadable(layout, record);
-    if (layout->given_up)
+    layout->given_up |= defeats_us(record);
+    bool in_doubt = (!is_whole || layout->given_up) && layout->section <= SECTION_MEMORY_MODEL;
+    layout->declarations_in_doubt |= in_doubt;
+    layout->has_memory_model |= in_doubt || record->opcode == SpvOpMemoryModel;
+    layout->lost |= !is_whole;
+    if (layout->given_up || !is_whole || repeats_last(layout, findings->ir, record))
         return true;
     Section section = section_of(findings->ir, inst);
     bool in_place = true;
@@ -253,6 +259,7 @@ bool layout_check(Layout *layout, Findings *findings, InstRef inst) {
         in_place = check_in_function(layout, findings, inst);
     else if (section != SECTION_ANY)
         in_place = check_global(layout, findings, inst, section);
+    /* What comes next in order shows that nothing was opened or closed, or no longer matters. */
     if (section < SECTION_FUNCTIONS && in_place)
         layout->lost = false;
     if (section != SECTION_ANY)

@@ -16,6 +16,7 @@ typedef struct Layout {
     bool declarations_in_doubt; /* something unreadable may be a capability or an extension */
 } Layout;
 
-/* Call for each instruction in order. False if it is out of place. */
-bool layout_check(Layout *layout, Findings *findings, InstRef inst);
+/* Call for each instruction in order. False if it is out of place. One that is not whole may have
+ * been meant as any other. */
+bool layout_check(Layout *layout, Findings *findings, InstRef inst, bool is_whole);
 void layout_finish(Layout *layout, Findings *findings);

@@ -121,6 +121,11 @@ static void report_unreadable(Findings *findings, const Operand *operand) {
     if (inst->opcode == SpvOpSwitch && !findings_type_of(findings, cause->value))
         return;
     const char *needed = inst->opcode == SpvOpSwitch ? "an integer" : "an integer or float type";
+    uint32_t declares = ir_inst(ir, ir_definition(ir, cause->value))->opcode;
+    if (!wants_import && (declares == SpvOpTypeInt || declares == SpvOpTypeFloat)) {
+        needed = "of a width that a literal can have";
+        findings_doubt(findings, cause->value);
+    }
     Diagnostic *diagnostic = findings_add(
         findings, wants_import ? CHECK_WRONG_KIND : CHECK_TYPE_MISMATCH,
         findings_at(findings, cause), "%s is not %s", findings_id(findings, cause->value),
@@ -221,18 +226,30 @@ static void report_no_opcode(Findings *findings, InstRef inst) {
                     "expected '=' and an opcode after ", "");
 }
 
+bool syntax_shares_line(const Ir *ir, InstRef before, InstRef inst) {
+    return before && inst &&
+           text_line_of(ir->text, ir_span(ir, before).end) ==
+               text_line_of(ir->text, ir_span(ir, inst).start);
+}
+
+bool syntax_steals_result(const Ir *ir, InstRef inst) {
+    IdRef result = ir_inst(ir, inst)->result;
+    return result && ir_is_duplicate(ir, result) &&
+           syntax_shares_line(ir, ir_previous(ir, inst), inst) &&
+           text_line_of(ir->text, ir_span(ir, inst).start) !=
+               text_line_of(ir->text, ir_opcode_span(ir, inst).start);
+}
+
 static void report_missing_result(Findings *findings, InstRef inst) {
     const Ir *ir = findings->ir;
     InstRef before = ir_previous(ir, inst);
-    /* What is left of "%x =" has its own error, on this same line. */
-    if (before && ir_inst(ir, before)->flags & INST_HAS_ERROR &&
-        text_line_of(ir->text, ir_span(ir, before).end) ==
-            text_line_of(ir->text, ir_span(ir, inst).start))
-        return;
-    findings->nameless++;
-    findings_add(findings, CHECK_MISSING_RESULT, findings_at_opcode(findings, inst),
-                 "%s has a result, so '%%name =' must come before it",
-                 findings_opcode(findings, inst));
+    /* What is left of "%x =" has its own error. */
+    if (ir_inst(ir, before)->opcode != OPCODE_UNKNOWN || !ir_inst(ir, before)->error ||
+        !syntax_shares_line(ir, before, inst))
+        findings_add(findings, CHECK_MISSING_RESULT, findings_at_opcode(findings, inst),
+                     "%s has a result, so '%%name =' must come before it",
+                     findings_opcode(findings, inst));
+    findings_note_nameless(findings, inst, ir_inst(ir, inst)->opcode);
 }
 
 /* The mistakes that come before any operand's. False if there is none. */
@@ -263,7 +280,7 @@ static bool report_head(Findings *findings, InstRef inst) {
     }
 }
 
-void syntax_report(Findings *findings, InstRef inst) {
+static void report_first_mistake(Findings *findings, InstRef inst, bool is_cut_short) {
     const Ir *ir = findings->ir;
     const Inst *record = ir_inst(ir, inst);
     if (report_head(findings, inst))
@@ -278,8 +295,23 @@ void syntax_report(Findings *findings, InstRef inst) {
         findings_add(findings, CHECK_SURPLUS_OPERAND, findings_at_opcode(findings, inst),
                      "%s is longer than the 65,535 words that an instruction can have",
                      findings_opcode(findings, inst));
-    else
+    else if (!is_cut_short)
         findings_add(findings, CHECK_MISSING_OPERAND, findings_at_opcode(findings, inst),
                      "%s is missing %s", findings_opcode(findings, inst),
                      describe_slot(findings, slot_at(ir, inst, record->operand_count)));
+}
+
+bool syntax_check(Findings *findings, InstRef inst) {
+    const Ir *ir = findings->ir;
+    InstRef next = ir_next(ir, inst);
+    /* A slip that looks like the start of an instruction takes the rest of this one's operands. */
+    bool is_cut_short = (ir_inst(ir, next)->error && syntax_shares_line(ir, inst, next)) ||
+                        syntax_steals_result(ir, next);
+    if (ir_inst(ir, inst)->flags & INST_HAS_ERROR)
+        report_first_mistake(findings, inst, is_cut_short);
+    else if (syntax_steals_result(ir, inst))
+        report_missing_result(findings, inst);
+    else
+        return !is_cut_short;
+    return false;
 }

@@ -2,6 +2,10 @@
 #pragma once
 #include "analysis/check/findings.h"
 
-/* Reports the first mistake of an instruction with INST_HAS_ERROR, unless it follows from another.
- */
-void syntax_report(Findings *findings, InstRef inst);
+/* False if the instruction is not as its author meant it. Reports its first mistake, unless that
+ * follows from another. */
+bool syntax_check(Findings *findings, InstRef inst);
+/* Its "=" starts a line, so its result is really the last operand of the line before. */
+bool syntax_steals_result(const Ir *ir, InstRef inst);
+/* `inst` starts on the line where `before` ends. False if either is 0. */
+bool syntax_shares_line(const Ir *ir, InstRef before, InstRef inst);

@@ -46,7 +46,7 @@ static bool ends_with_words(Str text, const char *words) {
 /* Other bare numbers are counts, widths and offsets. */
 static bool announces_id(Str before) {
     static const char *const openings[] = {
-        "Id ", "id ", "ID ", "<id> ", "id: ", "OpEntryPoint operand ",
+        "Id ", "id ", "ID ", "<id> ", "<ID> ", "id: ", "OpEntryPoint operand ",
     };
     for (size_t i = 0; i < COUNT_OF(openings); i++)
         if (ends_with_words(before, openings[i]))
@@ -71,6 +71,8 @@ static Span id_around(Str text, Span digits) {
     bool owns = str_starts_with(str_slice(text, id.end, text.length), STR("'s"));
     if ((previous == '<' && next == '>') || (bracket && previous == '\'' && next == '\''))
         return (Span){id.start - 1, id.end + !owns};
+    if (previous == '\'' && next == '\'' && announces_id(str_slice(before, 0, before.length - 1)))
+        return (Span){id.start - 1, id.end + 1};
     if (previous == '%')
         return (Span){id.start - 1, id.end};
     return bracket || announces_id(before) ? id : (Span){0};
@@ -88,7 +90,12 @@ static const char *translate(Findings *findings, Str text, U32Array *mentioned) 
         Span written =
             digits.end > at && number <= UINT32_MAX ? id_around(text, digits) : (Span){0};
         IdRef id = written.end ? id_numbered(&numbering, (uint32_t)number) : 0;
-        if (id) {
+        /* The validator spells a member's number as if it were an id. */
+        if (written.end && ends_with_words(str_slice(text, 0, written.start), "Member <id> ")) {
+            out.length -= at - written.start + strlen("<id> ");
+            builder_add(&out, str_slice(text, at, digits.end));
+            at = written.end;
+        } else if (id) {
             out.length -= at - written.start;
             builder_add(&out, ir_id_name(findings->ir, id));
             array_push(mentioned, id);
@@ -103,7 +110,7 @@ static const char *translate(Findings *findings, Str text, U32Array *mentioned) 
             at++;
         }
     }
-    while (out.length && strchr(" .", out.data[out.length - 1]))
+    while (out.length && strchr(" .:", out.data[out.length - 1]))
         out.length--;
     const char *message = findings_escape(findings, builder_view(&out), LONGEST_MESSAGE);
     builder_free(&out);
@@ -112,15 +119,17 @@ static const char *translate(Findings *findings, Str text, U32Array *mentioned) 
     return message;
 }
 
-/* The message ends with the instruction, in names that the disassembler made up. */
-static size_t quotation_start(Str message) {
-    size_t start = message.length;
-    for (size_t at = 0; at < message.length; at++) {
+/* The message ends with instructions, in names that the disassembler made up. The last is the one
+ * that it is about. Gives where the first and the last of them start. */
+static Span quotations(Str message) {
+    Span found = {(uint32_t)message.length, (uint32_t)message.length};
+    for (uint32_t at = 0; at < message.length; at++) {
         Str rest = str_slice(message, at, message.length);
-        if (str_starts_with(rest, STR("\n  %")) || str_starts_with(rest, STR("\n  Op")))
-            return at;
+        if (str_starts_with(rest, STR("\n %")) || str_starts_with(rest, STR("\n  %")) ||
+            str_starts_with(rest, STR("\n  Op")))
+            found = (Span){at < found.start ? at : found.start, at};
     }
-    return start;
+    return found;
 }
 
 static const GrammarEntry *quoted_opcode(Str quotation) {
@@ -187,13 +196,13 @@ static uint32_t version_asked(const char *message) {
 static void report_validation(Findings *findings, const Verdict *verdict, Target target) {
     const Ir *ir = findings->ir;
     Str message = verdict->message;
-    size_t end = quotation_start(message);
+    Span quoted = quotations(message);
     U32Array mentioned = {0};
-    const char *text = translate(findings, str_slice(message, 0, end), &mentioned);
+    const char *text = translate(findings, str_slice(message, 0, quoted.start), &mentioned);
     InstRef inst = mentioned.count ? inst_about(ir, mentioned.items[0]) : memory_model_of(ir);
     if (verdict->position)
-        inst =
-            inst_at(ir, verdict->position, quoted_opcode(str_slice(message, end, message.length)));
+        inst = inst_at(ir, verdict->position,
+                       quoted_opcode(str_slice(message, quoted.end, message.length)));
     Place place = narrow(findings, inst, &mentioned);
     Diagnostic *diagnostic =
         verdict->kind == VERDICT_VALID

@@ -245,7 +245,7 @@ static void check_function(const Subject *subject) {
     uint32_t count = 0, declared = ir_arg_count(ir, signature) - 1;
     for (InstRef next = ir_next(ir, subject->inst); next; next = ir_next(ir, next)) {
         const Inst *parameter = ir_inst(ir, next);
-        if (parameter->flags & INST_OPAQUE)
+        if (parameter->flags & INST_OPAQUE || ir_is_duplicate(ir, parameter->result))
             return;
         if (parameter->opcode != SpvOpFunctionParameter && !(parameter->flags & INST_DEBUG))
             break;
@@ -262,10 +262,12 @@ static void check_function(const Subject *subject) {
     }
     if (count == declared)
         return;
-    findings->nameless += count < declared;
+
     Str problem = str_format(&findings->arena, "has %u parameter%s, but the function declares %u",
                              declared, declared == 1 ? "" : "s", count);
     report_signature(subject, place, problem.data);
+    if (count < declared)
+        findings_note_nameless(findings, subject->inst, SpvOpFunctionParameter);
 }
 
 /* Before legalization, HLSL passes pointers to types that only look alike. */

@@ -35,7 +35,8 @@ def nested_ifs(depth):
     """A valid module that takes the validator cubic time."""
     head = VALID[: VALID.index("%main = OpFunction")] + "%maybe = OpUndef %bool\n"
     opened = [
-        f"%in{i} = OpLabel\nOpSelectionMerge %out{i} None\nOpBranchConditional %maybe %in{i + 1} %out{i}\n"
+        f"%in{i} = OpLabel\nOpSelectionMerge %out{i} None\n"
+        f"OpBranchConditional %maybe %in{i + 1} %out{i}\n"
         for i in range(depth)
     ]
     closed = [f"OpBranch %out{i}\n%out{i} = OpLabel\n" for i in reversed(range(depth))]
@@ -75,8 +76,8 @@ class Cases(unittest.TestCase):
                     self.assertIn(word, found[0]["message"])
 
     def test_valid_modules(self):
-        names = "phi-valid version-header float-literals spec-workgroup int-fold access-chain source-line"
-        for name in names.split():
+        names = "phi-valid version-header float-literals spec-workgroup int-fold access-chain"
+        for name in [*names.split(), "source-line"]:
             with self.subTest(name):
                 self.assertEqual(case(name), (0, []))
 

@@ -152,7 +152,8 @@ class Agreement(unittest.TestCase):
         counts = collections.Counter(len(found) for found in errors)
         own = sum(found[0]["code"] not in TOOL_CODES for found in errors)
         print(
-            f"{len(slipped)} slips, {len(errors)} invalid, {own} found by our own checks, {counts[1]} with one error"
+            f"{len(slipped)} slips, {len(errors)} invalid, "
+            f"{own} found by our own checks, {counts[1]} with one error"
         )
         self.assertGreater(own, 0.8 * len(errors))
         self.assertGreater(counts[1], 0.8 * len(errors))

@@ -82,6 +82,15 @@ START_TEST(a_syntax_error_is_on_its_word_and_alone) {
         {IN_MAIN("%a=OpSNegate %int %int_1\n%b = OpSNegate %int %a\n"),
          "syntax(%a=OpSNegate %int %int_1)"},
         {IN_MAIN("OpSNegate %int %int_1\n%b = OpSNegate %int %a\n"), "missing-result(OpSNegate)"},
+        {IN_MAIN("%b = OpSNegate %int %a\nOpSNegate %int %int_1\n"),
+         "undefined-id(%a) missing-result(OpSNegate)"},
+        {IN_MAIN("%b = OpNot %int %int_1\n = OpSNegate %int %b\n%c = OpNot %int %a\n"),
+         "missing-result(OpSNegate)"},
+        {IN_MAIN("%b = OpNot %int %in=t_1\n"), "syntax(%in=t_1)"},
+        {IN_MAIN("OpNop\n%a = OpLabel %int\nOpNop\n"), "surplus-operand(%int)"},
+        {IN_MAIN("%a = = OpNot %int %int_1\n"), "unknown-opcode(=)"},
+        {GLOBALS("%s = OpTypeStruct %int\n%t OpTypeStruct %s\n%u = OpTypeStruct %t\n"),
+         "missing-result(OpTypeStruct)"},
         {IN_MAIN("%a = OpIAdd %int %int_1\n"), "missing-operand(OpIAdd)"},
         {IN_MAIN("%a = OpSNegate %int %int_1 %int_2\n"), "surplus-operand(%int_2)"},
         {IN_MAIN("%a = OpIAdd %int %int_1 2\n"), "syntax(2)"},
@@ -331,6 +340,8 @@ START_TEST(the_validator_speaks_in_the_ids_of_the_text) {
     expect_verdict(VERDICT_VALID, 0, "Structure id 4, ID <3> and\n5[%5] but not SpecId 4 or Id 99",
                    "validator-warning(%yes)",
                    "Structure id %yes, ID %bool and %f but not SpecId 4 or Id 99");
+    expect_verdict(VERDICT_VALID, 0, "ID '4', Member <id> '1[%1]' of '3[%3]'s type:\n %x = OpNop",
+                   "validator-warning(%yes)", "ID %yes, Member 1 of %bool's type");
     expect_verdict(VERDICT_VALID, 0, "Nothing \033[1mhere",
                    "validator-warning(OpMemoryModel Logical GLSL450)", "Nothing \\x1B[1mhere");
 }
