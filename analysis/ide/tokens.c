@@ -83,3 +83,74 @@ void tokens_visit(const Ir *ir, Span span, void (*visit)(void *data, Token token
     }
     emit_comments(&walk, inst ? ir_span(ir, inst).start : text_length(ir->text));
 }
+
+static uint8_t look_of(const Ir *ir, IdRef id) {
+    InstRef definition = ir_definition(ir, id);
+    Role role = role_of(ir, definition);
+    return role == ROLE_VARIABLE && !ir_inst(ir, definition)->function ? ROLE_COUNT : (uint8_t)role;
+}
+
+void tokens_watch(TokenWatch *watch, const Ir *ir) {
+    if (!watch->is_on)
+        for (IdRef id = 0; id < ir->ids.count; id++)
+            array_push(&watch->looks, look_of(ir, id));
+    watch->is_on = true;
+    watch->is_edited = false;
+    watch->head = watch->tail = UINT32_MAX;
+}
+
+static void touch(TokenWatch *watch, const Ir *ir, Span span) {
+    uint32_t tail = text_length(ir->text) - span.end;
+    watch->head = span.start < watch->head ? span.start : watch->head;
+    watch->tail = tail < watch->tail ? tail : watch->tail;
+}
+
+static void note_definition(TokenWatch *watch, const Ir *ir, InstRef inst) {
+    IdRef id = ir_inst(ir, inst)->result;
+    uint8_t look = look_of(ir, id);
+    array_extend_to(&watch->looks, id + 1);
+    if (watch->looks.items[id] == look)
+        return;
+    watch->looks.items[id] = look;
+    IR_EACH_USE (use, ir, id)
+        touch(watch, ir, ir_span(ir, use->inst));
+    IR_EACH_ANNOTATION (use, ir, id)
+        touch(watch, ir, ir_span(ir, use->inst));
+}
+
+void tokens_note_edit(TokenWatch *watch, const Ir *ir, Span written, const IrChanges *changes) {
+    if (!watch->is_on)
+        return;
+    watch->is_edited = true;
+    /* A comment that was begun or ended may reach as far as the instruction on either side. */
+    InstRef before = written.start ? ir_at_offset(ir, written.start - 1) : 0;
+    touch(watch, ir,
+          (Span){before ? ir_span(ir, before).start : 0,
+                 comments_gap_after(ir, ir_at_offset(ir, written.end)).end});
+    ARRAY_EACH (inst, changes->removed)
+        note_definition(watch, ir, *inst);
+    ARRAY_EACH (inst, changes->added) {
+        if (ir_inst(ir, *inst)->flags & INST_REMOVED)
+            continue;
+        touch(watch, ir, (Span){ir_span(ir, *inst).start, comments_gap_after(ir, *inst).end});
+        note_definition(watch, ir, *inst);
+    }
+    ARRAY_EACH (inst, changes->regrouped)
+        if (role_of(ir, *inst) == ROLE_VARIABLE) {
+            touch(watch, ir, ir_span(ir, *inst));
+            note_definition(watch, ir, *inst);
+        }
+}
+
+Span tokens_changed(const TokenWatch *watch, const Ir *ir) {
+    const Text *text = ir->text;
+    if (!watch->is_edited)
+        return (Span){0};
+    return (Span){text_line(text, text_line_of(text, watch->head)).start,
+                  text_line(text, text_line_of(text, text_length(text) - watch->tail) + 1).start};
+}
+
+void tokens_unwatch(TokenWatch *watch) {
+    array_free(&watch->looks);
+    *watch = (TokenWatch){0};
+}
