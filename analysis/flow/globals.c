@@ -139,8 +139,10 @@ static void derive(Globals *globals, IdRef id) {
 
 static void collect_asked(const Globals *globals, InstRef inst, U32Array *variables) {
     const Ir *ir = globals->ir;
-    for (uint32_t i = 0; i < ir_arg_count(ir, inst); i++) {
-        IdRef root = ir_inst(ir, pointer_root(ir, ir_arg_id(ir, inst, i)))->result;
+    for (uint32_t i = 0; i < ir_inst(ir, inst)->operand_count; i++) {
+        const Operand *operand = &ir_operands(ir, inst)[i];
+        IdRef id = operand->form == FORM_ID ? operand->value : 0;
+        IdRef root = ir_inst(ir, pointer_root(ir, id))->result;
         if (globals_get(globals, root)->writes != WRITES_UNKNOWN)
             array_push(variables, root);
     }
@@ -172,9 +174,21 @@ void globals_update(Globals *globals, const IrChanges *changes, U32Array *change
         recheck_writes(globals, changes, changed);
 }
 
+static bool has_addresses(const Ir *ir) {
+    InstList preamble = ir_preamble(ir);
+    ARRAY_EACH (inst, preamble) {
+        uint64_t capability = ir_arg_literal(ir, *inst, 0);
+        if (ir_inst(ir, *inst)->opcode == SpvOpCapability &&
+            (capability == SpvCapabilityAddresses || capability == SpvCapabilityKernel))
+            return true;
+    }
+    return false;
+}
+
 bool globals_are_stale(const Globals *globals) {
     ModuleModes modes = mode_of_module(globals->ir);
     return memcmp(&modes, &globals->modes, sizeof modes) != 0 ||
+           has_addresses(globals->ir) != globals->has_addresses ||
            globals->arena.used > globals->live_bytes * 2 + TOLERATED_GARBAGE;
 }
 
@@ -189,6 +203,7 @@ void globals_rebuild(Globals *globals) {
     const Ir *ir = globals->ir;
     forget(globals);
     globals->modes = mode_of_module(ir);
+    globals->has_addresses = has_addresses(ir);
     for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst))
         if (ir_is_global(ir, inst) && ir_inst(ir, inst)->result)
             derive(globals, ir_inst(ir, inst)->result);

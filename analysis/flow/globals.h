@@ -20,7 +20,8 @@ typedef struct Pin {
 typedef struct Globals {
     const Ir *ir;
     ModuleModes modes;
-    Arena arena; /* values; replaced ones stay until globals_rebuild */
+    bool has_addresses; /* a pointer to a local can be kept, and used out of sight */
+    Arena arena;        /* values; replaced ones stay until globals_rebuild */
     size_t live_bytes;
     Map index; /* from IdRef to `facts` */
     ARRAY(Global) facts;

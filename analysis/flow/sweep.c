@@ -74,6 +74,8 @@ void sweep_rewind(Sweep *sweep, uint32_t checkpoint) {
     sweep->store.forks.count = to->forks;
     sweep->store.variable_count = to->variable_count;
     sweep->store.height = to->height;
+    if (sweep->parameter_count > to->variable_count)
+        sweep->parameter_count = to->variable_count;
     sweep->carried.count = to->carried;
     sweep->block = to->block;
     sweep->is_inside = to->is_inside;

@@ -92,6 +92,8 @@ typedef struct Sweep {
 
     Graph graph;
     LocalsStore store;
+    /* The first variables are what pointer parameters point to. Any two of those may overlap. */
+    uint32_t parameter_count;
     ARRAY(Record) records;
     ARRAY(Checkpoint) checkpoints;
     ARRAY(Carried) carried;
@@ -144,6 +146,7 @@ InstRef sweep_holder(const Sweep *sweep, RecordRef user, NodeRef number);
 /* sweep_memory.c: these give the instruction's node, or 0 where it is like any other. */
 
 NodeRef sweep_variable(Sweep *sweep, InstRef inst, const Type *type);
+NodeRef sweep_parameter(Sweep *sweep, InstRef inst, const Type *type);
 NodeRef sweep_access_chain(Sweep *sweep, InstRef inst, const Type *type);
 NodeRef sweep_load(Sweep *sweep, InstRef inst, const Type *type);
 void sweep_store(Sweep *sweep, InstRef inst);

@@ -79,6 +79,8 @@ static NodeRef passed_on(Sweep *sweep, InstRef inst, const Type *type) {
     switch (ir_inst(sweep->ir, inst)->opcode) {
     case SpvOpVariable:
         return sweep_variable(sweep, inst, type);
+    case SpvOpFunctionParameter:
+        return sweep_parameter(sweep, inst, type);
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
         return sweep_access_chain(sweep, inst, type);

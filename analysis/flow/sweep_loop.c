@@ -19,7 +19,8 @@ static void survey_operand(Sweep *sweep, const Operand *operand) {
     if (operand->form != FORM_ID)
         return;
     InstRef root = pointer_root(ir, operand->value);
-    NodeRef node = ir_inst(ir, root)->opcode == SpvOpVariable
+    unsigned opcode = ir_inst(ir, root)->opcode;
+    NodeRef node = opcode == SpvOpVariable || opcode == SpvOpFunctionParameter
                        ? sweep->records.items[sweep_record_of(sweep, root)].node
                        : 0;
     if (root && node_at(&sweep->graph, node)->code != NODE_LOCAL)
@@ -27,11 +28,16 @@ static void survey_operand(Sweep *sweep, const Operand *operand) {
     PointerUse use = pointer_use(ir, operand);
     if (use != POINTER_WRITTEN && use != POINTER_ESCAPES)
         return;
-    if (root)
-        array_push(&sweep->survey.writes,
-                   node_literals(&sweep->graph, node)[0] << 1 | (use == POINTER_ESCAPES));
-    else if (use == POINTER_WRITTEN || ir_definition(ir, operand->value))
-        array_push(&sweep->survey.writes, WRITE_TO_ALL);
+    if (!root) {
+        if (use == POINTER_WRITTEN || ir_definition(ir, operand->value))
+            array_push(&sweep->survey.writes, WRITE_TO_ALL);
+        return;
+    }
+    uint32_t variable = node_literals(&sweep->graph, node)[0];
+    bool is_parameter = variable < sweep->parameter_count;
+    uint32_t end = is_parameter ? sweep->parameter_count : variable + 1;
+    for (variable = is_parameter ? 0 : variable; variable < end; variable++)
+        array_push(&sweep->survey.writes, variable << 1 | (use == POINTER_ESCAPES));
 }
 
 static const Survey *survey_around(Sweep *sweep, LoopRef loop) {

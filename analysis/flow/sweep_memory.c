@@ -14,7 +14,7 @@ typedef struct Place {
     uint32_t literals[TYPE_MAX_DEPTH];
 } Place;
 
-enum { FIRST_INDEX = 2 };
+enum { FIRST_INDEX = 2, MAX_PARAMETERS = 255 };
 
 static NodeRef root_of(const Graph *graph, NodeRef pointer) {
     pointer = node_at(graph, pointer)->number;
@@ -124,35 +124,71 @@ static void set_contents(Sweep *sweep, NodeRef root, NodeRef contents) {
         locals_set(&sweep->store, sweep->locals, node_literals(&sweep->graph, root)[0], contents);
 }
 
+/* What happens through one parameter may happen to what any of them points to. */
+static void disturb_parameters(Sweep *sweep, NodeRef root, bool escapes) {
+    if (node_at(&sweep->graph, root)->code != NODE_LOCAL ||
+        node_literals(&sweep->graph, root)[0] >= sweep->parameter_count)
+        return;
+    for (uint32_t other = 0; other < sweep->parameter_count; other++) {
+        NodeRef held = locals_get(&sweep->store, sweep->locals, other);
+        if (held)
+            sweep->locals =
+                locals_set(&sweep->store, sweep->locals, other,
+                           escapes ? 0 : sweep_opaque(sweep, node_at(&sweep->graph, held)->type));
+    }
+}
+
 void sweep_escape(Sweep *sweep, NodeRef pointer) {
     NodeRef root = root_of(&sweep->graph, pointer);
+    disturb_parameters(sweep, root, true);
     if (contents_of(sweep, root))
         set_contents(sweep, root, 0);
 }
 
-NodeRef sweep_variable(Sweep *sweep, InstRef inst, const Type *type) {
+static bool may_declare(const Sweep *sweep, const Type *type) {
+    return sweep->block == 1 && !sweep->cfg->blocks[1].predecessors.count &&
+           type->kind == TYPE_POINTER && type->storage == SpvStorageClassFunction;
+}
+
+static NodeRef declare(Sweep *sweep, InstRef inst, const Type *type, NodeRef contents) {
     const Ir *ir = sweep->ir;
     const Globals *globals = &sweep->context->globals;
     const Type *pointee = type_declared(ir, type->pointee);
-    if (sweep->block != 1 || sweep->cfg->blocks[1].predecessors.count || !pointee ||
-        ir_arg_literal(ir, inst, 0) != SpvStorageClassFunction ||
-        globals_get(globals, type->id)->is_unsteady ||
+    if (!pointee || globals_get(globals, type->id)->is_unsteady ||
         globals_is_marked_unsteady(ir, ir_inst(ir, inst)->result))
-        return 0;
-
-    const uint32_t variable = sweep->store.variable_count;
-    IdRef initializer = ir_arg_id(ir, inst, 1);
-    NodeRef contents =
-        initializer
-            ? sweep_operand(sweep, initializer)
-            : node_intern(&sweep->graph,
-                          &(Expression){NODE_UNSET, 0, pointee, NULL, &variable, 0, 1}, 1, NULL);
-    if (node_at(&sweep->graph, contents)->type != pointee)
+        contents = 0;
+    else if (node_at(&sweep->graph, contents)->type != pointee)
         contents = sweep_opaque(sweep, pointee);
+    const uint32_t variable = sweep->store.variable_count;
     sweep->locals = locals_declare(&sweep->store, sweep->locals, contents);
     Mode mode = mode_of(ir, &globals->modes, inst);
     return node_intern(&sweep->graph, &(Expression){NODE_LOCAL, mode, type, NULL, &variable, 0, 1},
                        1, NULL);
+}
+
+NodeRef sweep_variable(Sweep *sweep, InstRef inst, const Type *type) {
+    if (!may_declare(sweep, type))
+        return 0;
+    const uint32_t variable = sweep->store.variable_count;
+    Expression unset = {NODE_UNSET, 0, type_declared(sweep->ir, type->pointee), NULL, &variable,
+                        0,          1};
+    IdRef initializer = ir_arg_id(sweep->ir, inst, 1);
+    return declare(sweep, inst, type,
+                   initializer ? sweep_operand(sweep, initializer)
+                               : node_intern(&sweep->graph, &unset, 1, NULL));
+}
+
+/* With logical addressing, nothing but the parameters can reach a local of a caller. */
+NodeRef sweep_parameter(Sweep *sweep, InstRef inst, const Type *type) {
+    if (!may_declare(sweep, type) || sweep->context->globals.has_addresses ||
+        sweep->parameter_count != sweep->store.variable_count)
+        return 0;
+    if (sweep->parameter_count == MAX_PARAMETERS) {
+        sweep->locals = 0;
+        return 0;
+    }
+    sweep->parameter_count++;
+    return declare(sweep, inst, type, 0);
 }
 
 NodeRef sweep_access_chain(Sweep *sweep, InstRef inst, const Type *type) {
@@ -211,6 +247,7 @@ void sweep_store(Sweep *sweep, InstRef inst) {
     Place place;
     locate(sweep, pointer, &place);
     NodeRef contents = contents_of(sweep, place.root);
+    disturb_parameters(sweep, place.root, false);
     if (!contents)
         return;
     NodeRef part = sweep_operand(sweep, ir_arg_id(ir, inst, 1));

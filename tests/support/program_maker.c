@@ -123,9 +123,13 @@ static void statements(Maker *m, unsigned count, unsigned nesting) {
 }
 
 static void function(Maker *m, const char *name, bool big_loop) {
-    builder_format(m->out, "%%%s = OpFunction %%void None %%fn\n", name);
+    builder_format(m->out, "%%%s = OpFunction %%void None %%%s\n", name,
+                   m->function ? "takes" : "fn");
+    unsigned parameters = m->function * 2;
+    for (unsigned i = 0; i < parameters; i++)
+        builder_format(m->out, "%%v%u = OpFunctionParameter %%ptr\n", m->function * VARIABLES + i);
     label(m, ++m->ids);
-    for (unsigned i = 0; i < VARIABLES; i++)
+    for (unsigned i = parameters; i < VARIABLES; i++)
         builder_format(m->out, "%%v%u = OpVariable %%ptr Function%s\n", m->function * VARIABLES + i,
                        i % 4 ? " %c1" : "");
     builder_format(m->out, "%%table%u = OpVariable %%ptr_row Function %%zeros\n", m->function);
@@ -162,6 +166,7 @@ void program_make(Builder *out, Random *random, bool big_loop) {
                       "%row = OpTypeArray %int %c4\n"
                       "%zeros = OpConstantNull %row\n"
                       "%ptr = OpTypePointer Function %int\n"
+                      "%takes = OpTypeFunction %void %ptr %ptr\n"
                       "%ptr_row = OpTypePointer Function %row\n"
                       "%ptr_in = OpTypePointer Input %int\n"
                       "%ptr_private = OpTypePointer Private %int\n"

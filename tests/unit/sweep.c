@@ -100,6 +100,22 @@ START_TEST(private_variables_hold_until_anything_writes_them) {
 }
 END_TEST
 
+#define WITH_POINTERS(annotations, body)                                                           \
+    IN_MODULE(annotations, GLOBALS "%takes = OpTypeFunction %void %ptr_int %ptr_int\n", "")        \
+    "%f = OpFunction %void None %takes\n%v = OpFunctionParameter %ptr_int\n"                       \
+    "%w = OpFunctionParameter %ptr_int\n%l = OpLabel\n%maybe = OpUndef %bool\n"                    \
+    "OpStore %v %int_2\n" body LOAD "OpReturn\nOpFunctionEnd\n"
+
+START_TEST(pointer_parameters_are_followed_but_may_overlap) {
+    check_value(WITH_POINTERS("", LOOP("", "%y = OpLoad %int %w\n")), "2");
+    check_value(WITH_POINTERS("", "OpStore %w %int_3\n"), "?");
+    check_value(WITH_POINTERS("", LOOP("", "OpStore %w %int_3\n")), "?");
+    check_value(WITH_POINTERS("", "%c = OpFunctionCall %void %f %w %w\n"), "?");
+    check_value(WITH_POINTERS("OpDecorate %w Volatile\n", "OpStore %w %int_3\n"), "?");
+    check_value(WITH_POINTERS("OpCapability Addresses\n", ""), "?");
+}
+END_TEST
+
 START_TEST(joins_ignore_dead_edges_and_say_why) {
     check_value(BODY(IF("%maybe", "OpStore %v %int_2\n", "") LOAD), "?");
     check_value(BODY(IF("%maybe", "OpStore %v %int_2\n", "OpStore %v %int_2\n") LOAD), "2");
@@ -198,7 +214,8 @@ START_TEST(an_edit_leaves_other_functions_alone) {
 END_TEST
 
 SUITE("sweep", loads_see_stores, nothing_is_forwarded_across_what_may_write,
-      private_variables_hold_until_anything_writes_them, joins_ignore_dead_edges_and_say_why,
+      private_variables_hold_until_anything_writes_them,
+      pointer_parameters_are_followed_but_may_overlap, joins_ignore_dead_edges_and_say_why,
       a_broken_branch_hides_no_path, loops_keep_what_they_do_not_change,
       a_cycle_with_two_entries_keeps_nothing, equal_values_share_a_number,
       numbers_rest_on_no_assumption_and_no_state, an_edit_leaves_other_functions_alone)
