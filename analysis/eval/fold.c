@@ -117,9 +117,25 @@ static Folded fold_known(Arena *arena, const Operation *operation) {
     return (Folded){.value = value_assuming(arena, value, relaxing(&at, value))};
 }
 
+/* A division by an exact zero is undefined whatever its dividend rests on. */
+static Folded undefined_anyway(Arena *arena, Operation operation) {
+    const Value **exact = ARENA_NEW(arena, const Value *, operation.count);
+    for (uint32_t i = 0; i < operation.count; i++)
+        exact[i] =
+            operation.values[i] && !operation.values[i]->assumes ? operation.values[i] : NULL;
+    operation.values = exact;
+    return fold_known(arena, &operation);
+}
+
 Folded fold(Arena *arena, const Operation *operation) {
     bool any_known = !operation->count;
     for (uint32_t i = 0; i < operation->count; i++)
         any_known |= operation->values[i] != NULL;
-    return any_known ? fold_known(arena, operation) : (Folded){0};
+    if (!any_known)
+        return (Folded){0};
+    Folded folded = fold_known(arena, operation);
+    if (!folded.undefined || !folded.undefined->assumes)
+        return folded;
+    Folded surer = undefined_anyway(arena, *operation);
+    return surer.undefined ? surer : folded;
 }

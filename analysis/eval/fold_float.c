@@ -174,6 +174,9 @@ static Lane mix(Site *at, const Lane *x) {
     double kept = lane_multiply(at, from, lane_add(at, 1, -share).real).real;
     if (at->mode & MODE_KERNEL && !(share >= 0 && share <= 1))
         return lane_undefined(at, "a mix by a share outside 0 to 1");
+    /* A device may leave out a term that is zero, and then the other one gives the sign. */
+    if (kept == 0 && gained == 0 && (signbit(kept) || signbit(gained)))
+        at->assumes |= ASSUMES_ZERO_SIGN;
     return lane_formula(at, lane_add(at, kept, gained));
 }
 
@@ -181,6 +184,9 @@ static Lane split_whole(Site *at, const Lane *x) {
     double whole, part = modf(x[0].real, &whole);
     if (isinf(whole) && !at->member)
         at->assumes |= ASSUMES_FLOAT_RANGE;
+    /* Devices multiply by the sign of x, which is +0 for either zero. */
+    if (x[0].real == 0 && x[0].bits)
+        at->assumes |= ASSUMES_ZERO_SIGN;
     return lane_real(at, at->member ? whole : part);
 }
 

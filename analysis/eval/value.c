@@ -3,7 +3,7 @@
 #include "analysis/base/map.h"
 
 /* How many parts one comparison or meet may visit. Shared parts make trees exponentially large. */
-enum { VISIT_BUDGET = 1 << 14, HASHED_PARTS = 64 };
+enum { VISIT_BUDGET = 1 << 14 };
 
 static bool is_composite(const Type *type) {
     return type && type->kind >= TYPE_VECTOR && type->kind <= TYPE_STRUCT &&
@@ -12,6 +12,26 @@ static bool is_composite(const Type *type) {
 
 static const Value *store(Arena *arena, Value value) {
     return arena_copy(arena, &value, 1, sizeof value);
+}
+
+/* A digest is a polynomial in the parts' own. Zeros give 0, and one part repeated has a closed
+ * form. */
+enum { DIGEST_BASE = 0x2F0B4C47 };
+
+static uint32_t digest_of(const Value *part) {
+    if (!part)
+        return 1;
+    uint64_t word = part->form == VALUE_SCALAR ? part->bits : part->digest;
+    return word ? map_mix(0, word) : 0;
+}
+
+static uint32_t repeated_digest(uint32_t digest, uint32_t count) {
+    uint32_t total = 0;
+    for (uint32_t power = DIGEST_BASE; count; count >>= 1, power *= power) {
+        total = count & 1 ? total * power + digest : total;
+        digest *= power + 1;
+    }
+    return total;
 }
 
 const Value *value_scalar(Arena *arena, const Type *type, uint64_t bits, Assumes assumes) {
@@ -38,6 +58,7 @@ const Value *value_repeated(Arena *arena, const Type *type, const Value *part) {
                                 .repeated = part,
                                 .assumes = part->assumes,
                                 .form = VALUE_REPEATED,
+                                .digest = repeated_digest(digest_of(part), type->count),
                                 .complete = part->complete});
 }
 
@@ -53,6 +74,7 @@ const Value *value_list(Arena *arena, const Type *type, const Value *const *part
         any_known |= part != NULL;
         list.complete &= part && part->complete;
         list.assumes |= part ? part->assumes : 0;
+        list.digest = list.digest * DIGEST_BASE + digest_of(part);
     }
     if (!any_known)
         return NULL;
@@ -91,6 +113,8 @@ static bool equal_as(const Type *type, const Value *a, const Value *b, uint32_t 
         return true;
     if (!is_composite(type))
         return a->bits == b->bits;
+    if (a->digest != b->digest)
+        return false;
     uint32_t count = is_uniform(a) && is_uniform(b) ? 1 : type->count;
     for (uint32_t i = 0; i < count; i++) {
         if (!*budget)
@@ -132,19 +156,8 @@ const Value *value_meet(Arena *arena, const Value *a, const Value *b) {
     return meet(arena, a, b, &budget);
 }
 
-static uint32_t hash_as(const Type *type, const Value *value, uint32_t hash, uint32_t *budget) {
-    if (!value || !is_composite(type))
-        return map_mix(hash, value ? value->bits : UINT64_MAX);
-    for (uint32_t i = 0; i < type->count && *budget; i++) {
-        --*budget;
-        hash = hash_as(type_member(type, i), value_stored_part(value, i), hash, budget);
-    }
-    return hash;
-}
-
 uint32_t value_hash(const Value *value) {
-    uint32_t budget = HASHED_PARTS;
-    return value ? hash_as(value->type, value, value->type->id, &budget) : 0;
+    return value ? map_mix(value->type->id, digest_of(value)) : 0;
 }
 
 static ValueScalar *flatten_as(const Type *type, const Value *value, ValueScalar *out) {

@@ -24,6 +24,7 @@ struct Value {
     Assumes inherited : 24;
     unsigned form : 2;     /* a ValueForm */
     unsigned complete : 1; /* no part is unknown */
+    uint32_t digest;       /* private: of a composite's parts, whatever its form */
 };
 
 /* Constructors give null where the type does not fit, and where nothing at all is known. */
@@ -57,7 +58,7 @@ static inline bool value_is_scalar(const Value *value) {
 /* Same type, same known parts and same bits, in whatever form and whatever they assume.
  * Bounded time: huge values that are not the same object may compare as different. */
 bool value_equal(const Value *a, const Value *b);
-/* The same for equal values. Bounded time. */
+/* The same for equal values. Constant time. */
 uint32_t value_hash(const Value *value);
 
 typedef struct ValueScalar {

@@ -6,6 +6,8 @@
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 
+#include <fenv.h>
+
 #define INF "0x1p128"
 #define NOT_A_NUMBER "0x1.8p128"
 #define KERNEL "OpCapability Kernel"
@@ -67,6 +69,8 @@ START_TEST(what_a_device_may_change_is_marked) {
         {"OpFSub f32 f32:" INF " f32:" INF, "NaN ~nan"},
         {"OpFDiv f32 f32:1 f32:3", "0.33333334 ~division"},
         {"OpFMod f32 f32:-1 f32:3", "2.0 ~remainder"}, {"glsl.Round f32 f32:2.5", "2.0 ~tie"},
+        {"glsl.FMix f32 f32:0.5 f32:-0.0 f32:1", "0.0 ~zero"},
+        {"glsl.ModfStruct f32_f32 f32:-0.0", "(-0.0, -0.0) ~zero"},
         {"glsl.Round f32 f32:2.6", "3.0"},
         {"glsl.FMin f32 f32:1 f32:" NOT_A_NUMBER, "1.0 ~operand"},
         {"glsl.NMin f32 f32:1 f32:" NOT_A_NUMBER, "1.0"},
@@ -96,6 +100,9 @@ START_TEST(known_parts_go_on) {
     CHECK_FOLDS("%b = OpTypeBool\n%on = OpSpecConstantTrue %b",
                 {"OpLogicalOr b %on b:?", "true ~spec"}, {"OpLogicalOr b %on b:true", "true"},
                 {"OpSelect i32 %on i32:1 i32:2", "1 ~spec"});
+    CHECK_FOLDS("%u32 = OpTypeInt 32 0\n%size = OpSpecConstant %u32 0",
+                {"OpUDiv u32 %size u32:0", "undefined: integer division by zero"},
+                {"OpUDiv u32 u32:1 %size", "undefined: integer division by zero ~spec"});
 }
 END_TEST
 
@@ -266,6 +273,46 @@ static bool folds_soundly(const Ir *ir, Random *random, Code code) {
     return folded.value != NULL;
 }
 
+static double host_result(Code code, unsigned width, int rounding, double a, double b) {
+    volatile double left = a, right = b, result;
+    fesetround(rounding);
+    if (width == 32)
+        result = code == SpvOpFAdd ? (float)left + (float)right : (float)left * (float)right;
+    else
+        result = code == SpvOpFAdd ? left + right : left * right;
+    fesetround(FE_TONEAREST);
+    return result;
+}
+
+START_TEST(rounding_agrees_with_the_processor) {
+    const int host_modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};
+    Random random = {4};
+    for (unsigned round = 0; round < 100000; round++) {
+        Arena arena = {0};
+        const Type type = {.kind = TYPE_FLOAT, .format = {NUMBER_FLOAT, round & 1 ? 32 : 64}};
+        /* Half of the pairs are near each other in size, so that their sums cancel. */
+        uint64_t bits = random_bits(&random), flips = random_bits(&random);
+        flips &= round & 2 ? ~number_float_layout(type.format).exponent : UINT64_MAX;
+        const Value *values[] = {value_scalar(&arena, &type, bits, 0),
+                                 value_scalar(&arena, &type, bits ^ flips, 0)};
+        Rounding rounding = random_below(&random, 4);
+        Operation operation = {.code = round & 4 ? SpvOpFAdd : SpvOpFMul,
+                               .mode = MODE_ROUND_NEAREST_EVEN << rounding,
+                               .type = &type,
+                               .count = 2,
+                               .types = (const Type *[]){&type, &type},
+                               .values = values};
+        double expected = host_result(operation.code, type.format.width, host_modes[rounding],
+                                      number_to_double(type.format, values[0]->bits),
+                                      number_to_double(type.format, values[1]->bits));
+        if (fold(&arena, &operation).value->bits !=
+            number_from_double(type.format, expected, rounding))
+            ck_abort_msg("round %u should give %a", round, expected);
+        arena_free(&arena);
+    }
+}
+END_TEST
+
 START_TEST(any_operands_are_safe) {
     Fixture fixture = fixture_new(IN_MODULE("",
                                             "%long = OpTypeInt 64 1\n"
@@ -291,4 +338,5 @@ END_TEST
 
 SUITE("fold", undefined_integers, undefined_floats, what_a_device_may_change_is_marked,
       known_parts_go_on, rounding_modes, float_controls_and_fast_math, decorations, opencl_integers,
-      opencl_floats, small_float_formats, ill_typed_operands_give_nothing, any_operands_are_safe)
+      opencl_floats, small_float_formats, ill_typed_operands_give_nothing,
+      rounding_agrees_with_the_processor, any_operands_are_safe)

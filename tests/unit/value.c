@@ -66,6 +66,21 @@ START_TEST(forms_of_one_value_are_equal) {
 }
 END_TEST
 
+START_TEST(every_part_of_an_array_is_hashed) {
+    Fixture fixture = fixture_new(source, FIXTURE_OPENED);
+    const Value *one = value_named(&fixture, "%int_1"), *parts[VALUE_MAX_PARTS];
+    for (uint32_t count = 1; count <= VALUE_MAX_PARTS; count++) {
+        const Type array = {.kind = TYPE_ARRAY, .count = count, .element = one->type};
+        uint32_t hash = value_hash(value_repeated(&fixture.arena, &array, one));
+        parts[count - 1] = value_named(&fixture, "%int_2");
+        ck_assert_uint_ne(value_hash(value_list(&fixture.arena, &array, parts, count)), hash);
+        parts[count - 1] = one;
+        ck_assert_uint_eq(value_hash(value_list(&fixture.arena, &array, parts, count)), hash);
+    }
+    fixture_free(&fixture);
+}
+END_TEST
+
 START_TEST(a_meet_keeps_common_parts_and_both_reasons) {
     Fixture fixture = fixture_new(source, FIXTURE_OPENED);
     const Value *met = value_meet(&fixture.arena, value_named(&fixture, "%record"),
@@ -108,5 +123,5 @@ START_TEST(reasons_have_categories_and_sentences) {
 END_TEST
 
 SUITE("value", a_huge_null_array_is_never_expanded, forms_of_one_value_are_equal,
-      a_meet_keeps_common_parts_and_both_reasons, assumed_values_must_fit_their_type,
-      reasons_have_categories_and_sentences)
+      every_part_of_an_array_is_hashed, a_meet_keeps_common_parts_and_both_reasons,
+      assumed_values_must_fit_their_type, reasons_have_categories_and_sentences)
