@@ -264,8 +264,7 @@ static bool could_be_its_name(const Ir *ir, const Operand *use, const Nameless *
         return needed == ID_FUNCTION || !ir_id(ir, use->value)->use_count;
     case SpvOpLabel:
         return needed == ID_LABEL && in_same_function;
-    case SpvOpFunctionParameter:
-        return needed == ID_VALUE && in_same_function;
+
     default:
         return ids_could_fill(ir, use, nameless->inst);
     }

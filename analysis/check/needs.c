@@ -49,24 +49,33 @@ const GrammarEntry *needs_capability(uint32_t value) {
     return grammar_by_value(&grammar.kinds[grammar_kind_named("Capability")].enumerants, value);
 }
 
-static void declare_implied(Needs *needs, uint32_t capability) {
+static void enable(Map *enabled, uint32_t capability) {
     U32Array pending = {0};
     array_push(&pending, capability);
     while (pending.count) {
         const GrammarEntry *entry = needs_capability(pending.items[--pending.count]);
-        for (uint32_t i = 0; entry && i < entry->capability_count; i++) {
-            if (!map_get(&needs->capabilities, entry->capabilities[i]))
-                array_push(&pending, entry->capabilities[i]);
-            map_put(&needs->capabilities, entry->capabilities[i], true);
-        }
+        if (!entry || map_get(enabled, entry->value))
+            continue;
+        map_put(enabled, entry->value, true);
+        for (uint32_t i = 0; i < entry->capability_count; i++)
+            array_push(&pending, entry->capabilities[i]);
     }
     array_free(&pending);
 }
 
-static void declare(Needs *needs, uint32_t capability) {
-    if (!map_get(&needs->capabilities, capability))
-        declare_implied(needs, capability);
-    map_put(&needs->capabilities, capability, true);
+static void enable_implied(Map *enabled, const GrammarEntry *capability) {
+    for (uint32_t i = 0; capability && i < capability->capability_count; i++)
+        enable(enabled, capability->capabilities[i]);
+}
+
+Map needs_enabled_capabilities(const Ir *ir) {
+    Map enabled = {0};
+    InstList preamble = ir_preamble(ir);
+    ARRAY_EACH (inst, preamble)
+        if (ir_inst(ir, *inst)->opcode == SpvOpCapability &&
+            ir_arg(ir, *inst, 0)->form == FORM_NAME)
+            enable(&enabled, ir_arg(ir, *inst, 0)->value);
+    return enabled;
 }
 
 static bool has_extension(const Needs *needs, const char *name) {
@@ -115,7 +124,7 @@ void needs_note(Needs *needs, Findings *findings, InstRef inst) {
     const Ir *ir = findings->ir;
     uint32_t opcode = ir_inst(ir, inst)->opcode;
     if (opcode == SpvOpCapability)
-        declare(needs, ir_arg(ir, inst, 0)->value);
+        enable(&needs->capabilities, ir_arg(ir, inst, 0)->value);
     else if (opcode == SpvOpExtension)
         array_push(&needs->extensions, ir_string(&findings->arena, ir, ir_arg(ir, inst, 0)));
     else if (opcode == SpvOpTypeInt || opcode == SpvOpTypeFloat)
@@ -238,7 +247,7 @@ static void report_capabilities(Needs *needs, Findings *findings, uint32_t versi
     /* Without Geometry a module also lacks the Shader that it implies: one mistake. */
     ARRAY_EACH (need, needs->items)
         if (need->feature->capability_count == 1 && lacks_capability(needs, need, version))
-            declare_implied(needs, need->feature->capabilities[0]);
+            enable_implied(&needs->capabilities, needs_capability(need->feature->capabilities[0]));
     /* What leaves no choice goes first, and may settle what does. */
     for (int with_choice = 0; with_choice < 2; with_choice++) {
         ARRAY_EACH (need, needs->items) {
@@ -251,7 +260,7 @@ static void report_capabilities(Needs *needs, Findings *findings, uint32_t versi
                          list_choices(findings, feature, false))
                 ->feature = feature;
             for (uint32_t i = 0; i < feature->capability_count; i++)
-                declare(needs, feature->capabilities[i]);
+                enable(&needs->capabilities, feature->capabilities[i]);
             for (uint32_t i = 0; i < feature->extension_count; i++)
                 array_push(&needs->extensions, str_of(feature->extensions[i]));
         }

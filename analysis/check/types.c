@@ -260,14 +260,13 @@ static void check_function(const Subject *subject) {
         findings_doubt(findings, parameter->result);
         return;
     }
-    if (count == declared)
+    /* The validator accepts too few. */
+    if (count <= declared)
         return;
 
     Str problem = str_format(&findings->arena, "has %u parameter%s, but the function declares %u",
                              declared, declared == 1 ? "" : "s", count);
     report_signature(subject, place, problem.data);
-    if (count < declared)
-        findings_note_nameless(findings, subject->inst, SpvOpFunctionParameter);
 }
 
 /* Before legalization, HLSL passes pointers to types that only look alike. */

@@ -1,29 +1,6 @@
 #include "analysis/ide/vocabulary.h"
 
-#include "analysis/base/map.h"
-#include "analysis/ir/type.h"
-
-/* The declared capabilities and those that they imply. The caller frees the map. */
-static Map enabled_capabilities(const Ir *ir) {
-    const GrammarTable *table = &grammar.kinds[grammar_kind_named("Capability")].enumerants;
-    Map enabled = {0};
-    U32Array pending = {0};
-    InstList preamble = ir_preamble(ir);
-    ARRAY_EACH (inst, preamble)
-        if (ir_inst(ir, *inst)->opcode == SpvOpCapability &&
-            ir_arg(ir, *inst, 0)->form == FORM_NAME)
-            array_push(&pending, ir_arg(ir, *inst, 0)->value);
-    while (pending.count) {
-        const GrammarEntry *entry = grammar_by_value(table, pending.items[--pending.count]);
-        if (!entry || map_get(&enabled, entry->value))
-            continue;
-        map_put(&enabled, entry->value, 1);
-        for (uint32_t i = 0; i < entry->capability_count; i++)
-            array_push(&pending, entry->capabilities[i]);
-    }
-    array_free(&pending);
-    return enabled;
-}
+#include "analysis/check/needs.h"
 
 static bool is_enabled(const Map *enabled, const GrammarEntry *entry) {
     for (uint32_t i = 0; i < entry->capability_count; i++)
@@ -67,7 +44,7 @@ static Fit fit_of_opcode(const GrammarEntry *entry, const Inst *previous) {
 }
 
 void vocabulary_opcodes(const Ir *ir, const Site *site, VocabularyVisit *visit, void *data) {
-    Map enabled = enabled_capabilities(ir);
+    Map enabled = needs_enabled_capabilities(ir);
     ARRAY_EACH (entry, grammar.opcodes) {
         Fit fit = fit_of_opcode(entry, ir_inst(ir, site->previous));
         if (fit == FIT_NEVER || (site->has_result && !grammar_has_result(entry)))
@@ -116,7 +93,7 @@ static void visit_enumerants(const Ir *ir, const Site *site, const GrammarSlot *
         is_parameter = is_parameter && opcode->slots[i].kind != slot->kind;
     /* A capability's own list is of those that it implies. */
     bool needs_none = opcode->value == SpvOpCapability;
-    Map enabled = enabled_capabilities(ir);
+    Map enabled = needs_enabled_capabilities(ir);
     ARRAY_EACH (entry, grammar.kinds[slot->kind].enumerants)
         if (suits(ir, site->inst, entry, is_parameter))
             visit(data, (SpecItem){.entry = entry, .kind = slot->kind},
