@@ -1,26 +1,15 @@
 #include "analysis/flow/effects.h"
 
 #include "analysis/eval/fold.h"
+#include "analysis/flow/pointer.h"
 #include "analysis/ir/annotation.h"
 
-enum { LONGEST_CHAIN = 64 };
+enum { MOST_NESTED_STRUCTS = 256 };
 
 static bool is_one_of(const char *text, const char *const *list) {
     while (*list && strcmp(text, *list) != 0)
         list++;
     return *list;
-}
-
-/* 0 if the pointer is no access chain. */
-static IdRef base_of(const Ir *ir, IdRef pointer) {
-    InstRef inst = ir_sound_definition(ir, pointer);
-    return grammar_is_access_chain(ir_inst(ir, inst)->opcode) ? ir_arg_id(ir, inst, 0) : 0;
-}
-
-IdRef effects_root(const Ir *ir, IdRef pointer) {
-    for (uint32_t i = 0; i < LONGEST_CHAIN && base_of(ir, pointer); i++)
-        pointer = base_of(ir, pointer);
-    return pointer;
 }
 
 static const Type *pointee_of(const Ir *ir, IdRef pointer) {
@@ -36,25 +25,51 @@ static void note_volatile(void *found, Decoration decoration) {
     *(bool *)found |= decoration.kind == SpvDecorationVolatile;
 }
 
-/* The decoration goes on a variable, on a parameter, or on a member of a block. */
+static bool is_marked_volatile(const Ir *ir, IdRef id) {
+    bool found = false;
+    annotation_visit(ir, id, note_volatile, &found);
+    return found;
+}
+
+static bool may_hold_volatile_member(const Ir *ir, const Type *outermost) {
+    const Type *types[MOST_NESTED_STRUCTS] = {outermost};
+    for (uint32_t at = 0, count = 1; at < count; at++) {
+        const Type *type = types[at];
+        while (is_array(type))
+            type = type->element;
+        if (!type_is(type, TYPE_STRUCT))
+            continue;
+        if (is_marked_volatile(ir, type->id))
+            return true;
+        for (uint32_t i = 0; i < type->count; i++) {
+            const Type *member = type->members[i];
+            if (!is_array(member) && !type_is(member, TYPE_STRUCT))
+                continue;
+            if (count == MOST_NESTED_STRUCTS)
+                return true;
+            types[count++] = member;
+        }
+    }
+    return false;
+}
+
+/* The decoration goes on a variable, on a parameter, or on a member. */
 static bool may_be_volatile(const Ir *ir, IdRef pointer) {
     const Type *type = type_of(ir, pointer);
-    if (!type_is(type, TYPE_POINTER))
+    const Inst *root = ir_inst(ir, pointer_root(ir, pointer));
+    if (!type_is(type, TYPE_POINTER) || !root->result || is_marked_volatile(ir, root->result))
         return true;
-    IdRef root = effects_root(ir, pointer);
-    bool found = false;
-    annotation_visit(ir, root, note_volatile, &found);
-    if (type->storage == SpvStorageClassFunction || type->storage == SpvStorageClassPrivate ||
-        type->storage == SpvStorageClassPushConstant)
-        return found;
-    const Type *block = pointee_of(ir, root);
-    while (is_array(block))
-        block = block->element;
-    if (type_is(block, TYPE_STRUCT))
-        annotation_visit(ir, block->id, note_volatile, &found);
-    bool is_variable = ir_inst(ir, ir_sound_definition(ir, root))->opcode == SpvOpVariable;
-    return found || (!is_variable && type->storage != SpvStorageClassUniformConstant &&
-                     type->storage != SpvStorageClassCrossWorkgroup);
+    switch (type->storage) {
+    case SpvStorageClassFunction:
+    case SpvStorageClassPrivate:
+    case SpvStorageClassPushConstant:
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassCrossWorkgroup:
+        return false;
+    default:
+        return root->opcode != SpvOpVariable ||
+               may_hold_volatile_member(ir, pointee_of(ir, root->result));
+    }
 }
 
 bool effects_is_plain_access(const Ir *ir, InstRef inst) {
@@ -102,7 +117,8 @@ bool effects_is_removable(const Ir *ir, InstRef ref) {
 /* Without NonUniform, the invocations that run it together must agree on the index. */
 static bool picks_resource(const Ir *ir, InstRef inst) {
     IdRef base = ir_arg_id(ir, inst, 0);
-    if (!is_array(pointee_of(ir, base)) || base_of(ir, base))
+    if (!is_array(pointee_of(ir, base)) ||
+        grammar_is_access_chain(ir_inst(ir, ir_definition(ir, base))->opcode))
         return false;
     uint32_t storage = type_of(ir, base)->storage;
     InstRef index = ir_sound_definition(ir, ir_arg_id(ir, inst, 1));

@@ -6,8 +6,6 @@
 bool effects_is_removable(const Ir *ir, InstRef inst);
 /* An OpLoad or OpStore that is not volatile, and takes no part in synchronisation. */
 bool effects_is_plain_access(const Ir *ir, InstRef inst);
-/* The pointer at the start of a run of access chains. */
-IdRef effects_root(const Ir *ir, IdRef pointer);
 /* Its outcome, or its legality, depends on which invocations run it together: barriers, group
  * operations, derivatives, indices into arrays of resources. A call counts as such. */
 bool effects_is_convergent(const Ir *ir, InstRef inst);

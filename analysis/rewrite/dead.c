@@ -1,6 +1,7 @@
 #include "analysis/rewrite/dead.h"
 
 #include "analysis/flow/effects.h"
+#include "analysis/flow/pointer.h"
 #include "analysis/ir/annotation.h"
 
 static bool is_private_variable(const Ir *ir, InstRef inst) {
@@ -43,7 +44,7 @@ static bool is_optional(const Ir *ir, InstRef inst) {
 static IdRef stored_variable(const Ir *ir, InstRef inst) {
     if (ir_inst(ir, inst)->opcode != SpvOpStore || !effects_is_plain_access(ir, inst))
         return 0;
-    IdRef root = effects_root(ir, ir_arg_id(ir, inst, 0));
+    IdRef root = ir_inst(ir, pointer_root(ir, ir_arg_id(ir, inst, 0)))->result;
     return is_private_variable(ir, ir_sound_definition(ir, root)) ? root : 0;
 }
 
@@ -109,10 +110,23 @@ static void mark_needs(Marking *marking, InstRef inst) {
 
 /* It goes or stays with its targets, and does not keep them. */
 static bool only_annotates(const Ir *ir, InstRef inst) {
-    uint32_t opcode = ir_inst(ir, inst)->opcode;
-    return !(ir_inst(ir, inst)->flags & INST_OPAQUE) &&
-           (opcode == SpvOpName || opcode == SpvOpMemberName ||
-            !strcmp(grammar_opcode(opcode)->group, "Annotation"));
+    if (ir_inst(ir, inst)->flags & INST_OPAQUE)
+        return false;
+    switch (ir_inst(ir, inst)->opcode) {
+    case SpvOpName:
+    case SpvOpMemberName:
+    case SpvOpDecorate:
+    case SpvOpMemberDecorate:
+    case SpvOpDecorateString:
+    case SpvOpMemberDecorateString:
+    case SpvOpGroupDecorate:
+    case SpvOpGroupMemberDecorate:
+        return true;
+    case SpvOpDecorateId:
+        return is_optional(ir, ir_definition(ir, ir_arg_id(ir, inst, 0)));
+    default:
+        return false;
+    }
 }
 
 void dead_remove_all(Patch *patch) {

@@ -1,5 +1,6 @@
 #include "analysis/rewrite/hand_over.h"
 
+#include "analysis/flow/effects.h"
 #include "analysis/flow/evolution.h"
 
 enum { MOST_CONDITIONS = 16 };
@@ -116,27 +117,48 @@ static bool match_condition(Module *module, const Region *region, Condition firs
     return false;
 }
 
-/* The first that runs in every round. Its block is 0 if there is none. */
+/* The first that runs in every round. Without one there is no counter, and the block is that of
+ * the first exit which is tested in every round, if any. */
 static Test find_test(Module *module, const Region *region) {
     const Ir *ir = region->ir;
     const Cfg *cfg = region->cfg;
     BlockList latches = loop_latches(cfg, region->loop);
+    Test uncounted = {0};
     for (BlockRef at = region->header; at <= cfg->loops[region->loop].last; at++) {
         InstRef branch = cfg->blocks[at].terminator;
+        IdRef condition = ir_arg_id(ir, branch, 0);
         bool stays[2];
         for (uint32_t i = 0; i < 2; i++)
             stays[i] = cfg_loop_contains(cfg, region->loop,
                                          cfg_block_named(cfg, ir, ir_arg_id(ir, branch, i + 1)));
         bool counts = ir_inst(ir, branch)->opcode == SpvOpBranchConditional &&
-                      stays[0] != stays[1] && cfg->blocks[at].loop == region->loop;
+                      stays[0] != stays[1] && cfg->blocks[at].loop == region->loop &&
+                      !grammar_is_constant(ir_inst(ir, ir_definition(ir, condition))->opcode);
         for (uint32_t i = 0; counts && i < latches.count; i++)
             counts = dom_dominates(cfg->dominators, at, latches.items[i]);
         Test test = {.block = at};
-        if (counts &&
-            match_condition(module, region, (Condition){ir_arg_id(ir, branch, 0), stays[0]}, &test))
+        if (counts && match_condition(module, region, (Condition){condition, stays[0]}, &test))
             return test;
+        if (counts && !uncounted.block)
+            uncounted.block = at;
     }
-    return (Test){0};
+    return uncounted;
+}
+
+/* Whether the round in which the test fails has done the loop's work, as in a do-while. The body
+ * then runs once more than the test passes. */
+static bool is_below_body(const Region *region, BlockRef test) {
+    bool work_follows = false;
+    for (BlockRef at = region->header; at <= region->cfg->loops[region->loop].last; at++) {
+        IR_EACH_IN_BLOCK (inst, region->ir, region->cfg->blocks[at].label) {
+            if (region_is_frame(region, inst))
+                continue;
+            if (at <= test && test != region->top_test && !effects_is_removable(region->ir, inst))
+                return true;
+            work_follows |= at > test;
+        }
+    }
+    return !work_follows;
 }
 
 /* How far the counter moves towards the bound in a round; never 0. */
@@ -189,8 +211,7 @@ static Term count_from_test(Hoister *hoister, const Test *test, uint32_t rounds,
                                   : STR("its counter's start cannot be computed before the loop");
         return (Term){0};
     }
-    /* A test below the body passes once less than the body runs. */
-    uint64_t kept = rounds - (test->block != region->top_test);
+    uint64_t kept = rounds - is_below_body(region, test->block);
     Term keep = hoist_scalar(hoister, type, kept < number_mask(width) ? kept : number_mask(width));
     Term enters = HOIST_APPLY(hoister, "enters", opcode_of(test->relation), truth, start, bound);
     Term distance = HOIST_APPLY(hoister, "distance", SpvOpISub, type, test->rises ? bound : start,
@@ -208,14 +229,14 @@ static Term count_from_test(Hoister *hoister, const Test *test, uint32_t rounds,
 Term hand_over_round(Hoister *hoister, uint32_t rounds, Str *refusal) {
     const Region *region = hoister->region;
     Patch *patch = hoister->lines->patch;
+    Test test = find_test(patch->module, region);
     TripCount trips = trip_count(patch->arena, patch->module, region->cfg->function, region->loop);
     if (trips.is_exact && !trips.assumes && trips.backedges <= UINT32_MAX) {
-        uint64_t total = trips.backedges + !region->top_test;
+        uint64_t total = trips.backedges + is_below_body(region, test.block);
         return hoist_scalar(hoister, declare_unsigned(hoister->declarations, 32),
                             total > rounds ? total - rounds : 0);
     }
-    Test test = find_test(patch->module, region);
-    if (!test.block) {
+    if (!test.counter) {
         *refusal =
             STR("its last rounds cannot be told in advance: no exit compares a bound with an "
                 "integer that moves towards it by a fixed step");

@@ -1,7 +1,7 @@
 #include "analysis/rewrite/hoist.h"
 
 #include "analysis/flow/effects.h"
-#include "analysis/flow/loop.h"
+#include "analysis/flow/pointer.h"
 #include "analysis/ir/annotation.h"
 
 /* The instructions that one value may rest on. It bounds the recursion of this file too. */
@@ -112,12 +112,12 @@ static Term outside_term(Hoister *hoister, IdRef id) {
 
 /* Two pointers into one variable are apart if a constant index tells them apart. */
 static bool may_overlap(const Ir *ir, IdRef a, IdRef b) {
-    IdRef root = effects_root(ir, a);
-    if (root != effects_root(ir, b))
+    InstRef root = pointer_root(ir, a);
+    if (root != pointer_root(ir, b))
         return false;
     InstRef left = ir_definition(ir, a);
     InstRef right = ir_definition(ir, b);
-    if (a == root || b == root || ir_arg_id(ir, left, 0) != ir_arg_id(ir, right, 0))
+    if (left == root || right == root || ir_arg_id(ir, left, 0) != ir_arg_id(ir, right, 0))
         return true;
     for (uint32_t i = 1; i < ir_arg_count(ir, left); i++) {
         InstRef x = ir_definition(ir, ir_arg_id(ir, left, i));
@@ -129,14 +129,21 @@ static bool may_overlap(const Ir *ir, IdRef a, IdRef b) {
     return true;
 }
 
-static bool may_write(const Ir *ir, InstRef inst, IdRef pointer) {
+/* After it, what another invocation wrote there may be read; before it, that would be a race. */
+static bool may_publish(const Ir *ir, InstRef inst, IdRef pointer) {
     uint32_t opcode = ir_inst(ir, inst)->opcode;
     uint32_t storage = storage_of(ir, pointer);
-    bool synchronizes = opcode == SpvOpControlBarrier || opcode == SpvOpMemoryBarrier;
-    bool is_own = storage == SpvStorageClassFunction || storage == SpvStorageClassInput;
-    if (opcode == SpvOpFunctionCall ? storage == SpvStorageClassPrivate
-                                    : synchronizes && !is_own && storage != SpvStorageClassPrivate)
-        return !is_uniform_variable(ir, effects_root(ir, pointer));
+    const char *group = grammar_opcode(opcode)->group;
+    return (opcode == SpvOpFunctionCall || !strcmp(group, "Barrier") || !strcmp(group, "Atomic")) &&
+           storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
+           storage != SpvStorageClassInput &&
+           !is_uniform_variable(ir, ir_inst(ir, pointer_root(ir, pointer))->result);
+}
+
+static bool may_write(const Ir *ir, InstRef inst, IdRef pointer) {
+    if (ir_inst(ir, inst)->opcode == SpvOpFunctionCall &&
+        storage_of(ir, pointer) == SpvStorageClassPrivate)
+        return true;
     for (uint32_t i = 0; i < ir_arg_count(ir, inst); i++) {
         IdRef id = ir_arg_id(ir, inst, i);
         if (type_is(type_of(ir, id), TYPE_POINTER) && may_overlap(ir, id, pointer))
@@ -145,14 +152,19 @@ static bool may_write(const Ir *ir, InstRef inst, IdRef pointer) {
     return false;
 }
 
-/* The last instruction of a round, before `end` if that is not 0, that may write there. */
-static InstRef last_write(const Region *region, IdRef pointer, InstRef end) {
+/* The last instruction that may change what `load` reads: before it in the round, or anywhere. */
+static InstRef last_write(const Region *region, InstRef load, bool anywhere) {
+    const Ir *ir = region->ir;
+    IdRef pointer = ir_arg_id(ir, load, 0);
     InstRef found = 0;
+    bool is_before = true;
     for (BlockRef at = region->header; at <= region->cfg->loops[region->loop].last; at++) {
-        IR_EACH_IN_BLOCK (inst, region->ir, region->cfg->blocks[at].label) {
-            if (inst == end)
+        IR_EACH_IN_BLOCK (inst, ir, region->cfg->blocks[at].label) {
+            is_before = is_before && inst != load;
+            if (!is_before && !anywhere)
                 return found;
-            found = may_write(region->ir, inst, pointer) ? inst : found;
+            if (may_write(ir, inst, pointer) || (is_before && may_publish(ir, inst, pointer)))
+                found = inst;
         }
     }
     return found;
@@ -260,12 +272,15 @@ static Term hoist(Hoister *hoister, IdRef id, bool is_invariant) {
     if (!inst || !spend(hoister))
         return (Term){0};
     Term known = find_known(hoister, inst, is_invariant);
+    IdRef start = is_invariant ? 0 : map_get(hoister->starts, id);
+    if (!known.type && start)
+        return (Term){.type = type_of(ir, id), .id = start};
     if (known.type || !region_has_inst(region, inst) || !computes_or_reads(ir, inst))
         return known;
 
     if (ir_inst(ir, inst)->opcode == SpvOpLoad) {
         IdRef pointer = ir_arg_id(ir, inst, 0);
-        InstRef write = last_write(region, pointer, is_invariant ? 0 : inst);
+        InstRef write = last_write(region, inst, is_invariant);
         if (write) {
             bool forwards = !is_invariant && ir_inst(ir, write)->opcode == SpvOpStore &&
                             ir_arg_id(ir, write, 0) == pointer &&

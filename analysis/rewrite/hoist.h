@@ -14,7 +14,8 @@ typedef struct Term {
 typedef struct Hoister {
     const Region *region;
     Declarations *declarations;
-    Lines *lines; /* of the block before the loop */
+    Lines *lines;      /* of the block before the loop */
+    const Map *starts; /* what each phi of the header starts with, by IdRef */
     uint32_t budget;
 } Hoister;
 

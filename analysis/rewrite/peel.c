@@ -23,7 +23,9 @@ typedef struct Peeler {
     Region region;
     const Ir *ir;
     Str refusal;
-    Lines before; /* the preheader and the copy */
+    Lines preheader_phis; /* with its label */
+    Lines before;         /* the rest of the preheader, and the copy */
+    Map starts;           /* the values that the header's phis start with, by IdRef */
     Term limit;
     Map copies; /* by IdRef */
     IdRef header, exit, preheader, copy_body, copy_exit, loop_exit, join;
@@ -142,7 +144,8 @@ static void copy_inst(Peeler *peeler, InstRef inst) {
 
 /* The value that a phi of the header starts with. Several entries meet in a phi of the preheader.
  */
-static IdRef entry_value(Peeler *peeler, Lines *preheader, InstRef phi) {
+static IdRef start_value(Peeler *peeler, InstRef phi) {
+    Lines *preheader = &peeler->preheader_phis;
     const Ir *ir = peeler->ir;
     IdRef value = 0;
     for (uint32_t i = 0; i < ir_arg_count(ir, phi); i += 2) {
@@ -191,17 +194,16 @@ static void add_label(Peeler *peeler, Lines *lines, IdRef label) {
     lines->indent = indent;
 }
 
-static void write_copy(Peeler *peeler, Lines *preheader) {
+static void write_copy(Peeler *peeler) {
     const Ir *ir = peeler->ir;
     const Region *region = &peeler->region;
     Lines *lines = &peeler->before;
-    add_label(peeler, preheader, peeler->preheader);
     LINES_ADD(lines, 0, SpvOpBranch, copy_of(peeler, peeler->header));
     add_label(peeler, lines, copy_of(peeler, peeler->header));
     EACH_PHI(phi, peeler, region->header) {
         IdRef copy = copy_of(peeler, ir_inst(ir, phi)->result);
         lines_start_copy(lines, phi, copy);
-        lines_id(lines, entry_value(peeler, preheader, phi));
+        lines_id(lines, map_get(&peeler->starts, ir_inst(ir, phi)->result));
         lines_id(lines, peeler->preheader);
         add_copied_pairs(peeler, phi);
         lines_comment(lines, phi);
@@ -226,6 +228,7 @@ static bool can_rebuild(const Ir *ir, InstRef inst) {
     uint32_t opcode = ir_inst(ir, inst)->opcode;
     const Type *source = type_of(ir, ir_arg_id(ir, inst, 0));
     return grammar_is_access_chain(opcode) || opcode == SpvOpCopyObject ||
+           opcode == SpvOpConvertUToAccelerationStructureKHR ||
            (opcode == SpvOpLoad && type_is(source, TYPE_POINTER) &&
             source->storage == SpvStorageClassUniformConstant);
 }
@@ -247,7 +250,8 @@ static InstRef find_unjoinable(const Peeler *peeler) {
     ARRAY_EACH (inst, peeler->region.insts) {
         IdRef id = ir_inst(ir, *inst)->type ? ir_inst(ir, *inst)->result : 0;
         IR_EACH_USE (use, ir, id) {
-            if (region_is_later_use(&peeler->region, use) && !can_join(peeler, id, DEEPEST_REBUILD))
+            if (region_is_later_use(&peeler->region, use) &&
+                (peeler->region.has_many_exits || !can_join(peeler, id, DEEPEST_REBUILD)))
                 return *inst;
         }
     }
@@ -379,6 +383,25 @@ static void write_join(Peeler *peeler) {
     lines_insert_after(&peeler->rebuilt, place);
 }
 
+/* With several exit blocks, the copy branches to them itself. */
+static void extend_exit_phis(Peeler *peeler) {
+    const Ir *ir = peeler->ir;
+    ARRAY_EACH (inst, peeler->region.insts) {
+        IdRef label = ir_inst(ir, *inst)->opcode == SpvOpLabel ? ir_inst(ir, *inst)->result : 0;
+        IR_EACH_USE (use, ir, label) {
+            if (ir_inst(ir, use->inst)->opcode != SpvOpPhi ||
+                region_has_inst(&peeler->region, use->inst))
+                continue;
+            Lines pair = {.patch = &peeler->patch};
+            lines_id(&pair, copy_of(peeler, ir_arg_id(ir, use->inst, ir_arg_index(ir, use) - 1)));
+            lines_id(&pair, copy_of_source(peeler, label));
+            uint32_t end = ir_operand_span(ir, use).end;
+            patch_edit(&peeler->patch,
+                       (TextEdit){{end, end}, builder_finish(&pair.text, peeler->patch.arena)});
+        }
+    }
+}
+
 static void write_peeling(Peeler *peeler, PeelEnd end) {
     const Ir *ir = peeler->ir;
     Patch *patch = &peeler->patch;
@@ -390,21 +413,21 @@ static void write_peeling(Peeler *peeler, PeelEnd end) {
             patch_copy_annotations(patch, id, copy_of(peeler, id));
         }
     }
-    peeler->preheader = patch_derive(patch, peeler->header, "preheader");
     peeler->copy_body = patch_derive(patch, copy_of(peeler, peeler->header), "body");
     peeler->copy_exit = patch_derive(patch, copy_of(peeler, peeler->header), "exit");
     if (peeler->exit)
         map_put(&peeler->copies, peeler->exit, peeler->copy_exit);
     retarget(peeler, peeler->header, false, peeler->preheader);
 
-    Lines preheader = {.patch = patch, .indent = peeler->before.indent};
-    write_copy(peeler, &preheader);
-    if (peeler->region.can_retest)
-        LINES_ADD(&peeler->before, 0, SpvOpBranch, peeler->header);
-    else
+    write_copy(peeler);
+    if (peeler->region.needs_join)
         write_join(peeler);
+    else
+        LINES_ADD(&peeler->before, 0, SpvOpBranch, peeler->header);
+    if (peeler->region.has_many_exits)
+        extend_exit_phis(peeler);
     InstRef place = ir_previous(ir, peeler->region.insts.items[0]);
-    lines_insert_after(&preheader, place);
+    lines_insert_after(&peeler->preheader_phis, place);
     lines_insert_after(&peeler->before, place);
 }
 
@@ -416,17 +439,23 @@ static void plan(Peeler *peeler, Peeling peeling) {
     peeler->refusal = region->refusal;
     if (peeler->refusal.length)
         return;
-    InstRef unjoinable = region->can_retest ? 0 : find_unjoinable(peeler);
+    InstRef unjoinable = region->needs_join || region->has_many_exits ? find_unjoinable(peeler) : 0;
     if (unjoinable) {
         peeler->refusal = str_format(
-            patch->arena, "the result of %s is used after the loop, and no phi may hold it",
-            region_describe(patch->arena, peeler->ir, unjoinable).data);
+            patch->arena, "the result of %s is used after the loop, and %s",
+            region_describe(patch->arena, peeler->ir, unjoinable).data,
+            region->has_many_exits ? "the loop leaves to several blocks" : "no phi may hold it");
         return;
     }
     peeler->header = region_label(region, region->header);
     peeler->exit = region_label(region, region->exit);
+    peeler->preheader = patch_derive(patch, peeler->header, "preheader");
     peeler->before = lines_like(patch, region->cfg->blocks[region->header].terminator);
-    Hoister hoister = {region, &peeler->declarations, &peeler->before, 0};
+    peeler->preheader_phis = peeler->before;
+    add_label(peeler, &peeler->preheader_phis, peeler->preheader);
+    EACH_PHI(phi, peeler, region->header)
+    map_put(&peeler->starts, ir_inst(peeler->ir, phi)->result, start_value(peeler, phi));
+    Hoister hoister = {region, &peeler->declarations, &peeler->before, &peeler->starts, 0};
     peeler->limit =
         peeling.end == PEEL_LAST
             ? hand_over_round(&hoister, peeling.rounds, &peeler->refusal)
@@ -442,6 +471,8 @@ static Peeled peel(Arena *arena, Module *module, Peeling peeling, bool writes) {
         write_peeling(&peeler, peeling.end);
     declare_finish(&peeler.declarations);
     builder_free(&peeler.before.text);
+    builder_free(&peeler.preheader_phis.text);
+    map_free(&peeler.starts);
     map_free(&peeler.copies);
     map_free(&peeler.joined);
     array_free(&peeler.exit_sources);

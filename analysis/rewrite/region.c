@@ -17,13 +17,18 @@ bool region_has_id(const Region *region, IdRef id) {
     return region_has_inst(region, ir_definition(region->ir, id));
 }
 
-bool region_is_later_use(const Region *region, const Operand *use) {
+/* A phi reads its operand at the end of the block that goes with it. */
+static BlockRef block_of_use(const Region *region, const Operand *use) {
     const Ir *ir = region->ir;
     BlockRef block = region_block_of(region, use->inst);
-    if (block && ir_inst(ir, use->inst)->opcode == SpvOpPhi) {
-        IdRef parent = ir_arg_id(ir, use->inst, (uint32_t)ir_arg_index(ir, use) + 1);
-        block = cfg_block_named(region->cfg, ir, parent);
-    }
+    if (!block || ir_inst(ir, use->inst)->opcode != SpvOpPhi)
+        return block;
+    IdRef parent = ir_arg_id(ir, use->inst, (uint32_t)ir_arg_index(ir, use) + 1);
+    return cfg_block_named(region->cfg, ir, parent);
+}
+
+bool region_is_later_use(const Region *region, const Operand *use) {
+    BlockRef block = block_of_use(region, use);
     return cfg_is_reachable(region->cfg, block) && !region->holds[block];
 }
 
@@ -40,7 +45,7 @@ static void include(const Region *region, bool *holds, U32Array *blocks, BlockRe
     }
 }
 
-/* These two return a refusal, or null. */
+/* Returns a refusal, or null. */
 static const char *find_construct(Region *region, bool *holds, U32Array *blocks) {
     const Cfg *cfg = region->cfg;
     region->exit = cfg->loops[region->loop].merge;
@@ -49,30 +54,29 @@ static const char *find_construct(Region *region, bool *holds, U32Array *blocks)
         return "its OpLoopMerge does not name a merge block and a continue target";
     include(region, holds, blocks, region->header);
     for (uint32_t i = 0; i < blocks->count; i++) {
-        BlockRef at = blocks->items[i];
-        const Block *block = &cfg->blocks[at];
-        if (cfg_is_reachable(cfg, at) && (!dom_dominates(cfg->dominators, region->header, at) ||
-                                          dom_dominates(cfg->dominators, region->exit, at)))
-            return "it is left other than through its merge block";
+        const Block *block = &cfg->blocks[blocks->items[i]];
         ARRAY_EACH (successor, block->successors)
             include(region, holds, blocks, *successor);
         for (uint32_t arg = 0; arg < 2; arg++)
             include(region, holds, blocks,
                     cfg_block_named(cfg, region->ir, ir_arg_id(region->ir, block->merge, arg)));
     }
+    for (uint32_t i = 1; i < blocks->count; i++) {
+        ARRAY_EACH (source, cfg->blocks[blocks->items[i]].predecessors) {
+            if (cfg_is_reachable(cfg, *source) && !holds[*source])
+                return "it is left other than through its merge block";
+        }
+    }
     return NULL;
 }
 
-static const char *find_natural_loop(Arena *arena, Region *region, bool *holds, U32Array *blocks) {
+static void find_natural_loop(Arena *arena, Region *region, bool *holds, U32Array *blocks) {
     EdgeList exits = loop_exits(arena, region->cfg, region->loop);
-    ARRAY_EACH (edge, exits) {
-        if (region->exit && region->exit != edge->target)
-            return "it has no merge block, and it leaves to more than one block";
-        region->exit = edge->target;
-    }
+    ARRAY_EACH (edge, exits)
+        region->has_many_exits |= edge->target != exits.items[0].target;
+    region->exit = exits.count && !region->has_many_exits ? exits.items[0].target : 0;
     for (BlockRef block = region->header; block <= region->cfg->loops[region->loop].last; block++)
         include(region, holds, blocks, block);
-    return NULL;
 }
 
 static InstList list_insts(Arena *arena, const Region *region, U32Array blocks) {
@@ -137,7 +141,10 @@ static InstRef find_malformed(const Region *region) {
         if (!is_editable(region, *inst))
             return *inst;
         IR_EACH_USE (use, ir, ir_inst(ir, *inst)->result) {
-            if (ir_inst(ir, use->inst)->flags & INST_OPAQUE)
+            bool is_stray = ir_inst(ir, *inst)->type && region_is_later_use(region, use) &&
+                            !dom_dominates(region->cfg->dominators, region_block_of(region, *inst),
+                                           block_of_use(region, use));
+            if (is_stray || ir_inst(ir, use->inst)->flags & INST_OPAQUE)
                 return use->inst;
         }
         IR_EACH_ANNOTATION (target, ir, ir_inst(ir, *inst)->result) {
@@ -168,18 +175,22 @@ static BlockRef find_top_test(const Region *region) {
     ARRAY_EACH (successor, block->successors) {
         if (*successor == region->header)
             return 0;
-        leaves |= *successor == region->exit;
+        leaves |= !region->holds[*successor];
     }
     return leaves ? at : 0;
 }
 
-static bool is_repeatable(const Region *region, BlockRef at) {
+bool region_is_frame(const Region *region, InstRef ref) {
+    const Inst *inst = ir_inst(region->ir, ref);
+    return inst->opcode == SpvOpLabel || grammar_is_merge(inst->opcode) ||
+           grammar_is_terminator(inst->opcode) || inst->flags & INST_DEBUG;
+}
+
+static bool is_repeatable(const Region *region, BlockRef block) {
     const Ir *ir = region->ir;
-    const Block *block = &region->cfg->blocks[at];
-    IR_EACH_IN_BLOCK (inst, ir, block->label) {
-        bool is_frame = inst == block->label || inst == block->merge || inst == block->terminator ||
-                        ir_inst(ir, inst)->flags & INST_DEBUG;
-        if (!is_frame && (!effects_is_removable(ir, inst) || effects_is_convergent(ir, inst)))
+    IR_EACH_IN_BLOCK (inst, ir, region->cfg->blocks[block].label) {
+        if (!region_is_frame(region, inst) &&
+            (!effects_is_removable(ir, inst) || effects_is_convergent(ir, inst)))
             return false;
     }
     return true;
@@ -219,8 +230,11 @@ Region region_find(Arena *arena, Module *module, InstRef label) {
     bool *holds = ARENA_NEW(arena, bool, cfg->block_count + 1);
     region.holds = holds;
     U32Array blocks = {0};
-    const char *refusal = region.loop_merge ? find_construct(&region, holds, &blocks)
-                                            : find_natural_loop(arena, &region, holds, &blocks);
+    const char *refusal = NULL;
+    if (region.loop_merge)
+        refusal = find_construct(&region, holds, &blocks);
+    else
+        find_natural_loop(arena, &region, holds, &blocks);
     region.insts = list_insts(arena, &region, blocks);
     array_free(&blocks);
     if (refusal)
@@ -230,7 +244,7 @@ Region region_find(Arena *arena, Module *module, InstRef label) {
         return (Region){.refusal = str_format(arena, "%s is malformed",
                                               region_describe(arena, ir, malformed).data)};
     region.top_test = find_top_test(&region);
-    region.can_retest = can_retest(&region);
+    region.needs_join = region.exit && !can_retest(&region);
     return region;
 }
 

@@ -14,8 +14,11 @@ typedef struct Region {
     const bool *holds;  /* by BlockRef */
     /* The header or the block after it, if that tests whether to run the body at all; else 0. */
     BlockRef top_test;
-    /* It leaves only by its top test, and running up to that test once more changes nothing. */
-    bool can_retest;
+    bool has_many_exits; /* only in unstructured code; `exit` is then 0 */
+    /* It has an exit, and an early one from the copy cannot just enter the original: that is for a
+     * loop that leaves only by its top test, where running up to that test again changes nothing.
+     */
+    bool needs_join;
     Str refusal; /* if this is not empty, nothing else is set */
 } Region;
 
@@ -29,10 +32,12 @@ static inline IdRef region_label(const Region *region, BlockRef block) {
 BlockRef region_block_of(const Region *region, InstRef inst);
 bool region_has_inst(const Region *region, InstRef inst);
 bool region_has_id(const Region *region, IdRef id);
+/* A label, a merge, a terminator or a debug instruction: it computes nothing. */
+bool region_is_frame(const Region *region, InstRef inst);
 /* A use of one of its results that runs after the loop, other than by a phi on an exit edge. */
 bool region_is_later_use(const Region *region, const Operand *use);
 /* The first instruction that it runs, in called functions too, for which it matters which
  * invocations run together; or 0. */
 InstRef region_find_convergent(const Region *region);
-/* "%x" for an instruction with a result, and else its opcode; with its line. */
+/* Such as "the OpStore on line 12". */
 Str region_describe(Arena *arena, const Ir *ir, InstRef inst);

@@ -70,25 +70,6 @@ static Change to_same(const Ir *ir, InstRef inst, IdRef same, Assumes assumes) {
     return (Change){.inst = inst, .same = same, .assumes = assumes};
 }
 
-/* It promises something of the old operands, so it goes with them. */
-static bool is_wrap_promise(uint64_t decoration) {
-    return decoration == SpvDecorationNoSignedWrap || decoration == SpvDecorationNoUnsignedWrap;
-}
-
-static bool decorations_allow_new_opcode(Arena *arena, const Ir *ir, IdRef id) {
-    Decorations decorations = annotation_decorations(arena, ir, id);
-    ARRAY_EACH (decoration, decorations) {
-        bool is_own = ir_arg_id(ir, decoration->inst, 0) == id;
-        if (!(is_own && is_wrap_promise(decoration->kind)) &&
-            decoration->kind != SpvDecorationRelaxedPrecision &&
-            decoration->kind != SpvDecorationNoContraction &&
-            decoration->kind != SpvDecorationNonUniform &&
-            decoration->kind != SpvDecorationFPFastMathMode)
-            return false;
-    }
-    return true;
-}
-
 static Change to_simpler(Arena *arena, Module *module, InstRef inst) {
     const Ir *ir = module_ir(module);
     Simplified simpler = facts_simplified(arena, module, inst);
@@ -97,9 +78,7 @@ static Change to_simpler(Arena *arena, Module *module, InstRef inst) {
         return source->id ? to_same(ir, inst, source->id, simpler.assumes)
                           : to_constant(ir, inst, source->constant, simpler.assumes);
     }
-    if (!simpler.opcode || ir_inst(ir, inst)->opcode == SpvOpPhi ||
-        !effects_is_removable(ir, inst) ||
-        !decorations_allow_new_opcode(arena, ir, ir_inst(ir, inst)->result))
+    if (!simpler.opcode || ir_inst(ir, inst)->opcode == SpvOpPhi)
         return (Change){0};
     for (uint32_t i = 0; i < simpler.count; i++) {
         const SimplifiedOperand *operand = &simpler.operands[i];
@@ -214,12 +193,6 @@ static void replace_instruction(Rewriter *rewriter, const Change *change) {
     patch_edit(patch, layout_replace_tail(patch->arena, ir, change->inst, start,
                                           builder_view(&words.text)));
     builder_free(&words.text);
-
-    IR_EACH_ANNOTATION (target, ir, ir_inst(ir, change->inst)->result) {
-        if (ir_inst(ir, target->inst)->opcode == SpvOpDecorate &&
-            is_wrap_promise(ir_arg_literal(ir, target->inst, 1)))
-            patch_remove(patch, target->inst);
-    }
 }
 
 /* A constant that only fed other folded instructions is never declared. */

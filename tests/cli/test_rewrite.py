@@ -1,0 +1,110 @@
+"""The rewrite command: its usage, its refusals and the layout of what it writes."""
+
+import unittest
+
+from support import program, tools
+from support.rewriting import peel, rewrite
+
+SHADER = """\
+               OpCapability Shader
+               OpMemoryModel Logical GLSL450
+               OpEntryPoint GLCompute %main "main" %out
+               OpExecutionMode %main LocalSize 1 1 1
+       %void = OpTypeVoid
+         %fn = OpTypeFunction %void
+       %bool = OpTypeBool
+        %int = OpTypeInt 32 1
+        %ptr = OpTypePointer Workgroup %int
+        %out = OpVariable %ptr Workgroup
+      %int_3 = OpConstant %int 3 ; three
+
+; größe
+       %main = OpFunction %void None %fn
+      %entry = OpLabel
+       %nine = OpIMul %int %int_3 %int_3
+               OpBranch %loop
+       %loop = OpLabel
+          %x = OpLoad %int %out
+       %less = OpISub %int %x %nine
+               OpStore %out %less
+         %go = OpSLessThan %bool %int_3 %x
+               OpLoopMerge %end %loop None
+               OpBranchConditional %go %loop %end
+        %end = OpLabel
+               OpReturn
+               OpFunctionEnd
+"""
+
+FOLDED = (
+    SHADER.replace("       %nine = OpIMul %int %int_3 %int_3\n", "")
+    .replace("%nine", "%int_9")
+    .replace("; three\n", "; three\n      %int_9 = OpConstant %int 9\n")
+)
+
+
+class RewriteCommand(unittest.TestCase):
+    def test_new_lines_are_aligned_like_the_others(self):
+        self.assertEqual(rewrite(SHADER, "--fold"), FOLDED)
+
+    def test_files_as_people_save_them(self):
+        habits = {
+            "CRLF": lambda text: text.replace("\n", "\r\n"),
+            "no last line end": str.rstrip,
+            "tabs": lambda text: "".join(f"\t{line.strip()}\n" for line in text.splitlines()),
+            "Latin-1 comment": lambda text: text.replace("größe", "gr\udcf6\udcdfe"),
+        }
+        peeled = peel(SHADER, "%loop", "--peel-first", 2).stdout
+        for name, save in habits.items():
+            with self.subTest(name):
+                self.assertEqual(rewrite(save(SHADER), "--fold"), save(FOLDED))
+                self.assertEqual(
+                    peel(save(SHADER), "%loop", "--peel-first", 2).stdout, save(peeled)
+                )
+
+    def test_everything_on_one_line(self):
+        line = " ".join(part.partition(";")[0].strip() for part in SHADER.splitlines())
+        for options in (["--fold"], ["--dce"], ["--loop", "%loop", "--peel-first", "2"]):
+            expected = tools.assemble(rewrite(SHADER, *options))
+            self.assertIsNotNone(expected)
+            self.assertEqual(tools.assemble(rewrite(line, *options)), expected)
+
+    def test_rewrites_combine_in_a_fixed_order(self):
+        text = SHADER.replace("%bool %int_3 %x", "%bool %nine %x")
+        both = rewrite(text, "--dce", "--fold")
+        self.assertEqual(both, rewrite(rewrite(text, "--fold"), "--dce"))
+        self.assertNotIn("%int_3", both)
+
+    def test_assumed_values_are_not_written_into_the_file(self):
+        self.assertEqual(rewrite(SHADER, "--fold", "--assume", "%x=1"), FOLDED)
+
+    def test_a_binary_is_rewritten_as_text(self):
+        text = rewrite(tools.assemble(SHADER), "--fold")
+        self.assertRegex(text, r"%int_9 = OpConstant %\w+ 9")
+
+    def test_a_refusal_names_its_reason_and_prints_nothing(self):
+        reasons = {
+            "%loop": "its last rounds cannot be told in advance",
+            "%end": "it is not the header of a loop",
+            "%missing": "the file does not define it",
+        }
+        for header, reason in reasons.items():
+            done = peel(SHADER, header, "--peel-last", 1)
+            self.assertEqual((done.returncode, done.stdout), (1, ""))
+            self.assertIn(f"cannot peel {header}: {reason}", done.stderr)
+
+    def test_bad_usage(self):
+        for options in (
+            "",
+            "--loop %loop",
+            "--peel-first 1",
+            "--loop %loop --peel-first 1 --peel-last 1",
+            "--loop %loop --peel-first 1 --fold",
+            *(f"--loop %loop --peel-last {n}" for n in ("0", "-1", "two", "1.5", "4294967296")),
+        ):
+            with self.subTest(options):
+                done = program.run("rewrite", "-", *options.split(), stdin=SHADER)
+                self.assertEqual((done.returncode, done.stdout), (2, ""))
+
+
+if __name__ == "__main__":
+    unittest.main()
