@@ -92,7 +92,7 @@ static Lane classify(Site *at, const Lane *x) {
 }
 
 /* Variants of minimum and maximum. */
-enum { MAXIMUM = 1, SKIPS_NAN = 2, BY_MAGNITUDE = 4 };
+enum { MAXIMUM = 1, SKIPS_NAN = 2, BY_MAGNITUDE = 4, FINITE_ONLY = 8 };
 
 /* -0 is below +0, though older revisions let either win. */
 static double extreme(Site *at, double a, double b, bool is_maximum) {
@@ -110,6 +110,8 @@ static double extreme(Site *at, double a, double b, bool is_maximum) {
 }
 
 static Lane min_or_max(Site *at, const Lane *x) {
+    if (at->row->variant & FINITE_ONLY && (isinf(x[0].real) || isinf(x[1].real)))
+        at->assumes |= ASSUMES_FLOAT_RANGE;
     return lane_real(at, extreme(at, x[0].real, x[1].real, at->row->variant & MAXIMUM));
 }
 
@@ -307,8 +309,8 @@ SemanticsTable fold_float_rows = {
     OPENCL(Copysign, "f=ff", .binary = copysign),
     OPENCL(Fmin, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN),
     OPENCL(Fmax, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN | MAXIMUM),
-    OPENCL(FMin_common, "f=ff", .lane = min_or_max),
-    OPENCL(FMax_common, "f=ff", .lane = min_or_max, .variant = MAXIMUM),
+    OPENCL(FMin_common, "f=ff", .lane = min_or_max, .variant = FINITE_ONLY),
+    OPENCL(FMax_common, "f=ff", .lane = min_or_max, .variant = FINITE_ONLY | MAXIMUM),
     OPENCL(Minmag, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN | BY_MAGNITUDE),
     OPENCL(Maxmag, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN | BY_MAGNITUDE | MAXIMUM),
     OPENCL(FClamp, "f=fff", .guard = guard_clamp, .lane = clamp, .variant = SKIPS_NAN),
