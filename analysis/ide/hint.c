@@ -151,21 +151,38 @@ static void write_name(const Hinting *hinting, IdRef id, bool is_result) {
     builder_free(&text);
 }
 
-static void write_numbered(const Hinting *hinting, const Operand *operand) {
-    const Ir *ir = hinting->ir;
-    InstRef definition = ir_sound_definition(ir, operand->value);
-    uint32_t opcode = ir_inst(ir, definition)->opcode;
+static void write_meaning(const Hinting *hinting, IdRef id, InstRef definition) {
+    uint32_t opcode = ir_inst(hinting->ir, definition)->opcode;
     bool is_result = definition == hinting->inst;
-    if (!definition)
-        return;
     if (hinting->options->names)
-        write_name(hinting, operand->value, is_result);
+        write_name(hinting, id, is_result);
     if (hinting->label->length || !hinting->options->constants || is_result)
         return;
     if (opcode == SpvOpString)
         write_short_string(hinting, definition);
     else if (grammar_is_constant(opcode))
-        write_constant(hinting, operand->value);
+        write_constant(hinting, id);
+}
+
+/* A global may have thousands of uses and of annotations, so its label is made once. */
+static void write_numbered(const Hinting *hinting, IdRef id) {
+    Reader *reader = hinting->reader;
+    InstRef definition = ir_sound_definition(reader->ir, id);
+    bool is_local = ir_inst(reader->ir, definition)->function != 0;
+    if (!definition || (is_local && !ir_id(reader->ir, id)->annotations) ||
+        !describe_is_numbered(reader->ir, id))
+        return;
+    uint64_t key = map_pair(id, definition == hinting->inst);
+    uint32_t place = is_local ? 0 : map_get(&reader->label_places, key);
+    if (place) {
+        builder_add(hinting->label, reader->labels.items[place - 1]);
+        return;
+    }
+    write_meaning(hinting, id, definition);
+    if (!is_local) {
+        array_push(&reader->labels, str_copy(&reader->lasting, builder_view(hinting->label)));
+        map_put(&reader->label_places, key, reader->labels.count);
+    }
 }
 
 static void write_member_name(const Hinting *hinting, const Operand *index) {
@@ -189,8 +206,7 @@ static void write_hidden(const Hinting *hinting, const Operand *operand) {
         (hinting->options->constants &&
          reader_write_enumerants(hinting->label, hinting->reader, operand)))
         return;
-    if (describe_is_numbered(hinting->ir, operand->value))
-        write_numbered(hinting, operand);
+    write_numbered(hinting, operand->value);
 }
 
 static bool is_telling(const GrammarSlot *slot) {

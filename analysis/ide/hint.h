@@ -20,7 +20,7 @@ typedef struct Hint {
 
 typedef ARRAY(Hint) Hints;
 
-/* These append, in the order of the text. */
+/* These append, in the order of the text. One reader takes one set of options. */
 void hints_of(Reader *reader, InstRef inst, const HintOptions *options, Hints *out);
 /* Includes the hints at both ends of the span. */
 void hints_in(Reader *reader, Span span, const HintOptions *options, Hints *out);

@@ -20,7 +20,10 @@ Reader reader_open(Module *module) {
 void reader_close(Reader *reader) {
     layout_free(&reader->layouts);
     source_line_free(&reader->sources);
+    map_free(&reader->label_places);
+    array_free(&reader->labels);
     builder_free(&reader->draft);
+    arena_free(&reader->lasting);
     arena_free(&reader->arena);
 }
 

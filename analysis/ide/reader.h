@@ -9,8 +9,11 @@ typedef struct Reader {
     const Ir *ir;
     Arena arena;   /* owns every result that is made with the reader */
     Builder draft; /* see reader_keep */
+    Arena lasting; /* for what is below, so that `arena` may be freed between results */
     Layouts layouts;
     Sources sources;
+    Map label_places; /* from a numbered global to its place in `labels`, plus one */
+    ARRAY(Str) labels;
     KindRef scope_id, semantics_id, scope, semantics;
 } Reader;
 

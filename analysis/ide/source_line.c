@@ -26,10 +26,8 @@ typedef struct SourceFile {
 
 static bool is_debug_info(const Ir *ir, InstRef inst, uint32_t instruction) {
     const Inst *at = ir_inst(ir, inst);
-    return grammar_is_extended(at->opcode) && !(at->flags & INST_OPAQUE) &&
-           ir_arg_literal(ir, inst, 1) == instruction &&
-           str_starts_with(str_of(at->set ? grammar.sets[at->set].name : ""),
-                           STR("nonsemantic.shader.debuginfo"));
+    return at->set && !(at->flags & INST_OPAQUE) && ir_arg_literal(ir, inst, 1) == instruction &&
+           str_starts_with(str_of(grammar.sets[at->set].name), STR("nonsemantic.shader.debuginfo"));
 }
 
 SourceLine source_line_set_by(const Ir *ir, InstRef inst) {
@@ -133,13 +131,27 @@ static void read_pieces(Sources *sources, SourceFile *file, IdRef id) {
         add_piece(ir, file, inst, 0);
 }
 
+static uint32_t first_piece_of(const SourceFile *file, uint32_t row) {
+    uint32_t low = 0, high = file->pieces.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (file->pieces.items[middle].last_row < row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 /* Appends the start of a row, which may run over several pieces. Returns where its first part is.
  */
 static Span read_row(Builder *out, const Ir *ir, const SourceFile *file, uint32_t row) {
     Span first = {0};
-    ARRAY_EACH (piece, file->pieces) {
-        if (row < piece->first_row || row > piece->last_row)
-            continue;
+    for (uint32_t i = first_piece_of(file, row); i < file->pieces.count && out->length < MOST_TEXT;
+         i++) {
+        const Piece *piece = &file->pieces.items[i];
+        if (row < piece->first_row)
+            break;
         Span span = text_line(ir->text, piece->buffer_line + row - piece->first_row);
         span.start = row == piece->first_row ? piece->span.start : span.start;
         span.end = row == piece->last_row ? piece->span.end : span.end;

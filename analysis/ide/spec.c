@@ -117,7 +117,8 @@ static void write_signature(Markup *markup, SpecItem item) {
         builder_text(&text, "%result = ");
     builder_text(&text, entry->name);
     size_t line_start = 0;
-    for (const GrammarSlot *slot = entry->slots; slot != entry->slots + entry->slot_count; slot++) {
+    for (unsigned i = 0; i < entry->slot_count; i++) {
+        const GrammarSlot *slot = &entry->slots[i];
         if (grammar.kinds[slot->kind].category == KIND_RESULT)
             continue;
         bool wraps = text.length - line_start + strlen(slot->name) > MOST_ONE_LINE;
