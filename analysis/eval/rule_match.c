@@ -38,6 +38,23 @@ static bool match_letter(Match *match, const Term *term, NodeRef node) {
     return term->kind == TERM_ANY || rule_is_known(match->site.graph, node);
 }
 
+/* A row that assumes fast math anyway may start from what such a row made of an operand. A long
+ * chain of constants then merges in one step for each link. */
+static NodeRef merged_form(Site *site, NodeRef node) {
+    Simpler simpler = node_detail(site->graph, node)->simpler;
+    if (!(site->assumes & simpler.assumes & ASSUMES_FAST_MATH) || simpler.is_copy ||
+        node == site->node ||
+        node_at(site->graph, simpler.node)->code != node_at(site->graph, node)->code)
+        return node;
+    site->assumes |= simpler.assumes;
+    return simpler.node;
+}
+
+static NodeRef operand(const Site *site, NodeRef node, const Term *term, uint32_t order,
+                       uint32_t index) {
+    return site_arg(site, node, order & term->swap && index < 2 ? 1 - index : index);
+}
+
 static bool match_term(Match *match, const Term *term, NodeRef node) {
     Site *site = &match->site;
     if (term->kind == TERM_ANY || term->kind == TERM_KNOWN)
@@ -46,13 +63,13 @@ static bool match_term(Match *match, const Term *term, NodeRef node) {
         return match_literal(match, term, node);
     if (!site_is(site, node, term->code, term->arg_count))
         return false;
+    node = merged_form(site, node);
     const Type *operands =
         type_lane(site_type(site, site_arg(site, node, term->code == SpvOpSelect)));
     if (!match->scalar && !type_is(operands, TYPE_BOOL))
         match->scalar = operands;
-    bool swapped = match->order & term->swap;
     for (uint32_t i = 0; i < term->arg_count; i++)
-        if (!match_term(match, term->args[i], site_arg(site, node, swapped && i < 2 ? 1 - i : i)))
+        if (!match_term(match, term->args[i], operand(site, node, term, match->order, i)))
             return false;
     return typing_node_fits(site->graph, node) && (node == site->node || site_enter(site, node));
 }
@@ -214,11 +231,29 @@ static Simpler build(Match *match, const Term *right) {
                                                  : (Simpler){0};
 }
 
+/* Most attempts fail here, on the opcodes of the operands and on which of them are known. */
+static bool outline_fits(const Graph *graph, const Term *term, NodeRef node) {
+    if (term->kind == TERM_INSTRUCTION)
+        return node_at(graph, node)->code == term->code;
+    return term->kind == TERM_ANY || rule_is_known(graph, node);
+}
+
+static bool may_match(const Site *site, const Term *root, uint32_t order) {
+    if (node_at(site->graph, site->node)->arg_count != root->arg_count)
+        return false;
+    for (uint32_t i = 0; i < root->arg_count; i++)
+        if (!outline_fits(site->graph, root->args[i], operand(site, site->node, root, order, i)))
+            return false;
+    return true;
+}
+
 Simpler rule_match(Site *site, const RulePattern *pattern) {
     if (type_lane_count(site_type(site, site->node)) > RULE_MAX_LANES)
         return (Simpler){0};
     NodeRef nodes[TERM_LETTERS];
     for (uint32_t order = 0; order < pattern->orders; order++) {
+        if (!may_match(site, pattern->left, order))
+            continue;
         Match match = {.site = *site, .order = order, .nodes = nodes};
         if (!match_term(&match, pattern->left, site->node) ||
             (match.site.exact_only && match.site.assumes) || !guards_hold(&match, pattern->guards))

@@ -7,9 +7,10 @@
 typedef uint64_t Features;
 
 enum {
-    FEATURE_KNOWN = 1 << 0, /* an operand's value is wholly known */
-    FEATURE_SAME = 1 << 1,  /* two neighbouring operands are one */
-    FEATURE_FIRST_OPCODE = 2,
+    FEATURE_KNOWN = 1 << 0,       /* an operand's value is wholly known */
+    FEATURE_SAME = 1 << 1,        /* two neighbouring operands are one */
+    FEATURE_INNER_KNOWN = 1 << 2, /* an operand has a known operand */
+    FEATURE_FIRST_OPCODE = 3,
     FEATURE_OPCODES = 61,
 };
 
@@ -50,12 +51,20 @@ static Features opcode_feature(Code code) {
     return (Features)1 << (FEATURE_FIRST_OPCODE + code % FEATURE_OPCODES);
 }
 
+static Features inner_features_needed(const Term *term) {
+    Features needs = opcode_feature(term->code);
+    for (uint32_t i = 0; i < term->arg_count; i++)
+        if (term->args[i]->kind != TERM_ANY && term->args[i]->kind != TERM_INSTRUCTION)
+            needs |= FEATURE_INNER_KNOWN;
+    return needs;
+}
+
 static Features features_needed(const Term *root) {
     Features needs = 0;
     for (uint32_t i = 0; i < root->arg_count; i++) {
         const Term *arg = root->args[i];
         if (arg->kind == TERM_INSTRUCTION)
-            needs |= opcode_feature(arg->code);
+            needs |= inner_features_needed(arg);
         else if (arg->kind != TERM_ANY)
             needs |= FEATURE_KNOWN;
         else if (i && root->args[i - 1]->kind == TERM_ANY &&
@@ -65,11 +74,20 @@ static Features features_needed(const Term *root) {
     return needs;
 }
 
+static Features inner_features_of(const Graph *graph, NodeRef ref) {
+    const Node *node = node_at(graph, ref);
+    Features features = opcode_feature(node->code);
+    for (uint32_t i = 0; i < node->arg_count && i < TERM_MAX_ARGS; i++)
+        if (rule_is_known(graph, node_args(graph, ref)[i]))
+            features |= FEATURE_INNER_KNOWN;
+    return features;
+}
+
 static Features features_of(const Graph *graph, NodeRef node) {
     const NodeRef *args = node_args(graph, node);
     Features features = 0;
     for (uint32_t i = 0; i < node_at(graph, node)->arg_count; i++) {
-        features |= opcode_feature(node_at(graph, args[i])->code);
+        features |= inner_features_of(graph, args[i]);
         if (rule_is_known(graph, args[i]))
             features |= FEATURE_KNOWN;
         if (i && args[i] == args[i - 1])

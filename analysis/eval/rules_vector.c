@@ -94,11 +94,11 @@ static Simpler merge_shuffles(Site *site) {
     NodeRef second = site_arg(site, site->node, 1);
     Simpler simpler = shuffle_through(*site, first, second);
     /* Through both there may be three or four vectors, and through one only two. */
-    if (!simpler.node && first != second)
-        simpler = shuffle_through(*site, first, 0);
-    if (!simpler.node && first != second)
-        simpler = shuffle_through(*site, 0, second);
-    return simpler;
+    if (simpler.node || first == second || !site_is(site, first, SpvOpVectorShuffle, 2) ||
+        !site_is(site, second, SpvOpVectorShuffle, 2))
+        return simpler;
+    simpler = shuffle_through(*site, first, 0);
+    return simpler.node ? simpler : shuffle_through(*site, 0, second);
 }
 
 static Simpler construct_to_shuffle(Site *site) {

@@ -73,6 +73,9 @@ START_TEST(constants_merge) {
     check(BODY("%a = OpIAdd %int %x %int_2  %r = OpISub %int %a %int_2"), "OpCopyObject %x");
     check(BODY("%a = OpFDiv %float %f %float_2  %r = OpFNegate %float %a"),
           "OpFMul %f -0.5 [precision]");
+    check(BODY("%a = OpFMul %float %f %float_2  %b = OpFMul %float %a %float_2\n"
+               "%d = OpFMul %float %b %float_2  %r = OpFMul %float %d %float_2"),
+          "OpFMul %f 16.0 [fast-math]");
     check(BODY("%a = OpFMul %float %f %huge  %r = OpFMul %float %a %huge"), "nothing");
 }
 END_TEST
