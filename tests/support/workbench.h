@@ -8,7 +8,7 @@ typedef struct Workbench {
     RuleBook *rules;
     GraphMark empty;
     Random random;
-    bool tame;      /* draws only floats on which fast-math is nearly right */
+    bool tame; /* draws only floats on which fast-math is nearly right */
     Arena types, run;
     ARRAY(const Type *) known_types;
     ARRAY(const Value *) values; /* by node; the caller fills in those of inputs */
