@@ -176,44 +176,53 @@ void ids_check_result(Findings *findings, InstRef inst) {
 /* In raw words any id may be the result. So may a stray one, whose "=" is lost. */
 static bool may_define(const Ir *ir, const Operand *mention) {
     const Inst *inst = ir_inst(ir, mention->inst);
-    InstRef next = ir_next(ir, mention->inst);
     bool is_last = mention + 1 == ir_operands(ir, mention->inst) + inst->operand_count;
+    InstRef next = is_last ? ir_next(ir, mention->inst) : 0;
     return inst->flags & INST_RAW || (inst->error == SYNTAX_EXPECTED_OPCODE && !inst->result) ||
-           (is_last && ir_inst(ir, next)->error == SYNTAX_MISSING_RESULT &&
+           (ir_inst(ir, next)->error == SYNTAX_MISSING_RESULT &&
             syntax_shares_line(ir, mention->inst, next));
 }
 
+enum { USES_SHOWN = 6 };
+
+/* The first few uses in the text. */
+typedef struct FirstUses {
+    const Operand *items[USES_SHOWN + 1];
+    uint32_t count;
+} FirstUses;
+
+static bool is_before(const Ir *ir, const Operand *a, const Operand *b) {
+    return a->inst == b->inst ? a < b : ir_is_before(ir, a->inst, b->inst);
+}
+
+static void keep_if_early(FirstUses *uses, const Ir *ir, const Operand *use) {
+    uint32_t at = uses->count;
+    for (; at && is_before(ir, use, uses->items[at - 1]); at--)
+        uses->items[at] = uses->items[at - 1];
+    uses->items[at] = use;
+    uses->count += uses->count < USES_SHOWN;
+}
+
 /* One error stands for every use. Names and decorations yield to a use in code. */
-static void report_undefined(Findings *findings, const Operand *use) {
+static void report_undefined(Findings *findings, const Operand *mention) {
     const Ir *ir = findings->ir;
-    IdRef id = use->value;
+    IdRef id = mention->value;
     findings_doubt(findings, id);
-    findings->lacks_function |= kind_needed(ir, use) == ID_FUNCTION;
-    const Operand *first = NULL;
-    IR_EACH_USE (other, ir, id) {
-        if (may_define(ir, other))
+    FirstUses uses = {.items = {mention}};
+    IR_EACH_USE (use, ir, id) {
+        if (may_define(ir, use))
             return;
-        if (!first || ir_operand_span(ir, other).start < ir_operand_span(ir, first).start)
-            first = other;
+        keep_if_early(&uses, ir, use);
     }
-    first = first ? first : use;
-    uint32_t uses = ir_id(ir, id)->use_count;
-    const char *times = uses > 1 ? str_format(&findings->arena, " (used %u times)", uses).data : "";
+    findings->lacks_function |= kind_needed(ir, uses.items[0]) == ID_FUNCTION;
+    uint32_t count = ir_id(ir, id)->use_count;
+    const char *times =
+        count > 1 ? str_format(&findings->arena, " (used %u times)", count).data : "";
     Diagnostic *diagnostic =
-        findings_add(findings, CHECK_UNDEFINED_ID, findings_at(findings, first),
+        findings_add(findings, CHECK_UNDEFINED_ID, findings_at(findings, uses.items[0]),
                      "%s is not defined%s", findings_id(findings, id), times);
-    U32Array users = {0};
-    IR_EACH_USE (other, ir, id)
-        if (other->inst != first->inst)
-            array_push(&users, other->inst);
-    ir_sort(ir, &users);
-    for (uint32_t i = 0; i < users.count && diagnostic->related_count == i; i++) {
-        const Operand *other = ir_operands(ir, users.items[i]);
-        while (other->form != FORM_ID || other->value != id)
-            other++;
-        findings_relate(findings, diagnostic, ir_operand_span(ir, other), "also used here");
-    }
-    array_free(&users);
+    for (uint32_t i = 1; i < uses.count; i++)
+        findings_relate(findings, diagnostic, ir_operand_span(ir, uses.items[i]), "also used here");
 }
 
 static Diagnostic *check_defined_use(Findings *findings, const Operand *use, InstRef at) {

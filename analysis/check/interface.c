@@ -3,6 +3,8 @@
 #include "analysis/check/checker.h"
 
 enum { FUNCTION_ARG = 1, NAME_ARG };
+/* Thousands of entry points that share thousands of functions are left to the validator. */
+enum { MOST_WORK_PER_INST = 16 };
 
 void interface_free(Interfaces *interfaces) {
     array_free(&interfaces->entry_points);
@@ -45,9 +47,10 @@ static void note_unlisted(Interfaces *interfaces, const Findings *findings, Unli
 }
 
 uint32_t interface_advance(Interfaces *interfaces, const Findings *findings) {
-    if (interfaces->checked == interfaces->entry_points.count)
-        return 0;
     const Ir *ir = findings->ir;
+    if (interfaces->checked == interfaces->entry_points.count ||
+        interfaces->work > (uint64_t)MOST_WORK_PER_INST * ir_count(ir))
+        return 0;
     InstRef entry_point = interfaces->entry_points.items[interfaces->checked++];
     Map seen = {0};
     for (uint32_t i = FUNCTION_ARG; i < ir_arg_count(ir, entry_point); i++)
@@ -74,6 +77,7 @@ uint32_t interface_advance(Interfaces *interfaces, const Findings *findings) {
     }
     array_free(&functions);
     map_free(&seen);
+    interfaces->work += work;
     return work;
 }
 

@@ -17,7 +17,8 @@ typedef struct Interfaces {
     Map first_use;               /* by function: an index of `uses`, plus one */
     Map last_user;               /* by id: the function that used it last */
     ARRAY(Unlisted) unlisted;
-    uint32_t checked;   /* entry points */
+    uint32_t checked; /* entry points */
+    uint64_t work;
     bool lists_too_few; /* for INTERFACE_WIDENED and later */
 } Interfaces;
 

@@ -40,7 +40,7 @@ static const GrammarEntry wide_interface = {
 
 void needs_free(Needs *needs) {
     array_free(&needs->items);
-    array_free(&needs->extensions);
+    map_free(&needs->extensions);
     map_free(&needs->noted);
     map_free(&needs->capabilities);
 }
@@ -78,11 +78,22 @@ Map needs_enabled_capabilities(const Ir *ir) {
     return enabled;
 }
 
+static uint64_t extension_key(Str name) {
+    return map_pair((uint32_t)name.length, str_hash(name));
+}
+
 static bool has_extension(const Needs *needs, const char *name) {
-    ARRAY_EACH (extension, needs->extensions)
-        if (str_equal(*extension, str_of(name)))
-            return true;
-    return false;
+    return map_get(&needs->extensions, extension_key(str_of(name)));
+}
+
+static void note_extension(Needs *needs, Arena *arena, const Ir *ir, InstRef inst) {
+    map_put(&needs->extensions, extension_key(ir_string(arena, ir, ir_arg(ir, inst, 0))), true);
+}
+
+/* Once it is reported, what else needs them follows from the same mistake. */
+static void assume_extensions(Needs *needs, const GrammarEntry *feature) {
+    for (uint32_t i = 0; i < feature->extension_count; i++)
+        map_put(&needs->extensions, extension_key(str_of(feature->extensions[i])), true);
 }
 
 static void note(Needs *needs, Need need) {
@@ -113,7 +124,8 @@ static void note_width(Needs *needs, const Ir *ir, InstRef inst) {
     uint32_t opcode = ir_inst(ir, inst)->opcode;
     bool half_is_free = has_extension(needs, "SPV_AMD_gpu_shader_half_float") ||
                         has_extension(needs, "SPV_AMD_gpu_shader_half_float_fetch");
-    if (opcode == SpvOpTypeFloat && (ir_arg_count(ir, inst) > 1 || half_is_free))
+    if (opcode == SpvOpTypeFloat &&
+        (ir_arg_count(ir, inst) > 1 || (half_is_free && ir_arg_literal(ir, inst, 0) == 16)))
         return;
     for (size_t i = 0; i < COUNT_OF(widths); i++)
         if (widths[i].opcode == opcode && widths[i].width == ir_arg_literal(ir, inst, 0))
@@ -126,7 +138,7 @@ void needs_note(Needs *needs, Findings *findings, InstRef inst) {
     if (opcode == SpvOpCapability)
         enable(&needs->capabilities, ir_arg(ir, inst, 0)->value);
     else if (opcode == SpvOpExtension)
-        array_push(&needs->extensions, ir_string(&findings->arena, ir, ir_arg(ir, inst, 0)));
+        note_extension(needs, &findings->arena, ir, inst);
     else if (opcode == SpvOpTypeInt || opcode == SpvOpTypeFloat)
         note_width(needs, ir, inst);
     note(needs, (Need){grammar_opcode(opcode), &grammar.opcodes, inst, NULL});
@@ -261,8 +273,7 @@ static void report_capabilities(Needs *needs, Findings *findings, uint32_t versi
                 ->feature = feature;
             for (uint32_t i = 0; i < feature->capability_count; i++)
                 enable(&needs->capabilities, feature->capabilities[i]);
-            for (uint32_t i = 0; i < feature->extension_count; i++)
-                array_push(&needs->extensions, str_of(feature->extensions[i]));
+            assume_extensions(needs, feature);
         }
     }
 }
@@ -284,8 +295,7 @@ static void report_extensions(Needs *needs, Findings *findings, Target target, u
             name_of(findings, need), list_choices(findings, feature, true), or_version);
         diagnostic->feature = feature;
         diagnostic->version = oldest <= needs->highest ? oldest : 0;
-        for (uint32_t i = 0; i < feature->extension_count; i++)
-            array_push(&needs->extensions, str_of(feature->extensions[i]));
+        assume_extensions(needs, feature);
     }
 }
 
@@ -340,7 +350,7 @@ const char *needs_extension_for(const Ir *ir, const GrammarEntry *capability, ui
     InstList preamble = ir_preamble(ir);
     ARRAY_EACH (inst, preamble)
         if (ir_inst(ir, *inst)->opcode == SpvOpExtension)
-            array_push(&needs.extensions, ir_string(&arena, ir, ir_arg(ir, *inst, 0)));
+            note_extension(&needs, &arena, ir, *inst);
     bool missing = oldest_version(&needs, &(Need){capability, NULL, 0, ir_arg(ir, 0, 0)}) > version;
     needs_free(&needs);
     arena_free(&arena);

@@ -14,7 +14,7 @@ typedef struct Needs {
     ARRAY(Need) items;
     Map noted;
     Map capabilities; /* declared, or implied by one that is */
-    ARRAY(Str) extensions;
+    Map extensions;   /* by a hash of the name; a collision only leaves an error to the validator */
     uint32_t lowest, highest; /* the versions that allow everything; crossed if none does */
 } Needs;
 
