@@ -41,7 +41,7 @@ static bool allows(const Ir *ir, const Type *type, uint32_t *budget) {
             if (!allows(ir, type->members[i], budget))
                 return false;
         }
-        return true;
+        return type->count; /* so that the count of scalars bounds a value's size */
     case TYPE_POINTER:
         return type->storage == SpvStorageClassPhysicalStorageBuffer ||
                declares_capability(ir, SpvCapabilityAddresses);

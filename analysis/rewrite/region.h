@@ -29,11 +29,11 @@ static inline IdRef region_label(const Region *region, BlockRef block) {
 }
 
 /* 0 for an instruction outside the function. */
-BlockRef region_block_of(const Region *region, InstRef inst);
+BlockRef region_block_of(const Region *region, InstRef ref);
 bool region_has_inst(const Region *region, InstRef inst);
 bool region_has_id(const Region *region, IdRef id);
 /* A label, a merge, a terminator or a debug instruction: it computes nothing. */
-bool region_is_frame(const Region *region, InstRef inst);
+bool region_is_frame(const Region *region, InstRef ref);
 /* A use of one of its results that runs after the loop, other than by a phi on an exit edge. */
 bool region_is_later_use(const Region *region, const Operand *use);
 /* The first instruction that it runs, in called functions too, for which it matters which
