@@ -206,7 +206,32 @@ static bool try_decimal(NumberFormat format, uint64_t magnitude, int count, Deci
 
 enum { LEAST_PLAIN_EXPONENT = -5, MOST_PLAIN_EXPONENT = 9 };
 
+/* The same without the C library, for everyday values: a quotient of two exact doubles is rounded
+ * as reading its decimal would be (Clinger's fast path). */
+static bool quick_decimal(NumberFormat format, uint64_t magnitude, Decimal *decimal) {
+    double value = number_to_double(format, magnitude), scale = 1;
+    if (format.width < 16 || value >= 1e10)
+        return false;
+    for (int places = 0; places < 15 && value * scale < 1e15; places++) {
+        uint64_t digits = (uint64_t)(value * scale + 0.5), bits;
+        double read = (double)digits / scale;
+        scale *= 10;
+        memcpy(&bits, &read, sizeof bits);
+        if (format.width < 64 && (bits & number_mask(29)) == 1U << 28)
+            return false; /* halfway between two singles, where rounding twice can go wrong */
+        if (number_from_double(format, format.width < 64 ? (float)read : read, ROUND_TOWARD_ZERO) !=
+            magnitude)
+            continue;
+        decimal->count = snprintf(decimal->digits, sizeof decimal->digits, "%" PRIu64, digits);
+        decimal->exponent = decimal->count - 1 - places;
+        return true;
+    }
+    return false;
+}
+
 static bool shortest_decimal(NumberFormat format, uint64_t magnitude, Decimal *decimal) {
+    if (quick_decimal(format, magnitude, decimal))
+        return true;
     /* Digits before the point are all written anyway, so they may as well be the true ones. */
     double value = number_to_double(format, magnitude);
     int count = value >= 1 && value < 1e10 ? (int)log10(value) + 1 : 1;
