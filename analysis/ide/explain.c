@@ -43,6 +43,9 @@ static LineEnd line_end_after(Str source, uint32_t at) {
 
 static void flush(Explainer *explainer) {
     LineEnd end = explainer->end;
+    /* A name from the file must not turn the comment into a pin. */
+    if (explainer->notes.length && parser_pin(builder_view(&explainer->notes)).data)
+        explainer->notes.data[1] = ';';
     Str source = explainer->source, notes = builder_view(&explainer->notes);
     bool is_there = end.offset - end.comment + strlen("  ") >= notes.length &&
                     end.offset >= notes.length &&

@@ -7,7 +7,7 @@
 #include "analysis/ide/path.h"
 #include "analysis/ir/annotation.h"
 
-enum { MOST_SCALARS = 16, MOST_OPERAND_SCALARS = 4, MOST_OPERAND = 32, MOST_SENTENCE = 120 };
+enum { MOST_SCALARS = 16, MOST_OPERAND_SCALARS = 4, MOST_OPERAND = 48, MOST_SENTENCE = 120 };
 
 /* The hints of one instruction. Each label is drafted in the reader, and then kept. */
 typedef struct Hinting {

@@ -7,12 +7,16 @@
 
 enum { MOST_NAMED_PREDECESSORS = 3, MOST_NAME = 40, MOST_TITLE = 120 };
 
-/* Compilers repeat loads and address arithmetic freely, and a hint already tells a known value. */
+/* Compilers repeat these freely, since they only pick out or pair up what is there. */
+static bool is_plumbing(uint32_t opcode) {
+    return grammar_is_access_chain(opcode) || opcode == SpvOpLoad || opcode == SpvOpCopyObject ||
+           opcode == SpvOpCompositeExtract || opcode == SpvOpVectorShuffle ||
+           opcode == SpvOpSampledImage || opcode == SpvOpImage;
+}
+
 static bool is_repeated_work(Reader *reader, InstRef ref) {
     const Inst *inst = ir_inst(reader->ir, ref);
-    if (!inst->block || !inst->type || inst->flags & INST_DEBUG ||
-        grammar_is_access_chain(inst->opcode) || inst->opcode == SpvOpLoad ||
-        inst->opcode == SpvOpCopyObject || inst->opcode == SpvOpCompositeExtract)
+    if (!inst->block || !inst->type || inst->flags & INST_DEBUG || is_plumbing(inst->opcode))
         return false;
     Fact fact = facts_of(reader->module, ref);
     if (!fact.redundant_with || (fact.value && fact.value->complete))

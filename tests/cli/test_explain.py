@@ -7,6 +7,7 @@ from support import corpus, program, tools
 HEAD = """OpCapability Shader
 OpMemoryModel Logical GLSL450
 %int = OpTypeInt 32 1
+%vec = OpTypeVector %int 2
 %fn = OpTypeFunction %int %int
 %three = OpConstant %int 3
 %f = OpFunction %int None %fn
@@ -68,6 +69,13 @@ class Placement(unittest.TestCase):
     def test_a_name_stays_in_its_comment(self):
         text = 'OpName %1 "a\nOpKill\r\x1b[2J"\n%1 = OpTypeVoid'
         self.assertEqual(explain(text), text + "  ; %1: a OpKill \ufffd[2J")
+
+    def test_a_name_never_becomes_a_pin(self):
+        body = "%v = OpUndef %vec\n%x = OpCompositeExtract %int %v 0\n"
+        text = f'OpName %v "@assume 5 ;"\n{HEAD}{body}{TAIL}'
+        explained = explain(text)
+        self.assertIn("@assume 5 ;.x", explained)
+        self.assertEqual(program.facts(explained), program.facts(text))
 
     def test_broken_and_empty_files(self):
         self.assertEqual(explain(""), "")
