@@ -151,7 +151,7 @@ static bool changes_globals(const Ir *ir, const IrChanges *changes) {
     return found;
 }
 
-void module_edit(Module *module, Span span, Str replacement) {
+const IrChanges *module_edit(Module *module, Span span, Str replacement) {
     const Ir *ir = module->ir;
     const IrChanges *changes = ir_edit(module->ir, span, replacement);
     U32Array variables = {0};
@@ -172,6 +172,7 @@ void module_edit(Module *module, Span span, Str replacement) {
     array_free(&variables);
     if (changes_globals(ir, changes) && globals_are_stale(&module->context.globals))
         forget_everything(module);
+    return changes;
 }
 
 AssumeStatus module_assume(Module *module, Str id, Str value) {

@@ -8,7 +8,7 @@ typedef struct Module Module;
 Module *module_open(Str text);
 void module_close(Module *module);
 /* Replaces a span of the text and forgets the facts that rest on it. */
-void module_edit(Module *module, Span span, Str replacement);
+const IrChanges *module_edit(Module *module, Span span, Str replacement);
 const Ir *module_ir(const Module *module);
 
 typedef enum { ASSUME_OK, ASSUME_UNKNOWN_ID, ASSUME_BAD_VALUE } AssumeStatus;
