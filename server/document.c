@@ -19,6 +19,7 @@ void document_close(Document *document) {
     checker_free(document->checker);
     module_close(document->module);
     array_free(&document->sent_tokens);
+    tokens_unwatch(&document->token_watch);
     free(document);
 }
 
@@ -83,7 +84,9 @@ static bool apply(Document *document, TextEdit edit) {
     if (kept + edit.text.length > TEXT_MAX_BYTES)
         return false;
     document->cursor.is_set = false;
-    module_edit(document->module, edit.span, edit.text);
+    const IrChanges *changes = module_edit(document->module, edit.span, edit.text);
+    Span written = {edit.span.start, edit.span.start + (uint32_t)edit.text.length};
+    tokens_note_edit(&document->token_watch, module_ir(document->module), written, changes);
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* An open buffer: its module, and the way between its byte offsets and the client's positions. */
 #pragma once
 #include "analysis/check/checker.h"
+#include "analysis/ide/tokens.h"
 #include "protocol/position.h"
 
 typedef struct Document {
@@ -12,6 +13,8 @@ typedef struct Document {
     /* The last full answer of semantic tokens, for the next delta. */
     U32Array sent_tokens;
     uint64_t sent_tokens_id;
+    uint32_t sent_lines;
+    TokenWatch token_watch;
     Checker *checker;
     struct DocumentReport {
         enum { REPORT_DONE, REPORT_CHECKING, REPORT_VALIDATING } stage;

@@ -26,7 +26,7 @@ typedef struct Expectation {
     bool distinct; /* the instruction lists each id once */
 } Expectation;
 
-/* For the id at `slot`, which follows `count` operands of `inst`. A null slot admits any id. */
-Expectation expectation_for(const Ir *ir, InstRef inst, uint32_t count, const GrammarSlot *slot);
+/* For the id at `slot`, which follows `count` operands of `ref`. A null slot admits any id. */
+Expectation expectation_for(const Ir *ir, InstRef ref, uint32_t count, const GrammarSlot *slot);
 /* Of a definition. Says nothing about reach. */
 bool expectation_admits(const Expectation *expectation, const Ir *ir, InstRef definition);

@@ -144,8 +144,6 @@ void tokens_note_edit(TokenWatch *watch, const Ir *ir, Span written, const IrCha
 
 Span tokens_changed(const TokenWatch *watch, const Ir *ir) {
     const Text *text = ir->text;
-    if (!watch->is_edited)
-        return (Span){0};
     return (Span){text_line(text, text_line_of(text, watch->head)).start,
                   text_line(text, text_line_of(text, text_length(text) - watch->tail) + 1).start};
 }

@@ -36,6 +36,6 @@ void tokens_watch(TokenWatch *watch, const Ir *ir);
 /* Call after each edit, with the span of the new text. Costs what the edit changed, and the
  * mentions of any id whose role it changed. */
 void tokens_note_edit(TokenWatch *watch, const Ir *ir, Span written, const IrChanges *changes);
-/* Whole lines, with their ends, outside which every token is as it was. */
+/* After an edit: whole lines, with their ends, outside which every token is as it was. */
 Span tokens_changed(const TokenWatch *watch, const Ir *ir);
 void tokens_unwatch(TokenWatch *watch);

@@ -151,54 +151,122 @@ static void write_data(Writer *out, const U32Array *data, uint32_t start, uint32
     writer_end_array(out);
 }
 
-/* One edit of whole tokens, between what the two have in common at either end. */
-static void write_edits(Writer *out, const U32Array *old, const U32Array *new) {
-    uint32_t shorter = old->count < new->count ? old->count : new->count, head = 0, tail = 0;
-    while (head < shorter && old->items[head] == new->items[head])
-        head++;
-    head -= head % TOKEN_NUMBERS;
-    while (tail < shorter - head &&
-           old->items[old->count - 1 - tail] == new->items[new->count - 1 - tail])
-        tail++;
-    tail -= tail % TOKEN_NUMBERS;
-    writer_array(out, "edits");
-    if (head + tail < old->count || head + tail < new->count) {
-        writer_object(out, NULL);
-        writer_number(out, "start", head);
-        writer_number(out, "deleteCount", old->count - head - tail);
-        write_data(out, new, head, new->count - tail);
-        writer_end_object(out);
-    }
-    writer_end_array(out);
-}
-
 static Str result_id(const Request *request) {
     return str_format(request->arena, "%" PRIu64, request->document->sent_tokens_id);
 }
 
-static void reply_whole(Request *request, bool as_delta) {
+/* Opens the reply, whose tokens are the base of the next delta. */
+static void begin_result(Request *request) {
     Document *document = request->document;
-    U32Array data = encode_view(request, (Span){0, text_length(request->ir->text)});
     document->sent_tokens_id = document->revision;
+    document->sent_lines = text_line_count(request->ir->text);
+    tokens_watch(&document->token_watch, request->ir);
     writer_object(request->out, NULL);
     reply_str(request->out, "resultId", result_id(request));
-    if (as_delta)
-        write_edits(request->out, &document->sent_tokens, &data);
-    else
-        write_data(request->out, &data, 0, data.count);
-    writer_end_object(request->out);
-    array_free(&document->sent_tokens);
-    document->sent_tokens = data;
 }
 
 void navigation_tokens_full(Request *request) {
-    reply_whole(request, false);
+    U32Array *sent = &request->document->sent_tokens;
+    array_free(sent);
+    *sent = encode_view(request, (Span){0, text_length(request->ir->text)});
+    begin_result(request);
+    write_data(request->out, sent, 0, sent->count);
+    writer_end_object(request->out);
+}
+
+/* A place between two tokens. */
+typedef struct Mark {
+    uint32_t index;
+    uint32_t line; /* of the token before it */
+} Mark;
+
+static Mark skip_to_line(const U32Array *data, Mark mark, uint32_t line) {
+    for (; mark.index < data->count && mark.line + data->items[mark.index] < line;
+         mark.index += TOKEN_NUMBERS)
+        mark.line += data->items[mark.index];
+    return mark;
+}
+
+/* The numbers from `start` to `end` of those sent give way to `data`. */
+typedef struct Splice {
+    uint32_t start, end;
+    U32Array data;
+} Splice;
+
+/* Encodes the changed lines again, and the token after them, whose place is relative to theirs. */
+static Splice find_splice(const Request *request) {
+    const Document *document = request->document;
+    const U32Array *sent = &document->sent_tokens;
+    const Text *text = request->ir->text;
+    Span changed = tokens_changed(&document->token_watch, request->ir);
+    uint32_t added_lines = text_line_count(text) - document->sent_lines; /* may wrap */
+    uint32_t old_end_line = changed.end == text_length(text)
+                                ? UINT32_MAX
+                                : text_line_of(text, changed.end) - added_lines;
+    Mark start = skip_to_line(sent, (Mark){0}, text_line_of(text, changed.start));
+    Mark end = skip_to_line(sent, start, old_end_line);
+    Splice splice = {start.index, end.index, encode_view(request, changed)};
+    uint32_t last_line =
+        splice.data.count ? skip_to_line(&splice.data, (Mark){0}, UINT32_MAX).line : start.line;
+    if (splice.data.count)
+        splice.data.items[0] -= start.line;
+    if (end.index < sent->count) {
+        array_push(&splice.data, end.line + sent->items[splice.end++] + added_lines - last_line);
+        while (splice.end % TOKEN_NUMBERS)
+            array_push(&splice.data, sent->items[splice.end++]);
+    }
+    return splice;
+}
+
+static bool is_same_token(const uint32_t *a, const uint32_t *b) {
+    return !memcmp(a, b, TOKEN_NUMBERS * sizeof *a);
+}
+
+/* Without the tokens at either end that it would only write again. */
+static void write_splice(Writer *out, const U32Array *sent, Splice splice) {
+    uint32_t first = 0, last = splice.data.count;
+    for (; first < last && splice.start < splice.end &&
+           is_same_token(sent->items + splice.start, splice.data.items + first);
+         first += TOKEN_NUMBERS)
+        splice.start += TOKEN_NUMBERS;
+    for (; first < last && splice.start < splice.end &&
+           is_same_token(sent->items + splice.end - TOKEN_NUMBERS,
+                         splice.data.items + last - TOKEN_NUMBERS);
+         last -= TOKEN_NUMBERS)
+        splice.end -= TOKEN_NUMBERS;
+    if (first == last && splice.start == splice.end)
+        return;
+    writer_object(out, NULL);
+    writer_number(out, "start", splice.start);
+    writer_number(out, "deleteCount", splice.end - splice.start);
+    write_data(out, &splice.data, first, last);
+    writer_end_object(out);
+}
+
+static void apply_splice(U32Array *sent, Splice splice) {
+    uint32_t tail = sent->count - splice.end, moved_to = splice.start + splice.data.count;
+    array_reserve(sent, moved_to + tail);
+    memmove(sent->items + moved_to, sent->items + splice.end, tail * sizeof *sent->items);
+    for (uint32_t i = 0; i < splice.data.count; i++)
+        sent->items[splice.start + i] = splice.data.items[i];
+    sent->count = moved_to + tail;
 }
 
 void navigation_tokens_delta(Request *request) {
+    Document *document = request->document;
     Str previous = request_string(request->params, "previousResultId");
-    reply_whole(request,
-                request->document->sent_tokens.count && str_equal(previous, result_id(request)));
+    if (!document->sent_tokens.count || !str_equal(previous, result_id(request))) {
+        navigation_tokens_full(request);
+        return;
+    }
+    Splice splice = document->token_watch.is_edited ? find_splice(request) : (Splice){0};
+    begin_result(request);
+    writer_array(request->out, "edits");
+    write_splice(request->out, &document->sent_tokens, splice);
+    writer_end_array(request->out);
+    writer_end_object(request->out);
+    apply_splice(&document->sent_tokens, splice);
+    array_free(&splice.data);
 }
 
 void navigation_tokens_range(Request *request) {

@@ -84,6 +84,21 @@ class Editing(unittest.TestCase):
             self.assertFalse(last.keys() & set(WORD.findall(renamed)), name)
             self.assertEqual(tools.assemble(renamed), binary, name)
 
+    def test_naming_numeric_ids_keeps_the_binary(self):
+        for name, _, binary in sample(25, 4):
+            text = tools.call("spirv-dis", "--raw-id", "-", stdin=binary).stdout.decode()
+            document = self.client.open(text)
+            context = {"diagnostics": [], "only": ["refactor.rewrite"], "triggerKind": 1}
+            actions = document.request(
+                "textDocument/codeAction", range=document.range(), context=context
+            )
+            document.close()
+            (edit,) = (a["edit"] for a in actions if a["title"] == "Name all numeric ids")
+            named = applied(text, edit["changes"][document.uri])
+            self.assertNotRegex(named, r"%\d+ = Op(Type|Constant)", name)
+            self.assertEqual(self.formatted(named), named, name)
+            self.assertEqual(tools.assemble(named), binary, name)
+
     def test_completion_offers_what_valid_modules_hold(self):
         chance = random.Random(3)
         for name, text, binary in sample(25, 3):

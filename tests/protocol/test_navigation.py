@@ -1,5 +1,8 @@
 """Each navigation request, over real pipes and in both position encodings."""
 
+import random
+
+from support import program
 from support.feature import FeatureTest, case
 from support.lsp import RpcError
 
@@ -140,6 +143,32 @@ class Utf16(FeatureTest):
         self.assertEqual(document.request(method, previousResultId=delta["resultId"])["edits"], [])
         stale = document.request(method, previousResultId=full["resultId"])
         self.assertEqual(stale["data"], full["data"])
+
+    def test_deltas_add_up_to_the_full_tokens(self):
+        pieces = ["", "", " ", "\n", "\r", "\r\n", ";", '"', "😀", "%int", " = ", "OpFunctionEnd\n"]
+        pieces += ["%one = OpLabel\n", "%new = OpTypeBool\n", " %new ", "OpConstant "]
+        self.open()
+        for seed in range(30 * program.SCALE):
+            chance = random.Random(seed)
+            document = self.client.open(TEXT)
+            answer = document.request("textDocument/semanticTokens/full")
+            data = answer["data"]
+            for _ in range(10):
+                for _ in range(chance.choice([1, 1, 3])):
+                    start = chance.randrange(len(document.text) + 1)
+                    end = min(start + chance.choice([0, 0, 1, 30]), len(document.text))
+                    if "\r" not in (document.text[start - 1 : start], document.text[end - 1 : end]):
+                        document.edit(start, end, chance.choice(pieces))
+                answer = document.request(
+                    "textDocument/semanticTokens/full/delta", previousResultId=answer["resultId"]
+                )
+                for edit in answer["edits"]:
+                    data[edit["start"] : edit["start"] + edit["deleteCount"]] = edit["data"]
+                everything = document.request(
+                    "textDocument/semanticTokens/range", range=document.range()
+                )
+                self.assertEqual(data, everything["data"], f"seed {seed}")
+            document.close()
 
     def test_tokens_use_only_the_types_that_the_client_knows(self):
         known = {"tokenTypes": ["namespace", "variable"], "tokenModifiers": ["readonly"]}
