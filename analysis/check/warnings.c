@@ -1,6 +1,7 @@
 #include "analysis/check/warnings.h"
 
 #include "analysis/flow/evolution.h"
+#include "analysis/flow/pointer.h"
 
 /* A smaller function's facts are given back: finding them again takes no noticeable time. */
 enum { KEEP_FACTS_FROM = 500, WHOLE_INST = -1 };
@@ -98,11 +99,7 @@ static bool is_only_overwritten(const Ir *ir, InstRef load) {
 
 static void check_unset(Visit *visit, InstRef load) {
     const Ir *ir = visit->findings->ir;
-    IdRef variable = ir_arg_id(ir, load, 0);
-    /* The function has no errors, so each base comes before its chain. */
-    for (InstRef chain;
-         grammar_is_access_chain(ir_inst(ir, chain = ir_definition(ir, variable))->opcode);)
-        variable = ir_arg_id(ir, chain, 0);
+    IdRef variable = ir_inst(ir, pointer_root(ir, ir_arg_id(ir, load, 0)))->result;
     if (is_only_overwritten(ir, load) || map_get(&visit->warnings->unset, variable))
         return;
     map_put(&visit->warnings->unset, variable, true);
