@@ -5,8 +5,8 @@
 #include "analysis/flow/replay.h"
 #include "analysis/flow/trip.h"
 
-/* A sequence this short is written whole. */
-enum { MAX_LISTED = 4 };
+/* A sequence this short is written whole, and a last value this light is worth naming. */
+enum { MAX_LISTED = 4, MAX_END_WEIGHT = 5 };
 
 /* An instruction in a loop. */
 typedef struct Site {
@@ -37,31 +37,52 @@ static Site site_of(Module *module, InstRef inst, InstRef value) {
     return site;
 }
 
+/* {a,+,b} of two constants. */
+static bool is_counter(const Recurrence *recurrence) {
+    return recurrence->count == 2 && poly_is_constant(recurrence->parts[0]) &&
+           poly_is_constant(recurrence->parts[1]);
+}
+
 /* The rounds of a loop in which a block runs. */
 typedef struct Rounds {
-    Wide last;   /* may be TRIP_NEVER */
-    bool is_all; /* it runs in every one up to the last, if there is one */
+    Wide first, last; /* the last may be TRIP_NEVER */
+    bool is_all;      /* it runs in every one up to the last, if there is one */
 } Rounds;
 
 static Rounds rounds_of(Scev *scev, LoopRef loop, BlockRef block) {
     const Cfg *cfg = scev->source->cfg;
     const Trips *trips = trip_analyse(scev, loop);
-    Rounds rounds = {trip_last_round(scev, loop, block), true};
+    Rounds rounds = {0, trip_last_round(scev, loop, block), true};
     /* Within an inner loop, it is that loop which runs in every round or does not. */
     for (LoopRef inner = cfg->blocks[block].loop; inner != loop; inner = cfg->loops[inner].parent) {
         rounds.is_all &= trip_runs_every_round(cfg, inner, block);
         block = cfg->loops[inner].header;
-        if (!scev_enter(scev))
-            return (Rounds){rounds.last, false};
-        scev_leave(scev);
+        if (cfg->loops[inner].depth - cfg->loops[loop].depth > SCEV_MAX_LOOPS)
+            return (Rounds){0, TRIP_NEVER, false};
     }
     rounds.is_all &= trip_runs_every_round(cfg, loop, block);
     if (trip_is_constant(&trips->backedges) || rounds.last == TRIP_NEVER)
         return rounds;
     /* Only a bound that the text states is worth showing; the width of a type gives one too. */
     if (!trips->backedges.at_most || !poly_is_constant(trips->backedges.formula))
-        return (Rounds){TRIP_NEVER, rounds.is_all};
-    return (Rounds){rounds.last, false};
+        return (Rounds){0, TRIP_NEVER, rounds.is_all};
+    return (Rounds){0, rounds.last, false};
+}
+
+/* Drops the rounds at either end in which guards keep a counter of constants from the block. */
+static Rounds narrowed(Scev *scev, Rounds rounds, const Poly *poly, BlockRef block) {
+    Recurrence line = poly_split(&scev->arena, poly, poly ? poly->origin : 0);
+    if (rounds.is_all || rounds.last == TRIP_NEVER || !is_counter(&line))
+        return rounds;
+    Range range = scev_range(scev, poly, block);
+    uint64_t start = poly_constant_term(line.parts[0]);
+    uint64_t step = poly_constant_term(line.parts[1]);
+    uint64_t leading = 0;
+    uint64_t trailing = 0;
+    if (range_first_hit(range, start, step, &leading) && leading <= rounds.last &&
+        range_first_hit(range, start + (uint64_t)rounds.last * step, -step, &trailing))
+        return (Rounds){leading, rounds.last - trailing, false};
+    return rounds;
 }
 
 /* A value by its round: as a polynomial, or else by replay. */
@@ -91,13 +112,33 @@ static bool write_value(Sequence *sequence, Wide round) {
     return true;
 }
 
-static bool write_sequence(Sequence *sequence, Rounds rounds) {
+/* The value in the last round of a loop that has one exit, and a count that is no number. */
+static bool write_symbolic_end(Sequence *sequence, BlockRef block) {
+    Scev *scev = sequence->writer.scev;
+    Arena *arena = &scev->arena;
+    const Trips *trips = trip_analyse(scev, sequence->loop);
+    if (!sequence->poly || !trip_exact(&trips->backedges) || trips->exits.count != 1)
+        return false;
+    const Poly *round = trips->backedges.formula;
+    if (trip_follows(scev->source->cfg, sequence->loop, trips->exits.items, block))
+        round = poly_offset(arena, trip_brief(&trips->backedges), UINT64_MAX);
+    const Poly *end = poly_at(arena, sequence->poly, sequence->loop, round);
+    if (!end || end->weight > MAX_END_WEIGHT || end->origin >= sequence->poly->origin)
+        return false;
+    poly_text_write(&sequence->writer, end);
+    return !sequence->writer.has_gap;
+}
+
+static bool write_sequence(Sequence *sequence, BlockRef block) {
+    Scev *scev = sequence->writer.scev;
     Builder *out = &sequence->writer.out;
-    builder_text(out, rounds.is_all ? "" : "some of ");
-    bool is_whole = rounds.last < MAX_LISTED || rounds.last <= sequence->lead;
-    for (Wide round = 0; is_whole ? round <= rounds.last : round < sequence->lead; round++) {
-        builder_text(out, round ? ", " : "");
-        if (!write_value(sequence, round))
+    Rounds rounds = narrowed(scev, rounds_of(scev, sequence->loop, block), sequence->poly, block);
+    Wide count = rounds.last - rounds.first + 1;
+    builder_text(out, rounds.is_all || count == 1 ? "" : "some of ");
+    bool is_whole = count <= MAX_LISTED || count <= sequence->lead + 1;
+    for (Wide i = 0; i < (is_whole ? count : sequence->lead); i++) {
+        builder_text(out, i ? ", " : "");
+        if (!write_value(sequence, rounds.first + i))
             return false;
     }
     if (is_whole)
@@ -105,7 +146,8 @@ static bool write_sequence(Sequence *sequence, Rounds rounds) {
     builder_text(out, ", …");
     size_t length = out->length;
     builder_char(out, ' ');
-    if (rounds.last == TRIP_NEVER || !write_value(sequence, rounds.last))
+    if (!(rounds.last == TRIP_NEVER ? write_symbolic_end(sequence, block)
+                                    : write_value(sequence, rounds.last)))
         out->length = length;
     return true;
 }
@@ -154,8 +196,7 @@ static PolyWriter writer_at(const Site *site, Scev *scev, Wording wording) {
 static Str values_text(Arena *arena, const Site *site, Scev *scev) {
     Sequence sequence = {.writer = writer_at(site, scev, WORDING_IDS)};
     Str text = {0};
-    if (start_sequence(&sequence, site) &&
-        write_sequence(&sequence, rounds_of(scev, sequence.loop, site->block)))
+    if (start_sequence(&sequence, site) && write_sequence(&sequence, site->block))
         text = str_copy(arena, builder_view(&sequence.writer.out));
     builder_free(&sequence.writer.out);
     return text;
@@ -228,18 +269,14 @@ LoopRef evolution_invariant_in(Module *module, InstRef inst) {
 
 /* The step as a multiple of one node. */
 static Step step_of(Scev *scev, const Poly *step) {
-    const Atom *atom = poly_sole_atom(step);
     if (poly_is_constant(step))
         return (Step){true, number_signed(poly_constant_term(step), step->width), 0};
-    if (atom && atom->kind == ATOM_NODE && atom->width == step->width)
-        return (Step){true, number_signed(step->terms[0].coefficient, step->width), atom->node};
-    const Poly *negated = poly_scale(&scev->arena, step, UINT64_MAX);
-    for (const ScevNode *known = scev->nodes; known < scev->nodes + scev->known.nodes; known++) {
-        bool is_negated = poly_equal(known->poly, negated);
-        if ((is_negated || poly_equal(known->poly, step)) &&
-            node_at(scev->source->graph, known->node)->origin <= step->origin)
-            return (Step){true, is_negated ? -1 : 1, known->node};
-    }
+    const uint64_t factors[] = {1, UINT64_MAX, step->terms[0].coefficient};
+    for (const uint64_t *factor = factors; factor < factors + COUNT_OF(factors); factor++)
+        for (const ScevNode *known = scev->nodes; known < scev->nodes + scev->known.nodes; known++)
+            if (node_at(scev->source->graph, known->node)->origin <= step->origin &&
+                poly_equal(poly_scale(&scev->arena, known->poly, *factor), step))
+                return (Step){true, number_signed(*factor, step->width), known->node};
     return (Step){0};
 }
 
@@ -260,8 +297,7 @@ static ReachedValues reached_values(const Site *site, Scev *scev) {
     const Poly *poly = scev_at(scev, site->node, site->block);
     Recurrence recurrence =
         poly_split(&scev->arena, poly, site->source.cfg->loops[site->loop].header);
-    if (recurrence.count != 2 || !poly_is_constant(recurrence.parts[0]) ||
-        !poly_is_constant(recurrence.parts[1]))
+    if (!is_counter(&recurrence))
         return (ReachedValues){0};
     Rounds rounds = rounds_of(scev, site->loop, site->block);
     const Count *backedges = &trip_analyse(scev, site->loop)->backedges;

@@ -316,7 +316,7 @@ static const Poly *map_atom(const Mapping *mapping, const Atom *atom, unsigned w
     Arena *arena = mapping->arena;
     if (atom->kind == ATOM_ROUND)
         return map_round(mapping, atom, width);
-    if (atom->kind == ATOM_NODE || (atom->right && !mapping->round_of))
+    if (!atom->left || (atom->right && !mapping->round_of))
         return poly_of_atom(arena, *atom, width);
     const Poly *left =
         mapping->round_of ? map_poly(mapping, atom->left, atom->left->width) : atom->left;
@@ -368,9 +368,12 @@ static const Poly *one_round(void *data, LoopRef loop) {
     return loop == one->loop ? one->round : NULL;
 }
 
+const Poly *poly_at(Arena *arena, const Poly *poly, LoopRef loop, const Poly *round) {
+    return round ? poly_substitute(arena, poly, one_round, &(OneRound){loop, round}) : NULL;
+}
+
 const Poly *poly_at_round(Arena *arena, const Poly *poly, LoopRef loop, uint64_t round) {
-    OneRound one = {loop, poly_constant(arena, round, 64)};
-    return poly_substitute(arena, poly, one_round, &one);
+    return poly_at(arena, poly, loop, poly_constant(arena, round, 64));
 }
 
 Recurrence poly_split(Arena *arena, const Poly *poly, BlockRef header) {

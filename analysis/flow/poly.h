@@ -13,6 +13,7 @@
 enum { POLY_MAX_TERMS = 12, POLY_MAX_FACTORS = 4, POLY_MAX_ORDER = 4, POLY_MAX_WEIGHT = 64 };
 
 typedef enum {
+    ATOM_GLOBAL, /* a specialization constant, or another global without an exact value */
     ATOM_NODE,
     ATOM_UNSIGNED, /* `left`, extended to any width */
     ATOM_SIGNED,
@@ -36,6 +37,7 @@ typedef struct Atom {
     union {
         NodeRef node;
         LoopRef loop;
+        uint32_t place; /* the ir_index of a global, whose order no history of edits changes */
     };
     const Poly *left, *right;
 } Atom;
@@ -110,6 +112,7 @@ typedef const Poly *PolyRound(void *data, LoopRef loop);
 
 /* The polynomial in those rounds. Orders above the first need a constant round. */
 const Poly *poly_substitute(Arena *arena, const Poly *poly, PolyRound *round_of, void *data);
+const Poly *poly_at(Arena *arena, const Poly *poly, LoopRef loop, const Poly *round);
 const Poly *poly_at_round(Arena *arena, const Poly *poly, LoopRef loop, uint64_t round);
 /* C(n, order), modulo 2^64. */
 uint64_t poly_binomial(uint64_t n, unsigned order);

@@ -1,6 +1,7 @@
 /* Recursion follows the nesting of atoms and of loops, which POLY_MAX_WEIGHT bounds. */
 #include "analysis/flow/poly_text.h"
 
+#include "analysis/flow/trip.h"
 #include "analysis/ir/annotation.h"
 
 #include <inttypes.h>
@@ -13,9 +14,6 @@ typedef enum { BINDS_AS_SUM, BINDS_AS_PRODUCT, BINDS_AS_ATOM } Binding;
 static void write_poly(PolyWriter *writer, const Poly *poly, Binding binding, bool is_signed);
 
 static IdRef holder_of(const PolyWriter *writer, NodeRef node) {
-    const Graph *graph = writer->scev->source->graph;
-    if (node_at(graph, node)->code == NODE_GLOBAL)
-        return node_literals(graph, node)[0];
     IdRef id = facts_holder(writer->module, writer->places[0], node);
     return id || !writer->places[1] ? id : facts_holder(writer->module, writer->places[1], node);
 }
@@ -104,10 +102,15 @@ static void write_recurrence(PolyWriter *writer, const Recurrence *recurrence, B
 static void write_round(PolyWriter *writer, const Atom *atom, unsigned width) {
     Arena *arena = &writer->scev->arena;
     const Poly *round = poly_of_atom(arena, *atom, width);
-    if (writer->wording != WORDING_RECURRENCES && write_alias(writer, round, BINDS_AS_ATOM))
+    if (writer->wording == WORDING_RECURRENCES) {
+        Recurrence recurrence = poly_split(arena, round, atom->origin);
+        write_recurrence(writer, &recurrence, atom->origin, true);
         return;
-    Recurrence recurrence = poly_split(arena, round, atom->origin);
-    write_recurrence(writer, &recurrence, atom->origin, true);
+    }
+    /* Counting the loop brings its counter to light. */
+    trip_analyse(writer->scev, atom->loop);
+    if (!write_alias(writer, round, BINDS_AS_ATOM))
+        write_id(writer, 0);
 }
 
 static void write_atom(PolyWriter *writer, const Atom *atom, unsigned width, Binding binding) {
@@ -124,9 +127,12 @@ static void write_atom(PolyWriter *writer, const Atom *atom, unsigned width, Bin
         write_round(writer, atom, width);
         return;
     }
-    bool is_truncated = width < atom->width && (atom->kind == ATOM_NODE || atom->right);
+    bool is_truncated = width < atom->width && (!atom->left || atom->right);
     builder_text(&writer->out, is_truncated ? "trunc(" : "");
-    if (atom->kind == ATOM_NODE) {
+    if (atom->kind == ATOM_GLOBAL) {
+        const Ir *ir = writer->scev->source->ir;
+        write_id(writer, ir_inst(ir, ir_at_index(ir, atom->place))->result);
+    } else if (atom->kind == ATOM_NODE) {
         write_id(writer, holder_of(writer, atom->node));
     } else {
         const char *open = spellings[atom->kind].open;

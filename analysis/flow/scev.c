@@ -154,6 +154,10 @@ static bool never_wraps(Scev *scev, const Poly *poly, const Recurrence *recurren
                             range_high(start, is_signed) + (travel > 0 ? travel : 0));
 }
 
+static bool is_arithmetic(Code code) {
+    return code == SpvOpIAdd || code == SpvOpISub || code == SpvOpIMul;
+}
+
 static const Poly *arithmetic(Arena *arena, Code code, const Poly *left, const Poly *right) {
     if (code == SpvOpIMul)
         return poly_multiply(arena, left, right);
@@ -188,8 +192,7 @@ static const Poly *convert(Scev *scev, NodeRef node, unsigned width, bool is_sig
     if (!poly || poly->width >= width || poly_is_constant(poly) || !scev_enter(scev))
         return poly_resize(&scev->arena, poly, width, is_signed);
     Node narrow = node_of(scev, node);
-    if (narrow.mode & no_wrap_mode(is_signed) &&
-        (narrow.code == SpvOpIAdd || narrow.code == SpvOpISub || narrow.code == SpvOpIMul)) {
+    if (narrow.mode & no_wrap_mode(is_signed) && is_arithmetic(narrow.code)) {
         const Poly *left = convert(scev, arg_of(scev, node, 0), width, is_signed);
         const Poly *right = convert(scev, arg_of(scev, node, 1), width, is_signed);
         poly = arithmetic(&scev->arena, narrow.code, left, right);
@@ -336,8 +339,35 @@ static const Poly *translate(Scev *scev, NodeRef node, const Translation *row, u
     return NULL;
 }
 
+/* Sees through the sums and products of OpSpecConstantOp, so that a count can name its source. */
+static const Poly *of_global(Scev *scev, IdRef id) {
+    const Ir *ir = scev->source->ir;
+    Arena *arena = &scev->arena;
+    const Type *type = type_of(ir, id);
+    InstRef inst = ir_sound_definition(ir, id);
+    if (!inst || !type_is(type, TYPE_INT) || ir_inst(ir, inst)->function)
+        return NULL;
+    uint8_t width = type->format.width;
+    if (ir_inst(ir, inst)->opcode == SpvOpConstant)
+        return poly_constant(arena, ir_arg_literal(ir, inst, 0), width);
+    uint32_t first = 0;
+    Code code = fold_code_of(ir, inst, &first);
+    const Poly *poly = NULL;
+    if ((code == SpvOpSNegate || is_arithmetic(code)) && scev_enter(scev)) {
+        poly = of_global(scev, ir_arg_id(ir, inst, first));
+        poly = code == SpvOpSNegate
+                   ? poly_scale(arena, poly, UINT64_MAX)
+                   : arithmetic(arena, code, poly, of_global(scev, ir_arg_id(ir, inst, first + 1)));
+        scev_leave(scev);
+    }
+    Atom atom = {.kind = ATOM_GLOBAL, .width = width, .place = ir_index(ir, inst)};
+    return poly && poly->width == width ? poly : poly_of_atom(arena, atom, width);
+}
+
 static const Poly *of_operation(Scev *scev, NodeRef node, unsigned width) {
     Code code = node_of(scev, node).code;
+    if (code == NODE_GLOBAL)
+        return of_global(scev, node_literals(scev->source->graph, node)[0]);
     if (code == NODE_CARRIED)
         return of_carried(scev, node);
     if (code == SpvOpUConvert || code == SpvOpSConvert)

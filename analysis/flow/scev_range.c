@@ -118,8 +118,8 @@ static Range of_combination(AtomKind kind, Range left, Range right) {
 static Range of_atom(Place place, const Atom *atom) {
     if (atom->kind == ATOM_ROUND)
         return of_round(place, atom);
-    if (atom->kind == ATOM_NODE)
-        return of_node(place, atom);
+    if (!atom->left)
+        return atom->kind == ATOM_NODE ? of_node(place, atom) : range_full(atom->width);
     Range left = range_of(place, atom->left);
     if (!atom->right)
         return range_resize(left, 64, atom->kind == ATOM_SIGNED);

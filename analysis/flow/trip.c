@@ -32,6 +32,7 @@ Count trip_earlier(Arena *arena, Count a, Count b) {
     count.at_most = true;
     if (a.formula && b.formula && !b.positive) {
         count.formula = minimum(arena, a.formula, b.formula);
+        count.brief = minimum(arena, trip_brief(&a), trip_brief(&b));
         count.at_most = a.at_most || b.at_most;
         count.barring_overflow |= b.barring_overflow;
     }
@@ -109,6 +110,7 @@ static Count one_more(Arena *arena, Count count) {
     if (count.formula && count.latest >= number_mask(count.formula->width))
         count.barring_overflow = true;
     count.formula = poly_offset(arena, count.formula, 1);
+    count.brief = NULL;
     count.earliest += count.earliest != TRIP_NEVER;
     count.latest += count.latest != TRIP_NEVER;
     return count;
@@ -179,15 +181,18 @@ const Trips *trip_analyse(Scev *scev, LoopRef loop) {
     return trips;
 }
 
+bool trip_follows(const Cfg *cfg, LoopRef loop, const Exit *exit, BlockRef block) {
+    return cfg_loop_contains(cfg, loop, block) && exit->block != block &&
+           dom_dominates(cfg->dominators, exit->block, block);
+}
+
 Wide trip_last_round(Scev *scev, LoopRef loop, BlockRef block) {
     const Cfg *cfg = scev->source->cfg;
     const Trips *trips = trip_analyse(scev, loop);
     Wide last = trips->backedges.latest;
-    if (!cfg_loop_contains(cfg, loop, block))
-        return last;
     ARRAY_EACH (exit, trips->exits)
-        if (exit->block != block && dom_dominates(cfg->dominators, exit->block, block) &&
-            exit->round.latest == last && last != TRIP_NEVER && last)
+        if (trip_follows(cfg, loop, exit, block) && exit->round.latest == last &&
+            last != TRIP_NEVER && last)
             return last - 1;
     return last;
 }

@@ -12,6 +12,8 @@ enum { TRIP_MAX_EXITS = 16 };
 typedef struct Count {
     Wide earliest, latest; /* either may be TRIP_NEVER */
     const Poly *formula;   /* invariant in the loop; may be null */
+    /* The same without its floor at zero, as people say it: "n" for "max(n, 0)". May be null. */
+    const Poly *brief;
     bool at_most;          /* the formula is only a bound */
     bool barring_overflow; /* it holds unless the counter or its bound wraps round */
     const Poly *positive;  /* if set, it holds only where this step is above zero */
@@ -38,6 +40,8 @@ typedef struct Trips {
 const Trips *trip_analyse(Scev *scev, LoopRef loop);
 /* The last round in which `block` can run, or else the last of the loop. May be TRIP_NEVER. */
 Wide trip_last_round(Scev *scev, LoopRef loop, BlockRef block);
+/* The block is in the loop, and runs only in rounds that have passed the exit by. */
+bool trip_follows(const Cfg *cfg, LoopRef loop, const Exit *exit, BlockRef block);
 /* The block runs in every round that takes the back edge. */
 bool trip_runs_every_round(const Cfg *cfg, LoopRef loop, BlockRef block);
 /* The first round in which the claim holds. */
@@ -53,6 +57,10 @@ Count trip_earlier(Arena *arena, Count a, Count b);
 /* The formula, if it holds without reserve. */
 static inline const Poly *trip_exact(const Count *count) {
     return count->at_most || count->barring_overflow || count->positive ? NULL : count->formula;
+}
+
+static inline const Poly *trip_brief(const Count *count) {
+    return count->brief ? count->brief : count->formula;
 }
 
 static inline bool trip_is_constant(const Count *count) {

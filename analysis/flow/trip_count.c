@@ -27,7 +27,7 @@ static bool may_end_otherwise(const ScevSource *source, LoopRef loop) {
 
 static void write_number(Builder *out, Wide number) {
     if (number > UINT64_MAX)
-        builder_text(out, "2^64");
+        builder_text(out, "18446744073709551616");
     else
         builder_format(out, "%" PRIu64, (uint64_t)number);
 }
@@ -57,7 +57,7 @@ static bool write_formula(Phrase *phrase, const Count *runs) {
     Builder *out = &phrase->writer.out;
     if (!runs->formula || (poly_is_constant(runs->formula) && !runs->barring_overflow))
         return false;
-    write_amount(phrase, runs->at_most, runs->formula, 0);
+    write_amount(phrase, runs->at_most, phrase->is_sentence ? trip_brief(runs) : runs->formula, 0);
     if (runs->positive) {
         builder_text(out, " if ");
         poly_text_write(&phrase->writer, runs->positive);

@@ -222,6 +222,9 @@ static Count count_race(const Race *race, bool surely_starts, bool is_safe) {
     }
     Count count = trip_unknown();
     count.formula = poly_combine(arena, ATOM_CEILING, distance, race->speed);
+    count.brief = poly_is_constant(race->gap)
+                      ? NULL
+                      : poly_combine(arena, ATOM_CEILING, race->gap, race->speed);
     count.barring_overflow = !is_safe || is_offset;
     count.positive = race->slowest > 0 ? NULL : race->speed;
     if (!is_safe)

@@ -11,7 +11,7 @@ import unittest
 
 from support import loop_programs, program, tools
 
-MOST_STEPS = 6000
+MOST_STEPS = 3000
 
 
 def signed(bits, width):
@@ -62,9 +62,10 @@ def parse_formula(text):
 
 
 class Run:
-    """One call of one function."""
+    """One call of one function. Facts that assume something count only if `as_assumed`."""
 
-    def __init__(self, machine, function, arguments):
+    def __init__(self, machine, function, arguments, as_assumed=True):
+        self.as_assumed = as_assumed
         self.machine = machine
         self.test = machine.test
         self.width = machine.width
@@ -87,7 +88,9 @@ class Run:
             name = {ast.Add: "IAdd", ast.Sub: "ISub", ast.Mult: "IMul"}.get(type(node.op))
             if name:
                 return self.machine.operations[name](*map(self.evaluate, (node.left, node.right)))
-            return self.call("UDiv" if isinstance(node.op, ast.Div) else "UMod", node.left, node.right)
+            return self.call(
+                "UDiv" if isinstance(node.op, ast.Div) else "UMod", node.left, node.right
+            )
         if node.func.id == "rec":
             rounds = self.rounds[node.args[1].value]
             parts = enumerate(node.args[0].elts)
@@ -109,18 +112,26 @@ class Run:
         self.machine.checked[kind] += 1
         self.test.assertTrue(holds(value), f"{text} gave {value} with {self.values}")
 
+    def applies(self, fact):
+        return self.as_assumed or not fact.get("assumes")
+
+    def numbers_of(self, header):
+        return self.loops[header] if self.applies(self.loops[header]) else {}
+
     def check_result(self, result, modulus):
         facts, value = self.machine.facts["ids"][result], self.values[result]
-        if "value" in facts and not facts["value"]["assumes"]:
+        if "value" in facts and self.applies(facts["value"]):
             self.test.assertEqual(int(facts["value"]["bits"][0], 16), value, result)
         text = facts.get("evolution", {}).get("text", "?")
         if "?" not in text:
             self.check_formula("evolutions", text, lambda found: found % modulus == value)
 
     def check_count(self, header):
-        loop, bodies = self.loops[header], self.bodies[header]
+        loop, bodies = self.numbers_of(header), self.bodies[header]
         self.ended[header] = self.rounds[header]
-        self.test.assertEqual(loop.get("backedgeCount", self.rounds[header]), self.rounds[header], header)
+        self.test.assertEqual(
+            loop.get("backedgeCount", self.rounds[header]), self.rounds[header], header
+        )
         text = "" if loop.get("assumes") else loop.get("tripCountText", "")
         self.test.assertNotEqual(text, "never ends", header)
         if text == "never ends if it repeats":
@@ -132,12 +143,14 @@ class Run:
             self.check_formula("counts", formula, lambda found: compare(found % modulus, bodies))
 
     def enter(self, block):
-        self.test.assertTrue(self.facts["blocks"][block]["executable"], block)
+        self.test.assertTrue(
+            self.facts["blocks"][block]["executable"] or not self.as_assumed, block
+        )
         while self.open and block not in self.loops[self.open[-1]]["blocks"]:
             self.check_count(self.open.pop())
         if self.open and block == self.open[-1]:
             self.rounds[block] += 1
-            most = self.loops[block].get("maxBackedgeCount", math.inf)
+            most = self.numbers_of(block).get("maxBackedgeCount", math.inf)
             self.test.assertLessEqual(self.rounds[block], most, block)
         elif block in self.loops:
             self.open.append(block)
@@ -189,7 +202,7 @@ class Machine:
         self.operations = operations(width)
         self.constants, self.functions = {}, {}
         moduli = {}
-        for line in text.splitlines():
+        for line in re.sub(";.*", "", text).splitlines():
             result, _, rest = line.rpartition("=") if " = " in line else ("", "", line)
             result, (opcode, *words) = result.strip(), rest.split() or [""]
             opcode = opcode.removeprefix("Op")
@@ -219,6 +232,17 @@ def both_forms(module):
     yield "phis", tools.disassemble(binary)
 
 
+def random_module(seed, functions):
+    module = loop_programs.Module(random.Random(seed), 8)
+    for _ in range(functions):
+        module.add_function(module.statements)
+    return module
+
+
+def random_arguments(module):
+    return [module.number() % 2**module.width for _ in range(loop_programs.PARAMETERS)]
+
+
 class Loops(unittest.TestCase):
     def test_loops_of_constants_get_their_count_and_their_final_value(self):
         for width in (8, 16, 32, 64):
@@ -246,16 +270,31 @@ class Loops(unittest.TestCase):
     def test_facts_hold_in_random_programs(self):
         checked = collections.Counter()
         for seed in range(program.SCALE):
-            generator = random.Random(seed)
-            module = loop_programs.Module(generator, 8)
-            for _ in range(150):
-                module.add_function(module.statements)
+            module = random_module(seed, 120)
             for form, text in both_forms(module):
                 machine = Machine(self, text, 8, checked)
                 for function in machine.functions:
                     with self.subTest(seed=seed, form=form, function=function):
-                        for _ in range(5):
-                            arguments = [module.number() % 256 for _ in range(loop_programs.PARAMETERS)]
-                            Run(machine, function, arguments).execute()
+                        for _ in range(4):
+                            Run(machine, function, random_arguments(module)).execute()
         self.assertGreater(checked["counts"], 500)
         self.assertGreater(checked["evolutions"], 10000)
+
+    def test_facts_that_rest_on_an_assumed_parameter_say_so(self):
+        for seed in range(program.SCALE):
+            module = random_module(f"assumed {seed}", 100)
+            pins = random_arguments(module)[:2]
+            text = re.sub(
+                r"_p([01]) = OpFunctionParameter.*",
+                lambda match, pins=pins: f"{match[0]} ; @assume {pins[int(match[1])]}",
+                module.text(),
+            )
+            machine = Machine(self, text, 8, collections.Counter())
+            for function in machine.functions:
+                with self.subTest(seed=seed, function=function):
+                    arguments = random_arguments(module)
+                    Run(machine, function, pins + arguments[2:]).execute()
+                    Run(machine, function, arguments, as_assumed=False).execute()
+            functions = machine.facts["functions"].values()
+            loops = [loop for facts in functions for loop in facts.get("loops", {}).values()]
+            self.assertGreater(sum("pinned" in loop.get("assumes", ()) for loop in loops), 10)

@@ -184,7 +184,9 @@ class Module:
         if kind > 1 or not may_branch:
             return first
         skipped, second, merge = self.block, self.label("second"), self.label("joined")
-        needs_second = self.random.choice([first, self.emit("LogicalNot", first, result_type="%bool")])
+        needs_second = self.random.choice(
+            [first, self.emit("LogicalNot", first, result_type="%bool")]
+        )
         self.lines.append(f"OpSelectionMerge {merge} None")
         self.lines.append(f"OpBranchConditional {needs_second} {second} {merge}")
         self.start(second)
