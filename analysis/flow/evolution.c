@@ -37,6 +37,18 @@ static Site site_of(Module *module, InstRef inst, InstRef value) {
     return site;
 }
 
+/* The value as a polynomial; null if it is sure to be none in the rounds of a loop around it. */
+static const Poly *poly_of(const Site *site, Scev *scev) {
+    const Loop *loops = site->source.cfg->loops;
+    BlockRef origin = node_at(site->source.graph, site->node)->origin;
+    LoopRef loop = site->loop;
+    for (int i = 0; i < SCEV_MAX_LOOPS && loops[loop].header > origin; i++)
+        loop = loops[loop].parent;
+    return loop && scev_may_evolve(scev, site->node, loops[loop].header)
+               ? scev_at(scev, site->node, site->block)
+               : NULL;
+}
+
 /* {a,+,b} of two constants. */
 static bool is_counter(const Recurrence *recurrence) {
     return recurrence->count == 2 && poly_is_constant(recurrence->parts[0]) &&
@@ -90,7 +102,7 @@ typedef struct Sequence {
     PolyWriter writer;
     LoopRef loop;
     const Poly *poly;
-    Replay replay;
+    Replay *replay;
     Wide replayed;
     uint32_t lead; /* how many values show the pattern */
 } Sequence;
@@ -105,10 +117,10 @@ static bool write_value(Sequence *sequence, Wide round) {
                (!poly_is_constant(value) ||
                 scev_admit(scev, poly_constant_term(value), value->width));
     }
-    if (!replay_skip(&sequence->replay, round - sequence->replayed))
+    if (!replay_skip(sequence->replay, round - sequence->replayed))
         return false;
     sequence->replayed = round;
-    value_write(&sequence->writer.out, replay_value(&sequence->replay), 1);
+    value_write(&sequence->writer.out, replay_value(sequence->replay), 1);
     return true;
 }
 
@@ -163,7 +175,7 @@ static LoopRef cycling_loop(const Poly *poly) {
 static bool start_sequence(Sequence *sequence, const Site *site) {
     Scev *scev = sequence->writer.scev;
     const Cfg *cfg = site->source.cfg;
-    const Poly *poly = scev_at(scev, site->node, site->block);
+    const Poly *poly = poly_of(site, scev);
     const Poly *inner = cycling_loop(poly) ? poly_sole_atom(poly)->left : poly;
     sequence->loop = poly_latest_loop(inner);
     if (sequence->loop) {
@@ -179,7 +191,7 @@ static bool start_sequence(Sequence *sequence, const Site *site) {
     sequence->loop = node->code == NODE_CARRIED ? loop_headed_by(cfg, node->origin) : 0;
     sequence->lead = MAX_LISTED - 1;
     return !node->value && cfg_loop_contains(cfg, sequence->loop, site->block) &&
-           replay_start(&sequence->replay, scev, sequence->loop, site->node);
+           replay_start(sequence->replay, scev, sequence->loop, site->node);
 }
 
 static PolyWriter writer_at(const Site *site, Scev *scev, Wording wording) {
@@ -194,7 +206,8 @@ static PolyWriter writer_at(const Site *site, Scev *scev, Wording wording) {
 }
 
 static Str values_text(Arena *arena, const Site *site, Scev *scev) {
-    Sequence sequence = {.writer = writer_at(site, scev, WORDING_IDS)};
+    Replay replay;
+    Sequence sequence = {.writer = writer_at(site, scev, WORDING_IDS), .replay = &replay};
     Str text = {0};
     if (start_sequence(&sequence, site) && write_sequence(&sequence, site->block))
         text = str_copy(arena, builder_view(&sequence.writer.out));
@@ -208,7 +221,7 @@ static Str poly_text(Arena *arena, PolyWriter writer, const Poly *poly) {
 }
 
 static Evolution recurrence_of(Arena *arena, const Site *site, Scev *scev) {
-    const Poly *poly = scev_at(scev, site->node, site->block);
+    const Poly *poly = poly_of(site, scev);
     LoopRef loop = poly_latest_loop(poly);
     if (!cfg_loop_contains(site->source.cfg, loop, site->block))
         return (Evolution){0};
@@ -286,15 +299,15 @@ Step evolution_step(Module *module, InstRef inst, LoopRef loop) {
         return (Step){0};
     Scev scev;
     scev_start(&scev, &site.source, false);
-    Recurrence recurrence = poly_split(&scev.arena, scev_at(&scev, site.node, site.block),
-                                       site.source.cfg->loops[loop].header);
+    Recurrence recurrence =
+        poly_split(&scev.arena, poly_of(&site, &scev), site.source.cfg->loops[loop].header);
     Step step = recurrence.count == 2 ? step_of(&scev, recurrence.parts[1]) : (Step){0};
     scev_free(&scev);
     return step;
 }
 
 static ReachedValues reached_values(const Site *site, Scev *scev) {
-    const Poly *poly = scev_at(scev, site->node, site->block);
+    const Poly *poly = poly_of(site, scev);
     Recurrence recurrence =
         poly_split(&scev->arena, poly, site->source.cfg->loops[site->loop].header);
     if (!is_counter(&recurrence))

@@ -118,19 +118,19 @@ static const Poly *sum_finish(Arena *arena, Sum *sum) {
     return poly->count <= POLY_MAX_TERMS && poly->weight <= POLY_MAX_WEIGHT ? poly : NULL;
 }
 
-static const Poly *of_term(Arena *arena, Term term, unsigned width) {
-    Sum sum;
-    sum_start(&sum, width);
-    sum_add_term(&sum, term);
-    return sum_finish(arena, &sum);
-}
-
 const Poly *poly_constant(Arena *arena, uint64_t bits, unsigned width) {
-    return of_term(arena, (Term){.coefficient = bits}, width);
+    Poly *poly = arena_alloc(arena, 1, sizeof(Poly) + sizeof(Term));
+    poly->width = width;
+    poly->terms[0].coefficient = bits & number_mask(width);
+    poly->count = poly->weight = poly->terms[0].coefficient != 0;
+    return poly;
 }
 
 const Poly *poly_of_atom(Arena *arena, Atom atom, unsigned width) {
-    return of_term(arena, (Term){1, {arena_copy(arena, &atom, 1, sizeof atom)}, 1}, width);
+    Sum sum;
+    sum_start(&sum, width);
+    sum.terms[sum.count++] = (Term){1, {arena_copy(arena, &atom, 1, sizeof atom)}, 1};
+    return sum_finish(arena, &sum);
 }
 
 static const Poly *linear(Arena *arena, const Poly *a, uint64_t times_a, const Poly *b,
@@ -353,9 +353,22 @@ const Poly *poly_resize(Arena *arena, const Poly *poly, unsigned width, bool is_
     return poly_of_atom(arena, atom, width);
 }
 
+static bool is_changed_by(const Mapping *mapping, const Poly *poly) {
+    for (uint32_t i = 0; poly && poly->origin && i < poly->count; i++) {
+        for (uint32_t j = 0; j < poly->terms[i].count; j++) {
+            const Atom *atom = poly->terms[i].factors[j];
+            if (atom->kind == ATOM_ROUND
+                    ? mapping->round_of(mapping->data, atom->loop) != NULL
+                    : is_changed_by(mapping, atom->left) || is_changed_by(mapping, atom->right))
+                return true;
+        }
+    }
+    return false;
+}
+
 const Poly *poly_substitute(Arena *arena, const Poly *poly, PolyRound *round_of, void *data) {
-    return poly && poly->origin ? map_poly(&(Mapping){arena, round_of, data}, poly, poly->width)
-                                : poly;
+    Mapping mapping = {arena, round_of, data};
+    return is_changed_by(&mapping, poly) ? map_poly(&mapping, poly, poly->width) : poly;
 }
 
 typedef struct OneRound {

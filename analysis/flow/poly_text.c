@@ -133,7 +133,11 @@ static void write_atom(PolyWriter *writer, const Atom *atom, unsigned width, Bin
         const Ir *ir = writer->scev->source->ir;
         write_id(writer, ir_inst(ir, ir_at_index(ir, atom->place))->result);
     } else if (atom->kind == ATOM_NODE) {
-        write_id(writer, holder_of(writer, atom->node));
+        /* A pin or a loss of precision puts another node between the value and its id. */
+        IdRef id = holder_of(writer, atom->node);
+        if (id ||
+            !write_alias(writer, poly_of_atom(&writer->scev->arena, *atom, atom->width), binding))
+            write_id(writer, id);
     } else {
         const char *open = spellings[atom->kind].open;
         open = !*open && binding != BINDS_AS_SUM ? "(" : open;

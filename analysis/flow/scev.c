@@ -2,7 +2,7 @@
 #include "analysis/eval/known_bits.h"
 #include "analysis/flow/trip.h"
 
-enum { FUEL = 1024, MAX_DEPTH = 48 };
+enum { FUEL = 1024, MAX_DEPTH = 48, MAX_SURVEYED = 48 };
 
 void scev_start(Scev *scev, const ScevSource *source, bool may_assume) {
     memset(scev, 0, offsetof(Scev, nodes));
@@ -53,15 +53,19 @@ static NodeRef arg_of(const Scev *scev, NodeRef node, uint32_t index) {
     return index < node_at(graph, node)->arg_count ? node_args(graph, node)[index] : 0;
 }
 
+/* The block in which a node that stands for itself may change. */
+static BlockRef origin_of(const ScevSource *source, NodeRef ref) {
+    const Node *node = node_at(source->graph, ref);
+    /* The ways into a loop meet at its header, but before its first round. */
+    return node->origin - (node->code == NODE_JOIN &&
+                           scev_join_block(source->graph, ref) == node->origin &&
+                           loop_headed_by(source->cfg, node->origin));
+}
+
 static const Poly *as_atom(Scev *scev, NodeRef node) {
     uint8_t width = (uint8_t)scev_width(scev->source->graph, node);
     Atom atom = {
-        .kind = ATOM_NODE, .width = width, .origin = node_of(scev, node).origin, .node = node};
-    /* The ways into a loop meet at its header, but before its first round. */
-    if (node_of(scev, node).code == NODE_JOIN &&
-        scev_join_block(scev->source->graph, node) == atom.origin &&
-        loop_headed_by(scev->source->cfg, atom.origin))
-        atom.origin--;
+        .kind = ATOM_NODE, .width = width, .origin = origin_of(scev->source, node), .node = node};
     return poly_of_atom(&scev->arena, atom, width);
 }
 
@@ -88,7 +92,7 @@ static const Poly *of_carried(Scev *scev, NodeRef node) {
     Arena *arena = &scev->arena;
     BlockRef header = node_of(scev, node).origin;
     LoopRef loop = loop_headed_by(cfg, header);
-    if (!loop || cfg->incomplete || !scev_source_finish(scev->source, loop))
+    if (!loop || cfg->incomplete || !scev_may_evolve(scev, node, header))
         return NULL;
     const Poly *start = scev_at(scev, arg_of(scev, node, 0), header);
     /* The node stands for itself while its next value is worked out. What is found meanwhile is
@@ -305,6 +309,17 @@ static const Translation translations[] = {
     {CODE_OPENCL(OpenCLstd_SClamp), FORM_CLAMP, ATOM_SIGNED_MAX, false},
 };
 
+static const Translation *translation_of(Code code) {
+    for (const Translation *row = translations; row < translations + COUNT_OF(translations); row++)
+        if (row->code == code)
+            return row;
+    return NULL;
+}
+
+static bool is_conversion(Code code) {
+    return code == SpvOpUConvert || code == SpvOpSConvert;
+}
+
 static const Poly *translate(Scev *scev, NodeRef node, const Translation *row, unsigned width) {
     Arena *arena = &scev->arena;
     const Poly *left = scev_of(scev, arg_of(scev, node, 0));
@@ -370,17 +385,38 @@ static const Poly *of_operation(Scev *scev, NodeRef node, unsigned width) {
         return of_global(scev, node_literals(scev->source->graph, node)[0]);
     if (code == NODE_CARRIED)
         return of_carried(scev, node);
-    if (code == SpvOpUConvert || code == SpvOpSConvert)
+    if (is_conversion(code))
         return convert(scev, arg_of(scev, node, 0), width, code == SpvOpSConvert);
-    if (code == NODE_JOIN) {
-        BlockRef join = node_of(scev, node).origin;
-        const Poly *first = scev_at(scev, arg_of(scev, node, 0), join);
-        return poly_equal(first, scev_at(scev, arg_of(scev, node, 1), join)) ? first : NULL;
+    const Translation *row = translation_of(code);
+    return row ? translate(scev, node, row, width) : NULL;
+}
+
+bool scev_may_evolve(Scev *scev, NodeRef node, BlockRef header) {
+    const ScevSource *source = scev->source;
+    NodeRef met[MAX_SURVEYED] = {node};
+    uint32_t count = 1;
+    for (uint32_t at = 0; at < count; at++) {
+        Node found = node_of(scev, met[at]);
+        if (origin_of(source, met[at]) < header ||
+            (value_is_scalar(found.value) && scev_value(scev, met[at])))
+            continue;
+        bool is_carried = found.code == NODE_CARRIED;
+        if (is_carried ? !scev_source_finish(source, source->cfg->blocks[found.origin].loop)
+                       : !translation_of(found.code) && !is_conversion(found.code))
+            return false;
+        for (uint32_t i = 0; i < found.arg_count + (uint32_t)is_carried; i++) {
+            NodeRef part =
+                i < found.arg_count ? arg_of(scev, met[at], i) : scev_source_next(source, met[at]);
+            uint32_t seen = 0;
+            while (seen < count && met[seen] != part)
+                seen++;
+            if (seen == MAX_SURVEYED)
+                return false;
+            if (seen == count && node_of(scev, part).origin >= header)
+                met[count++] = part;
+        }
     }
-    for (const Translation *row = translations; row < translations + COUNT_OF(translations); row++)
-        if (row->code == code)
-            return translate(scev, node, row, width);
-    return NULL;
+    return true;
 }
 
 const Poly *scev_of(Scev *scev, NodeRef node) {
@@ -404,26 +440,22 @@ const Poly *scev_of(Scev *scev, NodeRef node) {
 typedef struct Viewpoint {
     Scev *scev;
     BlockRef block;
-    bool changed;
 } Viewpoint;
 
 static const Poly *final_round(void *data, LoopRef loop) {
     Viewpoint *view = data;
     if (cfg_loop_contains(view->scev->source->cfg, loop, view->block))
         return NULL;
-    const Poly *count = trip_exact(&trip_analyse(view->scev, loop)->backedges);
-    view->changed |= count != NULL;
-    return count;
+    return trip_exact(&trip_analyse(view->scev, loop)->backedges);
 }
 
 const Poly *scev_at(Scev *scev, NodeRef node, BlockRef block) {
     const Poly *poly = scev_of(scev, node);
     /* A count may speak of the rounds of an outer loop that has ended too. */
-    Viewpoint view = {scev, block, true};
-    for (int pass = 0; view.changed && pass < SCEV_MAX_LOOPS; pass++) {
-        view.changed = false;
+    Viewpoint view = {scev, block};
+    for (int pass = 0; pass < SCEV_MAX_LOOPS; pass++) {
         const Poly *later = poly_substitute(&scev->arena, poly, final_round, &view);
-        if (!later)
+        if (!later || later == poly || poly_equal(later, poly))
             break;
         poly = later;
     }

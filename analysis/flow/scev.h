@@ -61,6 +61,9 @@ static inline void scev_leave(Scev *scev) {
     scev->depth--;
 }
 
+/* A quick test that builds nothing. False if what the node takes from `header` on is more than
+ * counters and arithmetic, or is too much to look at. Finishes the loops of those counters. */
+bool scev_may_evolve(Scev *scev, NodeRef node, BlockRef header);
 /* Null unless the node is a scalar integer. */
 const Poly *scev_of(Scev *scev, NodeRef node);
 /* The same as `block` sees it: a loop that has ended by then is in its last round. */

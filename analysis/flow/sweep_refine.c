@@ -38,12 +38,14 @@ static const Value *value_of(Graph *graph, NodeRef node, Answer answer) {
 }
 
 static Answer final_value(Scev *scev, NodeRef node, BlockRef block) {
-    const Poly *poly = scev_at(scev, node, block);
+    const ScevSource *source = scev->source;
+    LoopRef loop = source->cfg->blocks[node_at(source->graph, node)->origin].loop;
+    const Poly *poly = scev_may_evolve(scev, node, source->cfg->loops[loop].header)
+                           ? scev_at(scev, node, block)
+                           : NULL;
     if (poly_is_constant(poly))
         return (Answer){scev_admit(scev, poly_constant_term(poly), poly->width),
                         poly_constant_term(poly), 0};
-    const ScevSource *source = scev->source;
-    LoopRef loop = source->cfg->blocks[node_at(source->graph, node)->origin].loop;
     Replay replay;
     if (!replay_start(&replay, scev, loop, node))
         return (Answer){0};

@@ -84,8 +84,8 @@ static bool does_work(const Ir *ir, const Block *block, bool only_effects) {
     return false;
 }
 
-/* Whether a person would say that the body has not begun when the loop ends at this, its first
- * exit: it is the test of a `for` or a `while`, or a `break` that no work precedes. */
+/* Whether a person would say that the body has not begun when the loop ends at this exit: it is the
+ * test of a `for` or a `while`, or a `break` that no work precedes. */
 static bool precedes_body(const ScevSource *source, LoopRef loop, BlockRef exiting) {
     const Cfg *cfg = source->cfg;
     const Block *block = &cfg->blocks[exiting];
@@ -96,7 +96,8 @@ static bool precedes_body(const ScevSource *source, LoopRef loop, BlockRef exiti
     if (stays == header || (next->successors.count == 1 && next->successors.items[0] == header &&
                             !does_work(source->ir, next, false)))
         return false;
-    if (ir_inst(source->ir, block->merge)->opcode != SpvOpSelectionMerge)
+    if (ir_inst(source->ir, block->merge)->opcode != SpvOpSelectionMerge &&
+        exiting == cfg->loops[loop].first_exiting)
         return true;
     for (BlockRef before = header; before <= exiting; before++)
         if (before - header > MAX_PREFIX || does_work(source->ir, &cfg->blocks[before], true))
@@ -140,7 +141,7 @@ static Trips analyse_exits(Scev *scev, LoopRef loop) {
     BlockRef block = loop_latches(cfg, loop).count ? cfg->loops[loop].first_exiting : 0;
     for (int seen = 0; block && seen < TRIP_MAX_EXITS; seen++) {
         Exit exit = analyse_exit(scev, loop, block);
-        bool at_top = trips.runs.earliest == TRIP_NEVER && precedes_body(scev->source, loop, block);
+        bool at_top = precedes_body(scev->source, loop, block);
         trips.backedges = trip_earlier(arena, trips.backedges, exit.round);
         trips.runs =
             trip_earlier(arena, trips.runs, at_top ? exit.round : one_more(arena, exit.round));

@@ -19,7 +19,7 @@ typedef struct Test {
 } Test;
 
 static bool read_side(Scev *scev, NodeRef node, BlockRef header, Side *side) {
-    const Poly *poly = scev_at(scev, node, header);
+    const Poly *poly = scev_may_evolve(scev, node, header) ? scev_at(scev, node, header) : NULL;
     Recurrence recurrence = poly_split(&scev->arena, poly, header);
     if (recurrence.count != 1 && recurrence.count != 2)
         return false;

@@ -18,7 +18,7 @@ CASES = [
     ("int i = 10; while (i-- > 0) data[i] = 1;", [(10, 10, "10")]),
     ("int i = 0; do data[i] = 1; while (++i < 10);", [(9, 9, "10")]),
     ("int i = 0; while (true) { data[i] = 1; if (++i >= 10) break; }", [(9, 9, "10")]),
-    ("for (int i = 0; i < 16; i++) { if (i == 5) break; data[i] = 1; }", [(5, 5, "6")]),
+    ("for (int i = 0; i < 16; i++) { if (i == 5) break; data[i] = 1; }", [(5, 5, "5")]),
     ("for (int i = 0; i < 16; i++) { if (data[i] == 0) continue; data[i]++; }", [(16, 16, "16")]),
     ("for (int i = 0; i < 16; i++) if (data[i] == 0) return;", [(None, 16, "at most 16")]),
     ("for (int i = 0; i < 16 && data[i] != 0; i++) data[i] = 1;", [(None, 16, "at most 16")]),
