@@ -1,6 +1,6 @@
 #include "analysis/flow/claim.h"
 
-enum { MAX_NEGATIONS = 4 };
+enum { MAX_NEGATIONS = 4, MAX_STRIPPED = 4 };
 
 Claim claim_plain(const Graph *graph, Claim claim) {
     for (int i = 0; i < MAX_NEGATIONS; i++) {
@@ -40,6 +40,22 @@ Comparison claim_comparison(const Graph *graph, Claim claim) {
         return (Comparison){0};
     return (Comparison){args[0], args[1], comparisons[row].order ^ (claim.holds ? 0 : ORDER_ANY),
                         comparisons[row].is_signed};
+}
+
+NodeRef claim_subject(const Graph *graph, NodeRef ref) {
+    for (int i = 0; i < MAX_STRIPPED; i++) {
+        const Node *node = node_at(graph, ref);
+        const NodeRef *args = node_args(graph, ref);
+        bool is_linear = node->code == SpvOpIAdd || node->code == SpvOpISub ||
+                         node->code == SpvOpIMul || node->code == SpvOpShiftLeftLogical;
+        if (node->arg_count != 1 &&
+            !(is_linear && node->arg_count == 2 && node_at(graph, args[1])->value))
+            break;
+        if (node->code == NODE_CARRIED || node->code == SpvOpLoad)
+            break;
+        ref = args[0];
+    }
+    return node_at(graph, ref)->code == NODE_CONSTANT ? 0 : ref;
 }
 
 static bool are_same(const Graph *graph, Claim a, Claim b) {

@@ -35,6 +35,9 @@ static inline Claim claim_negated(Claim claim) {
 /* The same claim about a node that is no negation. */
 Claim claim_plain(const Graph *graph, Claim claim);
 Comparison claim_comparison(const Graph *graph, Claim claim);
+/* What one side of a comparison is about: the node without constant terms and factors, copies and
+ * conversions. 0 for a constant. */
+NodeRef claim_subject(const Graph *graph, NodeRef ref);
 /* Knows the logical operators, and the selects and phis that short-circuit operators become. */
 Junction claim_junction(const ScevSource *source, Claim claim);
 /* What holds when `from` goes to `to`; of node 0 unless that is one side of a conditional branch.

@@ -24,7 +24,10 @@ BlockList loop_latches(const Cfg *cfg, LoopRef loop) {
 
 EdgeList loop_exits(Arena *arena, const Cfg *cfg, LoopRef loop) {
     ARRAY(Edge) exits = {0};
-    for (BlockRef block = cfg->loops[loop].header; cfg_loop_contains(cfg, loop, block); block++)
+    bool scans = cfg->loops[loop].left_from_inside;
+    for (BlockRef block = scans ? cfg->loops[loop].header : cfg->loops[loop].first_exiting;
+         cfg_loop_contains(cfg, loop, block);
+         block = scans ? block + 1 : cfg->blocks[block].next_exiting)
         ARRAY_EACH (target, cfg->blocks[block].successors)
             if (!cfg_loop_contains(cfg, loop, *target))
                 array_push(&exits, (Edge){block, *target});

@@ -20,5 +20,6 @@ static inline LoopRef loop_headed_by(const Cfg *cfg, BlockRef block) {
 /* The sources of its back edges, ascending. Structured control flow has at most one. */
 BlockList loop_latches(const Cfg *cfg, LoopRef loop);
 /* The edges that leave it, ascending by source. A block that ends in a `break` or a `return` cannot
- * reach the back edge, so it is a target here and no part of the loop. Linear in the loop. */
+ * reach the back edge, so it is a target here and no part of the loop. Linear in the answer, or in
+ * the loop if an edge of an inner loop is among them. */
 EdgeList loop_exits(Arena *arena, const Cfg *cfg, LoopRef loop);

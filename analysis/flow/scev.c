@@ -419,6 +419,13 @@ bool scev_may_evolve(Scev *scev, NodeRef node, BlockRef header) {
     return true;
 }
 
+const Poly *scev_recall(const Scev *scev, NodeRef node) {
+    for (uint32_t i = node ? scev->known.nodes : 0; i--;)
+        if (scev->nodes[i].node == node)
+            return scev->nodes[i].poly;
+    return NULL;
+}
+
 const Poly *scev_of(Scev *scev, NodeRef node) {
     unsigned width = scev_width(scev->source->graph, node);
     if (!width)
@@ -426,9 +433,9 @@ const Poly *scev_of(Scev *scev, NodeRef node) {
     const Value *value = scev_value(scev, node);
     if (value_is_scalar(value))
         return poly_constant(&scev->arena, value->bits, width);
-    for (uint32_t i = scev->known.nodes; i--;)
-        if (scev->nodes[i].node == node)
-            return scev->nodes[i].poly;
+    const Poly *known = scev_recall(scev, node);
+    if (known)
+        return known;
     if (node_detail(scev->source->graph, node)->undefined || !scev_enter(scev))
         return as_atom(scev, node);
     scev->relaxed |= (node_of(scev, node).mode & MODE_RELAXED_PRECISION) != 0;

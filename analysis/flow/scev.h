@@ -16,10 +16,13 @@ typedef struct Relation {
     bool is_signed;
 } Relation;
 
+/* The guards of a block. One becomes a relation once a question has met what it is about. */
 typedef struct Relations {
     Relation items[CLAIM_MAX_GUARDS];
     uint32_t count;
     BlockRef block;
+    Guards waiting;
+    uint32_t nodes_met; /* when those were last looked at */
 } Relations;
 
 typedef struct ScevNode {
@@ -43,7 +46,7 @@ typedef struct Scev {
     ScevMark known;
     ScevNode nodes[SCEV_MAX_NODES];
     const struct Trips *loops[SCEV_MAX_LOOPS];
-    const Relations *places[SCEV_MAX_PLACES];
+    Relations *places[SCEV_MAX_PLACES];
 } Scev;
 
 void scev_start(Scev *scev, const ScevSource *source, bool may_assume);
@@ -64,6 +67,8 @@ static inline void scev_leave(Scev *scev) {
 /* A quick test that builds nothing. False if what the node takes from `header` on is more than
  * counters and arithmetic, or is too much to look at. Finishes the loops of those counters. */
 bool scev_may_evolve(Scev *scev, NodeRef node, BlockRef header);
+/* What an earlier scev_of made of the node, or null. */
+const Poly *scev_recall(const Scev *scev, NodeRef node);
 /* Null unless the node is a scalar integer. */
 const Poly *scev_of(Scev *scev, NodeRef node);
 /* The same as `block` sees it: a loop that has ended by then is in its last round. */

@@ -2,31 +2,46 @@
 #include "analysis/eval/known_bits.h"
 #include "analysis/flow/trip.h"
 
-/* How many guards in a row may bound a value: `i < n` and `n < 10` are two. */
-enum { GUARD_CHAIN = 2 };
+/* How many guards in a row may bound a value: `i < n` and `n < 10` are two. And how many
+ * selects and phis in a row give it the ranges of their choices. */
+enum { GUARD_CHAIN = 2, CHOICE_CHAIN = 2 };
 
 typedef struct Place {
     Scev *scev;
     BlockRef block;
-    unsigned chain; /* how many more guards it may follow */
+    unsigned chain, choices; /* how many more of each it may follow */
 } Place;
 
 static Range range_of(Place place, const Poly *poly);
 
-static const Relations *guards_of(Scev *scev, BlockRef block) {
+static Relations *place_of(Scev *scev, BlockRef block) {
     for (uint32_t i = 0; i < scev->known.places; i++)
         if (scev->places[i]->block == block)
             return scev->places[i];
     Relations *relations = ARENA_NEW(&scev->arena, Relations, 1);
     relations->block = block;
-    if (scev->known.places == SCEV_MAX_PLACES)
+    if (scev->known.places < SCEV_MAX_PLACES) {
+        scev->places[scev->known.places++] = relations;
+        relations->waiting = claim_guards(scev->source, block);
+    }
+    return relations;
+}
+
+static bool has_met(const Scev *scev, NodeRef side) {
+    return scev_recall(scev, claim_subject(scev->source->graph, side));
+}
+
+static const Relations *guards_of(Scev *scev, BlockRef block) {
+    Relations *relations = place_of(scev, block);
+    if (relations->nodes_met == scev->known.nodes)
         return relations;
-    scev->places[scev->known.places++] = relations;
-    Guards guards = claim_guards(scev->source, block);
-    ARRAY_EACH (claim, guards) {
+    relations->nodes_met = scev->known.nodes;
+    ARRAY_EACH (claim, relations->waiting) {
         Comparison comparison = claim_comparison(scev->source->graph, *claim);
-        if (!comparison.left)
+        if (!comparison.left ||
+            !(has_met(scev, comparison.left) || has_met(scev, comparison.right)))
             continue;
+        claim->node = 0;
         const Poly *left = scev_at(scev, comparison.left, block);
         const Poly *right = scev_at(scev, comparison.right, block);
         relations->items[relations->count++] =
@@ -80,7 +95,8 @@ static Range of_node(Place place, const Atom *atom) {
     KnownBits bits = known_bits_of(graph, atom->node);
     Range range = range_between(bits.ones, ~bits.zeros & number_mask(atom->width), atom->width);
     const Node *node = node_at(graph, atom->node);
-    if (!(node->code == SpvOpSelect && node->arg_count == 3) && node->code != NODE_JOIN)
+    bool is_choice = (node->code == SpvOpSelect && node->arg_count == 3) || node->code == NODE_JOIN;
+    if (!is_choice || !place.choices--)
         return range;
     const NodeRef *choices = node_args(graph, atom->node) + node->arg_count - 2;
     NodeRef second = choices[1];
@@ -169,7 +185,7 @@ static Range range_of(Place place, const Poly *poly) {
 }
 
 Range scev_range(Scev *scev, const Poly *poly, BlockRef block) {
-    return range_of((Place){scev, block, GUARD_CHAIN}, poly);
+    return range_of((Place){scev, block, GUARD_CHAIN, CHOICE_CHAIN}, poly);
 }
 
 /* What a relation of nearly the same two polynomials says about `asked`. */

@@ -5,7 +5,7 @@
 #include "analysis/flow/sweep.h"
 #include "analysis/flow/trip.h"
 
-enum { MAX_LOOPS_LEFT = 8, MAX_STRIPPED = 4 };
+enum { MAX_LOOPS_LEFT = 8 };
 
 /* A scalar's bits, if `is_known`. */
 typedef struct Answer {
@@ -90,23 +90,6 @@ static Answer truth(Scev *scev, NodeRef node, BlockRef block) {
     return (Answer){verdict != VERDICT_UNKNOWN, verdict == VERDICT_TRUE, 0};
 }
 
-/* The node without the constants that were added to it, and without copies and conversions. */
-static NodeRef base_of(const Graph *graph, NodeRef ref) {
-    for (int i = 0; i < MAX_STRIPPED; i++) {
-        const Node *node = node_at(graph, ref);
-        const NodeRef *args = node_args(graph, ref);
-        bool is_linear = node->code == SpvOpIAdd || node->code == SpvOpISub ||
-                         node->code == SpvOpIMul || node->code == SpvOpShiftLeftLogical;
-        if (node->arg_count != 1 &&
-            !(is_linear && node->arg_count == 2 && node_at(graph, args[1])->value))
-            break;
-        if (node->code == NODE_CARRIED || node->code == SpvOpLoad)
-            break;
-        ref = args[0];
-    }
-    return node_at(graph, ref)->value ? 0 : ref;
-}
-
 /* It has a range of its own that known bits do not capture. */
 static bool is_bounded(const Sweep *sweep, NodeRef base) {
     const Node *node = node_at(&sweep->graph, base);
@@ -120,8 +103,8 @@ static bool is_worth_asking(Sweep *sweep, NodeRef node) {
     const Graph *graph = &sweep->graph;
     Claim claim = claim_plain(graph, (Claim){node, true});
     Comparison comparison = claim_comparison(graph, claim);
-    NodeRef left = base_of(graph, comparison.left);
-    NodeRef right = base_of(graph, comparison.right);
+    NodeRef left = claim_subject(graph, comparison.left);
+    NodeRef right = claim_subject(graph, comparison.right);
     if (is_bounded(sweep, left) || is_bounded(sweep, right))
         return true;
     ScevSource source = {sweep->ir, sweep->cfg, graph, sweep, NULL, 0};
@@ -130,7 +113,8 @@ static bool is_worth_asking(Sweep *sweep, NodeRef node) {
         if (guard->node == claim.node)
             return true;
         Comparison known = left || right ? claim_comparison(graph, *guard) : (Comparison){0};
-        const NodeRef sides[] = {base_of(graph, known.left), base_of(graph, known.right)};
+        const NodeRef sides[] = {claim_subject(graph, known.left),
+                                 claim_subject(graph, known.right)};
         for (size_t i = 0; i < COUNT_OF(sides); i++)
             if (sides[i] && (sides[i] == left || sides[i] == right))
                 return true;

@@ -17,7 +17,7 @@ static bool may_stop_the_invocation(const Inst *inst) {
 /* A callee may hold an OpKill, for one. Gives up on a long loop, so that a nest stays linear. */
 static bool may_end_otherwise(const ScevSource *source, LoopRef loop) {
     const Loop *blocks = &source->cfg->loops[loop];
-    uint32_t budget = 1 << 14;
+    uint32_t budget = 1 << 12;
     for (BlockRef block = blocks->header; block <= blocks->last; block++)
         IR_EACH_IN_BLOCK (inst, source->ir, source->cfg->blocks[block].label)
             if (!budget-- || may_stop_the_invocation(ir_inst(source->ir, inst)))

@@ -159,17 +159,18 @@ static void check_loops(const Cfg *cfg, const Model *model) {
     ck_assert_uint_eq(cfg->loop_count, count);
 }
 
-static void check_exits(const Cfg *cfg, const Model *model, LoopRef loop) {
+static void check_exits(Arena *arena, const Cfg *cfg, const Model *model, LoopRef loop) {
     uint32_t body = bit(cfg->loops[loop].last + 1) - bit(cfg->loops[loop].header);
     uint32_t own = 0;
     uint32_t inner = 0;
     for (BlockRef block = 1; block <= model->count; block++)
         if (body & bit(block) && model->out[block] & ~body)
             *(cfg->blocks[block].loop == loop ? &own : &inner) |= bit(block);
-    for (BlockRef block = cfg->loops[loop].first_exiting; block;
-         block = cfg->blocks[block].next_exiting)
-        own ^= bit(block);
-    ck_assert(!own && cfg->loops[loop].left_from_inside == (inner != 0));
+    uint32_t listed = 0;
+    EdgeList exits = loop_exits(arena, cfg, loop);
+    ARRAY_EACH (exit, exits)
+        listed |= bit(exit->source);
+    ck_assert(listed == (own | inner) && cfg->loops[loop].left_from_inside == (inner != 0));
 }
 
 START_TEST(random_graphs_match_the_definitions) {
@@ -187,7 +188,7 @@ START_TEST(random_graphs_match_the_definitions) {
         check_tree(function.post, &model, model.in, model.ends);
         check_loops(cfg, &model);
         for (LoopRef loop = 1; loop <= cfg->loop_count; loop++)
-            check_exits(cfg, &model, loop);
+            check_exits(&function.arena, cfg, &model, loop);
         function_free(&function);
     }
 }
