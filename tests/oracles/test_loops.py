@@ -76,6 +76,7 @@ class Run:
         self.rounds = {}
         self.bodies = collections.Counter()
         self.ended = {}
+        self.last_values = collections.defaultdict(dict)
         self.open = []
 
     def evaluate(self, node):
@@ -125,8 +126,28 @@ class Run:
         text = facts.get("evolution", {}).get("text", "?")
         if "?" not in text:
             self.check_formula("evolutions", text, lambda found: found % modulus == value)
+        if result in self.machine.hints and "evolution" in facts:
+            self.check_hint(result, facts["evolution"]["loop"], modulus)
+
+    def check_hint(self, result, header, modulus):
+        is_partial, listed, last = self.machine.hints[result]
+        value, rounds = self.values[result], self.rounds[header]
+
+        def matches(found):
+            return found % modulus == value
+
+        if last is None and all(re.fullmatch(r"-?\d+", item) for item in listed):
+            self.test.assertTrue(any(matches(int(item)) for item in listed), result)
+        if not is_partial and rounds < len(listed):
+            self.check_formula("hints", listed[rounds], matches)
+        if not is_partial and last and (rounds or "%" not in last):
+            self.last_values[header][result] = rounds, last, matches
 
     def check_count(self, header):
+        for rounds, last, matches in self.last_values.pop(header, {}).values():
+            # An inner loop may skip its body in the last round.
+            if rounds >= self.rounds[header] - 1 and header not in self.machine.outer_loops:
+                self.check_formula("last values", last, matches)
         loop, bodies = self.numbers_of(header), self.bodies[header]
         self.ended[header] = self.rounds[header]
         self.test.assertEqual(
@@ -193,6 +214,17 @@ class Run:
         return self
 
 
+def sequence_hints(text):
+    """For each id: whether it takes only some of the values, the first ones, and what follows "…"."""
+    pattern = r"(%\w+) = Op(?!Label).*?; (some of )?([^=≈;\n]+)$"
+    for result, some, values in re.findall(
+        pattern, program.output("explain", "-", stdin=text), re.M
+    ):
+        if "(" not in values and "@" not in values:
+            listed, dots, last = values.partition(", …")
+            yield result, (bool(some), listed.split(", "), last.strip() if dots else None)
+
+
 class Machine:
     """A module of loop_programs, with its facts."""
 
@@ -201,6 +233,13 @@ class Machine:
         self.facts = program.facts(text)
         self.operations = operations(width)
         self.constants, self.functions = {}, {}
+        self.hints = dict(sequence_hints(text))
+        self.outer_loops = {
+            header
+            for function in self.facts["functions"].values()
+            for header, loop in function.get("loops", {}).items()
+            if any(function["blocks"][block]["loop"] != header for block in loop["blocks"])
+        }
         moduli = {}
         for line in re.sub(";.*", "", text).splitlines():
             result, _, rest = line.rpartition("=") if " = " in line else ("", "", line)
@@ -277,7 +316,7 @@ class Loops(unittest.TestCase):
                     with self.subTest(seed=seed, form=form, function=function):
                         for _ in range(4):
                             Run(machine, function, random_arguments(module)).execute()
-        self.assertGreater(checked["counts"], 500)
+        self.assertGreater(min(checked["counts"], checked["hints"], checked["last values"]), 300)
         self.assertGreater(checked["evolutions"], 10000)
 
     def test_facts_that_rest_on_an_assumed_parameter_say_so(self):
