@@ -7,6 +7,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_C_FLAGS)
 endif()
 option(SPIRV_ANALYZER_WERROR "Treat compiler warnings as errors" ON)
 option(SPIRV_ANALYZER_FUZZ "Build the libFuzzer targets in place of the tests" OFF)
+option(SPIRV_ANALYZER_PRODUCT_TESTS "Also test the editor plugins and the packages" ON)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)

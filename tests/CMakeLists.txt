@@ -67,6 +67,11 @@ target_link_libraries(fuzzer-objects PRIVATE server)
 # Each test_NAME.py is one unittest module.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      cli/test_*.py oracles/test_*.py project/test_*.py protocol/test_*.py)
+if(SPIRV_ANALYZER_PRODUCT_TESTS)
+  file(GLOB product_scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+       editors/test_*.py install/test_*.py)
+  list(APPEND scripts ${product_scripts})
+endif()
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "/test_(.*)\\.py$" "/\\1" name ${script})
   get_filename_component(folder ${script} DIRECTORY)
