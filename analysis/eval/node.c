@@ -184,30 +184,61 @@ static void learn_simpler(Graph *graph, NodeRef ref) {
         node->value = value_assuming(&graph->arena, other->value, simpler.assumes);
 }
 
-static Folded fold_node(Graph *graph, NodeRef ref) {
+Folded node_fold(const Graph *graph, Arena *arena, NodeRef ref, const Value *const *values) {
     const Node *node = node_at(graph, ref);
-    const void *few[2 * FEW_OPERANDS];
-    const void **room = node->arg_count <= FEW_OPERANDS
-                            ? few
-                            : memory_resize(NULL, node->arg_count, 2 * sizeof *room);
-    const Type **types = (const Type **)room;
-    const Value **values = (const Value **)room + node->arg_count;
+    const Type *few_types[FEW_OPERANDS];
+    const Value *few_values[FEW_OPERANDS];
+    bool is_few = node->arg_count <= FEW_OPERANDS;
+    Arena scratch = {0};
+    const Type **types = is_few ? few_types : ARENA_NEW(&scratch, const Type *, node->arg_count);
+    const Value **own = is_few ? few_values : ARENA_NEW(&scratch, const Value *, node->arg_count);
     for (uint32_t i = 0; i < node->arg_count; i++) {
         const Node *arg = node_at(graph, node_args(graph, ref)[i]);
         types[i] = arg->type;
-        values[i] = arg->value;
+        own[i] = arg->value;
     }
-    Folded folded = fold(&graph->arena, &(Operation){.code = node->code,
-                                                     .mode = node->mode,
-                                                     .type = node->type,
-                                                     .count = node->arg_count,
-                                                     .literal_count = node->literal_count,
-                                                     .types = types,
-                                                     .values = values,
-                                                     .literals = node_literals(graph, ref)});
-    if (room != few)
-        free((void *)room);
+    Folded folded = fold(arena, &(Operation){.code = node->code,
+                                             .mode = node->mode,
+                                             .type = node->type,
+                                             .count = node->arg_count,
+                                             .literal_count = node->literal_count,
+                                             .types = types,
+                                             .values = values ? values : own,
+                                             .literals = node_literals(graph, ref)});
+    if (!is_few)
+        arena_free(&scratch);
     return folded;
+}
+
+/* The comparison that says the same of swapped operands, or 0. */
+static Code mirror_of(Code code) {
+    static const Code pairs[][2] = {
+        {SpvOpULessThan, SpvOpUGreaterThan},
+        {SpvOpSLessThan, SpvOpSGreaterThan},
+        {SpvOpULessThanEqual, SpvOpUGreaterThanEqual},
+        {SpvOpSLessThanEqual, SpvOpSGreaterThanEqual},
+        {SpvOpFOrdLessThan, SpvOpFOrdGreaterThan},
+        {SpvOpFUnordLessThan, SpvOpFUnordGreaterThan},
+        {SpvOpFOrdLessThanEqual, SpvOpFOrdGreaterThanEqual},
+        {SpvOpFUnordLessThanEqual, SpvOpFUnordGreaterThanEqual},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (pairs[i][0] == code || pairs[i][1] == code)
+            return pairs[i][pairs[i][0] == code];
+    return 0;
+}
+
+/* Gives `a > b` the number of an earlier `b < a`. Each keeps the form in which it was written. */
+static void learn_mirror(Graph *graph, NodeRef ref) {
+    const Node *node = node_at(graph, ref);
+    Code mirror = type_is(type_lane(node->type), TYPE_BOOL) ? mirror_of(node->code) : 0;
+    if (!mirror || node->arg_count != 2 || node->number != ref)
+        return;
+    const NodeRef swapped[] = {node_args(graph, ref)[1], node_args(graph, ref)[0]};
+    Node wanted = draft(graph, &(Expression){mirror, node->mode, node->type, swapped, NULL, 2, 0});
+    NodeRef other = find(graph, &wanted);
+    if (other)
+        graph->nodes.items[ref].number = node_at(graph, other)->number;
 }
 
 NodeRef node_apply(Graph *graph, const Expression *expression) {
@@ -219,11 +250,12 @@ NodeRef node_apply(Graph *graph, const Expression *expression) {
     ref = commit(graph, wanted);
     if (!fold_is_pure(wanted.code))
         return ref;
-    Folded folded = fold_node(graph, ref);
+    Folded folded = node_fold(graph, &graph->arena, ref, NULL);
     if (folded.undefined)
         detail_of(graph, ref)->undefined = folded.undefined;
     else if (!learn_value(graph, ref, folded.value) && !learn_bits(graph, ref))
         learn_simpler(graph, ref);
+    learn_mirror(graph, ref);
     return ref;
 }
 

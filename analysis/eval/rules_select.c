@@ -13,23 +13,12 @@ static bool selects_constants(const Site *site, NodeRef node) {
 /* The site's instruction, folded with one arm in the place of the select. */
 static const Value *fold_arm(Site *site, NodeRef select, uint32_t arm) {
     const Node *node = node_at(site->graph, site->node);
-    const Type *types[MAX_OPERANDS] = {0};
     const Value *values[MAX_OPERANDS] = {0};
     for (uint32_t i = 0; i < node->arg_count; i++) {
         NodeRef arg = site_arg(site, site->node, i);
-        const Node *operand = node_at(site->graph, arg == select ? site_arg(site, arg, arm) : arg);
-        types[i] = operand->type;
-        values[i] = operand->value;
+        values[i] = node_at(site->graph, arg == select ? site_arg(site, arg, arm) : arg)->value;
     }
-    Operation operation = {.code = node->code,
-                           .mode = node->mode,
-                           .type = node->type,
-                           .count = node->arg_count,
-                           .literal_count = node->literal_count,
-                           .types = types,
-                           .values = values,
-                           .literals = node_literals(site->graph, site->node)};
-    const Value *value = fold(&site->graph->arena, &operation).value;
+    const Value *value = node_fold(site->graph, &site->graph->arena, site->node, values).value;
     if (!value || !value->complete)
         return NULL;
     site->assumes |= value->assumes;

@@ -54,24 +54,12 @@ static bool expand(Replay *replay, ReplayNode *entry, BlockRef header) {
 static const Value *compute(Replay *replay, NodeRef ref) {
     const Graph *graph = replay->scev->source->graph;
     const Node *node = node_at(graph, ref);
-    const Type *types[REPLAY_MAX_ARGS] = {0};
     const Value *values[REPLAY_MAX_ARGS] = {0};
-    for (uint32_t i = 0; i < node->arg_count; i++) {
-        NodeRef arg = node_args(graph, ref)[i];
-        types[i] = node_at(graph, arg)->type;
-        values[i] = find(replay, arg)->value;
-    }
+    for (uint32_t i = 0; i < node->arg_count; i++)
+        values[i] = find(replay, node_args(graph, ref)[i])->value;
     if (node->code == NODE_REFINED)
         return values[0];
-    Operation operation = {.code = node->code,
-                           .mode = node->mode,
-                           .type = node->type,
-                           .count = node->arg_count,
-                           .literal_count = node->literal_count,
-                           .types = types,
-                           .values = values,
-                           .literals = node_literals(graph, ref)};
-    return fold(&replay->scev->arena, &operation).value;
+    return node_fold(graph, &replay->scev->arena, ref, values).value;
 }
 
 static bool run_round(Replay *replay) {

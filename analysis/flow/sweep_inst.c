@@ -26,8 +26,10 @@ NodeRef sweep_operand(Sweep *sweep, IdRef id) {
                 : sweep_opaque(sweep, NULL);
 }
 
-/* Instructions that the folder does not know, yet whose result depends on their operands alone. */
-static bool is_repeatable(Code code) {
+/* Where an instruction with the same operands is sure to give the same result. */
+typedef enum { REPEATS_NOWHERE, REPEATS_IN_BLOCK, REPEATS_ANYWHERE } Repeats;
+
+static Repeats repeats(Code code) {
     switch (code) {
     case SpvOpPtrAccessChain:
     case SpvOpInBoundsPtrAccessChain:
@@ -40,17 +42,39 @@ static bool is_repeatable(Code code) {
     case SpvOpImageQuerySizeLod:
     case SpvOpImageQueryLevels:
     case SpvOpImageQuerySamples:
-        return true;
+    /* A shader cannot write an image that it samples. */
+    case SpvOpImageSampleExplicitLod:
+    case SpvOpImageSampleDrefExplicitLod:
+    case SpvOpImageSampleProjExplicitLod:
+    case SpvOpImageSampleProjDrefExplicitLod:
+    case SpvOpImageFetch:
+        return REPEATS_ANYWHERE;
+    /* These may take their level from the neighbours, and other blocks have other neighbours. */
+    case SpvOpImageSampleImplicitLod:
+    case SpvOpImageSampleDrefImplicitLod:
+    case SpvOpImageSampleProjImplicitLod:
+    case SpvOpImageSampleProjDrefImplicitLod:
+    case SpvOpImageGather:
+    case SpvOpImageDrefGather:
+        return REPEATS_IN_BLOCK;
     default:
-        return fold_is_pure(code);
+        return fold_is_pure(code) ? REPEATS_ANYWHERE : REPEATS_NOWHERE;
     }
+}
+
+static bool reads_changing_texels(Code code, const U32Array *literals) {
+    const uint32_t changing =
+        SpvImageOperandsVolatileTexelMask | SpvImageOperandsNonPrivateTexelMask;
+    return code >= SpvOpImageSampleImplicitLod && code <= SpvOpImageDrefGather && literals->count &&
+           literals->items[0] & changing;
 }
 
 static NodeRef apply(Sweep *sweep, InstRef inst, const Type *type, Mode mode) {
     const Ir *ir = sweep->ir;
     uint32_t first = 0;
     Code code = fold_code_of(ir, inst, &first);
-    if (!is_repeatable(code))
+    Repeats where = repeats(code);
+    if (where == REPEATS_NOWHERE)
         return 0;
     U32Array *args = &sweep->context->args, *literals = &sweep->context->literals;
     args->count = literals->count = 0;
@@ -61,8 +85,14 @@ static NodeRef apply(Sweep *sweep, InstRef inst, const Type *type, Mode mode) {
         else
             array_push(literals, operand->value);
     }
-    return node_apply(&sweep->graph, &(Expression){code, mode, type, args->items, literals->items,
-                                                   args->count, literals->count});
+    if (reads_changing_texels(code, literals))
+        return 0;
+    if (where == REPEATS_IN_BLOCK)
+        array_push(literals, sweep->block);
+    Expression expression = {code,        mode,           type, args->items, literals->items,
+                             args->count, literals->count};
+    return where == REPEATS_IN_BLOCK ? node_intern(&sweep->graph, &expression, sweep->block, NULL)
+                                     : node_apply(&sweep->graph, &expression);
 }
 
 static NodeRef phi(Sweep *sweep, InstRef inst) {

@@ -11,8 +11,17 @@ enum { MAX_SMALL_INSTRUCTIONS = 2000, MAX_GUESSING_DEPTH = 8, MAX_ROUNDS = 4, MA
 enum { WRITE_ESCAPES = 1 };
 #define WRITE_TO_ALL UINT32_MAX
 
-/* A guess is one of these. Above GUESS_SAME_VALUE lie the assumptions that it needs. */
-enum { GUESS_SAME_NODE, GUESS_VARIES, GUESS_SAME_VALUE, GUESS_ASSUMES_SHIFT = 2 };
+/* That a carried value stays the node that it was on entry; or else that it keeps the value that it
+ * had, if `assumes` holds, but for the parts in `varying`. A scalar or a big composite is one part.
+ */
+typedef struct Guess {
+    bool is_same_node;
+    uint32_t varying;
+    Assumes assumes;
+} Guess;
+
+enum { MAX_GUESSED_PARTS = 32 };
+#define ALL_VARY UINT32_MAX
 
 static void survey_operand(Sweep *sweep, const Operand *operand) {
     const Ir *ir = sweep->ir;
@@ -98,8 +107,9 @@ bool sweep_loop_plan_holds(Sweep *sweep, LoopRef loop) {
     return sweep->loops[loop].plan == digest(plan_of(sweep, loop));
 }
 
+/* Of the assumptions plus one; the varying parts are under the next key. */
 static uint64_t guess_key(LoopRef loop, const Carried *carried) {
-    return map_pair(loop << 1 | (carried->phi != 0), carried->phi + carried->variable);
+    return map_pair(loop << 1 | (carried->phi != 0), (carried->phi + carried->variable) << 1);
 }
 
 static uint64_t rounds_key(LoopRef loop) {
@@ -112,18 +122,41 @@ static bool may_guess(const Sweep *sweep, LoopRef loop) {
            map_get(&sweep->guesses, rounds_key(loop)) + 1 < MAX_ROUNDS;
 }
 
+static Guess noted_guess(const Sweep *sweep, LoopRef loop, const Carried *carried) {
+    uint32_t noted = map_get(&sweep->guesses, guess_key(loop, carried));
+    if (!noted)
+        return (Guess){.is_same_node = true};
+    return (Guess){false, map_get(&sweep->guesses, guess_key(loop, carried) + 1), noted - 1};
+}
+
+static uint32_t guessed_parts(const Value *value) {
+    uint32_t count = value->type->count;
+    return count && count <= MAX_GUESSED_PARTS ? count : 0;
+}
+
+static const Value *guessed_value(Arena *arena, const Value *entry, Guess guess) {
+    if (!entry || (guess.varying && !guessed_parts(entry)) || guess.varying == ALL_VARY)
+        return NULL;
+    if (guess.varying) {
+        const Value *parts[MAX_GUESSED_PARTS];
+        for (uint32_t i = 0; i < guessed_parts(entry); i++)
+            parts[i] = guess.varying >> i & 1 ? NULL : value_part(arena, entry, i);
+        entry = value_list(arena, entry->type, parts, guessed_parts(entry));
+    }
+    return value_assuming(arena, entry, guess.assumes);
+}
+
 static NodeRef carry(Sweep *sweep, Carried carried, NodeRef entry) {
     Graph *graph = &sweep->graph;
     LoopRef loop = sweep->cfg->blocks[sweep->block].loop;
-    uint32_t guess =
-        may_guess(sweep, loop) ? map_get(&sweep->guesses, guess_key(loop, &carried)) : GUESS_VARIES;
-    carried.owns_node = guess != GUESS_SAME_NODE;
+    Guess guess =
+        may_guess(sweep, loop) ? noted_guess(sweep, loop, &carried) : (Guess){.varying = ALL_VARY};
+    carried.owns_node = !guess.is_same_node;
     carried.node = entry;
-    if (carried.owns_node) {
-        const Value *value = guess == GUESS_VARIES ? NULL : node_at(graph, entry)->value;
-        value = value_assuming(&graph->arena, value, guess >> GUESS_ASSUMES_SHIFT);
-        carried.node = node_carried(graph, entry, sweep->block, value);
-    }
+    if (carried.owns_node)
+        carried.node =
+            node_carried(graph, entry, sweep->block,
+                         guessed_value(&graph->arena, node_at(graph, entry)->value, guess));
     array_push(&sweep->carried, carried);
     return carried.node;
 }
@@ -164,31 +197,49 @@ void sweep_enter_loop(Sweep *sweep, LoopRef loop) {
         carry_locals(sweep, plan);
 }
 
-/* The best guess that still fits, given what comes round on the back edges. */
-static uint32_t revised_guess(const Sweep *sweep, const Carried *carried, Joined back) {
-    const Value *held = node_at(&sweep->graph, carried->node)->value;
-    const Value *arriving = node_at(&sweep->graph, back.what)->value;
+/* Weakens the guess until it fits one part that was held and what comes round in its place.
+ * True if it fitted already. */
+static bool fit_part(Guess *guess, uint32_t part, const Value *held, const Value *arriving,
+                     Deadness edges) {
     if (!held)
-        return GUESS_VARIES;
-    if (held->complete && value_equal(held, arriving) &&
-        !(arriving->assumes & ~held->assumes && back.deadness.is_dead))
-        return GUESS_SAME_VALUE | (held->assumes | arriving->assumes) << GUESS_ASSUMES_SHIFT;
-    if (held->complete && back.deadness.is_dead)
-        return GUESS_SAME_VALUE | (held->assumes | back.deadness.assumes) << GUESS_ASSUMES_SHIFT;
-    return GUESS_VARIES;
+        return true;
+    bool is_equal = value_equal(held, arriving);
+    Assumes needed = is_equal ? arriving->assumes : edges.assumes;
+    if (!is_equal && !edges.is_dead) {
+        guess->varying |= part;
+        return false;
+    }
+    /* What a composite assumes may belong to only some of its parts. */
+    Assumes granted = guess->assumes | (value_is_scalar(held) ? held->assumes : 0);
+    guess->assumes |= needed & ~granted;
+    return !(needed & ~granted);
 }
 
 /* Whether what the header supposed is true; if not, notes a weaker guess. */
 static bool confirm(Sweep *sweep, LoopRef loop, const Carried *carried, Joined back) {
+    Arena *arena = &sweep->graph.arena;
     const Value *held = node_at(&sweep->graph, carried->node)->value;
+    const Value *arriving = node_at(&sweep->graph, back.what)->value;
     if (back.what == carried->node || (back.deadness.is_dead && !back.deadness.assumes) ||
         (carried->owns_node && !held))
         return true;
-    uint32_t guess = revised_guess(sweep, carried, back);
-    if (carried->owns_node && guess == (GUESS_SAME_VALUE | held->assumes << GUESS_ASSUMES_SHIFT))
-        return true;
-    map_put(&sweep->guesses, guess_key(loop, carried), guess);
-    return false;
+    Guess guess = noted_guess(sweep, loop, carried);
+    bool fits = carried->owns_node;
+    if (!held || (!arriving && !back.deadness.is_dead)) {
+        guess.varying = ALL_VARY;
+        fits = false;
+    } else if (!guessed_parts(held)) {
+        fits &= fit_part(&guess, ALL_VARY, held, arriving, back.deadness);
+    } else {
+        for (uint32_t i = 0; i < guessed_parts(held); i++)
+            fits &= fit_part(&guess, UINT32_C(1) << i, value_part(arena, held, i),
+                             value_part(arena, arriving, i), back.deadness);
+    }
+    if (!fits) {
+        map_put(&sweep->guesses, guess_key(loop, carried), guess.assumes + 1);
+        map_put(&sweep->guesses, guess_key(loop, carried) + 1, guess.varying);
+    }
+    return fits;
 }
 
 bool sweep_leave_loop(Sweep *sweep, LoopRef loop) {

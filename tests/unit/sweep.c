@@ -151,6 +151,19 @@ START_TEST(loops_keep_what_they_do_not_change) {
     check_value(
         BODY(LOOP("%r = OpPhi %int %int_3 %entry %n %latch\n", "%n = OpIMul %int %r %int_1\n")),
         "3");
+#define START "%s = OpCompositeConstruct %row %int_1 %int_2 %int_3\nOpStore %t %s\n"
+#define ELEMENT(name, index) name " = OpAccessChain %ptr_int %t " index "\n"
+    check_value(
+        BODY(START LOOP("", ELEMENT("%p", "%int_1") "OpStore %p %x\n") "%r = OpLoad %row %t\n"),
+        "(1, ?, 3)");
+    check_value(
+        BODY(START LOOP("", ELEMENT("%p", "%int_1") ELEMENT(
+                                "%q", "%int_2") "%y = OpLoad %int %p\nOpStore %q %y\nOpStore %p "
+                                                "%x\n") "%r = OpLoad %row %t\n"),
+        "(1, ?, ?)");
+    check_value(BODY(START LOOP("", ELEMENT("%p", "%int_0") "OpStore %p %spec\n")
+                         ELEMENT("%q", "%int_0") "%r = OpLoad %int %q\n"),
+                "1 spec-defaults");
     /* Each round passes the change on by one phi, which outlasts the guessing. */
     check_value(BODY(LOOP("%r = OpPhi %int %int_1 %entry %p1 %latch\n"
                           "%p1 = OpPhi %int %int_1 %entry %p2 %latch\n"
@@ -174,6 +187,10 @@ END_TEST
 #define SUM(name) name " = OpIAdd %int %x %int_3\n"
 
 START_TEST(equal_values_share_a_number) {
+    check_relation(BODY("%a = OpSGreaterThan %bool %x %spec\n%b = OpSLessThan %bool %spec %x\n"),
+                   REDUNDANT);
+    check_relation(BODY("%a = OpSGreaterThan %bool %x %spec\n%b = OpSLessThan %bool %x %spec\n"),
+                   APART);
     check_relation(BODY(SUM("%a") "%b = OpIAdd %int %int_3 %x\n"), REDUNDANT);
     check_relation(BODY(SUM("%a") "%y = OpLoad %int %in\n%b = OpIAdd %int %y %int_3\n"), REDUNDANT);
     check_relation(BODY(SUM("%a") "OpStore %v %a\n" LOOP("", "%b = OpLoad %int %v\n")), REDUNDANT);
@@ -182,6 +199,29 @@ START_TEST(equal_values_share_a_number) {
     check_relation(BODY(IF("%maybe", "OpStore %v %x\n", "") "%a = OpPhi %int %x %yes %int_1 %no\n"
                                                             "%b = OpLoad %int %v\n"),
                    REDUNDANT);
+}
+END_TEST
+
+#define WITH_TEXTURE(body)                                                                         \
+    IN_MODULE(                                                                                     \
+        "",                                                                                        \
+        GLOBALS                                                                                    \
+        "%image = OpTypeImage %float 3D 0 0 0 1 Unknown\n%both = OpTypeSampledImage %image\n"      \
+        "%ptr_both = OpTypePointer UniformConstant %both\n%texture = OpVariable %ptr_both "        \
+        "UniformConstant\n"                                                                        \
+        "%vec4 = OpTypeVector %float 4\n%at = OpConstantNull %vec3\n",                             \
+        LOCALS "%s = OpLoad %both %texture\n" body)
+#define SAMPLE(name) name " = OpImageSampleImplicitLod %vec4 %s %at\n"
+#define SAMPLE_LEVEL(name, level) name " = OpImageSampleExplicitLod %vec4 %s %at Lod " level "\n"
+
+START_TEST(samples_are_equal_only_among_the_same_neighbours) {
+    check_relation(WITH_TEXTURE(SAMPLE("%a") SAMPLE("%b")), REDUNDANT);
+    check_relation(WITH_TEXTURE(SAMPLE("%a") IF("%maybe", SAMPLE("%b"), "")), APART);
+    check_relation(WITH_TEXTURE(SAMPLE_LEVEL("%a", "%float_1")
+                                    IF("%maybe", SAMPLE_LEVEL("%b", "%float_1"), "")),
+                   REDUNDANT);
+    check_relation(WITH_TEXTURE(SAMPLE_LEVEL("%a", "%float_1") SAMPLE_LEVEL("%b", "%float_2")),
+                   APART);
 }
 END_TEST
 
@@ -218,4 +258,5 @@ SUITE("sweep", loads_see_stores, nothing_is_forwarded_across_what_may_write,
       pointer_parameters_are_followed_but_may_overlap, joins_ignore_dead_edges_and_say_why,
       a_broken_branch_hides_no_path, loops_keep_what_they_do_not_change,
       a_cycle_with_two_entries_keeps_nothing, equal_values_share_a_number,
-      numbers_rest_on_no_assumption_and_no_state, an_edit_leaves_other_functions_alone)
+      samples_are_equal_only_among_the_same_neighbours, numbers_rest_on_no_assumption_and_no_state,
+      an_edit_leaves_other_functions_alone)
