@@ -104,7 +104,7 @@ bool grammar_is_type(uint32_t opcode) {
 
 bool grammar_is_constant(uint32_t opcode) {
     const GrammarEntry *entry = grammar_opcode(opcode);
-    return entry &&
+    return entry && (entry->name[2] == 'C' || entry->name[2] == 'S') &&
            (name_starts_with(entry, "OpConstant") || name_starts_with(entry, "OpSpecConstant")) &&
            grammar_has_result(entry);
 }

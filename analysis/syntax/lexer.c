@@ -74,6 +74,8 @@ Word lexer_next(Str source, uint32_t offset) {
             break;
     }
     word.span.start = at;
+    word.id_length = lexer_id_length(str_slice(source, at, source.length));
+    at += word.id_length;
     while (at < source.length && class_at(source, at) == BYTE_PLAIN)
         at++;
     word.span.end = at;
@@ -85,14 +87,14 @@ Word lexer_next(Str source, uint32_t offset) {
 }
 
 uint32_t lexer_id_length(Str text) {
+    /* One bit for each of 0-9, and then of A-Z, '_' and a-z. */
+    static const uint64_t in_ids[4] = {UINT64_C(0x03FF000000000000), UINT64_C(0x07FFFFFE87FFFFFE)};
     if (!text.length || text.data[0] != '%')
         return 0;
+    const unsigned char *bytes = (const unsigned char *)text.data;
     uint32_t length = 1;
-    for (; length < text.length; length++) {
-        unsigned byte = (unsigned char)text.data[length];
-        if (byte - '0' > 9 && (byte | 0x20) - 'a' > 'z' - 'a' && byte != '_')
-            break;
-    }
+    while (length < text.length && in_ids[bytes[length] / 64] >> bytes[length] % 64 & 1)
+        length++;
     return length;
 }
 

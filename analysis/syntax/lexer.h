@@ -3,8 +3,9 @@
 #include "analysis/syntax/text.h"
 
 typedef struct Word {
-    Span span;        /* empty at the end of the source */
-    bool starts_line; /* a line end came before it */
+    Span span;          /* empty at the end of the source */
+    uint32_t id_length; /* as lexer_id_length gives it */
+    bool starts_line;   /* a line end came before it */
     /* It opens a quote that no well-formed string closes, and is cut at the end of its line. */
     bool open_string;
 } Word;

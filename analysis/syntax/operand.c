@@ -17,8 +17,8 @@ ParsedOperand operand_number(Str word, NumberFormat format) {
                                               : SYNTAX_NUMBER_OUT_OF_RANGE);
 }
 
-ParsedOperand operand_id(Str word) {
-    if (lexer_is_id(word))
+ParsedOperand operand_id(Str word, uint32_t id_length) {
+    if (id_length > 1 && id_length == word.length)
         return (ParsedOperand){.form = FORM_ID};
     return mistake(word.data[0] == '%' ? SYNTAX_MALFORMED_ID : SYNTAX_EXPECTED_ID);
 }
@@ -92,7 +92,7 @@ ParsedOperand operand_spec_opcode(Str word) {
 ParsedOperand operand_any(Str word) {
     switch (word.data[0]) {
     case '%':
-        return operand_id(word);
+        return operand_id(word, lexer_id_length(word));
     case '"':
         return operand_string(word);
     case '!':

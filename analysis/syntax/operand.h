@@ -8,7 +8,8 @@
 
 /* A format of NUMBER_NONE is one that is not known. */
 ParsedOperand operand_number(Str word, NumberFormat format);
-ParsedOperand operand_id(Str word);
+/* `id_length` is the lexer's, which has been through the word already. */
+ParsedOperand operand_id(Str word, uint32_t id_length);
 /* Its value is a hash, so that a changed string makes a changed instruction. */
 ParsedOperand operand_string(Str word);
 /* The same, but its value holds the GrammarImport. */

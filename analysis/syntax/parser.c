@@ -46,10 +46,10 @@ static bool is_opcode_like(Str word) {
 
 /* The '=' of "%x =", however it is spaced; 0 if the next words are not that. */
 static uint32_t equals_offset(const Parser *p) {
-    Str word = text_of(p, p->word), ahead = text_of(p, p->ahead);
-    uint32_t length = lexer_id_length(word);
+    uint32_t length = p->word.id_length;
     if (!length)
         return 0;
+    Str word = text_of(p, p->word), ahead = text_of(p, p->ahead);
     if (length < word.length && word.data[length] == '=')
         return p->word.span.start + length;
     /* A quote would make the answer depend on text far away. */
@@ -98,7 +98,8 @@ static void add(Parser *p, ParsedOperand operand, Span span) {
 
 static void read_result(Parser *p, uint32_t equals) {
     Span name = {p->word.span.start, p->word.span.end < equals ? p->word.span.end : equals};
-    ParsedOperand result = operand_id(str_slice(p->source, name.start, name.end));
+    ParsedOperand result =
+        operand_id(str_slice(p->source, name.start, name.end), p->word.id_length);
     add(p, result, name);
     p->out->has_result = true;
     if (p->ahead.span.start == equals && p->ahead.span.end == equals + 1) {
@@ -208,7 +209,7 @@ static ParsedOperand decode(const Parser *p, Str word, const GrammarKind *kind) 
     case KIND_NONE:
         return (ParsedOperand){.error = SYNTAX_SURPLUS_OPERAND};
     default:
-        return operand_id(word);
+        return operand_id(word, p->word.id_length);
     }
 }
 
