@@ -19,6 +19,7 @@ typedef struct Record {
     /* If it is redundant, the record that can replace it; else the previous holder of its number.
      */
     RecordRef link;
+    RecordRef skip; /* of a holder: an earlier one, as a short cut along the links */
     bool is_redundant;
     bool is_written; /* `node` describes this very instruction, and was not passed on to it */
     bool reads_unset;

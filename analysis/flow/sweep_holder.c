@@ -69,15 +69,20 @@ void sweep_hold(Sweep *sweep) {
         }
         holder = candidate->link;
     }
-    record->link = number->holder;
+    /* Skipping to the last holder of a higher random rank makes the list a skip list. */
+    record->link = record->skip = number->holder;
+    while (record->skip && map_mix(0, record->skip) < map_mix(0, user))
+        record->skip = sweep->records.items[record->skip].skip;
     number->holder = user;
 }
 
 InstRef sweep_holder(const Sweep *sweep, RecordRef user, NodeRef number) {
     /* Later holders are passed over, so that the answer is the same however far the sweep is. */
     RecordRef holder = node_at(&sweep->graph, number)->holder;
-    while (holder >= user && holder)
-        holder = sweep->records.items[holder].link;
+    while (holder >= user && holder) {
+        const Record *later = &sweep->records.items[holder];
+        holder = later->skip >= user ? later->skip : later->link;
+    }
     for (unsigned tried = 0; holder && tried < MAX_HOLDERS_TRIED; tried++) {
         if (is_available(sweep, holder, user))
             return sweep->records.items[holder].inst;
