@@ -166,6 +166,15 @@ Simpler rule_try(Graph *graph, uint32_t row, NodeRef node) {
     return try_row(graph, &book->rows.items[row], node, false);
 }
 
+/* Rules take floats as IEEE 754 and all NaNs as one. Where the folder has seen a denormal or a NaN,
+ * an answer must not lose its finding that the device decides. */
+static Assumes lost_float_reasons(const Graph *graph, NodeRef node, NodeRef answer) {
+    const Value *own = node_at(graph, node)->value, *other = node_at(graph, answer)->value;
+    if (!own || !number_is_float(own->type->format))
+        return 0;
+    return own->assumes & ~(other ? other->assumes : 0) & (ASSUMES_DENORMAL | ASSUMES_NAN_BITS);
+}
+
 Simpler rules_simplify(Graph *graph, NodeRef node) {
     const RuleBook *book = graph->rules;
     Simpler best = {0};
@@ -181,10 +190,12 @@ Simpler rules_simplify(Graph *graph, NodeRef node) {
                 continue;
             const Row *row = &book->rows.items[candidate->row];
             Simpler found = try_row(graph, row, node, has_value || best.node);
-            if (found.node && !found.assumes)
+            if (!found.node)
+                continue;
+            found.assumes |= lost_float_reasons(graph, node, found.node);
+            if (!found.assumes)
                 return found;
-            if (found.node)
-                best = found;
+            best = found;
         }
     return best;
 }

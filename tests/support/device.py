@@ -10,7 +10,7 @@ import subprocess
 from pathlib import Path
 
 from . import tools
-from .program import PATIENCE, ROOT
+from .program import PATIENCE, ROOT, SCALE
 
 RUNNER = Path(os.environ.get("SPIRV_ANALYZER_BUILD", ROOT / "build"), "tests", "device_run")
 MODULE, BUFFER = range(2)
@@ -35,7 +35,7 @@ def run_all(jobs):
         input=b"".join(struct.pack("=II", kind, len(data)) + data for kind, data in records),
         capture_output=True,
         env=os.environ | ENVIRONMENT,
-        timeout=PATIENCE,
+        timeout=PATIENCE * SCALE,
         check=False,
     )
     if done.returncode == NO_DEVICE:

@@ -65,6 +65,8 @@ START_TEST(what_a_device_may_change_is_marked) {
         "", {"OpSMod i32 i32:-7 i32:3", "2 ~negative"}, {"OpSRem i32 i32:-7 i32:3", "-1 ~negative"},
         {"OpSMod i32 i32:7 i32:3", "1"}, {"OpFAdd f32 f32:0.1 f32:0.2", "0.3"},
         {"OpFMul f32 f32:1e-30 f32:1e-10", "1e-40 ~denormal"},
+        {"OpFMul f32 f32:1e-40 f32:1", "1e-40 ~denormal"},
+        {"OpFAdd f32 f32:0x1.4p128 f32:-0.0", "NaN ~nan"},
         {"OpFOrdGreaterThan b f32:1e-40 f32:0", "true ~denormal"},
         {"OpFSub f32 f32:" INF " f32:" INF, "NaN ~nan"},
         {"OpFDiv f32 f32:1 f32:3", "0.33333334 ~division"},
