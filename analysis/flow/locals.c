@@ -60,9 +60,12 @@ static uint32_t join_at(const Joiner *joiner, uint32_t a, uint32_t b, uint32_t h
     if (!height)
         return joiner->join(joiner->data, a, b);
     LocalsFork joined = *fork_at(joiner->store, a), other = *fork_at(joiner->store, b);
-    for (unsigned i = 0; i < LOCALS_FANOUT; i++)
+    uint32_t any = 0;
+    for (unsigned i = 0; i < LOCALS_FANOUT; i++) {
         joined.children[i] = join_at(joiner, joined.children[i], other.children[i], height - 1);
-    return add_fork(joiner->store, joined);
+        any |= joined.children[i];
+    }
+    return any ? add_fork(joiner->store, joined) : 0;
 }
 
 Locals locals_join(LocalsStore *store, Locals a, Locals b,

@@ -128,6 +128,14 @@ static inline RecordRef sweep_record_of(const Sweep *sweep, InstRef inst) {
     return record < sweep->records.count && sweep->records.items[record].inst == inst ? record : 0;
 }
 
+/* Thousands of locals stored deep inside thousands of constructs would each need a node at every
+ * level. Past a number of nodes in proportion to the code, such locals are not followed further. */
+static inline bool sweep_has_room_for_locals(const Sweep *sweep) {
+    enum { NODES_PER_INSTRUCTION = 4, SPARE_NODES = 50000 };
+    return sweep->graph.nodes.count <
+           (uint64_t)sweep->records.count * NODES_PER_INSTRUCTION + SPARE_NODES;
+}
+
 /* sweep_inst.c */
 
 void sweep_instruction(Sweep *sweep, InstRef inst);

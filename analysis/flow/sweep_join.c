@@ -93,6 +93,10 @@ static NodeRef join_nodes(void *data, NodeRef a, NodeRef b) {
     return node_at(graph, joined)->number;
 }
 
+static NodeRef join_locals(void *data, NodeRef a, NodeRef b) {
+    return sweep_has_room_for_locals(((const Fork *)data)->sweep) ? join_nodes(data, a, b) : 0;
+}
+
 static bool is_surely_dead(Deadness deadness) {
     return deadness.is_dead && !deadness.assumes;
 }
@@ -112,7 +116,7 @@ static Joined join(Sweep *sweep, Edges edges, const NodeRef *nodes) {
 
     Fork fork = {sweep, {edges.to, edges.first + half}, left.deadness, right.deadness};
     Joined joined = {nodes ? join_nodes(&fork, left.what, right.what)
-                           : locals_join(&sweep->store, left.what, right.what, join_nodes, &fork),
+                           : locals_join(&sweep->store, left.what, right.what, join_locals, &fork),
                      {0}};
     if (left.deadness.is_dead && right.deadness.is_dead)
         joined.deadness = (Deadness){true, left.deadness.assumes | right.deadness.assumes};

@@ -180,9 +180,10 @@ static void carry_locals(Sweep *sweep, Plan plan) {
     array_sort_unique(&variables);
     ARRAY_EACH (variable, variables) {
         NodeRef entry = locals_get(store, sweep->locals, *variable);
-        if (entry)
-            sweep->locals = locals_set(store, sweep->locals, *variable,
-                                       carry(sweep, (Carried){.variable = *variable}, entry));
+        NodeRef carried = entry && sweep_has_room_for_locals(sweep)
+                              ? carry(sweep, (Carried){.variable = *variable}, entry)
+                              : 0;
+        sweep->locals = locals_set(store, sweep->locals, *variable, carried);
     }
     array_free(&variables);
 }

@@ -51,7 +51,10 @@ def locals_over_blocks(n):
 
 
 def nested_selections(n):
-    opens = "OpSelectionMerge %m{i} None\nOpBranchConditional %c %t{i} %m{i}\n%t{i} = OpLabel\n"
+    opens = (
+        "%c{i} = OpUndef %bool\nOpSelectionMerge %m{i} None\n"
+        "OpBranchConditional %c{i} %t{i} %m{i}\n%t{i} = OpLabel\n"
+    )
     variables = each(n, "%l{i} = OpVariable %ptr Function %x\n")
     closes = each(n, "OpBranch %m{i}\n%m{i} = OpLabel\n", reversed)
     return module(variables + each(n, opens + "OpStore %l{i} %one\n") + closes)

@@ -1,6 +1,6 @@
 /* After any series of edits and queries, a module says just what a fresh one says. */
 #include "analysis/base/map.h"
-#include "analysis/flow/facts.h"
+#include "analysis/flow/evolution.h"
 #include "analysis/syntax/lexer.h"
 #include "tests/support/program_maker.h"
 #include "tests/support/suite.h"
@@ -49,12 +49,17 @@ static void dump_facts(Builder *out, Module *module, InstRef ref, Map *numbers) 
     builder_format(out, " simplified%u/%u", simplified.opcode, simplified.assumes);
     for (uint32_t i = 0; i < simplified.count; i++)
         builder_add(out, ir_id_name(ir, simplified.operands[i].id));
-    arena_free(&arena);
+    Evolution evolution = evolution_of(&arena, module, ref);
+    builder_add(out, evolution.text);
+    builder_add(out, evolution.values);
     if (inst->block == ref) {
         BlockRef block = cfg_block(facts_cfg(module, inst->function), ref);
         Liveness liveness = facts_liveness(module, inst->function, block);
         builder_format(out, " block%u live%d/%u", block, liveness.executable, liveness.assumes);
+        LoopRef loop = loop_headed_by(facts_cfg(module, inst->function), block);
+        builder_add(out, trip_count(&arena, module, inst->function, loop).summary);
     }
+    arena_free(&arena);
 }
 
 static Str dump(Arena *arena, Module *module) {

@@ -239,6 +239,27 @@ START_TEST(numbers_rest_on_no_assumption_and_no_state) {
 }
 END_TEST
 
+START_TEST(many_locals_in_deep_nesting_take_linear_room) {
+    enum { COUNT = 3000 };
+    Builder body = {0};
+    for (int i = 0; i < COUNT; i++)
+        builder_format(&body, "%%l%d = OpVariable %%ptr_int Function %%int_1\n", i);
+    for (int i = 0; i < COUNT; i++)
+        builder_format(&body,
+                       "%%c%d = OpUndef %%bool\nOpBranchConditional %%c%d %%t%d %%m%d\n"
+                       "%%t%d = OpLabel\nOpStore %%l%d %%int_2\n",
+                       i, i, i, i, i, i);
+    for (int i = COUNT; i--;)
+        builder_format(&body, "OpBranch %%m%d\n%%m%d = OpLabel\n", i, i);
+    Fixture f = fixture_new(IN_MAIN("BODY%r = OpLoad %int %l7\n"), FIXTURE_OPENED);
+    fixture_replace(&f, "BODY", builder_finish(&body, &f.arena).data);
+    ck_assert_ptr_null(facts_of(f.module, fixture_inst(&f, "%r")).value);
+    ck_assert_uint_lt(facts_graph(f.module, fixture_inst(&f, "%main"))->nodes.count,
+                      COUNT * UINT64_C(50));
+    fixture_free(&f);
+}
+END_TEST
+
 START_TEST(an_edit_leaves_other_functions_alone) {
     Fixture f = fixture_new(BODY(LOAD) "%f = OpFunction %void None %fn\n%l = OpLabel\n"
                                        "%s = OpIAdd %int %int_2 %int_2\nOpReturn\nOpFunctionEnd\n",
@@ -259,4 +280,4 @@ SUITE("sweep", loads_see_stores, nothing_is_forwarded_across_what_may_write,
       a_broken_branch_hides_no_path, loops_keep_what_they_do_not_change,
       a_cycle_with_two_entries_keeps_nothing, equal_values_share_a_number,
       samples_are_equal_only_among_the_same_neighbours, numbers_rest_on_no_assumption_and_no_state,
-      an_edit_leaves_other_functions_alone)
+      many_locals_in_deep_nesting_take_linear_room, an_edit_leaves_other_functions_alone)
