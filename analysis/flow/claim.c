@@ -13,25 +13,27 @@ Claim claim_plain(const Graph *graph, Claim claim) {
     return claim;
 }
 
+/* The opcodes are consecutive. */
 static const struct {
+    Code code;
     Order order;
     bool is_signed;
 } comparisons[] = {
-    [SpvOpIEqual - SpvOpIEqual] = {ORDER_EQUAL, false},
-    [SpvOpINotEqual - SpvOpIEqual] = {ORDER_LESS | ORDER_GREATER, false},
-    [SpvOpUGreaterThan - SpvOpIEqual] = {ORDER_GREATER, false},
-    [SpvOpSGreaterThan - SpvOpIEqual] = {ORDER_GREATER, true},
-    [SpvOpUGreaterThanEqual - SpvOpIEqual] = {ORDER_GREATER | ORDER_EQUAL, false},
-    [SpvOpSGreaterThanEqual - SpvOpIEqual] = {ORDER_GREATER | ORDER_EQUAL, true},
-    [SpvOpULessThan - SpvOpIEqual] = {ORDER_LESS, false},
-    [SpvOpSLessThan - SpvOpIEqual] = {ORDER_LESS, true},
-    [SpvOpULessThanEqual - SpvOpIEqual] = {ORDER_LESS | ORDER_EQUAL, false},
-    [SpvOpSLessThanEqual - SpvOpIEqual] = {ORDER_LESS | ORDER_EQUAL, true},
+    {SpvOpIEqual, ORDER_EQUAL, false},
+    {SpvOpINotEqual, ORDER_LESS | ORDER_GREATER, false},
+    {SpvOpUGreaterThan, ORDER_GREATER, false},
+    {SpvOpSGreaterThan, ORDER_GREATER, true},
+    {SpvOpUGreaterThanEqual, ORDER_GREATER | ORDER_EQUAL, false},
+    {SpvOpSGreaterThanEqual, ORDER_GREATER | ORDER_EQUAL, true},
+    {SpvOpULessThan, ORDER_LESS, false},
+    {SpvOpSLessThan, ORDER_LESS, true},
+    {SpvOpULessThanEqual, ORDER_LESS | ORDER_EQUAL, false},
+    {SpvOpSLessThanEqual, ORDER_LESS | ORDER_EQUAL, true},
 };
 
 Comparison claim_comparison(const Graph *graph, Claim claim) {
     const Node *node = node_at(graph, claim.node);
-    uint32_t row = node->code - SpvOpIEqual;
+    uint32_t row = node->code - comparisons[0].code;
     if (row >= COUNT_OF(comparisons) || node->arg_count != 2 || !type_is(node->type, TYPE_BOOL))
         return (Comparison){0};
     const NodeRef *args = node_args(graph, claim.node);

@@ -172,10 +172,9 @@ static LoopRef cycling_loop(const Poly *poly) {
                : 0;
 }
 
-static bool start_sequence(Sequence *sequence, const Site *site) {
+static bool start_sequence(Sequence *sequence, const Site *site, const Poly *poly) {
     Scev *scev = sequence->writer.scev;
     const Cfg *cfg = site->source.cfg;
-    const Poly *poly = poly_of(site, scev);
     const Poly *inner = cycling_loop(poly) ? poly_sole_atom(poly)->left : poly;
     sequence->loop = poly_latest_loop(inner);
     if (sequence->loop) {
@@ -205,11 +204,11 @@ static PolyWriter writer_at(const Site *site, Scev *scev, Wording wording) {
                         .is_signed = type && type->format.encoding == NUMBER_SIGNED};
 }
 
-static Str values_text(Arena *arena, const Site *site, Scev *scev) {
+static Str values_text(Arena *arena, const Site *site, Scev *scev, const Poly *poly) {
     Replay replay;
     Sequence sequence = {.writer = writer_at(site, scev, WORDING_IDS), .replay = &replay};
     Str text = {0};
-    if (start_sequence(&sequence, site) && write_sequence(&sequence, site->block))
+    if (start_sequence(&sequence, site, poly) && write_sequence(&sequence, site->block))
         text = str_copy(arena, builder_view(&sequence.writer.out));
     builder_free(&sequence.writer.out);
     return text;
@@ -220,8 +219,7 @@ static Str poly_text(Arena *arena, PolyWriter writer, const Poly *poly) {
     return builder_finish(&writer.out, arena);
 }
 
-static Evolution recurrence_of(Arena *arena, const Site *site, Scev *scev) {
-    const Poly *poly = poly_of(site, scev);
+static Evolution recurrence_of(Arena *arena, const Site *site, Scev *scev, const Poly *poly) {
     LoopRef loop = poly_latest_loop(poly);
     if (!cfg_loop_contains(site->source.cfg, loop, site->block))
         return (Evolution){0};
@@ -240,9 +238,9 @@ static Evolution recurrence_of(Arena *arena, const Site *site, Scev *scev) {
     return evolution;
 }
 
-Evolution evolution_of(Arena *arena, Module *module, InstRef inst) {
+static Evolution describe(Arena *arena, Module *module, InstRef inst, bool with_recurrence) {
     const Ir *ir = module_ir(module);
-    const Type *type = type_of(ir, ir_inst(ir, inst)->result);
+    const Type *type = type_declared(ir, ir_inst(ir, inst)->type);
     uint32_t opcode = ir_inst(ir, inst)->opcode;
     if (!type_is(type, TYPE_INT) &&
         !(type_is(type, TYPE_FLOAT) && (opcode == SpvOpPhi || opcode == SpvOpLoad)))
@@ -252,19 +250,30 @@ Evolution evolution_of(Arena *arena, Module *module, InstRef inst) {
         return (Evolution){0};
     Scev scev;
     scev_start(&scev, &site.source, false);
-    Evolution evolution = recurrence_of(arena, &site, &scev);
-    evolution.values = values_text(arena, &site, &scev);
+    const Poly *poly = poly_of(&site, &scev);
+    Str values = values_text(arena, &site, &scev, poly);
+    Evolution evolution =
+        with_recurrence ? recurrence_of(arena, &site, &scev, poly) : (Evolution){0};
+    evolution.values = values;
     scev_free(&scev);
     if (!scev.withheld)
         return evolution;
     scev_start(&scev, &site.source, true);
-    Str assumed = values_text(arena, &site, &scev);
-    if (assumed.length && !str_equal(assumed, evolution.values)) {
+    Str assumed = values_text(arena, &site, &scev, poly_of(&site, &scev));
+    if (assumed.length && !str_equal(assumed, values)) {
         evolution.values = assumed;
         evolution.assumes = scev.assumes;
     }
     scev_free(&scev);
     return evolution;
+}
+
+Evolution evolution_of(Arena *arena, Module *module, InstRef inst) {
+    return describe(arena, module, inst, true);
+}
+
+Evolution evolution_values(Arena *arena, Module *module, InstRef inst) {
+    return describe(arena, module, inst, false);
 }
 
 LoopRef evolution_invariant_in(Module *module, InstRef inst) {

@@ -19,6 +19,8 @@ typedef struct Evolution {
 
 /* Constant time, and no sweep, for an instruction outside every loop or no scalar number. */
 Evolution evolution_of(Arena *arena, Module *module, InstRef inst);
+/* The same with only `values` and `assumes`, in less time. */
+Evolution evolution_values(Arena *arena, Module *module, InstRef inst);
 /* The outermost loop around `inst` in which its value never changes, or 0. */
 LoopRef evolution_invariant_in(Module *module, InstRef inst);
 

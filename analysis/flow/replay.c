@@ -39,9 +39,11 @@ static bool expand(Replay *replay, ReplayNode *entry, BlockRef header) {
     }
     const NodeRef *args = node_args(source->graph, entry->node);
     if (node.code == NODE_CARRIED && node.origin == header) {
-        entry->next = scev_source_next(source, entry->node);
         entry->value = value_on_entry(replay->scev, args[0], header);
-        return entry->value && add(replay, entry->next);
+        if (!entry->value || !scev_source_finish(source, source->cfg->blocks[header].loop))
+            return false;
+        entry->next = scev_source_next(source, entry->node);
+        return add(replay, entry->next);
     }
     if ((node.code != NODE_REFINED && !fold_is_pure(node.code)) || node.arg_count > REPLAY_MAX_ARGS)
         return false;
@@ -84,7 +86,7 @@ static int by_age(const void *a, const void *b) {
 bool replay_start(Replay *replay, Scev *scev, LoopRef loop, NodeRef goal) {
     *replay = (Replay){.scev = scev, .goal = goal};
     const ScevSource *source = scev->source;
-    if (source->cfg->incomplete || !scev_source_finish(source, loop) || !add(replay, goal))
+    if (source->cfg->incomplete || !add(replay, goal))
         return false;
     for (uint32_t i = 0; i < replay->count; i++)
         if (!expand(replay, &replay->nodes[i], source->cfg->loops[loop].header))
