@@ -315,26 +315,44 @@ Step evolution_step(Module *module, InstRef inst, LoopRef loop) {
     return step;
 }
 
-static ReachedValues reached_values(const Site *site, Scev *scev) {
-    const Poly *poly = poly_of(site, scev);
-    Recurrence recurrence =
-        poly_split(&scev->arena, poly, site->source.cfg->loops[site->loop].header);
-    if (!is_counter(&recurrence))
-        return (ReachedValues){0};
-    Rounds rounds = rounds_of(scev, site->loop, site->block);
-    const Count *backedges = &trip_analyse(scev, site->loop)->backedges;
-    if (!rounds.is_all || !trip_is_constant(backedges) || !backedges->latest)
-        return (ReachedValues){0};
+/* The last of the rounds from 0 on in which the block is sure to run; negative if there is none. */
+static Wide last_sure_round(Scev *scev, LoopRef loop, BlockRef block) {
+    Rounds rounds = rounds_of(scev, loop, block);
+    const Count *backedges = &trip_analyse(scev, loop)->backedges;
+    if (!rounds.is_all || !trip_is_constant(backedges) || backedges->latest > UINT32_MAX)
+        return -1;
     /* It runs in the round that leaves only if it comes before every exit. */
-    if (rounds.last == backedges->latest &&
-        site->block > site->source.cfg->loops[site->loop].first_exiting)
-        rounds.last--;
-    Wide first = range_read(poly_constant_term(recurrence.parts[0]), poly->width, true);
-    Wide last = first + rounds.last *
-                            range_read(poly_constant_term(recurrence.parts[1]), poly->width, true);
-    if (!range_type_holds(poly->width, true, last, last))
+    return backedges->latest - (block > scev->source->cfg->loops[loop].first_exiting);
+}
+
+/* Goes outward through the loops around the site, adding up how far each moves the value. */
+static ReachedValues reached_values(const Site *site, Scev *scev) {
+    const Loop *loops = site->source.cfg->loops;
+    const Poly *poly = poly_of(site, scev);
+    LoopRef outermost = 0;
+    Wide up = 0;
+    Wide down = 0;
+    for (LoopRef loop = site->loop; loop && poly && !poly_is_constant(poly);
+         loop = loops[loop].parent) {
+        Recurrence line = poly_split(&scev->arena, poly, loops[loop].header);
+        if (line.count != 1 && (line.count != 2 || !poly_is_constant(line.parts[1])))
+            return (ReachedValues){0};
+        Wide last = last_sure_round(scev, loop, site->block);
+        if (last < 0)
+            return (ReachedValues){0};
+        Wide step = range_read(poly_constant_term(line.parts[1]), poly->width, true);
+        *(step > 0 ? &up : &down) += step * last;
+        poly = line.parts[0];
+        outermost = loop;
+    }
+    if (!outermost || !poly_is_constant(poly))
         return (ReachedValues){0};
-    return (ReachedValues){site->loop, (int64_t)first, (int64_t)last, scev->assumes};
+    Wide start = range_read(poly_constant_term(poly), poly->width, true);
+    if (!range_type_holds(poly->width, true, start + down, start + up))
+        return (ReachedValues){0};
+    bool falls = !up;
+    return (ReachedValues){outermost, (int64_t)(start + (falls ? up : down)),
+                           (int64_t)(start + (falls ? down : up)), scev->assumes};
 }
 
 ReachedValues evolution_reached(Module *module, InstRef user, IdRef id) {

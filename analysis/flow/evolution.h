@@ -35,12 +35,12 @@ Step evolution_step(Module *module, InstRef inst, LoopRef loop);
 
 /* Values that an operand is sure to take, once its loop is entered and if the loop's body ends. */
 typedef struct ReachedValues {
-    LoopRef loop;        /* 0 if none are known */
-    int64_t first, last; /* read as signed; those between them do not wrap round */
+    LoopRef loop;        /* the outermost that moves it; 0 if none are known */
+    int64_t first, last; /* its two extremes, read as signed; the greater first if it only falls */
     Assumes assumes;
 } ReachedValues;
 
-/* For `id` as an operand of `user`, which must run on every round of a loop with a known count. */
+/* For `id` as an operand of `user`, which must run in every round of loops with known counts. */
 ReachedValues evolution_reached(Module *module, InstRef user, IdRef id);
 
 typedef struct TripCount {

@@ -188,6 +188,23 @@ START_TEST(values_are_sure_only_where_every_round_comes) {
 }
 END_TEST
 
+START_TEST(nested_loops_add_up) {
+#define ROWS(columns)                                                                              \
+    SIXTEEN("",                                                                                    \
+            "%row = OpIMul %int %i %int_4\nOpBranch %inner\n%inner = OpLabel\n"                    \
+            "%j = OpPhi %int %int_0 %body %j1 %cell\n%more = OpSLessThan %bool %j " columns "\n"   \
+            "OpBranchConditional %more %cell %done\n%cell = OpLabel\n%at = OpIAdd %int %row %j\n"  \
+            "%use = OpSNegate %int %at\n%outer = OpSNegate %int %i\n%j1 = OpIAdd %int %j "         \
+            "%int_1\nOpBranch %inner\n%done = OpLabel\n")
+    check(PLAIN(ROWS("%int_4")), recurrence, "%at", "{{0,+,4}<%head>,+,1}<%inner>");
+    check(PLAIN(ROWS("%int_4")), values, "%at", "%row, %row + 1, %row + 2, %row + 3");
+    check(PLAIN(ROWS("%int_4")), reached, "%use", "0 to 63");
+    check(PLAIN(ROWS("%int_4")), reached, "%outer", "0 to 15");
+    check(PLAIN(ROWS("%n")), reached, "%outer", "");
+    check(PLAIN(ROWS("%i")), summary, "%inner", "runs %i times");
+}
+END_TEST
+
 START_TEST(guards_decide_comparisons_only_where_they_hold) {
     const char *source = PLAIN("%less = OpSLessThan %bool %n %m\n"
                                "%small = OpSLessThan %bool %m %int_4\n"
@@ -246,5 +263,6 @@ SUITE("evolution", recurrences_are_canonical_and_of_higher_order,
       extension_needs_a_proof_or_a_decoration, quotients_and_remainders_of_a_counter,
       a_symbolic_count_says_when_it_may_overflow, assumptions_flow_into_counts_and_final_values,
       a_loop_never_ends_only_if_nothing_can_end_it, a_wrap_that_a_decoration_forbids_has_no_count,
-      values_are_sure_only_where_every_round_comes, guards_decide_comparisons_only_where_they_hold,
+      values_are_sure_only_where_every_round_comes, nested_loops_add_up,
+      guards_decide_comparisons_only_where_they_hold,
       an_edit_at_the_latch_changes_what_came_before_it, a_huge_expression_takes_bounded_time)
