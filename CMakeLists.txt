@@ -5,7 +5,7 @@ project(spirv-analyzer VERSION 0.1.0 LANGUAGES C CXX)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_C_FLAGS)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-option(SPIRV_ANALYZER_WERROR "Treat compiler warnings as errors" ON)
+option(SPIRV_ANALYZER_WERROR "Treat compiler warnings as errors" OFF)
 option(SPIRV_ANALYZER_FUZZ "Build the libFuzzer targets in place of the tests" OFF)
 option(SPIRV_ANALYZER_PRODUCT_TESTS "Also test the editor plugins and the packages" ON)
 

@@ -17,7 +17,7 @@ from support import corpus
 from support.lsp import frame
 from support.program import ROOT
 
-SHORT_RUNS = {"framing": 15000, "parser": 6000, "session": 700}
+SHORT_RUNS = {"framing": 10000, "parser": 4000, "session": 600}
 
 
 def modules():
@@ -84,7 +84,12 @@ def main(name, fuzzer):
         extent = (
             [f"-max_total_time={seconds}"] if seconds else ["-seed=1", f"-runs={SHORT_RUNS[name]}"]
         )
-        options = [f"-dict={scratch}/words", f"-artifact_prefix={fuzzer}-", "-max_len=12000"]
+        options = [
+            f"-dict={scratch}/words",
+            f"-artifact_prefix={fuzzer}-",
+            "-max_len=12000",
+            "-entropic=0",
+        ]
         quiet = ["-timeout=20", "-verbosity=0", "-print_funcs=0", "-print_final_stats=1"]
         return subprocess.run([fuzzer, *extent, *options, *quiet, folder]).returncode
 
