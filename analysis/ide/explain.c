@@ -143,10 +143,8 @@ static void explain_inst(Explainer *explainer, InstRef inst) {
 
 TextEdits explain_edits(Arena *arena, Module *module) {
     const Ir *ir = module_ir(module);
-    Builder source = {0};
-    text_append(ir->text, (Span){0, text_length(ir->text)}, &source);
-    Explainer explainer = {
-        .reader = reader_open(module), .arena = arena, .source = builder_view(&source)};
+    Str source = text_view(ir->text, (Span){0, text_length(ir->text)});
+    Explainer explainer = {.reader = reader_open(module), .arena = arena, .source = source};
     for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst)) {
         explain_inst(&explainer, inst);
         if (ir_inst(ir, inst)->opcode == SpvOpFunctionEnd && ir_inst(ir, inst)->function) {
@@ -160,7 +158,6 @@ TextEdits explain_edits(Arena *arena, Module *module) {
     array_free(&explainer.lenses);
     array_free(&explainer.hints);
     builder_free(&explainer.notes);
-    builder_free(&source);
     reader_close(&explainer.reader);
     return edits;
 }
