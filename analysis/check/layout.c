@@ -189,6 +189,10 @@ static bool check_in_block(Layout *layout, Findings *findings, InstRef inst) {
         return misplace(layout, findings, inst,
                         "must be at the start of a block other than the function's first", 0);
     layout->prologue = opcode == SpvOpVariable || opcode == SpvOpPhi;
+    /* The block goes on, so what was unreadable did not end it. */
+    if (layout->entry && !layout->prologue &&
+        ir_inst(findings->ir, layout->block)->opcode == SpvOpLabel)
+        layout->lost = false;
     return true;
 }
 
@@ -247,7 +251,7 @@ static bool repeats_last(const Layout *layout, const Ir *ir, const Inst *inst) {
 bool layout_check(Layout *layout, Findings *findings, InstRef inst, bool is_whole) {
     const Inst *record = ir_inst(findings->ir, inst);
     layout->given_up |= defeats_us(record);
-    bool in_doubt = (!is_whole || layout->given_up) && layout->section <= SECTION_MEMORY_MODEL;
+    bool in_doubt = (!is_whole || layout->given_up) && layout->section < SECTION_MEMORY_MODEL;
     layout->declarations_in_doubt |= in_doubt;
     layout->has_memory_model |= in_doubt || record->opcode == SpvOpMemoryModel;
     layout->lost |= !is_whole;

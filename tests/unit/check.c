@@ -186,6 +186,8 @@ END_TEST
 START_TEST(a_lost_or_moved_line_is_one_error) {
     EXPECT_ALL(
         {IN_MAIN("OpNop\n%next = OpLabel\n"), "missing-terminator(OpNop)"},
+        {IN_MAIN("OpNope\nOpNop\n%next = OpLabel\n"),
+         "unknown-opcode(OpNope) missing-terminator(OpNop)"},
         {IN_MAIN("OpBranch %next\nOpNop\nOpNop\n"), "layout(OpNop)"},
         {IN_MAIN("OpRetrun\n%next = OpLabel\n"), "unknown-opcode(OpRetrun)"},
         {IN_MAIN("%c = OpConstant %int 7\n%d = OpConstant %int 8\n"), "layout(OpConstant)"},
