@@ -18,7 +18,7 @@ COMMANDS = ["check", "explain", "facts", "format", "rewrite", "graph", "assemble
 
 class Usage(unittest.TestCase):
     def test_version_names_the_grammar_and_the_tools(self):
-        pattern = r"^spirv-analyzer \d.*\n.*grammar 1\.\d+, revision \d+\nSPIRV-Tools \d{4}"
+        pattern = r"^spirv-analyzer \d.*\n.*grammar 1\.\d+, revision \d+\nSPIRV-Tools v?\d{4}"
         self.assertRegex(program.output("--version"), pattern)
 
     def test_every_command_has_help(self):

@@ -85,7 +85,8 @@ START_TEST(a_path_shows_its_place) {
     const char *source =
         BUFFERS("%p = OpAccessChain %ptr_float %buffers %int_1 %int_2 %x %int_1\n"
                 "%q = OpAccessChain %ptr_float %buffers %x %int_1 %int_2 %int_1\n");
-    check(source, "%p =", "Path: meshes[1].points[%input].y\nset 2, binding 7, byte 68 + 16 * %input");
+    check(source,
+          "%p =", "Path: meshes[1].points[%input].y\nset 2, binding 7, byte 68 + 16 * %input");
     check(source, "%q =", "Path: meshes[%input].turn[2].y\nset 2, binding 7, byte 40\n!byte 40 +");
 }
 END_TEST
