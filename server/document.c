@@ -31,7 +31,7 @@ static uint32_t units_between(const Document *document, uint32_t start, uint32_t
 Position document_position(Document *document, uint32_t offset) {
     struct DocumentCursor *cursor = &document->cursor;
     if (!cursor->is_set || offset < cursor->line.start || offset > cursor->line.end) {
-        uint32_t line = text_line_of(text_of(document), offset);
+        uint32_t line = text_line_after(text_of(document), cursor->position.line, offset);
         Span span = text_line(text_of(document), line);
         *cursor = (struct DocumentCursor){true, span.start, span, {line, 0}};
         if (offset > span.end)

@@ -238,13 +238,13 @@ static void drain_from(Dump *dump, size_t least) {
     bytes->length = 0;
 }
 
-void facts_json_write(Writer *out, Module *module, void (*drain)(Str bytes)) {
+void facts_json_write(Writer *out, Module *module, Pace *pace, void (*drain)(Str bytes)) {
     const Ir *ir = module_ir(module);
     Dump dump = {.module = module, .ir = ir, .out = out, .drain = drain};
     writer_object(out, NULL);
     writer_object(out, "ids");
     writer_object(&dump.functions, NULL);
-    for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst)) {
+    for (InstRef inst = ir_at_index(ir, 0); inst && pace_tick(pace); inst = ir_next(ir, inst)) {
         write_inst(&dump, inst);
         InstRef function = ir_inst(ir, inst)->function;
         if (function && ir_inst(ir, ir_next(ir, inst))->function != function) {

@@ -1,6 +1,6 @@
 #include "server/state.h"
 
-enum { MOST_MESSAGE = 1024 };
+enum { MOST_MESSAGE = 1024, MOST_LINES_IN_VIEW = 1000 };
 
 const Area *const server_areas[] = {
     &reading_area, &navigation_area, &writing_area, &actions_area, &core_area, NULL,
@@ -46,9 +46,14 @@ static const Method *find_method(const char *name) {
     return NULL;
 }
 
-Needs request_needs(const Message *message) {
-    const Method *method = message->kind == MESSAGE_REQUEST ? find_method(message->method) : NULL;
-    return method ? method->needs : NEEDS_NOTHING;
+bool request_is_local(const Message *message) {
+    const Method *method = find_method(message->method);
+    Needs needs = method ? method->needs : NEEDS_NOTHING;
+    Range range;
+    return needs == NEEDS_POSITION ||
+           (needs == NEEDS_RANGE &&
+            position_read_range(json_object_get(message->params, "range"), &range) &&
+            range.end.line - range.start.line <= MOST_LINES_IN_VIEW);
 }
 
 /* Returns what is wrong with the parameters, or null. */
@@ -88,19 +93,22 @@ static void dispatch(Request *request, const char *name) {
         method->handle(request);
 }
 
-void request_answer(Server *server, const Message *message) {
+void request_answer(Server *server, const Message *message, Pace *pace) {
     Arena arena = {0};
     Writer out = {0};
     Request request = {.params = message->params,
                        .out = &out,
                        .arena = &arena,
+                       .pace = pace,
                        .client = &server->client,
                        .settings = &server->settings,
                        .server = server};
     message_begin_response(&out, message->id);
     writer_key(&out, "result", strlen("result"));
     dispatch(&request, message->method);
-    if (request.error) {
+    if (pace && pace->has_stopped) {
+        bytes_free(&out.bytes);
+    } else if (request.error) {
         bytes_free(&out.bytes);
         server_send_error(server, message->id, request.error, request.error_message.data);
     } else {

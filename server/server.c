@@ -1,7 +1,12 @@
 #include "server/report.h"
 #include "server/state.h"
 
-enum { MOST_QUEUED = 4096, MOST_QUEUED_BYTES = 64 << 20, MOST_OVERTAKEN = 16 };
+enum {
+    MOST_QUEUED = 4096,
+    MOST_QUEUED_BYTES = 64 << 20,
+    MOST_OVERTAKEN = 64,
+    PAUSE_NANOSECONDS = 500000
+};
 
 Server *server_new(Host host) {
     Server *server = memory_zeroed(1, sizeof *server);
@@ -65,12 +70,15 @@ void server_show(Server *server, ShowType type, Str message) {
 
 /* Receiving */
 
+static void cancel_if_named(Waiting *waiting, const json_t *id) {
+    if (waiting->message.kind == MESSAGE_REQUEST && json_equal(waiting->message.id, id))
+        waiting->is_cancelled = true;
+}
+
 static void cancel(Server *server, const json_t *id) {
-    for (uint32_t i = server->queue_start; i < server->queue.count; i++) {
-        Waiting *waiting = &server->queue.items[i];
-        if (waiting->message.kind == MESSAGE_REQUEST && json_equal(waiting->message.id, id))
-            waiting->is_cancelled = true;
-    }
+    cancel_if_named(&server->current, id);
+    for (uint32_t i = server->queue_start; i < server->queue.count; i++)
+        cancel_if_named(&server->queue.items[i], id);
 }
 
 static void enqueue(Server *server, Message message) {
@@ -141,14 +149,95 @@ static void reject(Server *server, const Message *message) {
     arena_free(&arena);
 }
 
-static void handle(Server *server, const Waiting *waiting) {
+static void answer(Server *server, const Waiting *waiting, Pace *pace) {
     const Message *message = &waiting->message;
+    if (!waiting->is_cancelled) {
+        request_answer(server, message, pace);
+        if (!pace || !pace->has_stopped)
+            return;
+    }
+    if (waiting->is_cancelled)
+        server_send_error(server, message->id, RPC_CANCELLED, "the request was cancelled");
+    else
+        server_send_error(server, message->id, RPC_CONTENT_MODIFIED, "the document has changed");
+}
+
+static const Message *waiting_at(const Server *server, uint32_t place) {
+    return &server->queue.items[server->queue_start + place].message;
+}
+
+/* How many messages at the front of the queue only ask, and so may be answered in any order. */
+static uint32_t count_questions(const Server *server) {
+    uint32_t count = 0;
+    while (count < server->queue.count - server->queue_start && count < MOST_OVERTAKEN &&
+           waiting_at(server, count)->kind == MESSAGE_REQUEST &&
+           strcmp(waiting_at(server, count)->method, "shutdown") != 0 &&
+           server->phase == PHASE_RUNNING)
+        count++;
+    return count;
+}
+
+/* A person waits for what is asked at the cursor or in view, so that goes ahead of the requests
+ * for whole files that editors send in the same breath. Nothing overtakes a change. */
+static bool find_local(const Server *server, uint32_t *place) {
+    uint32_t count = count_questions(server);
+    for (*place = 0; *place < count; ++*place)
+        if (request_is_local(waiting_at(server, *place)))
+            return true;
+    *place = 0;
+    return false;
+}
+
+static Waiting take(Server *server, uint32_t place) {
+    Waiting *first = &server->queue.items[server->queue_start];
+    Waiting taken = first[place];
+    memmove(first + 1, first, place * sizeof *first);
+    if (++server->queue_start == server->queue.count)
+        server->queued_bytes = server->queue_start = server->queue.count = 0;
+    return taken;
+}
+
+static const json_t *uri_of(const Message *message) {
+    return json_object_get(json_object_get(message->params, "textDocument"), "uri");
+}
+
+/* A change waits for the request in hand, and the client has said that it would ask again. */
+static bool is_outdated(const Server *server) {
+    const Message *current = &server->current.message;
+    uint32_t place = count_questions(server);
+    if (place == server->queue.count - server->queue_start)
+        return false;
+    const Message *next = waiting_at(server, place);
+    return next->kind == MESSAGE_NOTIFICATION && !strcmp(next->method, "textDocument/didChange") &&
+           json_equal(uri_of(next), uri_of(current)) &&
+           client_lists(&server->client, "general.staleRequestSupport.retryOnContentModified",
+                        current->method);
+}
+
+/* The pace of a long request: answers the local ones that have come since. */
+static bool give_way(void *data) {
+    Server *server = data;
+    if (uv_hrtime() - server->last_pause < PAUSE_NANOSECONDS)
+        return true;
+    server->host.catch_up(server->host.data);
+    for (uint32_t place; find_local(server, &place);) {
+        Waiting local = take(server, place);
+        answer(server, &local, NULL);
+        message_free(&local.message);
+    }
+    server->last_pause = uv_hrtime();
+    return !server->current.is_cancelled && !is_outdated(server);
+}
+
+static void handle_next(Server *server) {
+    uint32_t place;
+    find_local(server, &place);
+    server->current = take(server, place);
+    server->last_pause = uv_hrtime();
+    Message *message = &server->current.message;
     switch (message->kind) {
     case MESSAGE_REQUEST:
-        if (waiting->is_cancelled)
-            server_send_error(server, message->id, RPC_CANCELLED, "the request was cancelled");
-        else
-            request_answer(server, message);
+        answer(server, &server->current, &(Pace){.go_on = give_way, .data = server});
         break;
     case MESSAGE_NOTIFICATION:
         notice(server, message);
@@ -160,25 +249,8 @@ static void handle(Server *server, const Waiting *waiting) {
         reject(server, message);
         break;
     }
-}
-
-/* A person waits for what is asked at the cursor, so that goes ahead of the requests for whole
- * files that editors send in the same breath. Nothing overtakes a change. */
-static Waiting take_next(Server *server) {
-    Waiting *first = &server->queue.items[server->queue_start];
-    uint32_t count = server->queue.count - server->queue_start, chosen = 0;
-    for (uint32_t i = 0; i < count && i < MOST_OVERTAKEN; i++) {
-        Needs needs = request_needs(&first[i].message);
-        if (needs == NEEDS_POSITION)
-            chosen = i;
-        if (needs == NEEDS_POSITION || needs == NEEDS_NOTHING)
-            break;
-    }
-    Waiting next = first[chosen];
-    memmove(first + 1, first, chosen * sizeof *first);
-    if (++server->queue_start == server->queue.count)
-        server->queued_bytes = server->queue_start = server->queue.count = 0;
-    return next;
+    message_free(message);
+    server->current = (Waiting){0};
 }
 
 bool server_step(Server *server) {
@@ -187,9 +259,7 @@ bool server_step(Server *server) {
         bool is_receiving = server->framer.state != FRAMER_HEADER;
         return !is_receiving && server->phase == PHASE_RUNNING && report_step(server->reporter);
     }
-    Waiting waiting = take_next(server);
-    handle(server, &waiting);
-    message_free(&waiting.message);
+    handle_next(server);
     return true;
 }
 

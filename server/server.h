@@ -13,6 +13,7 @@ typedef struct Host {
     void *data;
     void (*send)(void *data, Bytes body); /* takes over the body */
     void (*wake)(void *data);             /* server_step has something to do again */
+    void (*catch_up)(void *data);         /* receives and sends what it can without waiting */
 } Host;
 
 Server *server_new(Host host);

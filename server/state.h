@@ -16,6 +16,8 @@ struct Server {
     ARRAY(Waiting) queue;
     uint32_t queue_start; /* those before it are done */
     size_t queued_bytes;
+    Waiting current;     /* the message in hand, which has left the queue */
+    uint64_t last_pause; /* when it was taken, or last gave way, by uv_hrtime */
 
     enum { PHASE_STARTING, PHASE_RUNNING, PHASE_SHUT_DOWN } phase;
     bool has_exited;
@@ -33,10 +35,10 @@ struct Server {
 void server_send(Server *server, Writer *message);
 void server_send_error(Server *server, json_t *id, RpcError error, const char *reason);
 
-/* NEEDS_NOTHING for any message that is no known request. */
-Needs request_needs(const Message *message);
-/* Runs the handler of a request, and sends the reply. */
-void request_answer(Server *server, const Message *message);
+/* Whether it asks about one position, or a view's worth of lines. */
+bool request_is_local(const Message *message);
+/* Runs the handler of a request, and sends the reply. If the pace stops it, the caller replies. */
+void request_answer(Server *server, const Message *message, Pace *pace);
 
 /* The requests and capabilities of the core. */
 extern const Area core_area;

@@ -39,12 +39,15 @@ typedef struct Outgoing {
     Bytes body;
 } Outgoing;
 
-static void step(uv_idle_t *idle);
+/* While the idle handle is active the loop does not block, and each turn is followed by a step. */
+static void stay_awake(uv_idle_t *idle) {
+    (void)idle;
+}
 
 static void wake(void *data) {
     Transport *transport = data;
     if (!transport->is_closed)
-        (void)uv_idle_start(&transport->idle, step);
+        (void)uv_idle_start(&transport->idle, stay_awake);
 }
 
 static void close_all(Transport *transport) {
@@ -55,7 +58,6 @@ static void close_all(Transport *transport) {
     uv_close((uv_handle_t *)&transport->output, NULL);
     uv_close((uv_handle_t *)&transport->idle, NULL);
     uv_close((uv_handle_t *)&transport->watch, NULL);
-    uv_stop(&transport->loop);
 }
 
 /* Output */
@@ -137,8 +139,13 @@ static void keep_reading(Transport *transport) {
 
 /* The loop */
 
-static void step(uv_idle_t *idle) {
-    Transport *transport = idle->loop->data;
+static void catch_up(void *data) {
+    (void)uv_run(&((Transport *)data)->loop, UV_RUN_NOWAIT);
+}
+
+/* Runs outside the loop's callbacks, so that a long request can turn the loop itself. */
+static void step(Transport *transport) {
+    uv_idle_t *idle = &transport->idle;
     Server *server = transport->server;
     keep_reading(transport);
     bool is_over =
@@ -187,12 +194,16 @@ int transport_serve(void) {
     loop->data = transport;
     transport->input_is_pipe = open_pipe(loop, &transport->input, 0);
     transport->output_is_pipe = open_pipe(loop, &transport->output, 1);
-    transport->server = server_new((Host){loop, transport, send_body, wake});
+    transport->server = server_new((Host){loop, transport, send_body, wake, catch_up});
     (void)uv_idle_init(loop, &transport->idle);
     (void)uv_timer_init(loop, &transport->watch);
     (void)uv_timer_start(&transport->watch, watch, WATCH_MILLISECONDS, WATCH_MILLISECONDS);
     wake(transport);
-    (void)uv_run(loop, UV_RUN_DEFAULT);
+    while (!transport->is_closed) {
+        (void)uv_run(loop, UV_RUN_ONCE);
+        if (uv_is_active((uv_handle_t *)&transport->idle))
+            step(transport);
+    }
 
     int status = server_exit_status(transport->server);
     server_free(transport->server);

@@ -52,6 +52,8 @@ foreach(source IN LISTS units)
   add_project_test(unit/${name} $<TARGET_FILE:test-${name}>)
 endforeach()
 
+target_link_libraries(test-giving_way PRIVATE server)
+
 # Each oracles/NAME.c is a program that a Python test runs.
 foreach(source IN LISTS helpers)
   get_filename_component(name ${source} NAME_WE)

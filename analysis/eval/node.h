@@ -90,7 +90,7 @@ NodeRef node_intern(Graph *graph, const Expression *expression, uint32_t origin,
                     const Value *value);
 
 /* What the node's instruction gives if its arguments have these values; with null, their own. */
-Folded node_fold(const Graph *graph, Arena *arena, NodeRef node, const Value *const *values);
+Folded node_fold(const Graph *graph, Arena *arena, NodeRef ref, const Value *const *values);
 
 /* A new NODE_CARRIED, and later what comes round to it. */
 NodeRef node_carried(Graph *graph, NodeRef entry, uint32_t header, const Value *value);

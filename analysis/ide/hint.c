@@ -266,7 +266,8 @@ void hints_in(Reader *reader, Span span, const HintOptions *options, Hints *out)
     InstRef first = ir_at_offset(ir, span.start);
     uint32_t kept = out->count;
     for (InstRef inst = first ? first : ir_at_index(ir, 0);
-         inst && ir_span(ir, inst).start <= span.end; inst = ir_next(ir, inst)) {
+         inst && ir_span(ir, inst).start <= span.end && pace_tick(reader->pace);
+         inst = ir_next(ir, inst)) {
         hints_of(reader, inst, options, out);
         for (uint32_t i = kept; i < out->count; i++)
             if (out->items[i].offset >= span.start && out->items[i].offset <= span.end)

@@ -67,9 +67,12 @@ void lenses_all(Reader *reader, const LensOptions *options, Lenses *out) {
     ARRAY_EACH (function, functions) {
         if (ir_count(ir) <= LENS_DETAIL_LIMIT) {
             IR_EACH_IN_FUNCTION (inst, ir, *function)
-                lenses_of(reader, inst, options, out);
+                if (pace_tick(reader->pace))
+                    lenses_of(reader, inst, options, out);
             continue;
         }
+        if (!pace_tick(reader->pace))
+            break;
         lenses_of(reader, *function, options, out);
         const Cfg *cfg = options->loops ? facts_cfg(reader->module, *function) : NULL;
         headers.count = 0;

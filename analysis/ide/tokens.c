@@ -70,14 +70,16 @@ static void emit_inst(Walk *walk, InstRef ref) {
     emit_word(walk, opcode);
 }
 
-void tokens_visit(const Ir *ir, Span span, void (*visit)(void *data, Token token), void *data) {
+void tokens_visit(const Ir *ir, Span span, Pace *pace, void (*visit)(void *data, Token token),
+                  void *data) {
     Walk walk = {.ir = ir, .span = span, .visit = visit, .data = data};
     InstRef inst = ir_at_offset(ir, span.start);
     if (inst)
         walk.done = ir_span(ir, inst).start;
     else
         inst = ir_at_index(ir, 0);
-    for (; inst && ir_span(ir, inst).start < span.end; inst = ir_next(ir, inst)) {
+    for (; inst && ir_span(ir, inst).start < span.end && pace_tick(pace);
+         inst = ir_next(ir, inst)) {
         emit_inst(&walk, inst);
         walk.done = ir_span(ir, inst).end;
     }

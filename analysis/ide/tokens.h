@@ -1,5 +1,6 @@
 /* What each word and comment is, for colouring. */
 #pragma once
+#include "analysis/base/pace.h"
 #include "analysis/ide/role.h"
 
 /* An id's class is its Role; the other classes follow. */
@@ -21,7 +22,8 @@ typedef struct Token {
 
 /* Visits the tokens that overlap `span`, in order. Mistakes and undefined ids have none. Costs
  * what the instructions in the span cost. */
-void tokens_visit(const Ir *ir, Span span, void (*visit)(void *data, Token token), void *data);
+void tokens_visit(const Ir *ir, Span span, Pace *pace, void (*visit)(void *data, Token token),
+                  void *data);
 
 /* Follows edits, to tell where tokens may have changed. A zeroed watch is off, and costs nothing.
  */

@@ -36,7 +36,7 @@ static void shut_down(Request *request) {
 }
 
 static void facts(Request *request) {
-    facts_json_write(request->out, request->module, NULL);
+    facts_json_write(request->out, request->module, request->pace, NULL);
 }
 
 static void target(Request *request) {

@@ -18,7 +18,8 @@ static void reply_mentions(Request *request, MentionFilter filter) {
     Mentions mentions = mentions_at_cursor(request, filter);
     writer_array(request->out, NULL);
     ARRAY_EACH (mention, mentions)
-        reply_location(request->out, NULL, request->document, mention->span);
+        if (pace_tick(request->pace))
+            reply_location(request->out, NULL, request->document, mention->span);
     writer_end_array(request->out);
 }
 
@@ -37,6 +38,8 @@ static void highlights(Request *request) {
     Mentions mentions = mentions_at_cursor(request, MENTIONS_ALL);
     writer_array(out, NULL);
     ARRAY_EACH (mention, mentions) {
+        if (!pace_tick(request->pace))
+            return;
         writer_object(out, NULL);
         reply_range(out, "range", request->document, mention->span);
         writer_number(out, "kind", mention->writes ? HIGHLIGHT_WRITE : HIGHLIGHT_READ);
@@ -75,6 +78,8 @@ static void folding(Request *request) {
                          limit > 0 && limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX);
     writer_array(out, NULL);
     ARRAY_EACH (fold, folds) {
+        if (!pace_tick(request->pace))
+            return;
         writer_object(out, NULL);
         writer_number(out, "startLine", text_line_of(text, fold->span.start));
         writer_number(out, "endLine", text_line_of(text, fold->span.end));

@@ -137,16 +137,17 @@ static void encode(void *data, Token token) {
 }
 
 /* The caller frees the result. */
-static U32Array encode_view(const Request *request, Span view) {
+static U32Array encode_view(const Request *request, Span view, Pace *pace) {
     Encoder encoder = {
         .document = request->document, .legend = legend_for(request->client), .view = view};
-    tokens_visit(request->ir, view, encode, &encoder);
+    tokens_visit(request->ir, view, pace, encode, &encoder);
     return encoder.data;
 }
 
-static void write_data(Writer *out, const U32Array *data, uint32_t start, uint32_t end) {
+static void write_data(Writer *out, const U32Array *data, uint32_t start, uint32_t end,
+                       Pace *pace) {
     writer_array(out, "data");
-    for (uint32_t i = start; i < end; i++)
+    for (uint32_t i = start; i < end && (i % TOKEN_NUMBERS || pace_tick(pace)); i++)
         writer_number(out, NULL, data->items[i]);
     writer_end_array(out);
 }
@@ -168,10 +169,13 @@ static void begin_result(Request *request) {
 void navigation_tokens_full(Request *request) {
     U32Array *sent = &request->document->sent_tokens;
     array_free(sent);
-    *sent = encode_view(request, (Span){0, text_length(request->ir->text)});
+    *sent = encode_view(request, (Span){0, text_length(request->ir->text)}, request->pace);
     begin_result(request);
-    write_data(request->out, sent, 0, sent->count);
+    write_data(request->out, sent, 0, sent->count, request->pace);
     writer_end_object(request->out);
+    /* The client will not get these, so no delta may build on them. */
+    if (request->pace && request->pace->has_stopped)
+        array_free(sent);
 }
 
 /* A place between two tokens. */
@@ -205,7 +209,7 @@ static Splice find_splice(const Request *request) {
                                 : text_line_of(text, changed.end) - added_lines;
     Mark start = skip_to_line(sent, (Mark){0}, text_line_of(text, changed.start));
     Mark end = skip_to_line(sent, start, old_end_line);
-    Splice splice = {start.index, end.index, encode_view(request, changed)};
+    Splice splice = {start.index, end.index, encode_view(request, changed, NULL)};
     uint32_t last_line =
         splice.data.count ? skip_to_line(&splice.data, (Mark){0}, UINT32_MAX).line : start.line;
     if (splice.data.count)
@@ -239,7 +243,7 @@ static void write_splice(Writer *out, const U32Array *sent, Splice splice) {
     writer_object(out, NULL);
     writer_number(out, "start", splice.start);
     writer_number(out, "deleteCount", splice.end - splice.start);
-    write_data(out, &splice.data, first, last);
+    write_data(out, &splice.data, first, last, NULL);
     writer_end_object(out);
 }
 
@@ -270,9 +274,9 @@ void navigation_tokens_delta(Request *request) {
 }
 
 void navigation_tokens_range(Request *request) {
-    U32Array data = encode_view(request, request->span);
+    U32Array data = encode_view(request, request->span, request->pace);
     writer_object(request->out, NULL);
-    write_data(request->out, &data, 0, data.count);
+    write_data(request->out, &data, 0, data.count, request->pace);
     writer_end_object(request->out);
     array_free(&data);
 }

@@ -49,11 +49,13 @@ static void write_hint(Request *request, const Hint *hint, Builder *text) {
 
 static void inlay_hints(Request *request) {
     Reader reader = reader_open(request->module);
+    reader.pace = request->pace;
     Hints hints = {0};
     hints_in(&reader, request->span, &request->settings->hints, &hints);
     writer_array(request->out, NULL);
     ARRAY_EACH (hint, hints)
-        write_hint(request, hint, &reader.draft);
+        if (pace_tick(request->pace))
+            write_hint(request, hint, &reader.draft);
     writer_end_array(request->out);
     array_free(&hints);
     reader_close(&reader);
@@ -104,10 +106,13 @@ static bool resolves_lenses(const Client *client) {
 static void code_lenses(Request *request) {
     bool is_lazy = resolves_lenses(request->client);
     Reader reader = reader_open(request->module);
+    reader.pace = request->pace;
     Lenses lenses = {0};
     lenses_all(&reader, &request->settings->lenses, &lenses);
     writer_array(request->out, NULL);
     ARRAY_EACH (lens, lenses) {
+        if (!pace_tick(request->pace))
+            break;
         LensAction action = is_lazy ? (LensAction){0} : lens_resolve(&reader, *lens);
         write_lens(request, *lens, is_lazy ? NULL : &action);
     }

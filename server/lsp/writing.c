@@ -174,7 +174,7 @@ static void perform_rename(Request *request) {
 
 static void format_range(Request *request) {
     reply_text_edits(request->out, NULL, request->document,
-                     format_edits(request->arena, request->ir, request->span));
+                     format_edits(request->arena, request->ir, request->span, request->pace));
 }
 
 static void format_document(Request *request) {

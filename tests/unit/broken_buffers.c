@@ -56,11 +56,11 @@ static void check_same_words(Str a, Str b) {
 
 static void check_format(Arena *arena, const Ir *ir, Span range) {
     Str before = edited(arena, ir, (TextEdits){0});
-    check_same_words(before, edited(arena, ir, format_edits(arena, ir, range)));
-    Str after = edited(arena, ir, format_edits(arena, ir, (Span){0, text_length(ir->text)}));
+    check_same_words(before, edited(arena, ir, format_edits(arena, ir, range, NULL)));
+    Str after = edited(arena, ir, format_edits(arena, ir, (Span){0, text_length(ir->text)}, NULL));
     check_same_words(before, after);
     Module *again = module_open(after);
-    TextEdits more = format_edits(arena, module_ir(again), (Span){0, (uint32_t)after.length});
+    TextEdits more = format_edits(arena, module_ir(again), (Span){0, (uint32_t)after.length}, NULL);
     ck_assert_msg(!more.count, "formats again at: %.60s", after.data + more.items[0].span.start);
     ck_assert_uint_eq(ir_count(module_ir(again)), ir_count(ir));
     module_close(again);
@@ -75,7 +75,7 @@ static void check_token(void *data, Token token) {
 
 static void check_structure(Arena *arena, const Ir *ir) {
     uint32_t end = 0;
-    tokens_visit(ir, (Span){0, text_length(ir->text)}, check_token, &end);
+    tokens_visit(ir, (Span){0, text_length(ir->text)}, NULL, check_token, &end);
     Regions regions = regions_find(arena, ir);
     for (uint32_t i = 1; i < regions.count; i++) {
         Span a = regions.items[i - 1].span, b = regions.items[i].span;

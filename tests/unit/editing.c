@@ -13,10 +13,10 @@ static Span whole(const Fixture *fixture) {
 
 static void formatted(Fixture *fixture, Builder *out) {
     text_append_edited(fixture->ir->text,
-                       format_edits(&fixture->arena, fixture->ir, whole(fixture)), out);
+                       format_edits(&fixture->arena, fixture->ir, whole(fixture), NULL), out);
     Module *again = module_open(builder_view(out));
     Span all = {0, (uint32_t)out->length};
-    ck_assert_uint_eq(format_edits(&fixture->arena, module_ir(again), all).count, 0);
+    ck_assert_uint_eq(format_edits(&fixture->arena, module_ir(again), all, NULL).count, 0);
     module_close(again);
     builder_char(out, '$');
 }
@@ -49,7 +49,7 @@ END_TEST
 
 static void line_edits(Fixture *fixture, Builder *out) {
     TextEdits edits =
-        format_edits(&fixture->arena, fixture->ir, (Span){fixture->cursor, fixture->cursor});
+        format_edits(&fixture->arena, fixture->ir, (Span){fixture->cursor, fixture->cursor}, NULL);
     ARRAY_EACH (edit, edits)
         builder_format(out, "%u-%u:%zu ", edit->span.start, edit->span.end, edit->text.length);
 }

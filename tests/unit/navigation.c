@@ -202,7 +202,7 @@ static void list_token(void *data, Token token) {
 
 static void tokens_from_cursor(Fixture *fixture, Builder *out) {
     const Text *text = fixture->ir->text;
-    tokens_visit(fixture->ir, (Span){fixture->cursor, text_length(text)}, list_token,
+    tokens_visit(fixture->ir, (Span){fixture->cursor, text_length(text)}, NULL, list_token,
                  &(Listing){text, out});
 }
 
