@@ -20,7 +20,7 @@ typedef struct Fact {
 } Fact;
 
 /* For any instruction, global or not. */
-Fact facts_of(Module *module, InstRef inst);
+Fact facts_of(Module *module, InstRef ref);
 
 typedef struct SimplifiedOperand {
     IdRef id;              /* one that is available at the instruction, */

@@ -44,6 +44,6 @@ bool globals_is_read_only(const Globals *globals, IdRef variable);
 /* The initialiser of a Private variable that nothing writes, or 0. */
 IdRef globals_fixed_contents(Globals *globals, IdRef variable);
 /* The assumed value of any instruction's result, or null. */
-const Value *globals_pin(const Globals *globals, Arena *arena, InstRef inst);
+const Value *globals_pin(const Globals *globals, Arena *arena, InstRef ref);
 /* Whether the id or one of its members is decorated so that its memory may change. */
 bool globals_is_marked_unsteady(const Ir *ir, IdRef id);

@@ -138,7 +138,7 @@ static inline bool sweep_has_room_for_locals(const Sweep *sweep) {
 
 /* sweep_inst.c */
 
-void sweep_instruction(Sweep *sweep, InstRef inst);
+void sweep_instruction(Sweep *sweep, InstRef ref);
 /* The number of an id that the current block uses; a new opaque node if it is not available. */
 NodeRef sweep_operand(Sweep *sweep, IdRef id);
 NodeRef sweep_opaque(Sweep *sweep, const Type *type);

@@ -211,7 +211,7 @@ Str ir_string(Arena *arena, const Ir *ir, const Operand *operand);
 GrammarImport ir_import(const Ir *ir, IdRef id);
 /* The state of the grammar after the first `count` of the instruction's operands, result included.
  * Call pattern_advance with each further operand's value to walk on. */
-void ir_pattern(const Ir *ir, InstRef inst, uint32_t count, Pattern *pattern);
+void ir_pattern(const Ir *ir, InstRef ref, uint32_t count, Pattern *pattern);
 
 /* Ids */
 

@@ -20,12 +20,12 @@ typedef struct IrStore {
 /* ids.c */
 IdRef ids_intern(Ir *ir, Str name);
 /* Puts the instruction's id operands on their lists, or takes them off. */
-void ids_link(Ir *ir, InstRef inst);
-void ids_unlink(Ir *ir, InstRef inst);
+void ids_link(Ir *ir, InstRef ref);
+void ids_unlink(Ir *ir, InstRef ref);
 /* Finds the first definition again, after some were unlinked. */
 void ids_settle(Ir *ir, IdRef id);
 /* Frees the id if nothing mentions it. */
-void ids_recycle(Ir *ir, IdRef id);
+void ids_recycle(Ir *ir, IdRef ref);
 bool ids_is_annotation(const Ir *ir, const Operand *operand);
 
 /* order.c */
@@ -44,4 +44,4 @@ void affected_find(Ir *ir);
 /* type.c */
 void type_rebuild(Ir *ir, const U32Array *ids);
 /* Of the literals of the scalar type that the instruction declares. */
-NumberFormat type_format_of(const Ir *ir, InstRef inst);
+NumberFormat type_format_of(const Ir *ir, InstRef ref);
