@@ -7,6 +7,8 @@
 
 /* A sequence this short is written whole, and a last value this light is worth naming. */
 enum { MAX_LISTED = 4, MAX_END_WEIGHT = 5 };
+/* Longer formulas read better as a recurrence, and would not fit a hint. */
+enum { MAX_VALUES_LENGTH = 96 };
 
 /* An instruction in a loop. */
 typedef struct Site {
@@ -208,7 +210,8 @@ static Str values_text(Arena *arena, const Site *site, Scev *scev, const Poly *p
     Replay replay;
     Sequence sequence = {.writer = writer_at(site, scev, WORDING_IDS), .replay = &replay};
     Str text = {0};
-    if (start_sequence(&sequence, site, poly) && write_sequence(&sequence, site->block))
+    if (start_sequence(&sequence, site, poly) && write_sequence(&sequence, site->block) &&
+        sequence.writer.out.length <= MAX_VALUES_LENGTH)
         text = str_copy(arena, builder_view(&sequence.writer.out));
     builder_free(&sequence.writer.out);
     return text;

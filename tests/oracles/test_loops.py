@@ -215,7 +215,7 @@ class Run:
 
 
 def sequence_hints(text):
-    """For each id: whether it takes only some of the values, the first ones, and what follows "…"."""
+    """For each id: whether it says "some of", the first values, and what follows "…"."""
     pattern = r"(%\w+) = Op(?!Label).*?; (some of )?([^=≈;\n]+)$"
     for result, some, values in re.findall(
         pattern, program.output("explain", "-", stdin=text), re.M
