@@ -296,6 +296,12 @@ LoopRef evolution_invariant_in(Module *module, InstRef inst) {
 static Step step_of(Scev *scev, const Poly *step) {
     if (poly_is_constant(step))
         return (Step){true, number_signed(poly_constant_term(step), step->width), 0};
+    /* Solving a counter forgets the nodes that step it, so meet them again. */
+    for (uint32_t i = 0; i < scev->known.nodes; i++) {
+        const Node *node = node_at(scev->source->graph, scev->nodes[i].node);
+        if (node->code == NODE_CARRIED && poly_latest_loop(scev->nodes[i].poly))
+            scev_of(scev, scev_source_next(scev->source, scev->nodes[i].node));
+    }
     const uint64_t factors[] = {1, UINT64_MAX, step->terms[0].coefficient};
     for (const uint64_t *factor = factors; factor < factors + COUNT_OF(factors); factor++)
         for (const ScevNode *known = scev->nodes; known < scev->nodes + scev->known.nodes; known++)

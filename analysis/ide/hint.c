@@ -68,7 +68,7 @@ static Hint induction_hint(const Hinting *hinting) {
     if (!hinting->options->induction)
         return (Hint){0};
     Evolution evolution =
-        evolution_of(&hinting->reader->arena, hinting->reader->module, hinting->inst);
+        evolution_values(&hinting->reader->arena, hinting->reader->module, hinting->inst);
     if (!evolution.values.length)
         return (Hint){0};
     if (evolution.assumes & ASSUMES_APPROXIMATE)

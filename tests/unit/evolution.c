@@ -64,6 +64,16 @@ static Str reached(Fixture *fixture, InstRef inst) {
                       : STR("");
 }
 
+static Str step(Fixture *fixture, InstRef inst) {
+    Step found = evolution_step(fixture->module, inst, 1);
+    InstRef end = fixture_inst(fixture, "%end");
+    Str name = found.node ? ir_id_name(fixture->ir, facts_holder(fixture->module, end, found.node))
+                          : STR("1");
+    return found.is_linear
+               ? str_format(&fixture->arena, "%d * %.*s", (int)found.constant, STR_ARG(name))
+               : STR("");
+}
+
 static void expect(Fixture *fixture, Reading *read, const char *id, const char *expected) {
     Str found = read(fixture, fixture_inst(fixture, id));
     ck_assert_msg(str_equal(found, str_of(expected)), "%s: \"%.*s\", not \"%s\"", id,
@@ -106,6 +116,19 @@ START_TEST(extension_needs_a_proof_or_a_decoration) {
           recurrence, "%wide", "{sext(%n),+,1}<%head>");
     check(DECORATED("OpDecorate %next NoUnsignedWrap\n", WIDENED("OpINotEqual %bool %i %m")),
           recurrence, "%wide", "");
+}
+END_TEST
+
+START_TEST(a_step_is_a_multiple_of_one_value) {
+#define STEPPING(amount)                                                                           \
+    PLAIN("%sum = OpIAdd %int %n %m\n" COUNTING(                                                   \
+        "%int_0", BELOW("%n"), amount, "",                                                         \
+        "%triple = OpIMul %int %i %int_3\n%square = OpIMul %int %i %i\n"))
+    check(STEPPING("%int_2"), step, "%triple", "6 * 1");
+    check(STEPPING("%m"), step, "%i", "1 * %m");
+    check(STEPPING("%taps"), step, "%triple", "3 * %taps");
+    check(STEPPING("%sum"), step, "%i", "1 * %sum");
+    check(STEPPING("%m"), step, "%square", "");
 }
 END_TEST
 
@@ -260,9 +283,9 @@ START_TEST(a_huge_expression_takes_bounded_time) {
 END_TEST
 
 SUITE("evolution", recurrences_are_canonical_and_of_higher_order,
-      extension_needs_a_proof_or_a_decoration, quotients_and_remainders_of_a_counter,
-      a_symbolic_count_says_when_it_may_overflow, assumptions_flow_into_counts_and_final_values,
-      a_loop_never_ends_only_if_nothing_can_end_it, a_wrap_that_a_decoration_forbids_has_no_count,
-      values_are_sure_only_where_every_round_comes, nested_loops_add_up,
-      guards_decide_comparisons_only_where_they_hold,
+      extension_needs_a_proof_or_a_decoration, a_step_is_a_multiple_of_one_value,
+      quotients_and_remainders_of_a_counter, a_symbolic_count_says_when_it_may_overflow,
+      assumptions_flow_into_counts_and_final_values, a_loop_never_ends_only_if_nothing_can_end_it,
+      a_wrap_that_a_decoration_forbids_has_no_count, values_are_sure_only_where_every_round_comes,
+      nested_loops_add_up, guards_decide_comparisons_only_where_they_hold,
       an_edit_at_the_latch_changes_what_came_before_it, a_huge_expression_takes_bounded_time)
