@@ -45,6 +45,18 @@ static void include(const Region *region, bool *holds, U32Array *blocks, BlockRe
     }
 }
 
+/* Older validators allow this beside an OpLoopMerge, but the copy's branch has none beside it. */
+static bool header_selects(const Region *region) {
+    BlockList successors = region->cfg->blocks[region->header].successors;
+    ARRAY_EACH (successor, successors) {
+        if (*successor == region->exit ||
+            (*successor == region->cfg->loops[region->loop].continue_target &&
+             *successor != region->header))
+            return false;
+    }
+    return successors.count > 1;
+}
+
 /* Returns a refusal, or null. */
 static const char *find_construct(Region *region, bool *holds, U32Array *blocks) {
     const Cfg *cfg = region->cfg;
@@ -52,6 +64,8 @@ static const char *find_construct(Region *region, bool *holds, U32Array *blocks)
     if (!region->exit || region->exit == region->header ||
         !cfg->loops[region->loop].continue_target)
         return "its OpLoopMerge does not name a merge block and a continue target";
+    if (header_selects(region))
+        return "its header chooses between two blocks of its body without an OpSelectionMerge";
     include(region, holds, blocks, region->header);
     for (uint32_t i = 0; i < blocks->count; i++) {
         const Block *block = &cfg->blocks[blocks->items[i]];

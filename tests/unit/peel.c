@@ -177,6 +177,11 @@ START_TEST(broken_loops_are_refused) {
     CHECK_PEEL(LOOP("", "None", BELOW_N, "OpBranchConditional %go %far %rest\n%rest = OpLabel\n",
                     PLUS_1, "OpBranch %far\n%far = OpLabel\n"),
                PEEL_FIRST, "refused: it is left other than through its merge block");
+    CHECK_PEEL(IN_MAIN("OpBranch %loop\n%loop = OpLabel\nOpLoopMerge %end %latch None\n"
+                       "OpBranchConditional %true %left %right\n"
+                       "%left = OpLabel\nOpBranch %latch\n%right = OpLabel\nOpBranch %end\n"
+                       "%latch = OpLabel\nOpBranch %loop\n%end = OpLabel\n"),
+               PEEL_FIRST, "refused: its header chooses between two blocks");
     CHECK_PEEL(IN_MAIN("OpBranch %loop\n%loop = OpLabel\n"), PEEL_FIRST,
                "refused: it is not the header of a loop");
     CHECK_PEEL(IN_MAIN("%loop = OpUndef %int\n"), PEEL_FIRST, "refused: it is not a block");
