@@ -184,6 +184,38 @@ static void learn_simpler(Graph *graph, NodeRef ref) {
         node->value = value_assuming(&graph->arena, other->value, simpler.assumes);
 }
 
+int64_t node_index(const Value *value) {
+    if (!value_is_scalar(value) || value->type->kind != TYPE_INT)
+        return -1;
+    int64_t index = number_signed(value->bits, value->type->format.width);
+    return index < 0 || index > INT32_MAX ? -1 : index;
+}
+
+static bool is_dynamic_access(Code code) {
+    return code == NODE_INSERT_DYNAMIC || code == NODE_EXTRACT_DYNAMIC;
+}
+
+bool node_can_fold(Code code) {
+    return fold_is_pure(code) || is_dynamic_access(code);
+}
+
+static Folded fold_dynamic_access(Arena *arena, Operation operation) {
+    bool inserts = operation.code == NODE_INSERT_DYNAMIC;
+    uint32_t literals[TYPE_MAX_DEPTH], leading = inserts ? 2 : 1;
+    Assumes assumes = 0;
+    for (uint32_t i = leading; i < operation.count; i++) {
+        int64_t index = node_index(operation.values[i]);
+        if (index < 0)
+            return (Folded){0};
+        literals[operation.literal_count++] = (uint32_t)index;
+        assumes |= operation.values[i]->assumes;
+    }
+    operation.code = inserts ? SpvOpCompositeInsert : SpvOpCompositeExtract;
+    operation.count = leading;
+    operation.literals = literals;
+    return (Folded){.value = value_assuming(arena, fold(arena, &operation).value, assumes)};
+}
+
 Folded node_fold(const Graph *graph, Arena *arena, NodeRef ref, const Value *const *values) {
     const Node *node = node_at(graph, ref);
     const Type *few_types[FEW_OPERANDS];
@@ -197,14 +229,16 @@ Folded node_fold(const Graph *graph, Arena *arena, NodeRef ref, const Value *con
         types[i] = arg->type;
         own[i] = arg->value;
     }
-    Folded folded = fold(arena, &(Operation){.code = node->code,
-                                             .mode = node->mode,
-                                             .type = node->type,
-                                             .count = node->arg_count,
-                                             .literal_count = node->literal_count,
-                                             .types = types,
-                                             .values = values ? values : own,
-                                             .literals = node_literals(graph, ref)});
+    Operation operation = {.code = node->code,
+                           .mode = node->mode,
+                           .type = node->type,
+                           .count = node->arg_count,
+                           .literal_count = node->literal_count,
+                           .types = types,
+                           .values = values ? values : own,
+                           .literals = node_literals(graph, ref)};
+    Folded folded = is_dynamic_access(node->code) ? fold_dynamic_access(arena, operation)
+                                                  : fold(arena, &operation);
     if (!is_few)
         arena_free(&scratch);
     return folded;
@@ -248,12 +282,13 @@ NodeRef node_apply(Graph *graph, const Expression *expression) {
     if (ref)
         return ref;
     ref = commit(graph, wanted);
-    if (!fold_is_pure(wanted.code))
+    if (!node_can_fold(wanted.code))
         return ref;
     Folded folded = node_fold(graph, &graph->arena, ref, NULL);
     if (folded.undefined)
         detail_of(graph, ref)->undefined = folded.undefined;
-    else if (!learn_value(graph, ref, folded.value) && !learn_bits(graph, ref))
+    else if (!learn_value(graph, ref, folded.value) && !is_dynamic_access(wanted.code) &&
+             !learn_bits(graph, ref))
         learn_simpler(graph, ref);
     learn_mirror(graph, ref);
     return ref;

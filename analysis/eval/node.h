@@ -89,6 +89,10 @@ NodeRef node_opaque(Graph *graph, const Type *type, uint32_t origin, const Value
 NodeRef node_intern(Graph *graph, const Expression *expression, uint32_t origin,
                     const Value *value);
 
+/* The value as an index into a composite; -1 if it is not known, or can be none. */
+int64_t node_index(const Value *value);
+/* Whether the arguments of such a node decide its value. */
+bool node_can_fold(Code code);
 /* What the node's instruction gives if its arguments have these values; with null, their own. */
 Folded node_fold(const Graph *graph, Arena *arena, NodeRef ref, const Value *const *values);
 

@@ -31,8 +31,7 @@ Fact facts_of(Module *module, InstRef ref) {
                  .reads_unset = record->reads_unset};
     if (record->is_written)
         fact.undefined = node_detail(&sweep->graph, record->node)->undefined;
-    /* A rule may call `0 / x` constant, which would make a poor stand-in for a sound zero. */
-    if (record->is_redundant && node_at(&sweep->graph, node->number)->code != NODE_CONSTANT)
+    if (record->is_redundant)
         fact.redundant_with = sweep->records.items[record->link].inst;
     return fact;
 }

@@ -233,9 +233,15 @@ bool globals_is_read_only(const Globals *globals, IdRef variable) {
 IdRef globals_fixed_contents(Globals *globals, IdRef variable) {
     const Ir *ir = globals->ir;
     IdRef initializer = ir_arg_id(ir, ir_definition(ir, variable), 1);
-    if (!initializer || steady_storage(globals, variable) != SpvStorageClassPrivate ||
+    uint64_t storage = initializer ? steady_storage(globals, variable) : SpvStorageClassMax;
+    /* In a shader, the application may overwrite a uniform's initialiser. */
+    bool is_constant =
+        storage == SpvStorageClassUniformConstant && globals->modes.common & MODE_KERNEL;
+    if ((storage != SpvStorageClassPrivate && !is_constant) ||
         annotation_has(ir, variable, SpvDecorationLinkageAttributes))
         return 0;
+    if (is_constant)
+        return initializer;
     Global *global = entry_of(globals, variable);
     if (global->writes == WRITES_UNKNOWN)
         global->writes = pointer_is_only_read(ir, variable) ? WRITES_NONE : WRITES_SOME;

@@ -41,7 +41,7 @@ void globals_free(Globals *globals);
 const Global *globals_get(const Globals *globals, IdRef id);
 /* Whether every load from this variable, at one place, gives one value. */
 bool globals_is_read_only(const Globals *globals, IdRef variable);
-/* The initialiser of a Private variable that nothing writes, or 0. */
+/* The initialiser of a Private variable that nothing writes, or of a kernel's constant; else 0. */
 IdRef globals_fixed_contents(Globals *globals, IdRef variable);
 /* The assumed value of any instruction's result, or null. */
 const Value *globals_pin(const Globals *globals, Arena *arena, InstRef ref);

@@ -5,20 +5,31 @@ static bool derives(const Ir *ir, InstRef inst) {
     return grammar_is_access_chain(opcode) || opcode == SpvOpCopyObject;
 }
 
+/* A copy has a second mask for its source. An alignment of 1 passes for one, which is safe. */
+bool pointer_is_volatile_access(const Ir *ir, InstRef inst) {
+    unsigned opcode = ir_inst(ir, inst)->opcode;
+    uint32_t first = opcode == SpvOpLoad ? 1 : 2;
+    uint32_t end = opcode == SpvOpCopyMemory ? ir_arg_count(ir, inst) : first + 1;
+    for (uint32_t i = first; i < end; i++)
+        if (ir_arg_literal(ir, inst, i) & SpvMemoryAccessVolatileMask)
+            return true;
+    return false;
+}
+
 PointerUse pointer_use(const Ir *ir, const Operand *operand) {
     InstRef ref = operand->inst;
     const Inst *inst = ir_inst(ir, ref);
     if (inst->flags & INST_DEBUG || inst->opcode == SpvOpEntryPoint)
         return POINTER_IGNORED;
-    if (inst->flags & INST_OPAQUE || ir_arg_index(ir, operand) != 0 ||
+    int32_t index = ir_arg_index(ir, operand);
+    bool is_source = inst->opcode == SpvOpCopyMemory && index == 1;
+    if (inst->flags & INST_OPAQUE || (index != 0 && !is_source) ||
         ir_is_duplicate(ir, inst->result))
         return POINTER_ESCAPES;
-    if (inst->opcode == SpvOpLoad)
-        return ir_arg_literal(ir, ref, 1) & SpvMemoryAccessVolatileMask ? POINTER_ESCAPES
-                                                                        : POINTER_READ;
-    if (inst->opcode == SpvOpStore)
-        return ir_arg_literal(ir, ref, 2) & SpvMemoryAccessVolatileMask ? POINTER_ESCAPES
-                                                                        : POINTER_WRITTEN;
+    if (inst->opcode == SpvOpLoad || is_source)
+        return pointer_is_volatile_access(ir, ref) ? POINTER_ESCAPES : POINTER_READ;
+    if (pointer_writes_first_arg(inst->opcode))
+        return pointer_is_volatile_access(ir, ref) ? POINTER_ESCAPES : POINTER_WRITTEN;
     return derives(ir, ref) ? POINTER_DERIVED : POINTER_ESCAPES;
 }
 

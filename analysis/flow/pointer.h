@@ -13,6 +13,14 @@ typedef enum {
     POINTER_ESCAPES, /* anything may happen to what it points to, now or later */
 } PointerUse;
 
+/* Whether it changes what its first argument points to, and nothing else. */
+static inline bool pointer_writes_first_arg(uint32_t opcode) {
+    return opcode == SpvOpStore || opcode == SpvOpCopyMemory || opcode == SpvOpLifetimeStart ||
+           opcode == SpvOpLifetimeStop;
+}
+
+/* For a load, a store or a copy. */
+bool pointer_is_volatile_access(const Ir *ir, InstRef inst);
 /* For an id argument, supposing that it is a pointer. */
 PointerUse pointer_use(const Ir *ir, const Operand *operand);
 /* The definition that `id` derives from, be it a variable or not; 0 if that cannot be told. */

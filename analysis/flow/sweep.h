@@ -158,6 +158,7 @@ NodeRef sweep_variable(Sweep *sweep, InstRef inst, const Type *type);
 NodeRef sweep_parameter(Sweep *sweep, InstRef inst, const Type *type);
 NodeRef sweep_access_chain(Sweep *sweep, InstRef inst, const Type *type);
 NodeRef sweep_load(Sweep *sweep, InstRef inst, const Type *type);
+/* For every instruction of which pointer_writes_first_arg is true. */
 void sweep_store(Sweep *sweep, InstRef inst);
 /* Stops following the local that the node points into, if any. */
 void sweep_escape(Sweep *sweep, NodeRef pointer);

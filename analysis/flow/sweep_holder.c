@@ -54,6 +54,17 @@ static bool can_replace(const Ir *ir, InstRef holder, InstRef inst) {
     return !replacement.loses_decoration;
 }
 
+/* A rule may call `0 << x` constant, which would make a poor stand-in for a sound zero. */
+static bool is_constant_by_rule(const Graph *graph, const Record *record) {
+    const Node *node = node_at(graph, record->node);
+    if (!record->is_written || node_at(graph, node->number)->code != NODE_CONSTANT)
+        return false;
+    for (uint32_t i = 0; i < node->arg_count; i++)
+        if (node_at(graph, node_args(graph, record->node)[i])->code != NODE_CONSTANT)
+            return true;
+    return false;
+}
+
 void sweep_hold(Sweep *sweep) {
     RecordRef user = sweep->records.count - 1;
     Record *record = &sweep->records.items[user];
@@ -69,8 +80,10 @@ void sweep_hold(Sweep *sweep) {
         }
         holder = candidate->link;
     }
-    /* Skipping to the last holder of a higher random rank makes the list a skip list. */
     record->link = record->skip = number->holder;
+    if (is_constant_by_rule(&sweep->graph, record))
+        return;
+    /* Skipping to the last holder of a higher random rank makes the list a skip list. */
     while (record->skip && map_mix(0, record->skip) < map_mix(0, user))
         record->skip = sweep->records.items[record->skip].skip;
     number->holder = user;

@@ -151,14 +151,11 @@ NodeRef sweep_relaxed(Sweep *sweep, NodeRef node) {
     return node_at(&sweep->graph, node)->number;
 }
 
+/* Nothing sees through a pin: what the instruction computes may contradict it. */
 static NodeRef pinned(Sweep *sweep, NodeRef node, InstRef inst) {
     Graph *graph = &sweep->graph;
     const Value *value = globals_pin(&sweep->context->globals, &graph->arena, inst);
-    if (!value)
-        return node;
-    const uint32_t unique = sweep->records.count;
-    return node_intern(graph, &(Expression){NODE_REFINED, 0, value->type, &node, &unique, 1, 1}, 0,
-                       value);
+    return value ? node_opaque(graph, value->type, node_at(graph, node)->origin, value) : node;
 }
 
 /* Gives the newest record its node. */
@@ -200,6 +197,6 @@ void sweep_instruction(Sweep *sweep, InstRef ref) {
         return;
     }
     escape_operands(sweep, ref, false);
-    if (inst->opcode == SpvOpStore)
+    if (pointer_writes_first_arg(inst->opcode))
         sweep_store(sweep, ref);
 }

@@ -1,20 +1,20 @@
 /* Loads and stores. A pointer's node is a variable, or one access chain into a variable; a store
  * to part of a local is an insertion into its whole value, and a load an extraction. */
+#include "analysis/flow/pointer.h"
 #include "analysis/flow/sweep.h"
+#include "analysis/ir/annotation.h"
 
 typedef struct Place {
     NodeRef root;
     uint32_t count;
-    uint32_t fixed; /* how many of the first indices are exact */
-    uint32_t known; /* and how many have a value, assumed or not */
-    Assumes assumes;
+    uint32_t fixed;   /* how many of the first indices are exact */
     const Type *type; /* of what it points to; null if the indices do not fit */
     /* An object and its new part come first, for an insertion. */
     NodeRef args[2 + TYPE_MAX_DEPTH];
     uint32_t literals[TYPE_MAX_DEPTH];
 } Place;
 
-enum { FIRST_INDEX = 2, MAX_PARAMETERS = 255 };
+enum { FIRST_INDEX = 2, MAX_PARAMETERS = 255, MAX_INSERTIONS_PASSED = 16 };
 
 static NodeRef root_of(const Graph *graph, NodeRef pointer) {
     pointer = node_at(graph, pointer)->number;
@@ -31,24 +31,19 @@ static void locate(const Sweep *sweep, NodeRef pointer, Place *place) {
     const Graph *graph = &sweep->graph;
     place->root = root_of(graph, pointer);
     place->count = place->root == pointer ? 0 : node_at(graph, pointer)->arg_count - 1U;
-    place->fixed = place->known = place->assumes = 0;
+    place->fixed = 0;
     place->type = pointee_of(sweep, place->root);
     for (uint32_t i = 0; i < place->count && place->type; i++) {
         NodeRef index = place->args[FIRST_INDEX + i] = node_args(graph, pointer)[1 + i];
-        const Value *value = node_at(graph, index)->value;
         bool is_exact = node_at(graph, index)->code == NODE_CONSTANT;
-        int64_t at = value_is_scalar(value) && value->type->kind == TYPE_INT
-                         ? number_signed(value->bits, value->type->format.width)
-                         : -1;
-        if (at < 0 || at > INT32_MAX || !type_member(place->type, (uint64_t)at)) {
+        int64_t at = node_index(node_at(graph, index)->value);
+        if (at < 0 || !type_member(place->type, (uint64_t)at)) {
             place->type =
                 is_exact || place->type->kind == TYPE_STRUCT ? NULL : place->type->element;
             continue;
         }
         place->literals[i] = (uint32_t)at;
         place->fixed += place->fixed == i && is_exact;
-        place->known += place->known == i;
-        place->assumes |= value->assumes;
         place->type = type_member(place->type, (uint64_t)at);
     }
 }
@@ -70,36 +65,51 @@ static NodeRef extract_fixed(Sweep *sweep, NodeRef whole, const Place *place) {
 
 /* Extracts from `object`, or inserts `part` into it, at the indices that are not exact. */
 static NodeRef access_dynamic(Sweep *sweep, NodeRef object, NodeRef part, Place *place) {
-    Graph *graph = &sweep->graph;
-    uint32_t leading = part ? 2 : 1, count = place->count - place->fixed;
+    uint32_t leading = part ? 2 : 1;
     NodeRef *args = place->args + FIRST_INDEX + place->fixed - leading;
     args[0] = part;
     args[leading - 1] = object;
-    const Node *first = node_at(graph, args[0]), *whole = node_at(graph, object);
-    const Type *type = part ? whole->type : place->type;
-    const Value *value = NULL;
-    if (place->known == place->count) {
-        Operation operation = {.code = part ? SpvOpCompositeInsert : SpvOpCompositeExtract,
-                               .type = type,
-                               .count = leading,
-                               .literal_count = count,
-                               .types = (const Type *[]){first->type, whole->type},
-                               .values = (const Value *[]){first->value, whole->value},
-                               .literals = place->literals + place->fixed};
-        value =
-            value_assuming(&graph->arena, fold(&graph->arena, &operation).value, place->assumes);
-    }
-    Expression expression = {.code = part ? NODE_INSERT_DYNAMIC : NODE_EXTRACT_DYNAMIC,
-                             .type = type,
+    return number_of(
+        sweep, &(Expression){.code = part ? NODE_INSERT_DYNAMIC : NODE_EXTRACT_DYNAMIC,
+                             .type = part ? node_at(&sweep->graph, object)->type : place->type,
                              .args = args,
-                             .arg_count = leading + count};
-    NodeRef node = node_intern(graph, &expression, 0, value);
-    return node_at(graph, node)->number;
+                             .arg_count = leading + place->count - place->fixed});
+}
+
+typedef enum { PATHS_MAY_MEET, PATHS_EQUAL, PATHS_APART } Paths;
+
+/* How the indices of a dynamic insertion stand to those of the place that are not exact. */
+static Paths compare_paths(const Graph *graph, NodeRef insertion, const Place *place) {
+    const NodeRef *written = node_args(graph, insertion) + FIRST_INDEX;
+    const NodeRef *read = place->args + FIRST_INDEX + place->fixed;
+    uint32_t write_count = node_at(graph, insertion)->arg_count - FIRST_INDEX;
+    uint32_t read_count = place->count - place->fixed;
+    bool are_equal = write_count == read_count;
+    for (uint32_t i = 0; i < write_count && i < read_count; i++) {
+        const Node *a = node_at(graph, written[i]), *b = node_at(graph, read[i]);
+        if (a->code == NODE_CONSTANT && b->code == NODE_CONSTANT &&
+            node_index(a->value) != node_index(b->value))
+            return PATHS_APART;
+        are_equal &= a == b;
+    }
+    return are_equal ? PATHS_EQUAL : PATHS_MAY_MEET;
 }
 
 static NodeRef extract(Sweep *sweep, NodeRef whole, Place *place) {
-    NodeRef part = extract_fixed(sweep, whole, place);
-    return place->fixed == place->count ? part : access_dynamic(sweep, part, 0, place);
+    const Graph *graph = &sweep->graph;
+    NodeRef object = extract_fixed(sweep, whole, place);
+    if (place->fixed == place->count)
+        return object;
+    for (int i = 0;
+         i < MAX_INSERTIONS_PASSED && node_at(graph, object)->code == NODE_INSERT_DYNAMIC; i++) {
+        Paths paths = compare_paths(graph, object, place);
+        if (paths == PATHS_EQUAL)
+            return node_args(graph, object)[0];
+        if (paths == PATHS_MAY_MEET)
+            break;
+        object = node_args(graph, object)[1];
+    }
+    return access_dynamic(sweep, object, 0, place);
 }
 
 static NodeRef insert(Sweep *sweep, NodeRef whole, NodeRef part, Place *place) {
@@ -166,6 +176,13 @@ static NodeRef declare(Sweep *sweep, InstRef inst, const Type *type, NodeRef con
                        1, NULL);
 }
 
+static NodeRef initial_contents(Sweep *sweep, IdRef variable, IdRef initializer) {
+    NodeRef contents = sweep_operand(sweep, initializer);
+    return annotation_has(sweep->ir, variable, SpvDecorationRelaxedPrecision)
+               ? sweep_relaxed(sweep, contents)
+               : contents;
+}
+
 NodeRef sweep_variable(Sweep *sweep, InstRef inst, const Type *type) {
     if (!may_declare(sweep, type))
         return 0;
@@ -174,8 +191,9 @@ NodeRef sweep_variable(Sweep *sweep, InstRef inst, const Type *type) {
                         0,          1};
     IdRef initializer = ir_arg_id(sweep->ir, inst, 1);
     return declare(sweep, inst, type,
-                   initializer ? sweep_operand(sweep, initializer)
-                               : node_intern(&sweep->graph, &unset, 1, NULL));
+                   initializer
+                       ? initial_contents(sweep, ir_inst(sweep->ir, inst)->result, initializer)
+                       : node_intern(&sweep->graph, &unset, 1, NULL));
 }
 
 /* With logical addressing, nothing but the parameters can reach a local of a caller. */
@@ -212,46 +230,67 @@ NodeRef sweep_access_chain(Sweep *sweep, InstRef inst, const Type *type) {
 static NodeRef load_global(Sweep *sweep, NodeRef pointer, const Type *type, Place *place) {
     Globals *globals = &sweep->context->globals;
     IdRef variable = node_literals(&sweep->graph, place->root)[0];
-    if (globals_is_read_only(globals, variable))
-        return number_of(sweep, &(Expression){SpvOpLoad, 0, type, &pointer, NULL, 1, 0});
     IdRef fixed = globals_fixed_contents(globals, variable);
-    if (!fixed || !place->type || !ir_is_global(sweep->ir, ir_definition(sweep->ir, fixed)) ||
-        type_of(sweep->ir, fixed) != pointee_of(sweep, place->root))
-        return 0;
-    return extract(sweep, sweep_operand(sweep, fixed), place);
+    if (fixed && place->type && ir_is_global(sweep->ir, ir_definition(sweep->ir, fixed)) &&
+        type_of(sweep->ir, fixed) == pointee_of(sweep, place->root))
+        return extract(sweep, initial_contents(sweep, variable, fixed), place);
+    return globals_is_read_only(globals, variable)
+               ? number_of(sweep, &(Expression){SpvOpLoad, 0, type, &pointer, NULL, 1, 0})
+               : 0;
 }
 
-NodeRef sweep_load(Sweep *sweep, InstRef inst, const Type *type) {
-    if (ir_arg_literal(sweep->ir, inst, 1) & SpvMemoryAccessVolatileMask)
-        return 0;
-    NodeRef pointer = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, 0));
+static NodeRef load(Sweep *sweep, NodeRef pointer, const Type *type) {
     Place place;
     locate(sweep, pointer, &place);
     if (node_at(&sweep->graph, place.root)->code == NODE_GLOBAL)
         return load_global(sweep, pointer, type, &place);
     NodeRef contents = contents_of(sweep, place.root);
-    if (!contents || place.type != type)
+    return contents && place.type == type ? extract(sweep, contents, &place) : 0;
+}
+
+/* A store can hand on what another local held before any store. */
+static bool is_unset(const Sweep *sweep, NodeRef root) {
+    const Graph *graph = &sweep->graph;
+    NodeRef contents = contents_of(sweep, root);
+    return node_at(graph, contents)->code == NODE_UNSET &&
+           node_literals(graph, contents)[0] == node_literals(graph, root)[0];
+}
+
+NodeRef sweep_load(Sweep *sweep, InstRef inst, const Type *type) {
+    if (pointer_is_volatile_access(sweep->ir, inst))
         return 0;
+    NodeRef pointer = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, 0));
+    NodeRef loaded = load(sweep, pointer, type);
     sweep->records.items[sweep->records.count - 1].reads_unset =
-        node_at(&sweep->graph, contents)->code == NODE_UNSET &&
+        loaded && is_unset(sweep, root_of(&sweep->graph, pointer)) &&
         !sweep->blocks[sweep->block].deadness.is_dead;
-    return extract(sweep, contents, &place);
+    return loaded;
+}
+
+/* 0 if it is not known, as after the start or the end of a lifetime. */
+static NodeRef stored_by(Sweep *sweep, InstRef inst, const Type *type) {
+    unsigned opcode = ir_inst(sweep->ir, inst)->opcode;
+    if (!type || (opcode != SpvOpStore && opcode != SpvOpCopyMemory))
+        return 0;
+    NodeRef source = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, 1));
+    if (opcode == SpvOpCopyMemory)
+        source = load(sweep, source, type);
+    return node_at(&sweep->graph, source)->type == type ? source : 0;
 }
 
 void sweep_store(Sweep *sweep, InstRef inst) {
-    const Ir *ir = sweep->ir;
-    NodeRef pointer = sweep_operand(sweep, ir_arg_id(ir, inst, 0));
+    NodeRef pointer = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, 0));
     /* It is being typed, and could turn out to be a store to anything. */
     if (!node_at(&sweep->graph, pointer)->type)
         sweep->locals = 0;
     Place place;
     locate(sweep, pointer, &place);
     NodeRef contents = contents_of(sweep, place.root);
+    NodeRef part = contents ? stored_by(sweep, inst, place.type) : 0;
     disturb_parameters(sweep, place.root, false);
     if (!contents)
         return;
-    NodeRef part = sweep_operand(sweep, ir_arg_id(ir, inst, 1));
-    if (!place.type || node_at(&sweep->graph, part)->type != place.type) {
+    if (!part) {
         set_contents(sweep, place.root, sweep_opaque(sweep, pointee_of(sweep, place.root)));
         return;
     }

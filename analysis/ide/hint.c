@@ -85,7 +85,8 @@ static Hint simplified_hint(const Hinting *hinting, Fact fact) {
     Simplified form =
         facts_simplified(&hinting->reader->arena, hinting->reader->module, hinting->inst);
     SimplifiedOperand held = {.id = ir_inst(hinting->ir, fact.redundant_with)->result};
-    if (held.id && ir_inst(hinting->ir, hinting->inst)->opcode == SpvOpLoad)
+    if (held.id && !value_is_exact(fact.value) &&
+        ir_inst(hinting->ir, hinting->inst)->opcode == SpvOpLoad)
         form = (Simplified){SpvOpCopyObject, &held, 1, 0};
     if (!form.opcode)
         return (Hint){0};

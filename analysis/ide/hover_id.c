@@ -138,7 +138,7 @@ static Assumes write_in_function(Page *page, InstRef inst, Fact fact) {
     Reader *reader = page->reader;
     const Cfg *cfg = facts_cfg(reader->module, ir_inst(page->ir, inst)->function);
     Simplified form = facts_simplified(&reader->arena, reader->module, inst);
-    IdRef same = ir_inst(page->ir, fact.redundant_with)->result;
+    IdRef same = value_is_exact(fact.value) ? 0 : ir_inst(page->ir, fact.redundant_with)->result;
     if (form.opcode && !(form.opcode == SpvOpCopyObject && same && form.operands[0].id == same)) {
         page_item(page, "Simplifies to ");
         if (form.assumes & ASSUMES_APPROXIMATE)

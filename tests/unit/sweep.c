@@ -70,6 +70,16 @@ START_TEST(loads_see_stores) {
 }
 END_TEST
 
+START_TEST(only_a_load_that_no_store_reaches_is_unset) {
+    Fixture f = fixture_new(BODY("%w = OpVariable %ptr_int Function\n%a = OpLoad %int %w\n"
+                                 "OpStore %v %a\n" LOAD),
+                            FIXTURE_OPENED);
+    ck_assert(facts_of(f.module, fixture_inst(&f, "%a")).reads_unset);
+    ck_assert(!facts_of(f.module, fixture_inst(&f, "%r")).reads_unset);
+    fixture_free(&f);
+}
+END_TEST
+
 START_TEST(nothing_is_forwarded_across_what_may_write) {
     check_value(BODY("%c = OpFunctionCall %void %main %v\n" LOAD), "?");
     check_value(BODY("%c = OpAtomicIIncrement %int %v %int_1 %int_0\n" LOAD), "?");
@@ -97,6 +107,76 @@ START_TEST(private_variables_hold_until_anything_writes_them) {
                                                 "%p = OpCopyObject %ptr_own %own\n"
                                                 "OpStore %p %int_1\nOpReturn\nOpFunctionEnd\n",
                 "?");
+}
+END_TEST
+
+#define SECOND "%w = OpVariable %ptr_int Function %int_3\n"
+
+START_TEST(a_copy_reads_its_source_and_writes_its_target) {
+    check_value(BODY(SECOND "OpCopyMemory %v %w\n" LOAD), "3");
+    check_value(BODY(SECOND "OpCopyMemory %w %v\n" LOAD), "1");
+    check_value(BODY("OpCopyMemory %v %own\n" LOAD), "4");
+    check_value(BODY("OpCopyMemory %own %v\n%r = OpLoad %int %own\n"), "?");
+    check_value(BODY("OpCopyMemory %v %in\n" LOAD), "?");
+    check_value(BODY(SECOND LOOP("", LOAD "OpCopyMemory %v %w\n")), "?");
+    check_value(BODY(SECOND "OpCopyMemory %v %w None Volatile\n" LOAD), "?");
+    check_value(BODY("OpLifetimeStop %v 0\n" LOAD), "?");
+    check_value(BODY("OpLifetimeStart %v 0\nOpStore %v %int_2\n" LOAD), "2");
+}
+END_TEST
+
+#define WITH_GRID(body)                                                                            \
+    IN_MODULE(                                                                                     \
+        "", GLOBALS "%grid = OpTypeArray %row %int_3\n%ptr_grid = OpTypePointer Function %grid\n", \
+        "%g = OpVariable %ptr_grid Function\n" LOCALS "%y = OpUndef %int\n"                        \
+        "%p = OpAccessChain %ptr_int %g %x %int_0\nOpStore %p %int_4\n" body                       \
+        "%r = OpLoad %int %p\n")
+#define SET_CELL(indices) "%q = OpAccessChain %ptr_int %g " indices "\nOpStore %q %int_2\n"
+
+START_TEST(a_load_sees_a_store_at_the_same_unknown_index) {
+    check_value(WITH_GRID(""), "4");
+    check_value(WITH_GRID(SET_CELL("%x %int_0")), "2");
+    check_value(WITH_GRID(SET_CELL("%y %int_1")), "4");
+    check_value(WITH_GRID(SET_CELL("%y %int_0")), "?");
+    check_value(WITH_GRID(SET_CELL("%x %y")), "?");
+    check_value(WITH_GRID(SET_CELL("%x %spec")), "?");
+    check_value(WITH_GRID(SET_CELL("%int_1 %int_0")), "?");
+    check_value(WITH_GRID("%q = OpAccessChain %ptr_row %g %x\nOpCopyMemory %q %t\n"), "?");
+}
+END_TEST
+
+#define WITH_INITIALISED(annotations, storage)                                                     \
+    IN_MODULE(annotations,                                                                         \
+              "%big = OpConstant %int 100000\n%ptr = OpTypePointer " storage " %int\n"             \
+              "%v = OpVariable %ptr " storage " %big\n",                                           \
+              LOAD)
+
+START_TEST(an_initialiser_counts_for_what_its_variable_keeps) {
+    check_value(WITH_INITIALISED("OpCapability Kernel\n", "UniformConstant"), "100000");
+    check_value(WITH_INITIALISED("", "UniformConstant"), "?");
+    check_value(WITH_INITIALISED("OpDecorate %v RelaxedPrecision\n", "Private"),
+                "100000 precision");
+    check_value(IN_MODULE("OpDecorate %v RelaxedPrecision\n", "%big = OpConstant %int 100000\n",
+                          "%v = OpVariable %ptr_int Function %big\n" LOAD),
+                "100000 precision");
+}
+END_TEST
+
+#define COUNT_TO(bound, body)                                                                      \
+    "OpBranch %head\n%head = OpLabel\n%i = OpPhi %int %int_0 %entry %next %body\n"                 \
+    "%more = OpSLessThan %bool %i " bound "\nOpLoopMerge %done %body None\n"                       \
+    "OpBranchConditional %more %body %done\n%body = OpLabel\n" body                                \
+    "%next = OpIAdd %int %i %int_1\nOpBranch %head\n%done = OpLabel\n"
+#define FINAL "%r = OpCopyObject %int %i\n"
+
+START_TEST(a_pin_overrules_what_is_known) {
+#define PINNED "%n = OpLoad %int %v ; @assume 200\n"
+    check_value(BODY(PINNED COUNT_TO("%n", "") FINAL), "200 pinned");
+    check_value(BODY(PINNED COUNT_TO("%n", "%r = OpSLessThan %bool %i %int_4\n")), "?");
+    check_value(
+        BODY(IF("%maybe", "%n = OpLoad %int %in ; @assume 9\n%r = OpSLessThan %bool %n %int_4\n",
+                "")),
+        "false pinned");
 }
 END_TEST
 
@@ -195,6 +275,10 @@ START_TEST(equal_values_share_a_number) {
     check_relation(BODY(SUM("%a") "%y = OpLoad %int %in\n%b = OpIAdd %int %y %int_3\n"), REDUNDANT);
     check_relation(BODY(SUM("%a") "OpStore %v %a\n" LOOP("", "%b = OpLoad %int %v\n")), REDUNDANT);
     check_relation(BODY(IF("%maybe", SUM("%a"), SUM("%b"))), EQUAL);
+    check_relation(BODY("%a = OpIAdd %int %int_1 %int_3\n%b = OpIMul %int %int_2 %int_2\n"),
+                   REDUNDANT);
+    check_relation(BODY("%a = OpShiftLeftLogical %int %int_0 %x\n%b = OpISub %int %int_2 %int_2\n"),
+                   EQUAL);
     check_relation(WITH("OpDecorate %b NonUniform\n", SUM("%a") SUM("%b")), EQUAL);
     check_relation(BODY(IF("%maybe", "OpStore %v %x\n", "") "%a = OpPhi %int %x %yes %int_1 %no\n"
                                                             "%b = OpLoad %int %v\n"),
@@ -274,8 +358,10 @@ START_TEST(an_edit_leaves_other_functions_alone) {
 }
 END_TEST
 
-SUITE("sweep", loads_see_stores, nothing_is_forwarded_across_what_may_write,
-      private_variables_hold_until_anything_writes_them,
+SUITE("sweep", loads_see_stores, only_a_load_that_no_store_reaches_is_unset,
+      nothing_is_forwarded_across_what_may_write, private_variables_hold_until_anything_writes_them,
+      a_copy_reads_its_source_and_writes_its_target, a_load_sees_a_store_at_the_same_unknown_index,
+      an_initialiser_counts_for_what_its_variable_keeps, a_pin_overrules_what_is_known,
       pointer_parameters_are_followed_but_may_overlap, joins_ignore_dead_edges_and_say_why,
       a_broken_branch_hides_no_path, loops_keep_what_they_do_not_change,
       a_cycle_with_two_entries_keeps_nothing, equal_values_share_a_number,
