@@ -27,6 +27,7 @@ set(SPIRV_TOOLS_LIBRARY $<IF:$<TARGET_EXISTS:SPIRV-Tools-static>,SPIRV-Tools-sta
 add_subdirectory(analysis)
 add_subdirectory(protocol)
 add_subdirectory(server)
+add_subdirectory(packaging)
 
 include(CTest)
 if(SPIRV_ANALYZER_FUZZ)

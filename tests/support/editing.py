@@ -10,6 +10,7 @@ from pathlib import Path
 from . import tools
 from .program import PATIENCE, PROGRAM, ROOT
 
+BUILD = Path(PROGRAM).parent
 TOUR = ROOT / "examples" / "tour.spvasm"
 
 # What a careless save would change: an old version, ids with gaps, and a string with mixed line
@@ -50,7 +51,7 @@ class EditorTest(unittest.TestCase):
         self.environment = {
             **{name: value for name, value in os.environ.items() if not name.startswith("XDG_")},
             "HOME": str(self.home),
-            "PATH": f"{Path(PROGRAM).parent}{os.pathsep}{os.environ['PATH']}",
+            "PATH": f"{BUILD}{os.pathsep}{os.environ['PATH']}",
         }
 
     def succeed(self, *command, **options):

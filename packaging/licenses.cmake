@@ -1,0 +1,48 @@
+# Copies the licences of what is built in or shipped, from the packages that it came in.
+set(licenses ${CMAKE_CURRENT_BINARY_DIR}/licenses)
+file(MAKE_DIRECTORY ${licenses})
+
+# The licence of the package that owns `path`: conda's, Debian's, or one at the top of its prefix,
+# as in Homebrew and the Vulkan SDK.
+function(find_license result path conda_name debian_name)
+  string(REGEX REPLACE "^(.*)/(lib|lib64|include|share)(/.*)?$" "\\1" prefix ${path})
+  file(GLOB record ${prefix}/conda-meta/${conda_name}-[0-9]*.json)
+  if(record)
+    file(READ ${record} json)
+    string(JSON package ERROR_VARIABLE ignored GET "${json}" extracted_package_dir)
+    file(GLOB_RECURSE files ${package}/info/licenses/*)
+  else()
+    file(GLOB files ${prefix}/share/doc/${debian_name}/copyright ${prefix}/LICENSE*)
+  endif()
+  if(NOT files AND prefix STREQUAL "$ENV{VULKAN_SDK}")
+    file(GLOB files ${prefix}/../LICENSE*)
+  endif()
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# Writes licenses/NAME.txt, or adds NAME to missing_licenses. An earlier copy outlives the emptying
+# of conda's cache.
+function(gather_license name path conda_name debian_name)
+  set(LICENSE_OF_${name} "" CACHE FILEPATH "The licence of ${name}, if it is not found")
+  set(files ${LICENSE_OF_${name}})
+  if(NOT files)
+    find_license(files ${path} ${conda_name} ${debian_name})
+  endif()
+  set(copy ${licenses}/${name}.txt)
+  if(files)
+    file(WRITE ${copy} "")
+  elseif(NOT EXISTS ${copy})
+    set(missing_licenses ${missing_licenses} ${name} PARENT_SCOPE)
+  endif()
+  foreach(file IN LISTS files)
+    file(READ ${file} text)
+    file(APPEND ${copy} "${text}\n")
+    # Debian only refers to the common licences.
+    string(REGEX MATCHALL "/usr/share/common-licenses/[-A-Za-z0-9.]*[A-Za-z0-9]" common "${text}")
+    list(REMOVE_DUPLICATES common)
+    foreach(other IN LISTS common)
+      file(READ ${other} text)
+      file(APPEND ${copy} "${text}\n")
+    endforeach()
+  endforeach()
+endfunction()
