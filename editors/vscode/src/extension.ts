@@ -1,0 +1,27 @@
+import * as vscode from "vscode";
+import { registerBinaryEditing } from "./binary";
+import { GraphView } from "./graph";
+import { Program } from "./program";
+import { Server } from "./server";
+import { registerStatus } from "./status";
+
+let server: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const program = new Program(context.extensionUri);
+  const running = (server = new Server(program));
+  const graph = new GraphView(running, context.extensionUri);
+  context.subscriptions.push(
+    running,
+    graph,
+    registerBinaryEditing(program),
+    registerStatus(running),
+    vscode.commands.registerCommand("spirv-analyzer.showGraph", () => graph.show()),
+  );
+  // Opening a binary module waits for activation, and need not wait for the server.
+  void running.restart();
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return server?.stop();
+}

@@ -1,0 +1,168 @@
+import * as vscode from "vscode";
+import type * as lsp from "vscode-languageclient";
+import type { Drawing, FromView, ToView } from "./messages";
+import { LANGUAGE } from "./program";
+import { Server, toRange } from "./server";
+
+/** The layout's time grows faster than the graph. */
+const MOST_NODES = 500;
+const MOST_EDGES = 1500;
+const PAUSE_MILLISECONDS = 100;
+
+interface Graph {
+  function: string | null;
+  nodes: { id: string; label: string; range: lsp.Range }[];
+  edges: Drawing["edges"];
+}
+
+function drawingOf(graph: Graph | null): Drawing {
+  if (!graph) return { title: "There is no function to draw.", nodes: [], edges: [] };
+  const title = graph.function ?? "";
+  if (graph.nodes.length > MOST_NODES || graph.edges.length > MOST_EDGES) {
+    const size = `${graph.nodes.length} nodes and ${graph.edges.length} edges`;
+    const advice = `are too many to draw here. "spirv-analyzer graph" prints them for Graphviz.`;
+    return { title: `${title} ${size} ${advice}`, nodes: [], edges: [] };
+  }
+  return { title, nodes: graph.nodes.map(({ id, label }) => ({ id, label })), edges: graph.edges };
+}
+
+function pageFor(webview: vscode.Webview, folder: vscode.Uri): string {
+  const link = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(folder, name)).toString();
+  const own = webview.cspSource;
+  return `<!DOCTYPE html>
+    <html lang="en">
+    <meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; style-src ${own}; script-src ${own}">
+    <link rel="stylesheet" href="${link("graph.css")}">
+    <header>
+      <select aria-label="Graph">
+        <option value="cfg">Control flow</option>
+        <option value="dom">Dominators</option>
+        <option value="postdom">Post-dominators</option>
+        <option value="calls">Calls</option>
+      </select>
+      <h1></h1>
+      <label><input type="checkbox" id="fit">Fit</label>
+    </header>
+    <main></main>
+    <script src="${link("graph.js")}"></script>`;
+}
+
+/** The panel beside the text. It follows the cursor and the edits of the last active module. */
+export class GraphView implements vscode.Disposable {
+  private readonly subscriptions: vscode.Disposable;
+  private panel: vscode.WebviewPanel | undefined;
+  private editor: vscode.TextEditor | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private kind = "cfg";
+  private shownFunction: string | null | undefined;
+  private shownDrawing = "";
+
+  constructor(
+    private readonly server: Server,
+    private readonly extension: vscode.Uri,
+  ) {
+    this.subscriptions = vscode.Disposable.from(
+      server.onDidChangeState(() => {
+        this.follow(this.editor);
+      }),
+      vscode.window.onDidChangeActiveTextEditor((editor) => {
+        this.follow(editor);
+      }),
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
+        this.follow(textEditor);
+      }),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => {
+        if (document === this.editor?.document) this.follow(this.editor);
+      }),
+    );
+  }
+
+  async show(): Promise<void> {
+    const editor = vscode.window.activeTextEditor;
+    if (this.panel) {
+      this.panel.reveal(undefined, true);
+    } else {
+      // An even split would cut off the hints at the ends of the lines.
+      if (vscode.window.tabGroups.all.length === 1) {
+        const layout = { orientation: 0, groups: [{ size: 0.67 }, { size: 0.33 }] };
+        await vscode.commands.executeCommand("vscode.setEditorLayout", layout);
+      }
+      this.panel = this.createPanel();
+    }
+    this.follow(editor);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.panel?.dispose();
+    this.subscriptions.dispose();
+  }
+
+  private createPanel(): vscode.WebviewPanel {
+    const folder = vscode.Uri.joinPath(this.extension, "webview");
+    const panel = vscode.window.createWebviewPanel(
+      "spirv-analyzer.graph",
+      "Control Flow",
+      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+      { enableScripts: true, localResourceRoots: [folder], retainContextWhenHidden: true },
+    );
+    panel.webview.html = pageFor(panel.webview, folder);
+    panel.webview.onDidReceiveMessage(async (message: FromView) => {
+      if ("clicked" in message) return this.goTo(message.clicked);
+      this.kind = message.kind;
+      this.shownDrawing = "";
+      await this.update();
+    });
+    panel.onDidDispose(() => (this.panel = undefined));
+    return panel;
+  }
+
+  private follow(editor: vscode.TextEditor | undefined): void {
+    if (!this.panel || editor?.document.languageId !== LANGUAGE) return;
+    this.editor = editor;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => void this.update(), PAUSE_MILLISECONDS);
+  }
+
+  private ask(editor: vscode.TextEditor, kind: string, { line, character }: lsp.Position) {
+    const position = { line, character };
+    return this.server.ask<Graph>("spirv/graph", editor.document, { kind, position });
+  }
+
+  /** With the cursor outside every function, the one that is shown stays, or else the first. */
+  private async graphOf(editor: vscode.TextEditor) {
+    const cursor = editor.selection.active;
+    const graph = await this.ask(editor, this.kind, cursor);
+    if (graph) return { graph, line: cursor.line };
+    const functions = (await this.ask(editor, "calls", cursor))?.nodes ?? [];
+    const chosen = functions.find(({ id }) => id === this.shownFunction) ?? functions[0];
+    return {
+      graph: chosen ? await this.ask(editor, this.kind, chosen.range.start) : null,
+      line: -1,
+    };
+  }
+
+  private async update(): Promise<void> {
+    if (!this.editor) return;
+    const { graph, line } = await this.graphOf(this.editor);
+    const drawing = drawingOf(graph);
+    const text = JSON.stringify(drawing);
+    const message: ToView = {
+      drawing: text === this.shownDrawing ? undefined : drawing,
+      current: graph?.nodes.findLast(({ range }) => range.start.line <= line)?.id,
+    };
+    this.shownDrawing = text;
+    this.shownFunction = graph?.function;
+    await this.panel?.webview.postMessage(message);
+  }
+
+  /** Asks afresh, since the text may have moved since the drawing. */
+  private async goTo(clicked: string): Promise<void> {
+    if (!this.editor) return;
+    const { document, viewColumn } = this.editor;
+    const node = (await this.graphOf(this.editor)).graph?.nodes.find(({ id }) => id === clicked);
+    if (!node) return;
+    await vscode.window.showTextDocument(document, { viewColumn, selection: toRange(node.range) });
+  }
+}

@@ -1,0 +1,142 @@
+// A real VS Code: code-server on the loopback address, seen through a headless Chromium.
+import { execFileSync, spawn } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import process from "node:process";
+import readline from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { URLSearchParams } from "node:url";
+import { chromium } from "playwright-core";
+
+/** Only ends a hang. */
+const PATIENCE = 120_000;
+
+const QUIET = {
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "extensions.autoCheckUpdates": false,
+  "extensions.autoUpdate": false,
+  "extensions.ignoreRecommendations": true,
+  "security.workspace.trust.startupPrompt": "never",
+  "security.workspace.trust.banner": "never",
+  "files.autoSave": "off",
+  "git.enabled": false,
+};
+
+function writeJson(file, value) {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, JSON.stringify(value));
+}
+
+/** Repeats `attempt` until it no longer throws. */
+export async function eventually(attempt) {
+  for (const deadline = Date.now() + PATIENCE; ; await sleep(100)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+export class Workbench {
+  /** `prefix` is where conda installed code-server, and `home` a scratch folder. */
+  constructor(prefix, home, settings = {}) {
+    const user = path.join(home, "user");
+    this.node = path.join(prefix, "bin", "node");
+    this.command = [
+      path.join(prefix, "share", "code-server", "out", "node", "entry.js"),
+      `--user-data-dir=${user}`,
+      `--extensions-dir=${path.join(home, "extensions")}`,
+    ];
+    this.options = { env: { ...process.env, HOME: home, EXTENSIONS_GALLERY: "{}" } };
+    this.machineSettings = path.join(user, "Machine", "settings.json");
+    writeJson(path.join(user, "User", "settings.json"), { ...QUIET, ...settings });
+    this.configure({});
+  }
+
+  /** Replaces the settings of the server's machine, which VS Code watches. */
+  configure(settings) {
+    writeJson(this.machineSettings, settings);
+  }
+
+  install(vsix) {
+    execFileSync(this.node, [...this.command, "--install-extension", vsix], this.options);
+  }
+
+  /** Opens a file in its folder, which is not trusted. */
+  async start(browser, file, pageOptions) {
+    const flags = ["--bind-addr=127.0.0.1:0", "--auth=none", "--disable-proxy"];
+    flags.push("--disable-telemetry", "--disable-update-check");
+    const options = { ...this.options, detached: true, stdio: ["ignore", "pipe", "inherit"] };
+    this.server = spawn(this.node, [...this.command, ...flags], options);
+    let address;
+    for await (const line of readline.createInterface(this.server.stdout)) {
+      address = /listening on http:\/\/(127\.0\.0\.1:\d+)/.exec(line)?.[1];
+      if (address) break;
+    }
+    if (!address) throw new Error("code-server did not start");
+    this.server.stdout.resume();
+
+    this.browser = await chromium.launch({
+      executablePath: browser,
+      args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    });
+    this.page = await this.browser.newPage(pageOptions);
+    this.page.setDefaultTimeout(PATIENCE);
+    const payload = JSON.stringify([["openFile", `vscode-remote://${address}${file}`]]);
+    const query = new URLSearchParams({ folder: path.dirname(file), payload });
+    await this.page.goto(`http://${address}/?${query.toString().replaceAll("+", "%20")}`);
+  }
+
+  async stop() {
+    if (this.server) process.kill(-this.server.pid, "SIGKILL");
+    await this.browser?.close();
+  }
+
+  /** Waits until an element shows the text, and returns it. Runs of spaces count as one. */
+  async see(selector, text) {
+    const element = this.page
+      .locator(selector, { hasText: text })
+      .filter({ visible: true })
+      .first();
+    await element.waitFor();
+    return element;
+  }
+
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Types into Quick Open, and takes the entry that shows `entry`. */
+  async pick(typed, entry) {
+    await this.press("Control+p");
+    await this.page.locator(".quick-input-box input").fill(typed);
+    await (await this.see(".quick-input-list .monaco-list-row", entry)).click();
+  }
+
+  run(command) {
+    return this.pick(`>${command}`, command);
+  }
+
+  async close(title) {
+    const tab = await this.see(".tab:not(.dirty)", title);
+    await tab.click({ button: "middle" });
+    await tab.waitFor({ state: "detached" });
+  }
+
+  async goTo(line, column) {
+    await this.pick(`:${line}:${column}`, `line ${line}`);
+    await this.seeCursor(line);
+  }
+
+  seeCursor(line) {
+    return this.see('[id="status.editor.selection"]', `Ln ${line},`);
+  }
+
+  /** The page of the only webview that is open. */
+  get webview() {
+    return this.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
+  }
+}
