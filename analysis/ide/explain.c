@@ -5,7 +5,7 @@
 #include "analysis/ide/markup.h"
 #include "analysis/syntax/lexer.h"
 
-enum { MOST_NAME = 60 };
+enum { MOST_NAME = 60, MOST_LOOKED_BACK = 16 };
 
 /* A comment can only go where a line ends outside every string. */
 typedef struct LineEnd {
@@ -79,9 +79,14 @@ static void start_note_on(Explainer *explainer, InstRef inst, bool shares_line) 
 }
 
 /* Away from its operand, the result type on every line of a function would drown the rest. */
-static bool is_worth_a_note(const Ir *ir, const Operand *operand, const Operand *last) {
-    if (last && last->value == operand->value && last->kind == operand->kind)
-        return false;
+static bool is_worth_a_note(const Explainer *explainer, const Hint *hint) {
+    const Ir *ir = explainer->reader.ir;
+    const Operand *operand = hint->operand;
+    for (ptrdiff_t back = 1; back <= hint - explainer->hints.items && back <= MOST_LOOKED_BACK;
+         back++)
+        if (hint[-back].operand->value == operand->value &&
+            str_equal(hint[-back].label, hint->label))
+            return false;
     return grammar.kinds[operand->kind].category != KIND_RESULT_TYPE ||
            !ir_inst(ir, operand->inst)->function;
 }
@@ -102,7 +107,7 @@ static void add_hints(Explainer *explainer, InstRef inst, bool shares_line) {
     }
     const Operand *last = NULL;
     ARRAY_EACH (hint, explainer->hints) {
-        if (!hint->operand || !is_worth_a_note(ir, hint->operand, last))
+        if (!hint->operand || !is_worth_a_note(explainer, hint))
             continue;
         if (last)
             builder_text(notes, ", ");

@@ -110,7 +110,10 @@ static Hint result_hint(const Hinting *hinting) {
     Hint hint = induction_hint(hinting);
     if (!hint.label.length)
         hint = simplified_hint(hinting, fact);
-    return hint.label.length ? hint : value_hint(hinting, fact.value);
+    /* What is known of a construction's parts is already said of its operands. */
+    if (hint.label.length || inst->opcode == SpvOpCompositeConstruct)
+        return hint;
+    return value_hint(hinting, fact.value);
 }
 
 /* Operands */
@@ -195,10 +198,24 @@ static void write_member_name(const Hinting *hinting, const Operand *index) {
                     MOST_OPERAND);
 }
 
+/* Debug instructions spell their lines, columns and flags as unsigned constants, which mean nothing
+ * without the operand's name. Their result type is always void. */
+static bool is_debug_plumbing(const Hinting *hinting, const Operand *operand) {
+    const Ir *ir = hinting->ir;
+    if (!(ir_inst(ir, hinting->inst)->flags & INST_DEBUG) || operand->form != FORM_ID)
+        return false;
+    if (ir_arg_index(ir, operand) < 0)
+        return true;
+    const Type *type = type_of(ir, operand->value);
+    return !hinting->options->operand_names &&
+           ir_inst(ir, ir_definition(ir, operand->value))->opcode == SpvOpConstant &&
+           type_is(type, TYPE_INT) && type->format.encoding == NUMBER_UNSIGNED;
+}
+
 static void write_hidden(const Hinting *hinting, const Operand *operand) {
     uint32_t opcode = ir_inst(hinting->ir, hinting->inst)->opcode;
     if (opcode == SpvOpName || opcode == SpvOpMemberName || opcode == SpvOpLine ||
-        opcode == SpvOpSource)
+        opcode == SpvOpSource || is_debug_plumbing(hinting, operand))
         return;
     if (opcode == SpvOpMemberDecorate && operand->form == FORM_NUMBER &&
         ir_arg_index(hinting->ir, operand) == 1)

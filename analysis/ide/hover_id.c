@@ -39,7 +39,8 @@ static void write_heading(Page *page, IdRef id, Fact fact) {
 static void write_annotations(Page *page, IdRef id) {
     const Ir *ir = page->ir;
     Str name = annotation_name(&page->reader->arena, ir, id, ANNOTATION_NO_MEMBER);
-    if (name.length) {
+    Str spelling = ir_id_name(ir, id);
+    if (name.length && !str_equal(name, str_slice(spelling, 1, spelling.length))) {
         page_item(page, "Name: ");
         markup_code(&page->markup, name);
     }

@@ -21,6 +21,7 @@ typedef struct Walk {
     IdRef root;
     Builder *terms; /* of the byte offset that are not constant; null if no offset is wanted */
     uint64_t offset;
+    bool has_name; /* that the instruction's own words lack */
 } Walk;
 
 typedef struct Index {
@@ -99,6 +100,7 @@ static bool step(Walk *walk, Index index) {
     if (type->kind == TYPE_STRUCT) {
         walk->member = &layout_members(&walk->reader->layouts, type)[index.number];
         builder_text(out, out->length > walk->start ? "." : "");
+        walk->has_name |= walk->member->name.length > 0;
         if (walk->member->name.length)
             markup_line(out, walk->member->name, MOST_NAME);
         else
@@ -218,6 +220,8 @@ static void start_value(Walk *walk, IdRef id) {
         markup_truncate(walk->out, walk->start);
         describe_name(walk->out, ir, is_root(ir, source) ? source : id);
     }
+    Str written = str_slice(builder_view(walk->out), walk->start, walk->out->length);
+    walk->has_name |= !str_equal(written, ir_id_name(ir, id));
     walk->root = 0;
     walk->type = type_of(ir, id);
 }
@@ -300,7 +304,8 @@ static bool keep_if(bool complete, Builder *out, size_t start) {
 bool path_write(Builder *out, Reader *reader, InstRef inst) {
     size_t start = out->length;
     Walk walk = {.reader = reader, .out = out, .start = start, .place = inst};
-    return keep_if(walk_inst(&walk, inst), out, start);
+    bool is_extract = ir_inst(reader->ir, inst)->opcode == SpvOpCompositeExtract;
+    return keep_if(walk_inst(&walk, inst) && (walk.has_name || !is_extract), out, start);
 }
 
 bool path_write_selection(Builder *out, Reader *reader, Selection selection) {

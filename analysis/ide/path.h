@@ -8,7 +8,8 @@ typedef struct Path {
     Str offset;     /* in bytes, such as "104" or "16 + 32 * i"; empty without an explicit layout */
 } Path;
 
-/* Appends the instruction's path. False, with nothing appended, if it has none. */
+/* Appends the instruction's path. False, with nothing appended, if it has none, or one that only
+ * repeats its words, as "%7.x" does for an extract. */
 bool path_write(Builder *out, Reader *reader, InstRef inst);
 Path path_of(Reader *reader, InstRef inst);
 

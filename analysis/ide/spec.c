@@ -143,7 +143,9 @@ static void write_requirements(Markup *markup, SpecItem item) {
     const char *noun = item.set ? "Instruction" : "Opcode";
     bool is_bit = grammar.kinds[item.kind].category == KIND_MASK;
     markup_format(markup, is_bit ? "%s 0x%x" : "%s %u", item.kind ? "Value" : noun, entry->value);
-    if (item.set)
+    if (item.set == grammar.glsl || item.set == grammar.opencl)
+        markup_format(markup, " of %s", item.set == grammar.glsl ? "GLSL.std.450" : "OpenCL.std");
+    else if (item.set)
         markup_format(markup, " of %s", grammar.sets[item.set].name);
     else
         write_version(markup, ", since", entry->version);

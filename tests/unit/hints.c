@@ -37,8 +37,8 @@ START_TEST(values_are_folded) {
     CHECK_END(IN_MAIN, "", "%r = OpIAdd %int %int_3 %int_4", "{= 7}");
     CHECK_END(IN_MAIN, "", "%r = OpSLessThan %bool %int_3 %int_4", "{= true}");
     CHECK_END(UNKNOWNS, "OpStore %slot %int_3\n", "%r = OpLoad %int %slot", "{= 3}");
-    CHECK_END(UNKNOWNS, "", "%r = OpCompositeConstruct %vec3 %float_1 %f %float_0",
-              "{= (1.0, ?, 0.0)}");
+    CHECK_END(UNKNOWNS, "%v = OpCompositeConstruct %vec3 %float_1 %f %float_0\n",
+              "%r = OpFNegate %vec3 %v", "{= (-1.0, ?, -0.0)}");
     CHECK_END(UNKNOWNS, "", "%r = OpIAdd %int %x %int_4", "");
 }
 END_TEST
@@ -144,6 +144,22 @@ START_TEST(bare_numbers_show_what_they_hide) {
 }
 END_TEST
 
+#define DEBUG_INFO(inst)                                                                           \
+    "%set = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"\n%1 = OpString \"a.frag\"\n"      \
+    "%2 = OpTypeVoid\n%3 = OpTypeInt 32 0\n%4 = OpConstant %3 12\n" inst
+
+START_TEST(hints_that_would_only_repeat_the_line_are_left_out) {
+    CHECK_END(UNKNOWNS, "", "%r = OpCompositeConstruct %vec3 %float_1 %f %float_0", "");
+    CHECK_END(UNKNOWNS, "%v = OpUndef %vec3\n", "%r = OpCompositeExtract %float %v 0", "");
+    CHECK_END(BUFFERS, "%m = OpUndef %Mesh\n", "%r = OpCompositeExtract %float %m 0", "{%m.scale}");
+    check(DEBUG_INFO("$0%r = OpExtInst %2 %set DebugTypeBasic %1 %4 %4 %4\n"),
+          "%r = OpExtInst %2 %set DebugTypeBasic %1{\"a.frag\"} %4 %4 %4");
+    check_with((HintOptions){.constants = true, .operand_names = true},
+               DEBUG_INFO("$0%r = OpExtInst %2 %set DebugTypeVector %t %4\n"),
+               "%r = OpExtInst %2 {Set}%set DebugTypeVector {Base Type}%t {Component Count}%4{12}");
+}
+END_TEST
+
 START_TEST(operands_are_named_on_request) {
     HintOptions options = {.operand_names = true};
     check_with(options, UNKNOWNS("$0OpStore %slot %x\n"), "OpStore {Pointer}%slot {Object}%x");
@@ -169,4 +185,5 @@ SUITE("hints", values_are_folded, constants_that_say_their_value_have_no_hint,
       induction_values_are_listed, access_chains_are_paths,
       a_load_takes_its_variable_name_until_the_next_write, extracts_and_shuffles_are_paths,
       paths_that_do_not_fit_their_type_are_left_out, bare_numbers_show_what_they_hide,
-      operands_are_named_on_request, broken_lines_leave_the_others_their_hints)
+      hints_that_would_only_repeat_the_line_are_left_out, operands_are_named_on_request,
+      broken_lines_leave_the_others_their_hints)
