@@ -1,12 +1,8 @@
 #include "analysis/ide/comments.h"
 
 Span comments_next(const Text *text, Span between) {
-    uint32_t start = between.start;
-    while (start < between.end && text_byte(text, start) != ';')
-        start++;
-    uint32_t end = start;
-    while (end < between.end && text_byte(text, end) != '\n')
-        end++;
+    uint32_t start = text_find(text, between, ';');
+    uint32_t end = text_find(text, (Span){start, between.end}, '\n');
     if (end > start && text_byte(text, end - 1) == '\r')
         end--;
     return (Span){start, end};

@@ -12,6 +12,8 @@ typedef struct Finder {
     const Ir *ir;
     RegionArray regions;
     U32Array open_ends; /* of the regions around the last start, outermost first */
+    uint32_t line;      /* on which the last instruction ended */
+    uint32_t semicolon; /* the first at or after the last gap, or the end of the search */
 } Finder;
 
 static Regions finish(Arena *arena, RegionArray *regions) {
@@ -27,7 +29,7 @@ static void add(Finder *finder, Span span, RegionKind kind) {
         ends->count--;
     if (ends->count && span.end > ends->items[ends->count - 1])
         span.end = ends->items[ends->count - 1];
-    array_push(&finder->regions, (Region){span, ends->count, kind});
+    array_push(&finder->regions, (Region){.span = span, .depth = ends->count, .kind = kind});
     array_push(ends, span.end);
 }
 
@@ -99,21 +101,41 @@ static void add_inst(Finder *finder, InstRef ref) {
         add(finder, (Span){span.start, construct_end(ir, ref)}, REGION_CODE);
     else if (inst->flags & INST_DEBUG && !(ir_inst(ir, ir_previous(ir, ref))->flags & INST_DEBUG))
         add_debug_run(finder, ref);
-    Str source = text_view(ir->text, span);
-    if (memchr(source.data, '\n', source.length) || memchr(source.data, '\r', source.length))
+    uint32_t first_line = text_line_from(ir->text, finder->line, span.start);
+    finder->line = text_line_from(ir->text, first_line, span.end);
+    if (finder->line != first_line)
         add(finder, span, REGION_CODE);
 }
 
-Regions regions_find(Arena *arena, const Ir *ir) {
+/* Few gaps hold a comment, so one search for a ';' serves many. */
+static void add_gap(Finder *finder, InstRef after, uint32_t end) {
+    uint32_t start = after ? ir_span(finder->ir, after).end : 0;
+    if (finder->semicolon <= start)
+        finder->semicolon = text_find(finder->ir->text, (Span){start, end}, ';');
+    if (finder->semicolon == end)
+        return;
+    Span gap = comments_gap_after(finder->ir, after);
+    if (finder->semicolon < gap.end)
+        add_comments(finder, gap);
+}
+
+Regions regions_find(Arena *arena, const Ir *ir, Span within, Pace *pace) {
     Finder finder = {.ir = ir};
-    Symbols sections = outline_sections(arena, ir);
-    uint32_t section = 0;
-    add_comments(&finder, comments_gap_after(ir, 0));
-    for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst)) {
+    InstRef last = ir_at_offset(ir, within.end);
+    InstRef function = ir_inst(ir, ir_at_offset(ir, within.start))->function;
+    bool stays_inside = function && function == ir_inst(ir, last)->function;
+    Symbols sections = stays_inside ? (Symbols){0} : outline_sections(arena, ir);
+    uint32_t section = 0, end = comments_gap_after(ir, last).end;
+    if (!stays_inside)
+        add_gap(&finder, 0, end);
+    uint32_t count = last ? ir_index(ir, last) + 1 : 0;
+    for (uint32_t i = stays_inside ? ir_index(ir, function) : 0; i < count && pace_tick(pace);
+         i++) {
+        InstRef inst = ir_at_index(ir, i);
         if (section < sections.count && sections.items[section].inst == inst)
             add(&finder, sections.items[section++].span, REGION_SECTION);
         add_inst(&finder, inst);
-        add_comments(&finder, comments_gap_after(ir, inst));
+        add_gap(&finder, inst, end);
     }
     array_free(&finder.open_ends);
     return finish(arena, &finder.regions);
@@ -141,15 +163,19 @@ static void keep_shallowest(RegionArray *regions, uint32_t most) {
 
 Regions regions_foldable(Arena *arena, const Text *text, Regions regions, uint32_t most) {
     RegionArray folds = {0};
-    uint32_t free_from = 0; /* the first line on which no fold starts */
+    uint32_t line = 0, free_from = 0; /* the first line on which no fold starts */
+    array_reserve(&folds, regions.count);
     ARRAY_EACH (region, regions) {
-        uint32_t line = text_line_of(text, region->span.start);
-        if (line >= free_from && region->span.end > text_line(text, line).end) {
-            array_push(&folds, *region);
+        Region fold = *region;
+        fold.first_line = line = text_line_from(text, line, fold.span.start);
+        fold.last_line = text_line_from(text, line, fold.span.end);
+        if (line >= free_from && fold.last_line > line) {
+            array_push(&folds, fold);
             free_from = line + 1;
         }
     }
-    keep_shallowest(&folds, most);
+    if (folds.count > most)
+        keep_shallowest(&folds, most);
     return finish(arena, &folds);
 }
 

@@ -76,6 +76,16 @@ uint32_t text_line_after(const Text *text, uint32_t line, uint32_t offset) {
     return line_between(text, line, stride < count - line ? line + stride : count, offset);
 }
 
+uint32_t text_line_from(const Text *text, uint32_t line, uint32_t offset) {
+    uint32_t count = text_line_count(text), step = 1;
+    for (; step < count - line && line_start(text, line + step) <= offset; step *= 2)
+        line += step;
+    while (step /= 2)
+        if (step < count - line && line_start(text, line + step) <= offset)
+            line += step;
+    return line;
+}
+
 Span text_line(const Text *text, uint32_t line) {
     uint32_t count = text_line_count(text), length = text_length(text);
     if (line >= count - 1)
@@ -91,6 +101,19 @@ Str text_view(const Text *text, Span span) {
     assert(span.start <= span.end && span.end <= text_length(text));
     assert(span.start >= text->gap_start || span.end <= text->gap_start);
     return (Str){address(text, span.start), span.end - span.start};
+}
+
+uint32_t text_find(const Text *text, Span span, char byte) {
+    while (span.start < span.end) {
+        bool crosses = span.start < text->gap_start && span.end > text->gap_start;
+        uint32_t end = crosses ? text->gap_start : span.end;
+        const char *start = address(text, span.start);
+        const char *found = memchr(start, byte, end - span.start);
+        if (found)
+            return span.start + (uint32_t)(found - start);
+        span.start = end;
+    }
+    return span.end;
 }
 
 void text_append(const Text *text, Span span, Builder *out) {

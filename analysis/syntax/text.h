@@ -37,8 +37,12 @@ uint32_t text_line_count(const Text *text);
 uint32_t text_line_of(const Text *text, uint32_t offset);
 /* The same, but in next to no time if that is a few lines after `line`. */
 uint32_t text_line_after(const Text *text, uint32_t line, uint32_t offset);
+/* The same for an offset on or below `line`, in time logarithmic in the distance. */
+uint32_t text_line_from(const Text *text, uint32_t line, uint32_t offset);
 /* Without the line end. Past the last line: an empty span at the end of the text. */
 Span text_line(const Text *text, uint32_t line);
+/* The first such byte in the span, which may cross the gap; the span's end if there is none. */
+uint32_t text_find(const Text *text, Span span, char byte);
 char text_byte(const Text *text, uint32_t offset);
 /* Borrowed until the next change. The span must not cross the gap, which the IR keeps out of every
  * line and every instruction; for longer spans use text_append. */

@@ -73,16 +73,17 @@ static void folding(Request *request) {
     const Text *text = request->ir->text;
     json_int_t limit =
         json_integer_value(client_get(request->client, "textDocument.foldingRange.rangeLimit"));
-    Regions folds =
-        regions_foldable(request->arena, text, regions_find(request->arena, request->ir),
-                         limit > 0 && limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX);
+    Regions all =
+        regions_find(request->arena, request->ir, (Span){0, text_length(text)}, request->pace);
+    Regions folds = regions_foldable(
+        request->arena, text, all, limit > 0 && limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX);
     writer_array(out, NULL);
     ARRAY_EACH (fold, folds) {
         if (!pace_tick(request->pace))
             return;
         writer_object(out, NULL);
-        writer_number(out, "startLine", text_line_of(text, fold->span.start));
-        writer_number(out, "endLine", text_line_of(text, fold->span.end));
+        writer_number(out, "startLine", fold->first_line);
+        writer_number(out, "endLine", fold->last_line);
         const char *kind = folding_kind(request->client, fold->kind);
         if (kind)
             writer_text(out, "kind", kind);
@@ -98,16 +99,24 @@ static void selections(Request *request) {
         request_fail(request, RPC_INVALID_PARAMS, "positions is not an array");
         return;
     }
-    Regions regions = regions_find(request->arena, request->ir);
-    writer_array(out, NULL);
-    for (size_t i = 0; i < json_array_size(positions); i++) {
+    size_t count = json_array_size(positions);
+    uint32_t *offsets = ARENA_NEW(request->arena, uint32_t, count);
+    Span within = {UINT32_MAX, 0};
+    for (size_t i = 0; i < count; i++) {
         Position position;
         if (!position_read(json_array_get(positions, i), &position)) {
             request_fail(request, RPC_INVALID_PARAMS, "positions[%zu] is not a position", i);
             return;
         }
-        Regions around = regions_around(request->arena, request->ir, regions,
-                                        document_offset(request->document, position));
+        offsets[i] = document_offset(request->document, position);
+        within.start = offsets[i] < within.start ? offsets[i] : within.start;
+        within.end = offsets[i] > within.end ? offsets[i] : within.end;
+    }
+    Regions regions =
+        count ? regions_find(request->arena, request->ir, within, NULL) : (Regions){0};
+    writer_array(out, NULL);
+    for (size_t i = 0; i < count; i++) {
+        Regions around = regions_around(request->arena, request->ir, regions, offsets[i]);
         for (uint32_t level = around.count; level > 0; level--) {
             writer_object(out, level == around.count ? NULL : "parent");
             reply_range(out, "range", request->document, around.items[level - 1].span);

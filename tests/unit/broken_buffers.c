@@ -76,7 +76,14 @@ static void check_token(void *data, Token token) {
 static void check_structure(Arena *arena, const Ir *ir) {
     uint32_t end = 0;
     tokens_visit(ir, (Span){0, text_length(ir->text)}, NULL, check_token, &end);
-    Regions regions = regions_find(arena, ir);
+    Regions regions = regions_find(arena, ir, (Span){0, text_length(ir->text)}, NULL);
+    for (uint32_t at = 0; at <= text_length(ir->text); at += text_length(ir->text) / 8 + 1) {
+        Regions full = regions_around(arena, ir, regions, at);
+        Regions near = regions_around(arena, ir, regions_find(arena, ir, (Span){at, at}, NULL), at);
+        ck_assert_uint_eq(near.count, full.count);
+        for (uint32_t i = 0; i < full.count; i++)
+            ck_assert_mem_eq(&near.items[i].span, &full.items[i].span, sizeof(Span));
+    }
     for (uint32_t i = 1; i < regions.count; i++) {
         Span a = regions.items[i - 1].span, b = regions.items[i].span;
         ck_assert(a.start <= b.start && b.start <= b.end && (b.end <= a.end || b.start >= a.end));

@@ -145,7 +145,8 @@ static void write_regions(Fixture *fixture, Builder *out, Regions regions) {
 }
 
 static void write_folds(Fixture *fixture, Builder *out, uint32_t most) {
-    Regions all = regions_find(&fixture->arena, fixture->ir);
+    Regions all =
+        regions_find(&fixture->arena, fixture->ir, (Span){0, text_length(fixture->ir->text)}, NULL);
     write_regions(fixture, out, regions_foldable(&fixture->arena, fixture->ir->text, all, most));
 }
 
@@ -174,7 +175,8 @@ START_TEST(folds_nest) {
 END_TEST
 
 static void selections(Fixture *fixture, Builder *out) {
-    Regions all = regions_find(&fixture->arena, fixture->ir);
+    Regions all =
+        regions_find(&fixture->arena, fixture->ir, (Span){fixture->cursor, fixture->cursor}, NULL);
     Regions around = regions_around(&fixture->arena, fixture->ir, all, fixture->cursor);
     write_regions(fixture, out, around);
     text_append(fixture->ir->text, around.items[around.count - 1].span, out);
