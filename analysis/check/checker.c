@@ -15,6 +15,8 @@
 /* Scanning this many bytes costs about as much as checking an instruction. */
 enum { BYTES_PER_UNIT = 256, LARGE_BUDGET = 1 << 14 };
 
+static const char empty_file[] = "the file is empty: it has no instructions";
+
 typedef enum {
     PHASE_START,
     PHASE_BYTES,
@@ -250,7 +252,7 @@ static void check_module(Checker *checker) {
                     run->source.return_reported
                         ? "the file is all one comment, since its lines end in a lone carriage "
                           "return; use LF or CRLF line ends"
-                        : "the file is empty: it has no instructions");
+                        : empty_file);
         return;
     }
     layout_finish(&run->layout, findings);
@@ -327,10 +329,39 @@ const Ir *checker_ir(const Checker *checker) {
 
 void checker_add_verdict(Checker *checker, const Verdict *verdict) {
     Run *run = &checker->run;
-    if (checker_target(checker).origin == TARGET_INFERRED && target_universal(verdict->version))
+    Target target = checker_target(checker);
+    /* Only the validator saw this, and no assembler asks it. */
+    if (target_universal(verdict->version) && verdict->version < target.version) {
+        findings_add(&run->findings, CHECK_VERSION_HEADER,
+                     findings_at_inst(&run->findings, ir_at_index(run->findings.ir, 0)),
+                     "the module is valid as SPIR-V 1.%u, but not as the 1.%u that it assembles to "
+                     "without a version header",
+                     TARGET_MINOR(verdict->version), TARGET_MINOR(target.version))
+            ->version = verdict->version;
         run->target =
             (Target){target_universal(verdict->version), verdict->version, TARGET_INFERRED};
+    }
     translation_report(&run->findings, verdict, run->target);
+}
+
+Diagnostic checker_unread_text(Arena *arena, Module *module) {
+    const Ir *ir = module_ir(module);
+    Findings findings = {.module = module, .ir = ir};
+    SourceScan scan = {0};
+    while (!source_advance(&scan, &findings, LARGE_BUDGET)) {
+    }
+    if (!findings.items.count && !ir_count(ir))
+        findings_add(&findings, CHECK_EMPTY_FILE, (Place){0}, "%s", empty_file);
+    for (uint32_t i = 0; !scan.nul_end && !findings.items.count && i < ir_count(ir); i++)
+        if (ir_inst(ir, ir_at_index(ir, i))->flags & INST_HAS_ERROR)
+            syntax_check(&findings, ir_at_index(ir, i));
+    Diagnostic first = {0};
+    if (findings.items.count)
+        first = (Diagnostic){.code = findings.items.items->code,
+                             .span = findings.items.items->span,
+                             .message = str_copy(arena, findings.items.items->message)};
+    findings_free(&findings);
+    return first;
 }
 
 static int compare_places(const void *left, const void *right) {

@@ -37,5 +37,9 @@ Target checker_target(Checker *checker);
 /* Adds what the validator said of this very text and target, in the buffer's own ids. */
 void checker_add_verdict(Checker *checker, const Verdict *verdict);
 
+/* The first reason why part of the text is not read as code: a NUL, a comment that a lone carriage
+ * return leaves open, a syntax error, or no code at all. Its message is empty if there is none.
+ * Much cheaper than a check. */
+Diagnostic checker_unread_text(Arena *arena, Module *module);
 /* Why these first bytes of a file cannot be assembly at all, as with UTF-16; null if they can. */
 const char *checker_encoding_problem(Str start);

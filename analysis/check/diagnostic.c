@@ -17,7 +17,8 @@ static const CheckKind kinds[CHECK_CODE_COUNT] = {
     [CHECK_BYTE_ORDER_MARK] = WARNING("byte-order-mark", "The file starts with a byte-order mark"),
     [CHECK_LONE_CARRIAGE_RETURN] =
         WARNING("lone-carriage-return", "A comment runs on past a carriage return"),
-    [CHECK_VERSION_HEADER] = WARNING("version-header", "The header names no known version"),
+    [CHECK_VERSION_HEADER] =
+        WARNING("version-header", "The version header is unknown, or is needed"),
     [CHECK_SYNTAX] = ERROR("syntax", "A word does not fit its place"),
     [CHECK_UNKNOWN_OPCODE] = ERROR("unknown-opcode", "The grammar has no such opcode"),
     [CHECK_UNKNOWN_NAME] =

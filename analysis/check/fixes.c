@@ -188,11 +188,21 @@ static void mend_interface(Mender *mender) {
 static void mend_header(Mender *mender) {
     const Ir *ir = mender->ir;
     Span header = target_header(ir->text, ir_span(ir, ir_at_index(ir, 0)).start).span;
-    if (!header.end || mender->target.origin == TARGET_FROM_OPTION)
+    if (mender->target.origin == TARGET_FROM_OPTION)
         return;
     Str version = str_format(mender->arena, "1.%u", TARGET_MINOR(mender->diagnostic->version));
-    replace(mender, header, version);
-    offer(mender, str_format(mender->arena, "Change the version header to %s", version.data));
+    if (header.end) {
+        replace(mender, header, version);
+        offer(mender, str_format(mender->arena, "Change the version header to %s", version.data));
+    } else if (mender->diagnostic->code == CHECK_VERSION_HEADER) {
+        uint32_t start =
+            text_line(ir->text, text_line_of(ir->text, mender->diagnostic->span.start)).start;
+        start =
+            !start && text_byte(ir->text, 0) == '\xEF' ? (uint32_t)strlen("\xEF\xBB\xBF") : start;
+        replace(mender, (Span){start, start},
+                str_format(mender->arena, "; Version: %s%s", version.data, line_end_of(ir->text)));
+        offer(mender, str_format(mender->arena, "Add a version header for %s", version.data));
+    }
 }
 
 static void mend(Mender *mender, const Diagnostic *diagnostic) {

@@ -171,6 +171,7 @@ void ids_check_result(Findings *findings, InstRef inst) {
         findings_add(findings, CHECK_DUPLICATE_ID, findings_at(findings, ir_operands(ir, inst)),
                      "%s is already defined", findings_id(findings, id));
     findings_relate_definition(findings, diagnostic, id);
+    findings_note_nameless(findings, inst, ir_inst(ir, inst)->opcode);
 }
 
 /* In raw words any id may be the result. So may a stray one, whose "=" is lost. */
@@ -264,19 +265,55 @@ bool ids_check_use(Findings *findings, const Operand *use) {
     return !diagnostic;
 }
 
-static bool could_be_its_name(const Ir *ir, const Operand *use, const Nameless *nameless) {
+static bool could_be_its_name(const Ir *ir, const Operand *use, InstRef inst, uint32_t opcode) {
     IdKind needed = kind_needed(ir, use);
-    bool in_same_function =
-        ir_inst(ir, use->inst)->function == ir_inst(ir, nameless->inst)->function;
-    switch (nameless->opcode) {
+    bool in_same_function = ir_inst(ir, use->inst)->function == ir_inst(ir, inst)->function;
+    switch (opcode) {
     case SpvOpFunction:
         return needed == ID_FUNCTION || !ir_id(ir, use->value)->use_count;
     case SpvOpLabel:
         return needed == ID_LABEL && in_same_function;
-
     default:
-        return ids_could_fill(ir, use, nameless->inst);
+        return ids_could_fill(ir, use, inst);
     }
+}
+
+/* 0 unless the id is a number. */
+static uint64_t number_of(const Ir *ir, IdRef id) {
+    Str name = ir_id_name(ir, id);
+    uint64_t number = 0;
+    bool is_number = id && number_parse(str_slice(name, 1, name.length),
+                                        (NumberFormat){NUMBER_UNSIGNED, 32}, &number) == NUMBER_OK;
+    return is_number ? number : 0;
+}
+
+enum { NEIGHBOURHOOD = 4 };
+
+/* A definition that has a name takes more evidence, lest a misspelt use elsewhere be hidden: a slip
+ * is not typed twice, and compilers number results in order. */
+static bool was_its_name(const Ir *ir, const Operand *use, InstRef inst) {
+    if (!could_be_its_name(ir, use, inst, ir_inst(ir, inst)->opcode))
+        return false;
+    if (ir_id(ir, use->value)->use_count + (ir_id(ir, use->value)->annotations != 0) > 1)
+        return true;
+    uint64_t number = number_of(ir, use->value);
+    /* An index before the first wraps round, and reads as none. */
+    for (uint32_t i = 0; number && i <= 2 * NEIGHBOURHOOD; i++) {
+        InstRef near = ir_at_index(ir, ir_index(ir, inst) + i - NEIGHBOURHOOD);
+        uint64_t other = number_of(ir, ir_inst(ir, near)->result);
+        if (other && other + NEIGHBOURHOOD >= number && number + NEIGHBOURHOOD >= other)
+            return true;
+    }
+    return false;
+}
+
+static bool is_left_undefined_by(const Findings *findings, const Operand *use,
+                                 const Nameless *nameless) {
+    const Ir *ir = findings->ir;
+    if (findings->items.items[nameless->diagnostic].code != CHECK_DUPLICATE_ID)
+        return could_be_its_name(ir, use, nameless->inst, nameless->opcode);
+    return was_its_name(ir, use, nameless->inst) ||
+           was_its_name(ir, use, ir_definition(ir, ir_inst(ir, nameless->inst)->result));
 }
 
 void ids_match_nameless(Findings *findings) {
@@ -287,7 +324,7 @@ void ids_match_nameless(Findings *findings) {
         ARRAY_EACH (diagnostic, findings->items) {
             if (diagnostic->code != CHECK_UNDEFINED_ID ||
                 map_get(&matched, diagnostic->operand->value) ||
-                !could_be_its_name(findings->ir, diagnostic->operand, nameless))
+                !is_left_undefined_by(findings, diagnostic->operand, nameless))
                 continue;
             only = diagnostic;
             count++;
@@ -295,8 +332,12 @@ void ids_match_nameless(Findings *findings) {
         if (count != 1)
             continue;
         map_put(&matched, only->operand->value, true);
-        Str message = str_format(&findings->arena, "%s is not defined, and may be what is missing",
-                                 findings_id(findings, only->operand->value));
+        Str message =
+            str_format(&findings->arena, "%s is not defined, and may be %s",
+                       findings_id(findings, only->operand->value),
+                       findings->items.items[nameless->diagnostic].code == CHECK_DUPLICATE_ID
+                           ? "the name that one of the two should have"
+                           : "what is missing");
         findings_relate(findings, &findings->items.items[nameless->diagnostic], only->span,
                         message.data);
     }

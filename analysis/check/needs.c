@@ -38,6 +38,14 @@ static const GrammarEntry wide_interface = {
     .last_version = GRAMMAR_NO_VERSION,
 };
 
+#define NEEDS_AT_MOST(text, minor)                                                                 \
+    { .name = (text), .version = TARGET_VERSION(0), .last_version = TARGET_VERSION(minor) }
+
+/* What later versions took away in prose. */
+static const GrammarEntry repeated_interface = NEEDS_AT_MOST("listing a variable twice", 3);
+static const GrammarEntry equal_targets = NEEDS_AT_MOST("a branch with two equal targets", 5);
+static const GrammarEntry sampled_buffer = NEEDS_AT_MOST("a sampled image of Dim Buffer", 5);
+
 void needs_free(Needs *needs) {
     array_free(&needs->items);
     map_free(&needs->extensions);
@@ -132,6 +140,28 @@ static void note_width(Needs *needs, const Ir *ir, InstRef inst) {
             note(needs, (Need){&widths[i].feature, NULL, inst, ir_arg(ir, inst, 0)});
 }
 
+static void note_interface(Needs *needs, const Findings *findings, InstRef entry_point) {
+    Map listed = {0};
+    for (uint32_t i = 0; i < ir_arg_count(findings->ir, entry_point); i++) {
+        const Operand *operand = ir_arg(findings->ir, entry_point, i);
+        uint32_t since = operand->form == FORM_ID ? interface_since(findings, operand->value) : 0;
+        if (!since)
+            continue;
+        if (since == INTERFACE_WIDENED)
+            note(needs, (Need){&wide_interface, NULL, entry_point, operand});
+        if (map_get(&listed, operand->value))
+            note(needs, (Need){&repeated_interface, NULL, entry_point, operand});
+        map_put(&listed, operand->value, true);
+    }
+    map_free(&listed);
+}
+
+static bool is_buffer_image(const Findings *findings, IdRef id) {
+    InstRef image = findings_trusted(findings, id);
+    return ir_inst(findings->ir, image)->opcode == SpvOpTypeImage &&
+           ir_arg_literal(findings->ir, image, 1) == SpvDimBuffer;
+}
+
 void needs_note(Needs *needs, Findings *findings, InstRef inst) {
     const Ir *ir = findings->ir;
     uint32_t opcode = ir_inst(ir, inst)->opcode;
@@ -141,6 +171,13 @@ void needs_note(Needs *needs, Findings *findings, InstRef inst) {
         note_extension(needs, &findings->arena, ir, inst);
     else if (opcode == SpvOpTypeInt || opcode == SpvOpTypeFloat)
         note_width(needs, ir, inst);
+    else if (opcode == SpvOpEntryPoint)
+        note_interface(needs, findings, inst);
+    else if (opcode == SpvOpBranchConditional && ir_arg_id(ir, inst, 1) == ir_arg_id(ir, inst, 2) &&
+             findings_trusted(findings, ir_arg_id(ir, inst, 1)))
+        note(needs, (Need){&equal_targets, NULL, inst, ir_arg(ir, inst, 2)});
+    else if (opcode == SpvOpTypeSampledImage && is_buffer_image(findings, ir_arg_id(ir, inst, 0)))
+        note(needs, (Need){&sampled_buffer, NULL, inst, ir_arg(ir, inst, 0)});
     note(needs, (Need){grammar_opcode(opcode), &grammar.opcodes, inst, NULL});
     if (grammar_is_extended(opcode))
         return;
@@ -148,9 +185,6 @@ void needs_note(Needs *needs, Findings *findings, InstRef inst) {
         const Operand *operand = ir_arg(ir, inst, i);
         if (operand->form == FORM_NAME)
             note_enumerants(needs, operand);
-        else if (opcode == SpvOpEntryPoint && operand->form == FORM_ID &&
-                 interface_since(findings, operand->value) == INTERFACE_WIDENED)
-            note(needs, (Need){&wide_interface, NULL, inst, operand});
     }
 }
 

@@ -139,10 +139,13 @@ static void report_unknown_instruction(Findings *findings, const Operand *operan
     const char *rest = " is no opcode that OpSpecConstantOp takes";
     if (grammar_is_extended(ir_inst(ir, operand->inst)->opcode)) {
         IdRef set = ir_arg_id(ir, operand->inst, 0);
-        rest =
-            str_format(&findings->arena, " is no instruction of %s%s", findings_id(findings, set),
-                       ir_import(ir, set).takes_names ? "" : ", which takes them by number")
-                .data;
+        const Operand *name = ir_arg(ir, ir_definition(ir, set), 0);
+        rest = str_format(&findings->arena, " is no instruction of %s%s",
+                          name->form == FORM_STRING
+                              ? findings_quote(findings, findings_at(findings, name).span)
+                              : findings_id(findings, set),
+                          ir_import(ir, set).takes_names ? "" : ", which takes them by number")
+                   .data;
     }
     report_word(findings, CHECK_UNKNOWN_NAME, findings_at(findings, operand), "", rest);
 }
@@ -253,6 +256,20 @@ static void report_missing_result(Findings *findings, InstRef inst) {
     findings_note_nameless(findings, inst, ir_inst(ir, inst)->opcode);
 }
 
+static void report_unexpected_result(Findings *findings, InstRef inst) {
+    const Ir *ir = findings->ir;
+    Place result = findings_at(findings, ir_operands(ir, inst));
+    /* A line that is still being typed runs on into the next. */
+    if (text_line_of(ir->text, result.span.start) !=
+        text_line_of(ir->text, ir_opcode_span(ir, inst).start))
+        findings_add(findings, CHECK_UNEXPECTED_RESULT, result,
+                     "expected an opcode after '='; the %s below has no result",
+                     findings_opcode(findings, inst));
+    else
+        findings_add(findings, CHECK_UNEXPECTED_RESULT, result, "%s has no result",
+                     findings_opcode(findings, inst));
+}
+
 /* The mistakes that come before any operand's. False if there is none. */
 static bool report_head(Findings *findings, InstRef inst) {
     switch (ir_inst(findings->ir, inst)->error) {
@@ -272,9 +289,7 @@ static bool report_head(Findings *findings, InstRef inst) {
         report_missing_result(findings, inst);
         return true;
     case SYNTAX_UNEXPECTED_RESULT:
-        findings_add(findings, CHECK_UNEXPECTED_RESULT,
-                     findings_at(findings, ir_operands(findings->ir, inst)), "%s has no result",
-                     findings_opcode(findings, inst));
+        report_unexpected_result(findings, inst);
         return true;
     default:
         return false;

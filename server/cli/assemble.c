@@ -3,6 +3,9 @@
 #include "analysis/check/checker.h"
 #include "server/tools.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 /* The default limit of the validator, and of many drivers. */
 enum { ID_BOUND_LIMIT = 0x3FFFFF };
 
@@ -74,9 +77,19 @@ Status assemble_input(const Invocation *invocation, Input *input, Str *binary) {
     return status;
 }
 
+Status assemble_spare_input(const Invocation *invocation) {
+    const char *from = invocation->files.items[0], *to = command_option(invocation, "-o");
+    struct stat in, out;
+    if (!to || !strcmp(to, "-") || stat(to, &out) || !S_ISREG(out.st_mode) ||
+        (strcmp(from, "-") != 0 ? stat(from, &in) : fstat(STDIN_FILENO, &in)) ||
+        in.st_dev != out.st_dev || in.st_ino != out.st_ino)
+        return STATUS_OK;
+    return command_misuse(invocation, "-o %s would overwrite the input", to);
+}
+
 static Status require_output(const Invocation *invocation) {
     if (command_option(invocation, "-o"))
-        return STATUS_OK;
+        return assemble_spare_input(invocation);
     return command_misuse(invocation, "assemble needs -o OUT, or -o - for standard output");
 }
 
@@ -90,6 +103,7 @@ const Command assemble_command = {
     .name = "assemble",
     .summary = "Turn assembly into a binary module",
     .options = (const Option[]){{"-o", "OUT", "The file to write, or - for standard output"}, {0}},
+    .refuses_unread_text = true,
     .run = require_output,
     .run_on = assemble,
 };

@@ -145,6 +145,8 @@ static Status read_environment(Invocation *invocation) {
 static Status run_on_file(const Invocation *invocation, const char *path) {
     size_t mark = invocation->arena->used;
     Input input = input_load(invocation, path);
+    if (input.status == STATUS_OK && !invocation->command->refuses_unread_text)
+        input_warn_of_unread_text(invocation, &input);
     Status status = input.status == STATUS_OK ? invocation->command->run_on(invocation, &input)
                                               : output_error(input.status, "%s: %.*s", input.name,
                                                              STR_ARG(input.problem));

@@ -28,5 +28,7 @@ const Command disassemble_command = {
     .summary = "Turn a binary module into assembly",
     .options =
         (const Option[]){{"-o", "OUT", "The file to write; standard output by default"}, {0}},
+    .refuses_unread_text = true,
+    .run = assemble_spare_input,
     .run_on = disassemble,
 };

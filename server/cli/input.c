@@ -84,6 +84,13 @@ void input_close(Input *input) {
     input->ir = NULL;
 }
 
+void input_warn_of_unread_text(const Invocation *invocation, const Input *input) {
+    Diagnostic first = checker_unread_text(invocation->arena, input->module);
+    if (first.message.length)
+        output_error(STATUS_OK, "%s:%u: warning: %.*s", input->name,
+                     text_line_of(input->ir->text, first.span.start) + 1, STR_ARG(first.message));
+}
+
 void input_print_edited(const Input *input, TextEdits edits) {
     Builder text = {0};
     text_append_edited(input->ir->text, edits, &text);

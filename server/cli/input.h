@@ -19,5 +19,8 @@ struct Input {
  * Threads may call it, each with a copy of the invocation that has its own arena. */
 Input input_load(const Invocation *invocation, const char *path);
 void input_close(Input *input);
+/* Says on standard error if part of the text is not read as code, so that no result is silently
+ * partial. */
+void input_warn_of_unread_text(const Invocation *invocation, const Input *input);
 /* Writes the module's text, with the edits applied, to standard output. */
 void input_print_edited(const Input *input, TextEdits edits);

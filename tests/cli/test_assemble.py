@@ -69,6 +69,41 @@ class Binaries(unittest.TestCase):
             ),
         )
 
+    def test_the_input_is_never_overwritten(self):
+        with tempfile.TemporaryDirectory() as folder:
+            source, link = Path(folder, "a.spvasm"), Path(folder, "link")
+            source.write_text(NUMBERED)
+            link.symlink_to(source)
+            for command, output in [("assemble", source), ("disassemble", link)]:
+                done = program.run(command, source, "-o", output)
+                self.assertEqual((done.returncode, source.read_text()), (2, NUMBERED))
+                self.assertIn("would overwrite the input", done.stderr)
+
+    def test_without_a_header_the_version_is_one_that_is_valid(self):
+        head = 'OpCapability SampledBuffer\nOpCapability Shader\nOpMemoryModel Logical GLSL450\n'
+        head += 'OpEntryPoint Vertex %main "main" %in {}\n%void = OpTypeVoid\n'
+        head += "%fn = OpTypeFunction %void\n%float = OpTypeFloat 32\n%bool = OpTypeBool\n"
+        head += "%c = OpUndef %bool\n%ptr = OpTypePointer Input %float\n%in = OpVariable %ptr Input\n"
+        text = head + "{}\n%main = OpFunction %void None %fn\n%a = OpLabel\n{}\n"
+        text += "OpReturn\nOpFunctionEnd\n"
+        image = "%image = OpTypeImage %float Buffer 0 0 0 1 Unknown\n"
+        branch = "OpSelectionMerge %b None\nOpBranchConditional %c %b %b\n%b = OpLabel"
+        for minor, parts in [
+            (6, ("", "", "")),
+            (3, ("%in", "", "")),
+            (5, ("", image + "%both = OpTypeSampledImage %image", "")),
+            (5, ("", "", branch)),
+        ]:
+            with self.subTest(parts):
+                binary = assemble(text.format(*parts))
+                self.assertEqual((binary[5], tools.validate(binary)), (minor, None))
+                self.assertEqual(program.output("check", "-", stdin=text.format(*parts)), "")
+
+        raw = text.format("", "", branch.replace("OpBranchConditional", "!0x000400FA"))
+        warning = program.output("check", "-", stdin=raw)
+        self.assertIn("valid as SPIR-V 1.5, but not as the 1.6", warning)
+        self.assertIn("Add a version header for 1.5", warning)
+
     def test_a_failure_leaves_the_output_as_it_was(self):
         for text, words in [
             (NUMBERED.replace("OpFAdd", "OpFAd"), "<stdin>:19: 'OpFAd' is no opcode"),

@@ -105,6 +105,19 @@ class Input(unittest.TestCase):
         ]:
             self.assertEqual(program.facts(saved), program.facts(TEXT))
 
+    def test_text_that_is_not_read_as_code_is_named(self):
+        for command in (["facts"], ["explain"], ["graph"], ["format"], ["rewrite", "--dce"]):
+            self.assertEqual(program.run(*command, "-", stdin=TEXT).stderr, "")
+            for text, words in [
+                (TEXT.replace("\n", "\r"), "lone carriage return"),
+                (TEXT.replace("\n", "\0\n", 1), "NUL"),
+                ("#version 450\n", "expected an instruction, not '#version'"),
+                ("", "empty"),
+            ]:
+                with self.subTest(command=command, words=words):
+                    said = program.run(*command, "-", stdin=text).stderr
+                    self.assertRegex(said, f"<stdin>:1: warning: .*{words}")
+
     def test_a_binary_module(self):
         ids = program.facts(tools.assemble(TEXT))["ids"].values()
         folded = [each["value"]["text"] for each in ids if each["opcode"] == "OpShiftLeftLogical"]
