@@ -149,6 +149,8 @@ static void write_inst(Dump *dump, InstRef ref) {
         write_value(out, fact.value);
     if (fact.undefined)
         writer_text(out, "undefined", fact.undefined->reason);
+    if (fact.undefined && fact.undefined->assumes)
+        write_assumes(out, fact.undefined->assumes);
     if (fact.number)
         writer_number(out, "valueNumber", public_number(dump, fact.number));
     write_result(dump, out, "redundantWith", fact.redundant_with);

@@ -82,6 +82,12 @@ class Facts(unittest.TestCase):
         )
         self.assertEqual(ids["%area"]["value"]["text"], "4")
 
+    def test_an_undefined_result_says_what_it_rests_on(self):
+        text = TEXT.replace("OpIMul %uint %twice %uint_3", "OpUDiv %uint %twice %size")
+        start = program.facts(text, "--assume", "%size=0")["ids"]["%start"]
+        self.assertIn("zero", start["undefined"])
+        self.assertEqual(start["assumes"], ["pinned"])
+
     def test_a_broken_module_has_each_key_once(self):
         def unique(pairs):
             self.assertEqual(len(pairs), len(dict(pairs)))
