@@ -189,7 +189,8 @@ static bool start_sequence(Sequence *sequence, const Site *site, const Poly *pol
     const Node *node = node_at(site->source.graph, site->node);
     if (node->code == SpvOpCopyObject && node->arg_count == 1)
         node = node_at(site->source.graph, node_args(site->source.graph, site->node)[0]);
-    sequence->loop = node->code == NODE_CARRIED ? loop_headed_by(cfg, node->origin) : 0;
+    bool is_counter_or_lookup = node->code == NODE_CARRIED || node->code == NODE_EXTRACT_DYNAMIC;
+    sequence->loop = is_counter_or_lookup ? cfg->blocks[node->origin].loop : 0;
     sequence->lead = MAX_LISTED - 1;
     return !node->value && cfg_loop_contains(cfg, sequence->loop, site->block) &&
            replay_start(sequence->replay, scev, sequence->loop, site->node);

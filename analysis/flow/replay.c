@@ -45,7 +45,8 @@ static bool expand(Replay *replay, ReplayNode *entry, BlockRef header) {
         entry->next = scev_source_next(source, entry->node);
         return add(replay, entry->next);
     }
-    if ((node.code != NODE_REFINED && !fold_is_pure(node.code)) || node.arg_count > REPLAY_MAX_ARGS)
+    if ((node.code != NODE_REFINED && !node_can_fold(node.code)) ||
+        node.arg_count > REPLAY_MAX_ARGS)
         return false;
     for (uint32_t i = 0; i < node.arg_count; i++)
         if (!add(replay, args[i]))
@@ -64,15 +65,16 @@ static const Value *compute(Replay *replay, NodeRef ref) {
     return node_fold(graph, &replay->scev->arena, ref, values).value;
 }
 
+/* Only the goal must be known: the round that leaves the loop may index past the end of a table, in
+ * a block that it never comes to. */
 static bool run_round(Replay *replay) {
     for (ReplayNode *entry = replay->nodes; entry < replay->nodes + replay->count; entry++) {
         if (entry->is_invariant || entry->next)
             continue;
         replay->folds++;
         entry->value = compute(replay, entry->node);
-        if (!entry->value || !entry->value->complete ||
-            !scev_assume(replay->scev, entry->value->assumes))
-            return false;
+        if (entry->value && !scev_assume(replay->scev, entry->value->assumes))
+            entry->value = NULL;
     }
     return value_is_scalar(replay_value(replay));
 }

@@ -324,6 +324,9 @@ static const Poly *of_global(Scev *scev, IdRef id) {
     if (!inst || !type_is(type, TYPE_INT) || ir_inst(ir, inst)->function)
         return NULL;
     uint8_t width = type->format.width;
+    Atom atom = {.kind = ATOM_GLOBAL, .width = width, .place = ir_index(ir, inst)};
+    if (scev_source_is_pinned(scev->source, arena, inst))
+        return poly_of_atom(arena, atom, width);
     if (ir_inst(ir, inst)->opcode == SpvOpConstant)
         return poly_constant(arena, ir_arg_literal(ir, inst, 0), width);
     uint32_t first = 0;
@@ -336,7 +339,6 @@ static const Poly *of_global(Scev *scev, IdRef id) {
                    : arithmetic(arena, code, poly, of_global(scev, ir_arg_id(ir, inst, first + 1)));
         scev_leave(scev);
     }
-    Atom atom = {.kind = ATOM_GLOBAL, .width = width, .place = ir_index(ir, inst)};
     return poly && poly->width == width ? poly : poly_of_atom(arena, atom, width);
 }
 

@@ -18,6 +18,10 @@ NodeRef scev_source_condition(const ScevSource *source, BlockRef block) {
     return source->sweep->blocks[block].choice;
 }
 
+bool scev_source_is_pinned(const ScevSource *source, Arena *scratch, InstRef global) {
+    return globals_pin(&source->sweep->context->globals, scratch, global);
+}
+
 Liveness scev_source_liveness(const ScevSource *source, BlockRef block) {
     Deadness deadness = source->sweep->blocks[block].deadness;
     return (Liveness){!deadness.is_dead, deadness.assumes};

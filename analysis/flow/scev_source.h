@@ -17,6 +17,7 @@ ScevSource scev_source_of(Module *module, InstRef function);
 bool scev_source_finish(const ScevSource *source, LoopRef loop);
 /* Of the conditional branch that ends a block which has been swept. */
 NodeRef scev_source_condition(const ScevSource *source, BlockRef block);
+bool scev_source_is_pinned(const ScevSource *source, Arena *scratch, InstRef global);
 Liveness scev_source_liveness(const ScevSource *source, BlockRef block);
 
 /* What a NODE_CARRIED of a finished loop is in the next round. */

@@ -198,7 +198,7 @@ bool sweep_loop_plan_holds(Sweep *sweep, LoopRef loop);
 
 /* A number as the current block sees it, which may be the last value that a loop gave it. */
 NodeRef sweep_after_loop(Sweep *sweep, NodeRef node);
-/* The node that `inst` makes or branches on, with its value if guards or ranges decide that. */
-NodeRef sweep_refine_condition(Sweep *sweep, NodeRef node, InstRef inst);
+/* The node that `inst` makes or branches on, with its value if scalar evolution decides that. */
+NodeRef sweep_refine(Sweep *sweep, NodeRef node, InstRef inst);
 /* At the end of a loop whose guesses held. True if it must run again, to use what was found. */
 bool sweep_decide_by_ranges(Sweep *sweep, LoopRef loop);

@@ -95,13 +95,39 @@ static NodeRef apply(Sweep *sweep, InstRef inst, const Type *type, Mode mode) {
                                      : node_apply(&sweep->graph, &expression);
 }
 
+/* Phis of a header are one if they start equal and name the same ids on its back edges. */
+static NodeRef header_phi(Sweep *sweep, InstRef inst, NodeRef entry) {
+    const Ir *ir = sweep->ir;
+    Graph *graph = &sweep->graph;
+    U32Array *key = &sweep->context->literals;
+    key->count = 0;
+    for (uint32_t i = 0; i + 1 < ir_arg_count(ir, inst); i += 2) {
+        BlockRef from = cfg_block_named(sweep->cfg, ir, ir_arg_id(ir, inst, i + 1));
+        if (from >= sweep->block) {
+            array_push(key, from);
+            array_push(key, ir_arg_id(ir, inst, i));
+        }
+    }
+    array_push(key, sweep->block);
+    if (key->count > UINT16_MAX)
+        return sweep_carry_phi(sweep, inst, entry);
+    NodeRef first_new = graph->nodes.count;
+    Expression expression = {SpvOpPhi, 0,         node_at(graph, entry)->type, &entry, key->items,
+                             1,        key->count};
+    NodeRef memo = node_intern(graph, &expression, 0, NULL);
+    if (memo >= first_new) {
+        NodeRef carried = sweep_carry_phi(sweep, inst, entry);
+        graph->nodes.items[memo].number = carried;
+    }
+    return node_at(graph, memo)->number;
+}
+
 static NodeRef phi(Sweep *sweep, InstRef inst) {
     Edges edges = sweep_forward_edges(sweep, sweep->block);
     if (!edges.count)
         return 0;
     NodeRef entry = sweep_join_phi(sweep, edges, inst).what;
-    return sweep_back_edges(sweep, sweep->block).count ? sweep_carry_phi(sweep, inst, entry)
-                                                       : entry;
+    return sweep_back_edges(sweep, sweep->block).count ? header_phi(sweep, inst, entry) : entry;
 }
 
 /* The node of an instruction that hands on a value made elsewhere, or 0. */
@@ -179,7 +205,7 @@ static void evaluate(Sweep *sweep, InstRef ref, const Type *type) {
     }
     if (!node)
         node = sweep_opaque(sweep, type);
-    record->node = is_sound ? pinned(sweep, sweep_refine_condition(sweep, node, ref), ref) : node;
+    record->node = is_sound ? pinned(sweep, sweep_refine(sweep, node, ref), ref) : node;
     record->is_written &= record->node == node;
 }
 

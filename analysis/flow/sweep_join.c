@@ -48,7 +48,7 @@ void sweep_decide(Sweep *sweep, InstRef terminator) {
     IdRef choice = ir_arg_id(ir, terminator, 0);
     state->choice = sweep_operand(sweep, choice);
     if (ir_inst(ir, ir_definition(ir, choice))->block != ir_inst(ir, terminator)->block)
-        state->choice = sweep_refine_condition(sweep, state->choice, terminator);
+        state->choice = sweep_refine(sweep, state->choice, terminator);
     const Value *value = node_at(&sweep->graph, state->choice)->value;
     if (!value_is_scalar(value) ||
         value->type->kind != (opcode == SpvOpSwitch ? TYPE_INT : TYPE_BOOL))

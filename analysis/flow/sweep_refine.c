@@ -1,6 +1,7 @@
-/* Values that scalar evolution adds to the folder's: what a loop leaves behind, and conditions that
- * guards or ranges decide. They hold at one place, so they replace an instruction's node and never
- * change a shared one. Each question costs microseconds, hence the filters before them. */
+/* Values that scalar evolution adds to the folder's: what a loop leaves behind, conditions that
+ * guards or ranges decide, and distances between counters. They hold at one place, so they replace
+ * an instruction's node and never change a shared one. Each question costs microseconds, hence the
+ * filters before them. */
 #include "analysis/flow/replay.h"
 #include "analysis/flow/sweep.h"
 #include "analysis/flow/trip.h"
@@ -37,12 +38,26 @@ static const Value *value_of(Graph *graph, NodeRef node, Answer answer) {
     return value_scalar(&graph->arena, node_at(graph, node)->type, answer.bits, answer.assumes);
 }
 
+static LoopRef loop_of(const Scev *scev, NodeRef node) {
+    return scev->source->cfg->blocks[node_at(scev->source->graph, node)->origin].loop;
+}
+
+static const Poly *poly_seen_from(Scev *scev, NodeRef node, BlockRef block) {
+    BlockRef header = scev->source->cfg->loops[loop_of(scev, node)].header;
+    return scev_may_evolve(scev, node, header) ? scev_at(scev, node, block) : NULL;
+}
+
+static Answer distance(Scev *scev, NodeRef node, BlockRef block) {
+    const Poly *poly = poly_seen_from(scev, node, block);
+    /* It may be small while the counters leave 16 bits. */
+    if (!poly_is_constant(poly) || (scev->relaxed && !scev_assume(scev, ASSUMES_RELAXED)))
+        return (Answer){0};
+    return (Answer){true, poly_constant_term(poly), 0};
+}
+
 static Answer final_value(Scev *scev, NodeRef node, BlockRef block) {
-    const ScevSource *source = scev->source;
-    LoopRef loop = source->cfg->blocks[node_at(source->graph, node)->origin].loop;
-    const Poly *poly = scev_may_evolve(scev, node, source->cfg->loops[loop].header)
-                           ? scev_at(scev, node, block)
-                           : NULL;
+    LoopRef loop = loop_of(scev, node);
+    const Poly *poly = poly_seen_from(scev, node, block);
     if (poly_is_constant(poly))
         return (Answer){scev_admit(scev, poly_constant_term(poly), poly->width),
                         poly_constant_term(poly), 0};
@@ -122,24 +137,37 @@ static bool is_worth_asking(Sweep *sweep, NodeRef node) {
     return false;
 }
 
-/* Among a small loop's guesses: what its ranges decided of an instruction, and, for instruction 0,
- * that they have been consulted. */
-static uint64_t decision_key(InstRef inst) {
-    return map_pair(UINT32_MAX, inst);
+/* Among a small loop's guesses: the words of what its ranges decided of an instruction, and, for
+ * instruction 0, that they have been consulted. */
+enum { DECISION_ASSUMES_PLUS_ONE, DECISION_LOW_BITS, DECISION_HIGH_BITS };
+
+static uint64_t decision_key(InstRef inst, uint32_t word) {
+    return map_pair(UINT32_MAX - word, inst);
 }
 
-enum { DECISION_KNOWN = 1, DECISION_TRUE = 2, DECISION_ASSUMES_SHIFT = 2 };
+static void note_decision(Map *guesses, InstRef inst, Answer answer) {
+    map_put(guesses, decision_key(inst, DECISION_ASSUMES_PLUS_ONE), answer.assumes + 1);
+    map_put(guesses, decision_key(inst, DECISION_LOW_BITS), (uint32_t)answer.bits);
+    map_put(guesses, decision_key(inst, DECISION_HIGH_BITS), (uint32_t)(answer.bits >> 32));
+}
 
-NodeRef sweep_refine_condition(Sweep *sweep, NodeRef node, InstRef inst) {
+static Answer noted_decision(const Map *guesses, InstRef inst) {
+    uint32_t noted = map_get(guesses, decision_key(inst, DECISION_ASSUMES_PLUS_ONE));
+    if (!noted)
+        return (Answer){0};
+    uint64_t high = map_get(guesses, decision_key(inst, DECISION_HIGH_BITS));
+    return (Answer){true, high << 32 | map_get(guesses, decision_key(inst, DECISION_LOW_BITS)),
+                    noted - 1};
+}
+
+NodeRef sweep_refine(Sweep *sweep, NodeRef node, InstRef inst) {
     Graph *graph = &sweep->graph;
     NodeRef number = node_at(graph, node)->number;
     const Node *given = node_at(graph, number);
-    if (!type_is(given->type, TYPE_BOOL) || given->code == NODE_CONSTANT || sweep->cfg->incomplete)
+    if (given->code == NODE_CONSTANT || sweep->cfg->incomplete)
         return node;
-    uint32_t decision = map_get(&sweep->guesses, decision_key(inst));
-    Answer answer = {decision != 0, (decision & DECISION_TRUE) != 0,
-                     decision >> DECISION_ASSUMES_SHIFT};
-    if (!answer.is_known && is_worth_asking(sweep, number))
+    Answer answer = noted_decision(&sweep->guesses, inst);
+    if (!answer.is_known && type_is(given->type, TYPE_BOOL) && is_worth_asking(sweep, number))
         answer = ask(sweep, sweep->block - 1, truth, number, sweep->block);
     if (!answer.is_known || (answer.assumes && given->value))
         return node;
@@ -158,31 +186,42 @@ static bool is_sole_exit_test(const Sweep *sweep, BlockRef block, NodeRef number
            sweep->blocks[block].choice == number;
 }
 
+/* What is worth asking about an instruction of the loop with this header, or null. */
+static Question *question_about(const Sweep *sweep, const Record *record, BlockRef header) {
+    const Graph *graph = &sweep->graph;
+    NodeRef number = node_at(graph, record->node)->number;
+    const Node *node = node_at(graph, number);
+    if (!record->is_written || node->origin < header)
+        return NULL;
+    if (claim_comparison(graph, (Claim){number, true}).left)
+        return is_sole_exit_test(sweep, record->block, number) ? NULL : truth;
+    if ((node->code != SpvOpISub && node->code != SpvOpIAdd) || node->arg_count != 2)
+        return NULL;
+    const NodeRef *args = node_args(graph, number);
+    return node_at(graph, args[0])->origin >= header && node_at(graph, args[1])->origin >= header
+               ? distance
+               : NULL;
+}
+
 bool sweep_decide_by_ranges(Sweep *sweep, LoopRef ref) {
     const Loop *loop = &sweep->cfg->loops[ref];
-    const Graph *graph = &sweep->graph;
     if (!sweep->loops[ref].is_small || sweep->loops[loop->parent].is_small ||
-        map_get(&sweep->guesses, decision_key(0)))
+        noted_decision(&sweep->guesses, 0).is_known)
         return false;
     bool found = false;
     for (RecordRef at = sweep->checkpoints.items[sweep->loops[ref].checkpoint].records;
          at < sweep->records.count; at++) {
         const Record *record = &sweep->records.items[at];
-        if (!record->is_written || !type_is(node_at(graph, record->node)->type, TYPE_BOOL))
+        Question *question = question_about(sweep, record, loop->header);
+        if (!question)
             continue;
-        NodeRef number = node_at(graph, record->node)->number;
-        if (node_at(graph, number)->origin < loop->header ||
-            !claim_comparison(graph, (Claim){number, true}).left ||
-            is_sole_exit_test(sweep, record->block, number))
-            continue;
-        Answer answer = ask(sweep, loop->last, truth, number, record->block);
+        NodeRef number = node_at(&sweep->graph, record->node)->number;
+        Answer answer = ask(sweep, loop->last, question, number, record->block);
         if (answer.is_known)
-            map_put(&sweep->guesses, decision_key(record->inst),
-                    DECISION_KNOWN | (answer.bits ? DECISION_TRUE : 0) |
-                        answer.assumes << DECISION_ASSUMES_SHIFT);
+            note_decision(&sweep->guesses, record->inst, answer);
         found |= answer.is_known;
     }
     if (found)
-        map_put(&sweep->guesses, decision_key(0), 1);
+        note_decision(&sweep->guesses, 0, (Answer){0});
     return found;
 }

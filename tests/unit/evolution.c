@@ -141,6 +141,17 @@ START_TEST(quotients_and_remainders_of_a_counter) {
 }
 END_TEST
 
+START_TEST(a_counter_reads_through_a_constant_table) {
+    check(IN_MODULE("",
+                    "%row = OpTypeArray %int %int_3\n%ptr_row = OpTypePointer Function %row\n"
+                    "%weights = OpConstantComposite %row %int_4 %int_1 %int_2\n",
+                    "%table = OpVariable %ptr_row Function %weights\n" COUNTING(
+                        "%int_0", BELOW("%int_3"), "%int_1", "",
+                        "%at = OpAccessChain %ptr_int %table %i\n%weight = OpLoad %int %at\n")),
+          values, "%weight", "4, 1, 2");
+}
+END_TEST
+
 START_TEST(a_symbolic_count_says_when_it_may_overflow) {
 #define BY_FOUR COUNTING("%int_0", BELOW("%n"), "%int_4", "", "")
     check(PLAIN(BY_FOUR), count_text, "%head", "ceil(max(%n, 0) / 4), barring overflow");
@@ -284,8 +295,9 @@ END_TEST
 
 SUITE("evolution", recurrences_are_canonical_and_of_higher_order,
       extension_needs_a_proof_or_a_decoration, a_step_is_a_multiple_of_one_value,
-      quotients_and_remainders_of_a_counter, a_symbolic_count_says_when_it_may_overflow,
-      assumptions_flow_into_counts_and_final_values, a_loop_never_ends_only_if_nothing_can_end_it,
-      a_wrap_that_a_decoration_forbids_has_no_count, values_are_sure_only_where_every_round_comes,
-      nested_loops_add_up, guards_decide_comparisons_only_where_they_hold,
+      quotients_and_remainders_of_a_counter, a_counter_reads_through_a_constant_table,
+      a_symbolic_count_says_when_it_may_overflow, assumptions_flow_into_counts_and_final_values,
+      a_loop_never_ends_only_if_nothing_can_end_it, a_wrap_that_a_decoration_forbids_has_no_count,
+      values_are_sure_only_where_every_round_comes, nested_loops_add_up,
+      guards_decide_comparisons_only_where_they_hold,
       an_edit_at_the_latch_changes_what_came_before_it, a_huge_expression_takes_bounded_time)

@@ -47,6 +47,7 @@ static void check_relation(const char *source, Relation expected) {
     "%x = OpLoad %int %in\n%maybe = OpSLessThan %bool %x %int_3\n"
 #define WITH(annotations, body) IN_MODULE(annotations, GLOBALS, LOCALS body)
 #define BODY(body) WITH("", body)
+#define ELEMENT(name, index) name " = OpAccessChain %ptr_int %t " index "\n"
 #define LOAD "%r = OpLoad %int %v\n"
 #define IF(condition, yes, no)                                                                     \
     "OpSelectionMerge %join None\nOpBranchConditional " condition " %yes %no\n"                    \
@@ -172,11 +173,34 @@ END_TEST
 START_TEST(a_pin_overrules_what_is_known) {
 #define PINNED "%n = OpLoad %int %v ; @assume 200\n"
     check_value(BODY(PINNED COUNT_TO("%n", "") FINAL), "200 pinned");
+    check_value(IN_MODULE("", "%n = OpConstant %int 8 ; @assume 200\n", COUNT_TO("%n", "") FINAL),
+                "200 pinned");
     check_value(BODY(PINNED COUNT_TO("%n", "%r = OpSLessThan %bool %i %int_4\n")), "?");
     check_value(
         BODY(IF("%maybe", "%n = OpLoad %int %in ; @assume 9\n%r = OpSLessThan %bool %n %int_4\n",
                 "")),
         "false pinned");
+}
+END_TEST
+
+#define BUMP_V(step) "%j = OpLoad %int %v\n%k = OpIAdd %int %j " step "\nOpStore %v %k\n"
+
+START_TEST(counters_that_keep_their_distance_fold) {
+    check_value(BODY(COUNT_TO("%x", BUMP_V("%int_1") "%r = OpISub %int %i %k\n")), "-2");
+    check_value(BODY(COUNT_TO("%x", BUMP_V("%spec") "%r = OpISub %int %j %i\n")),
+                "1 spec-defaults");
+    check_value(BODY(COUNT_TO("%x", BUMP_V("%int_2") "%r = OpISub %int %j %i\n")), "?");
+    check_value(WITH("OpDecorate %k RelaxedPrecision\n",
+                     COUNT_TO("%x", BUMP_V("%int_1") "%r = OpISub %int %k %i\n")),
+                "2 precision");
+}
+END_TEST
+
+START_TEST(a_loop_over_a_constant_table_has_a_result) {
+    check_value(
+        BODY("%s = OpCompositeConstruct %row %int_4 %int_2 %int_3\nOpStore %t %s\n" COUNT_TO(
+            "%int_3", ELEMENT("%p", "%i") "%e = OpLoad %int %p\n" BUMP_V("%e")) LOAD),
+        "10");
 }
 END_TEST
 
@@ -232,7 +256,6 @@ START_TEST(loops_keep_what_they_do_not_change) {
         BODY(LOOP("%r = OpPhi %int %int_3 %entry %n %latch\n", "%n = OpIMul %int %r %int_1\n")),
         "3");
 #define START "%s = OpCompositeConstruct %row %int_1 %int_2 %int_3\nOpStore %t %s\n"
-#define ELEMENT(name, index) name " = OpAccessChain %ptr_int %t " index "\n"
     check_value(
         BODY(START LOOP("", ELEMENT("%p", "%int_1") "OpStore %p %x\n") "%r = OpLoad %row %t\n"),
         "(1, ?, 3)");
@@ -275,6 +298,12 @@ START_TEST(equal_values_share_a_number) {
     check_relation(BODY(SUM("%a") "%y = OpLoad %int %in\n%b = OpIAdd %int %y %int_3\n"), REDUNDANT);
     check_relation(BODY(SUM("%a") "OpStore %v %a\n" LOOP("", "%b = OpLoad %int %v\n")), REDUNDANT);
     check_relation(BODY(IF("%maybe", SUM("%a"), SUM("%b"))), EQUAL);
+#define BESIDE_A(pairs)                                                                            \
+    BODY(LOOP("%a = OpPhi %int %x %entry %n %latch\n%b = OpPhi %int " pairs "\n",                  \
+              "%n = OpIMul %int %a %b\n%m = OpIAdd %int %a %b\n"))
+    check_relation(BESIDE_A("%n %latch %x %entry"), REDUNDANT);
+    check_relation(BESIDE_A("%x %entry %m %latch"), APART);
+    check_relation(BESIDE_A("%int_1 %entry %n %latch"), APART);
     check_relation(BODY("%a = OpIAdd %int %int_1 %int_3\n%b = OpIMul %int %int_2 %int_2\n"),
                    REDUNDANT);
     check_relation(BODY("%a = OpShiftLeftLogical %int %int_0 %x\n%b = OpISub %int %int_2 %int_2\n"),
@@ -362,6 +391,7 @@ SUITE("sweep", loads_see_stores, only_a_load_that_no_store_reaches_is_unset,
       nothing_is_forwarded_across_what_may_write, private_variables_hold_until_anything_writes_them,
       a_copy_reads_its_source_and_writes_its_target, a_load_sees_a_store_at_the_same_unknown_index,
       an_initialiser_counts_for_what_its_variable_keeps, a_pin_overrules_what_is_known,
+      counters_that_keep_their_distance_fold, a_loop_over_a_constant_table_has_a_result,
       pointer_parameters_are_followed_but_may_overlap, joins_ignore_dead_edges_and_say_why,
       a_broken_branch_hides_no_path, loops_keep_what_they_do_not_change,
       a_cycle_with_two_entries_keeps_nothing, equal_values_share_a_number,
