@@ -49,6 +49,11 @@ static Simplified instruction_of(Arena *arena, Module *module, const Sweep *swee
     SimplifiedOperand *operands =
         ARENA_NEW(arena, SimplifiedOperand, 2U + node->arg_count + node->literal_count);
     Simplified simplified = {node->code, operands, 0, simpler.assumes};
+    /* The decorations stay, and this one fits nothing but a conversion. */
+    const Inst *written = ir_inst(module->ir, inst);
+    if (node->code != written->opcode &&
+        annotation_has(module->ir, written->result, SpvDecorationFPRoundingMode))
+        return (Simplified){0};
     if (node->code >= CODE_GLSL(0)) {
         SetRef set = node->code >= CODE_OPENCL(0) ? grammar.opencl : grammar.glsl;
         const GrammarEntry *entry =

@@ -40,6 +40,11 @@ static void require(void *data, Decoration decoration) {
         replacement->loses_decoration = true;
 }
 
+/* In a shader, such a result may only be stored. */
+static bool has_own_rounding(const Ir *ir, InstRef inst) {
+    return annotation_has(ir, ir_inst(ir, inst)->result, SpvDecorationFPRoundingMode);
+}
+
 static bool can_replace(const Ir *ir, InstRef holder, InstRef inst) {
     const Inst *above = ir_inst(ir, holder), *below = ir_inst(ir, inst);
     /* The result of OpSampledImage may not go everywhere that another of its type may. */
@@ -47,6 +52,8 @@ static bool can_replace(const Ir *ir, InstRef holder, InstRef inst) {
         return false;
     if (annotation_has(ir, above->result, SpvDecorationRelaxedPrecision) &&
         !annotation_has(ir, below->result, SpvDecorationRelaxedPrecision))
+        return false;
+    if (has_own_rounding(ir, holder) && !has_own_rounding(ir, inst))
         return false;
     Replacement replacement = {ir, above->result, false};
     if (ir_id(ir, below->result)->annotations)
@@ -97,8 +104,9 @@ InstRef sweep_holder(const Sweep *sweep, RecordRef user, NodeRef number) {
         holder = later->skip >= user ? later->skip : later->link;
     }
     for (unsigned tried = 0; holder && tried < MAX_HOLDERS_TRIED; tried++) {
-        if (is_available(sweep, holder, user))
-            return sweep->records.items[holder].inst;
+        InstRef inst = sweep->records.items[holder].inst;
+        if (is_available(sweep, holder, user) && !has_own_rounding(sweep->ir, inst))
+            return inst;
         holder = sweep->records.items[holder].link;
     }
     return 0;

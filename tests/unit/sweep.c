@@ -315,6 +315,29 @@ START_TEST(equal_values_share_a_number) {
 }
 END_TEST
 
+#define WITH_HALF(annotations, body)                                                               \
+    IN_MODULE(annotations, GLOBALS "%half = OpTypeFloat 16\n",                                     \
+              LOCALS "%f = OpConvertSToF %float %x\n" body)
+#define ROUNDED(id) "OpDecorate " id " FPRoundingMode RTE\n"
+#define NARROW(name, source) name " = OpFConvert %half " source "\n"
+
+START_TEST(a_rounding_mode_stays_on_a_conversion_that_is_stored) {
+#define TWICE NARROW("%a", "%f") NARROW("%b", "%f")
+    check_relation(WITH_HALF(ROUNDED("%a") ROUNDED("%b"), TWICE), REDUNDANT);
+    check_relation(WITH_HALF("OpExecutionMode %main RoundingModeRTE 16\n" ROUNDED("%a"), TWICE),
+                   EQUAL);
+    Fixture f =
+        fixture_new(WITH_HALF(ROUNDED("%a"),
+                              "%s = OpSelect %float %maybe %float_1 %float_2\n" NARROW("%a", "%s")
+                                  NARROW("%b", "%s")),
+                    FIXTURE_OPENED);
+    ck_assert_uint_eq(facts_simplified(&f.arena, f.module, fixture_inst(&f, "%a")).opcode, 0);
+    ck_assert_uint_eq(facts_simplified(&f.arena, f.module, fixture_inst(&f, "%b")).opcode,
+                      SpvOpSelect);
+    fixture_free(&f);
+}
+END_TEST
+
 #define WITH_TEXTURE(body)                                                                         \
     IN_MODULE(                                                                                     \
         "",                                                                                        \
@@ -395,5 +418,6 @@ SUITE("sweep", loads_see_stores, only_a_load_that_no_store_reaches_is_unset,
       pointer_parameters_are_followed_but_may_overlap, joins_ignore_dead_edges_and_say_why,
       a_broken_branch_hides_no_path, loops_keep_what_they_do_not_change,
       a_cycle_with_two_entries_keeps_nothing, equal_values_share_a_number,
+      a_rounding_mode_stays_on_a_conversion_that_is_stored,
       samples_are_equal_only_among_the_same_neighbours, numbers_rest_on_no_assumption_and_no_state,
       many_locals_in_deep_nesting_take_linear_room, an_edit_leaves_other_functions_alone)
