@@ -61,6 +61,8 @@ class Package(EditorTest):
         text = MODULE.replace("é", "é␍\udce9")
         self.module.write_bytes(binary(text))
         (self.folder / "broken.spv").write_bytes(binary()[:30])
+        exits = "".join(f"OpBranchConditional %c %b{i} %60\n%b{i} = OpLabel\n" for i in range(300))
+        (self.folder / "tangle.spvasm").write_text(MODULE.replace("OpReturn", exits + "OpReturn"))
         # The folder is not trusted, so the session works only if this is ignored.
         (self.folder / ".vscode").mkdir()
         chosen = {"spirv-analyzer.server.path": "/nonexistent/untrusted"}

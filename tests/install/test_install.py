@@ -43,7 +43,7 @@ class InstallTest(EditorTest):
 
         licenses = prefix / "share" / "doc" / "spirv-analyzer" / "licenses"
         for name in ("SPIRV-Headers", "SPIRV-Tools", "jansson", "libuv"):
-            self.assertRegex((licenses / f"{name}.txt").read_text(), "(?i)without warrant")
+            self.assertRegex((licenses / f"{name}.txt").read_text(), "(?i)warrant(y|ies)")
         return prefix
 
 

@@ -4,9 +4,9 @@ import type { Drawing, FromView, ToView } from "./messages";
 import { LANGUAGE } from "./program";
 import { Server, toRange } from "./server";
 
-/** The layout's time grows faster than the graph. */
+/** These keep the layout within a few seconds. */
 const MOST_NODES = 500;
-const MOST_EDGES = 1500;
+const MOST_ROWS_CROSSED = 10_000;
 const PAUSE_MILLISECONDS = 100;
 
 interface Graph {
@@ -15,13 +15,29 @@ interface Graph {
   edges: Drawing["edges"];
 }
 
+/** The layout works on each edge in every row that it passes. The text's order gives the rows. */
+function rowsCrossed({ nodes, edges }: Graph): number {
+  const rows = new Map<string, number>();
+  for (const { id } of nodes) {
+    const above = edges.filter(({ to }) => to === id).map(({ from }) => rows.get(from) ?? 0);
+    rows.set(id, Math.max(0, ...above) + 1);
+  }
+  const rowOf = (id: string) => rows.get(id) ?? 0;
+  return edges.reduce((sum, { from, to }) => sum + Math.abs(rowOf(to) - rowOf(from)), 0);
+}
+
+function isTooLarge(graph: Graph): boolean {
+  if (graph.nodes.length > MOST_NODES || graph.edges.length > MOST_ROWS_CROSSED) return true;
+  return rowsCrossed(graph) > MOST_ROWS_CROSSED;
+}
+
 function drawingOf(graph: Graph | null): Drawing {
   if (!graph) return { title: "There is no function to draw.", nodes: [], edges: [] };
   const title = graph.function ?? "";
-  if (graph.nodes.length > MOST_NODES || graph.edges.length > MOST_EDGES) {
-    const size = `${graph.nodes.length} nodes and ${graph.edges.length} edges`;
-    const advice = `are too many to draw here. "spirv-analyzer graph" prints them for Graphviz.`;
-    return { title: `${title} ${size} ${advice}`, nodes: [], edges: [] };
+  if (isTooLarge(graph)) {
+    const size = `${graph.nodes.length} nodes, ${graph.edges.length} edges`;
+    const advice = `"spirv-analyzer graph" prints it for Graphviz.`;
+    return { title: `The graph is too large to draw (${size}). ${advice}`, nodes: [], edges: [] };
   }
   return { title, nodes: graph.nodes.map(({ id, label }) => ({ id, label })), edges: graph.edges };
 }

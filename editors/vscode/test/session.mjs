@@ -39,24 +39,30 @@ const steps = {
 
   async "hover and definition"() {
     await code.goTo(...placeOf("%area %uint_2"));
-    await code.press("Control+k", "Control+i");
-    await code.see(".monaco-hover", "%area: uint = 25");
+    await code.insist(async () => {
+      await code.press("Control+k", "Control+i");
+      await code.see(".monaco-hover", "%area: uint = 25");
+    });
     await code.press("Escape", "F12");
     await code.seeCursor(placeOf("%area =")[0]);
   },
 
   async "a lens jumps"() {
-    await (await code.see(".codelens-decoration a", /runs\s20\stimes/)).click();
-    await code.seeCursor(placeOf("OpBranchConditional")[0]);
+    await code.insist(async () => {
+      await (await code.see(".codelens-decoration a", /runs\s20\stimes/)).click();
+      await code.seeCursor(placeOf("OpBranchConditional")[0]);
+    });
   },
 
   async "an error has a quick fix"() {
     await replaceWord(placeOf("%area %uint_2"), "%aera");
     await code.page.locator(".squiggly-error").waitFor();
-    await code.press("Escape", "F8");
-    await code.see(".marker-widget", "%aera is not defined");
-    await code.press("Escape", "Control+.");
-    await code.see(".action-widget .monaco-list-row.focused", "Change to %area");
+    await code.insist(async () => {
+      await code.press("Escape", "F8");
+      await code.see(".marker-widget", "%aera is not defined");
+      await code.press("Escape", "Control+.");
+      await code.see(".action-widget .monaco-list-row.focused", "Change to %area");
+    });
     await code.press("Enter");
     await seeLine(/%width.*%area\s%uint_2\W*=\s100/);
   },
@@ -97,6 +103,14 @@ const steps = {
     await code.run("View: Toggle Panel Visibility");
   },
 
+  async "a graph that would take minutes is refused"() {
+    await code.pick("tangle.spvasm", "tangle.spvasm");
+    await code.see(".tab.active", "tangle.spvasm");
+    await code.run("SPIR-V: Show Control Flow");
+    await code.webview.getByText("too large to draw (301 nodes").waitFor();
+    await code.close("Control Flow");
+  },
+
   async "a broken binary is explained"() {
     await code.pick("broken.spv", "broken.spv");
     await code.webview.getByText("cannot be opened: the binary module is truncated").waitFor();
@@ -135,7 +149,6 @@ try {
   }
 } catch (error) {
   console.log(await code.page?.locator("body").innerText());
-  if (process.env.SHOT) await code.page.screenshot({ path: process.env.SHOT });
   throw error;
 } finally {
   await code.stop();

@@ -105,15 +105,28 @@ export class Workbench {
     return element;
   }
 
+  /**
+   * Repeats steps that VS Code may drop, as it does a click on a lens that is being refreshed.
+   * Each wait in them is short.
+   */
+  async insist(steps) {
+    this.page.setDefaultTimeout(5000);
+    await eventually(steps);
+    this.page.setDefaultTimeout(PATIENCE);
+  }
+
   async press(...keys) {
     for (const key of keys) await this.page.keyboard.press(key);
   }
 
   /** Types into Quick Open, and takes the entry that shows `entry`. */
-  async pick(typed, entry) {
-    await this.press("Control+p");
-    await this.page.locator(".quick-input-box input").fill(typed);
-    await (await this.see(".quick-input-list .monaco-list-row", entry)).click();
+  pick(typed, entry) {
+    return this.insist(async () => {
+      const input = this.page.locator(".quick-input-box input");
+      if (!(await input.isVisible())) await this.press("Control+p");
+      await input.fill(typed);
+      await (await this.see(".quick-input-list .monaco-list-row", entry)).click();
+    });
   }
 
   run(command) {
