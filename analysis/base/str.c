@@ -57,7 +57,18 @@ void builder_text(Builder *builder, const char *text) {
 }
 
 void builder_char(Builder *builder, char byte) {
-    builder_add(builder, (Str){&byte, 1});
+    make_room(builder, 1);
+    builder->data[builder->length++] = byte;
+    builder->data[builder->length] = '\0';
+}
+
+void builder_number(Builder *builder, uint64_t number) {
+    char digits[20];
+    size_t start = sizeof digits;
+    do
+        digits[--start] = (char)('0' + number % 10);
+    while (number /= 10);
+    builder_add(builder, (Str){digits + start, sizeof digits - start});
 }
 
 void builder_format(Builder *builder, const char *format, ...) {

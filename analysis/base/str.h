@@ -54,6 +54,8 @@ typedef struct Builder {
 void builder_add(Builder *builder, Str str);
 void builder_text(Builder *builder, const char *text);
 void builder_char(Builder *builder, char byte);
+/* In decimal, at a fraction of the cost of builder_format. */
+void builder_number(Builder *builder, uint64_t number);
 void builder_format(Builder *builder, const char *format, ...) PRINTF_LIKE(2);
 /* Valid until the builder changes. */
 Str builder_view(const Builder *builder);

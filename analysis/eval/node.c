@@ -117,7 +117,13 @@ static Node draft(Graph *graph, const Expression *expression) {
 static NodeRef find(const Graph *graph, const Node *wanted) {
     const uint32_t *words = graph->words.items;
     size_t size = ((size_t)wanted->arg_count + wanted->literal_count) * sizeof *words;
-    for (NodeRef ref = *bucket_of(graph, wanted->hash); ref; ref = node_at(graph, ref)->chain) {
+    /* A node is newer than its arguments, so the rest of the bucket need not be read from memory.
+     */
+    NodeRef newest = 0;
+    for (uint32_t i = 0; i < wanted->arg_count; i++)
+        newest = words[wanted->words + i] > newest ? words[wanted->words + i] : newest;
+    for (NodeRef ref = *bucket_of(graph, wanted->hash); ref > newest;
+         ref = node_at(graph, ref)->chain) {
         const Node *node = node_at(graph, ref);
         if (node->hash == wanted->hash && node->code == wanted->code &&
             node->type == wanted->type && node->mode == wanted->mode &&

@@ -130,7 +130,9 @@ void formula_write(Builder *out, Reader *reader, const Simplified *form) {
         write_operand(out, reader, form->operands);
     } else if (symbol && form->count == 2) {
         write_operand(out, reader, &form->operands[0]);
-        builder_format(out, " %s ", symbol);
+        builder_char(out, ' ');
+        builder_text(out, symbol);
+        builder_char(out, ' ');
         write_operand(out, reader, &form->operands[1]);
     } else if (form->opcode == SpvOpSelect && form->count == 3) {
         write_operand(out, reader, &form->operands[0]);

@@ -281,12 +281,14 @@ static void write_float(Builder *out, NumberFormat format, uint64_t bits) {
 }
 
 void number_write_literal(Builder *out, NumberFormat format, uint64_t bits) {
-    if (number_is_float(format))
+    if (number_is_float(format)) {
         write_float(out, format, bits);
-    else if (format.encoding == NUMBER_SIGNED)
-        builder_format(out, "%" PRId64, number_signed(bits, format.width));
-    else
-        builder_format(out, "%" PRIu64, bits);
+    } else if (format.encoding == NUMBER_SIGNED && number_signed(bits, format.width) < 0) {
+        builder_char(out, '-');
+        builder_number(out, 0 - (uint64_t)number_signed(bits, format.width));
+    } else {
+        builder_number(out, bits);
+    }
 }
 
 void number_write(Builder *out, NumberFormat format, uint64_t bits) {
