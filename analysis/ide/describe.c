@@ -50,6 +50,30 @@ static void write_constant(Builder *out, Module *module, InstRef inst) {
     builder_free(&text);
 }
 
+static const GrammarEntry *debug_entry(const Ir *ir, InstRef inst) {
+    const Inst *at = ir_inst(ir, inst);
+    if (!(at->flags & INST_DEBUG) || at->flags & INST_OPAQUE || !at->set)
+        return NULL;
+    return grammar_by_value(&grammar.sets[at->set].instructions, ir_arg(ir, inst, 1)->value);
+}
+
+InstRef describe_debug_name(const Ir *ir, InstRef inst) {
+    const GrammarEntry *entry = debug_entry(ir, inst);
+    if (!entry || !entry->slot_count || strcmp(entry->slots[0].name, "Name") != 0)
+        return 0;
+    InstRef string = ir_sound_definition(ir, ir_arg_id(ir, inst, 2));
+    return ir_inst(ir, string)->opcode == SpvOpString ? string : 0;
+}
+
+static void write_debug(Builder *out, const Ir *ir, InstRef inst) {
+    builder_text(out, debug_entry(ir, inst)->name);
+    InstRef name = describe_debug_name(ir, inst);
+    if (name) {
+        builder_char(out, ' ');
+        describe_words(out, ir, ir_operand_span(ir, ir_arg(ir, name, 0)));
+    }
+}
+
 void describe_id(Builder *out, Module *module, IdRef id) {
     const Ir *ir = module_ir(module);
     InstRef definition = ir_definition(ir, id);
@@ -68,6 +92,8 @@ void describe_id(Builder *out, Module *module, IdRef id) {
                                                    : ir_opcode_span(ir, definition)));
     else if (grammar_is_type(inst->opcode))
         type_write(&text, ir, id);
+    else if (debug_entry(ir, definition))
+        write_debug(&text, ir, definition);
     else if (inst->type)
         type_write(&text, ir, inst->type);
     else

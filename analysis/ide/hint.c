@@ -160,6 +160,11 @@ static void write_meaning(const Hinting *hinting, IdRef id, InstRef definition) 
     bool is_result = definition == hinting->inst;
     if (hinting->options->names)
         write_name(hinting, id, is_result);
+    InstRef debug_name = hinting->options->names && !is_result && !hinting->label->length
+                             ? describe_debug_name(hinting->ir, definition)
+                             : 0;
+    if (debug_name)
+        write_short_string(hinting, debug_name);
     if (hinting->label->length || !hinting->options->constants || is_result)
         return;
     if (opcode == SpvOpString)

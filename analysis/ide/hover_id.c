@@ -29,7 +29,12 @@ static void write_heading(Page *page, IdRef id, Fact fact) {
     } else {
         describe_id(draft, page->reader->module, id);
     }
-    if (draft->length == bare + strlen(": "))
+    /* A struct's description is its name. */
+    Str said = str_slice(builder_view(draft), bare + strlen(": "), draft->length);
+    Str spelling = ir_id_name(page->ir, id);
+    bool is_struct = ir_inst(page->ir, inst)->opcode == SpvOpTypeStruct;
+    if (!said.length || (is_struct && (str_equal(said, spelling) ||
+                                       str_equal(said, str_slice(spelling, 1, spelling.length)))))
         markup_truncate(draft, bare);
     builder_char(draft, '\n');
     describe_inst(draft, page->ir, inst);

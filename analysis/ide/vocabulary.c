@@ -43,18 +43,39 @@ static Fit fit_of_opcode(const GrammarEntry *entry, const Inst *previous) {
     return entry->version == GRAMMAR_NO_VERSION ? FIT_RARE : FIT_NEVER;
 }
 
+static Fit fit_at(const Ir *ir, const Site *site, const Map *enabled, const GrammarEntry *entry) {
+    Fit fit = fit_of_opcode(entry, ir_inst(ir, site->previous));
+    if (fit == FIT_NEVER || (site->has_result && !grammar_has_result(entry)))
+        return FIT_NEVER;
+    bool is_rare = entry->is_alias || !is_enabled(enabled, entry) ||
+                   site->has_result != grammar_has_result(entry);
+    return is_rare ? FIT_RARE : fit;
+}
+
 void vocabulary_opcodes(const Ir *ir, const Site *site, VocabularyVisit *visit, void *data) {
-    Map enabled = needs_enabled_capabilities(ir);
-    ARRAY_EACH (entry, grammar.opcodes) {
-        Fit fit = fit_of_opcode(entry, ir_inst(ir, site->previous));
-        if (fit == FIT_NEVER || (site->has_result && !grammar_has_result(entry)))
+    enum { MOST_LOOKED_BACK = 256 };
+    ARRAY(const GrammarEntry *) order = {0};
+    InstRef above = site->previous;
+    for (unsigned i = 0; above && i < MOST_LOOKED_BACK; i++, above = ir_previous(ir, above))
+        if (!(ir_inst(ir, above)->flags & (INST_DEBUG | INST_OPAQUE)) &&
+            ir_inst(ir, above)->block != above)
+            array_push(&order, grammar_opcode(ir_inst(ir, above)->opcode));
+    array_push(&order, grammar_opcode(SpvOpCapability));
+    ARRAY_EACH (entry, grammar.opcodes)
+        array_push(&order, entry);
+
+    Map enabled = needs_enabled_capabilities(ir), seen = {0};
+    ARRAY_EACH (entry, order) {
+        Fit fit =
+            map_get(&seen, (uintptr_t)*entry) ? FIT_NEVER : fit_at(ir, site, &enabled, *entry);
+        if (fit == FIT_NEVER)
             continue;
-        if (entry->is_alias || !is_enabled(&enabled, entry) ||
-            site->has_result != grammar_has_result(entry))
-            fit = FIT_RARE;
-        visit(data, (SpecItem){.entry = entry}, fit);
+        map_put(&seen, (uintptr_t)*entry, true);
+        visit(data, (SpecItem){.entry = *entry}, fit);
     }
+    map_free(&seen);
     map_free(&enabled);
+    array_free(&order);
 }
 
 static bool takes(const GrammarEntry *entry, KindCategory category) {

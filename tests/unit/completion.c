@@ -34,6 +34,20 @@ static void accepted(Fixture *fixture, Builder *out) {
     text_append(text, text_line(text, text_line_of(text, list.span.start)), out);
 }
 
+static void first_two(Fixture *fixture, Builder *out) {
+    Completions list = complete(fixture, false);
+    ck_assert_uint_ge(list.count, 2);
+    builder_format(out, "%.*s %.*s", STR_ARG(list.items[0].label), STR_ARG(list.items[1].label));
+}
+
+START_TEST(opcodes_in_use_come_first) {
+    answer_check(first_two,
+                 IN_MAIN("%a = OpIMul %int %int_2 %int_3\n%b = OpISub %int %a %a\n%c = OpI$0\n"),
+                 "OpISub OpIMul");
+    answer_check(first_two, "$0", "OpCapability OpSourceContinued");
+}
+END_TEST
+
 START_TEST(ids_fit_by_kind_and_type) {
     answer_check(labels, IN_MAIN("%x = OpFAdd $0\n"), "%vec3 %float");
     answer_check(labels, IN_MAIN("%x = OpFAdd %float %float_1 $0\n"), "%float_2 %float_1 %float_0");
@@ -198,7 +212,7 @@ START_TEST(signatures_follow_the_operands) {
 }
 END_TEST
 
-SUITE("completion", ids_fit_by_kind_and_type, ids_are_in_scope_and_nearest_first,
-      ids_complete_in_broken_buffers, numbered_ids_are_found_by_name,
-      lists_stay_short_and_keep_the_exact_id, names_fit_the_operand, opcodes_fit_the_place,
-      opcodes_bring_snippets, signatures_follow_the_operands)
+SUITE("completion", opcodes_in_use_come_first, ids_fit_by_kind_and_type,
+      ids_are_in_scope_and_nearest_first, ids_complete_in_broken_buffers,
+      numbered_ids_are_found_by_name, lists_stay_short_and_keep_the_exact_id, names_fit_the_operand,
+      opcodes_fit_the_place, opcodes_bring_snippets, signatures_follow_the_operands)

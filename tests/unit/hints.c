@@ -160,6 +160,14 @@ START_TEST(hints_that_would_only_repeat_the_line_are_left_out) {
 }
 END_TEST
 
+START_TEST(debug_ids_show_their_name) {
+    check(DEBUG_INFO("%5 = OpExtInst %2 %set DebugTypeBasic %1 %4 %4 %4\n"
+                     "%6 = OpExtInst %2 %set DebugSource %1\n"
+                     "$0%r = OpExtInst %2 %set DebugTypeFunction %4 %5 %6\n"),
+          "%r = OpExtInst %2 %set DebugTypeFunction %4 %5{\"a.frag\"} %6");
+}
+END_TEST
+
 START_TEST(operands_are_named_on_request) {
     HintOptions options = {.operand_names = true};
     check_with(options, UNKNOWNS("$0OpStore %slot %x\n"), "OpStore {Pointer}%slot {Object}%x");
@@ -185,5 +193,5 @@ SUITE("hints", values_are_folded, constants_that_say_their_value_have_no_hint,
       induction_values_are_listed, access_chains_are_paths,
       a_load_takes_its_variable_name_until_the_next_write, extracts_and_shuffles_are_paths,
       paths_that_do_not_fit_their_type_are_left_out, bare_numbers_show_what_they_hide,
-      hints_that_would_only_repeat_the_line_are_left_out, operands_are_named_on_request,
-      broken_lines_leave_the_others_their_hints)
+      hints_that_would_only_repeat_the_line_are_left_out, debug_ids_show_their_name,
+      operands_are_named_on_request, broken_lines_leave_the_others_their_hints)
