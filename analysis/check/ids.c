@@ -289,12 +289,15 @@ static uint64_t number_of(const Ir *ir, IdRef id) {
 
 enum { NEIGHBOURHOOD = 4 };
 
-/* A definition that has a name takes more evidence, lest a misspelt use elsewhere be hidden: a slip
- * is not typed twice, and compilers number results in order. */
+/* A definition that has a name takes more evidence, lest a misspelt use elsewhere be hidden: both
+ * are of a kind that is rarer than values, a slip is not typed twice, or compilers' numbering fits.
+ */
 static bool was_its_name(const Ir *ir, const Operand *use, InstRef inst) {
     if (!could_be_its_name(ir, use, inst, ir_inst(ir, inst)->opcode))
         return false;
-    if (ir_id(ir, use->value)->use_count + (ir_id(ir, use->value)->annotations != 0) > 1)
+    IdKind needed = kind_needed(ir, use);
+    if ((needed != ID_VALUE && needed == kind_of(ir_inst(ir, inst))) ||
+        ir_id(ir, use->value)->use_count + (ir_id(ir, use->value)->annotations != 0) > 1)
         return true;
     uint64_t number = number_of(ir, use->value);
     /* An index before the first wraps round, and reads as none. */

@@ -2,6 +2,8 @@
 
 #include "analysis/check/ids.h"
 
+#include <ctype.h>
+
 static const GrammarSlot *slot_at(const Ir *ir, InstRef inst, uint32_t operand_index) {
     Pattern pattern;
     ir_pattern(ir, inst, operand_index, &pattern);
@@ -150,19 +152,22 @@ static void report_unknown_instruction(Findings *findings, const Operand *operan
     report_word(findings, CHECK_UNKNOWN_NAME, findings_at(findings, operand), "", rest);
 }
 
-static void report_expected(Findings *findings, const Operand *operand) {
+static void report_expected(Findings *findings, CheckCode code, const Operand *operand) {
     const Ir *ir = findings->ir;
     uint32_t index = (uint32_t)(operand - ir_operands(ir, operand->inst));
     Str before = str_format(&findings->arena, "%s needs %s here, not ",
                             findings_opcode(findings, operand->inst),
                             describe_slot(findings, slot_at(ir, operand->inst, index)));
-    report_word(findings, CHECK_SYNTAX, findings_at(findings, operand), before.data, "");
+    report_word(findings, code, findings_at(findings, operand), before.data, "");
 }
 
 static void report_operand(Findings *findings, const Operand *operand) {
     Place place = findings_at(findings, operand);
     const GrammarKind *kind = &grammar.kinds[operand->kind];
     Arena *arena = &findings->arena;
+    /* An id or a string is no misspelt name or number, but an operand out of place. */
+    char first = text_byte(findings->ir->text, place.span.start);
+    bool is_misplaced = first == '%' || first == '"';
     switch (operand->error) {
     case SYNTAX_SURPLUS_OPERAND:
         report_word(findings, CHECK_SURPLUS_OPERAND, place,
@@ -179,7 +184,11 @@ static void report_operand(Findings *findings, const Operand *operand) {
         findings_add(findings, CHECK_SYNTAX, place, "this string has no closing quote");
         break;
     case SYNTAX_MALFORMED_NUMBER:
-        report_word(findings, CHECK_BAD_LITERAL, place, "", why_malformed(findings->ir, operand));
+        if (is_misplaced || (isupper((unsigned char)first) && !literal_type(findings->ir, operand)))
+            report_expected(findings, CHECK_BAD_LITERAL, operand);
+        else
+            report_word(findings, CHECK_BAD_LITERAL, place, "",
+                        why_malformed(findings->ir, operand));
         break;
     case SYNTAX_NUMBER_OUT_OF_RANGE:
         report_out_of_range(findings, operand);
@@ -189,8 +198,12 @@ static void report_operand(Findings *findings, const Operand *operand) {
         report_unreadable(findings, operand);
         break;
     case SYNTAX_UNKNOWN_ENUMERANT:
-        report_word(findings, CHECK_UNKNOWN_NAME, place, "",
-                    str_format(arena, " is no %s%s", kind->name, grammar_version(findings)).data);
+        if (is_misplaced)
+            report_expected(findings, CHECK_UNKNOWN_NAME, operand);
+        else
+            report_word(
+                findings, CHECK_UNKNOWN_NAME, place, "",
+                str_format(arena, " is no %s%s", kind->name, grammar_version(findings)).data);
         break;
     case SYNTAX_UNKNOWN_INSTRUCTION:
         report_unknown_instruction(findings, operand);
@@ -201,7 +214,7 @@ static void report_operand(Findings *findings, const Operand *operand) {
                      findings_quote(findings, place.span));
         break;
     default:
-        report_expected(findings, operand);
+        report_expected(findings, CHECK_SYNTAX, operand);
     }
 }
 
@@ -296,10 +309,29 @@ static bool report_head(Findings *findings, InstRef inst) {
     }
 }
 
+/* With a value where the type belongs, it is the type that was left out, not what comes last. */
+static bool report_missing_type(Findings *findings, InstRef inst) {
+    const Ir *ir = findings->ir;
+    const GrammarEntry *entry = grammar_opcode(ir_inst(ir, inst)->opcode);
+    const Operand *type = ir_operands(ir, inst) + 1;
+    if (!entry || !grammar_has_result_type(entry) || ir_inst(ir, inst)->operand_count < 2 ||
+        type->form != FORM_ID)
+        return false;
+    const Inst *definition = ir_inst(ir, findings_trusted(findings, type->value));
+    if (!definition->type && definition->opcode != SpvOpExtInstImport)
+        return false;
+    findings_add(findings, CHECK_MISSING_OPERAND, findings_at_opcode(findings, inst),
+                 "%s is missing its result type, before %s", findings_opcode(findings, inst),
+                 findings_id(findings, type->value));
+    return true;
+}
+
 static void report_first_mistake(Findings *findings, InstRef inst, bool is_cut_short) {
     const Ir *ir = findings->ir;
     const Inst *record = ir_inst(ir, inst);
-    if (report_head(findings, inst))
+    /* A constant's literal is unreadable for want of a type, and that has its own message. */
+    bool is_constant = record->opcode == SpvOpConstant || record->opcode == SpvOpSpecConstant;
+    if (report_head(findings, inst) || (!is_constant && report_missing_type(findings, inst)))
         return;
     for (uint32_t i = 0; i < record->operand_count; i++) {
         if (ir_operands(ir, inst)[i].error) {

@@ -80,10 +80,12 @@ class Binaries(unittest.TestCase):
                 self.assertIn("would overwrite the input", done.stderr)
 
     def test_without_a_header_the_version_is_one_that_is_valid(self):
-        head = 'OpCapability SampledBuffer\nOpCapability Shader\nOpMemoryModel Logical GLSL450\n'
+        head = "OpCapability SampledBuffer\nOpCapability Shader\nOpMemoryModel Logical GLSL450\n"
         head += 'OpEntryPoint Vertex %main "main" %in {}\n%void = OpTypeVoid\n'
         head += "%fn = OpTypeFunction %void\n%float = OpTypeFloat 32\n%bool = OpTypeBool\n"
-        head += "%c = OpUndef %bool\n%ptr = OpTypePointer Input %float\n%in = OpVariable %ptr Input\n"
+        head += (
+            "%c = OpUndef %bool\n%ptr = OpTypePointer Input %float\n%in = OpVariable %ptr Input\n"
+        )
         text = head + "{}\n%main = OpFunction %void None %fn\n%a = OpLabel\n{}\n"
         text += "OpReturn\nOpFunctionEnd\n"
         image = "%image = OpTypeImage %float Buffer 0 0 0 1 Unknown\n"

@@ -75,6 +75,22 @@ class Cases(unittest.TestCase):
                 for word in words:
                     self.assertIn(word, found[0]["message"])
 
+    def test_a_word_that_is_left_out_is_named(self):
+        head = '%glsl = OpExtInstImport "GLSL.std.450"\n%f = OpTypeFloat 32\n%x = OpUndef %f\n'
+        for line, message in [
+            ("%r = OpFAdd %x %x", "OpFAdd is missing its result type, before %x"),
+            ("%r = OpCompositeExtract %x 0", "OpCompositeExtract is missing its result type"),
+            ("%r = OpExtInst %glsl Sqrt %x", "is missing its result type, before %glsl"),
+            ("%r = OpFAdd %f %x", "OpFAdd is missing Operand 2"),
+            ("OpMemberDecorate %f Offset 0", "needs Member (a number) here, not 'Offset'"),
+            ("%p = OpTypePointer %f", "needs its StorageClass here, not '%f'"),
+            ("%r =\nOpReturn", "expected an opcode after '='"),
+            ("%r = OpExtInst %f %glsl Sqr %x", 'no instruction of "GLSL.std.450"'),
+        ]:
+            with self.subTest(line):
+                (found,) = [item for item in check(head + line)[1] if item["line"] == 4]
+                self.assertIn(message, found["message"])
+
     def test_valid_modules(self):
         names = "phi-valid version-header float-literals spec-workgroup int-fold access-chain"
         for name in [*names.split(), "source-line"]:

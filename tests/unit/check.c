@@ -123,6 +123,8 @@ START_TEST(ids_are_defined_once_in_time_and_as_the_right_kind) {
          "duplicate-id(%a) undefined-id(%typo)"},
         {IN_MAIN("%8 = OpNot %int %int_1\n%8 = OpNot %int %8\n%9 = OpNot %int %999\n"),
          "duplicate-id(%8) undefined-id(%999)"},
+        {GLOBALS("%int = OpTypePointer Input %float\n%in = OpVariable %pointer Input\n"),
+         "duplicate-id(%int)"},
         {IN_MAIN("%a = OpIAdd %int %int %int_1\n"), "wrong-kind(%int)"},
         {IN_MAIN("%a = OpSNegate %int_1 %int_1\n%b = OpSNegate %int %a\n"), "wrong-kind(%int_1)"},
         {IN_MAIN("OpBranch %int_1\n%next = OpLabel\n"), "wrong-kind(%int_1)"},
