@@ -105,11 +105,17 @@ static Answer truth(Scev *scev, NodeRef node, BlockRef block) {
     return (Answer){verdict != VERDICT_UNKNOWN, verdict == VERDICT_TRUE, 0};
 }
 
+static bool is_finished_counter(const Sweep *sweep, NodeRef base) {
+    const Node *node = node_at(&sweep->graph, base);
+    return node->code == NODE_CARRIED &&
+           !cfg_loop_contains(sweep->cfg, sweep->cfg->blocks[node->origin].loop, sweep->block);
+}
+
 /* It has a range of its own that known bits do not capture. */
 static bool is_bounded(const Sweep *sweep, NodeRef base) {
     const Node *node = node_at(&sweep->graph, base);
     if (node->code == NODE_CARRIED)
-        return !cfg_loop_contains(sweep->cfg, sweep->cfg->blocks[node->origin].loop, sweep->block);
+        return is_finished_counter(sweep, base);
     return node->code == SpvOpUMod || node->code == SpvOpUDiv ||
            (node->code >= CODE_GLSL(0) && node->code < NODE_CONSTANT);
 }
@@ -130,8 +136,10 @@ static bool is_worth_asking(Sweep *sweep, NodeRef node) {
         Comparison known = left || right ? claim_comparison(graph, *guard) : (Comparison){0};
         const NodeRef sides[] = {claim_subject(graph, known.left),
                                  claim_subject(graph, known.right)};
+        /* That an earlier loop has reached its bound says next to nothing of the bound. */
         for (size_t i = 0; i < COUNT_OF(sides); i++)
-            if (sides[i] && (sides[i] == left || sides[i] == right))
+            if (sides[i] && (sides[i] == left || sides[i] == right) &&
+                !is_finished_counter(sweep, sides[1 - i]))
                 return true;
     }
     return false;
