@@ -2,7 +2,8 @@
 
 static bool derives(const Ir *ir, InstRef inst) {
     unsigned opcode = ir_inst(ir, inst)->opcode;
-    return grammar_is_access_chain(opcode) || opcode == SpvOpCopyObject;
+    return grammar_is_access_chain(opcode) || pointer_has_element(opcode) ||
+           opcode == SpvOpCopyObject;
 }
 
 /* A copy has a second mask for its source. An alignment of 1 passes for one, which is safe. */

@@ -139,6 +139,8 @@ static NodeRef passed_on(Sweep *sweep, InstRef inst, const Type *type) {
         return sweep_parameter(sweep, inst, type);
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
+    case SpvOpPtrAccessChain:
+    case SpvOpInBoundsPtrAccessChain:
         return sweep_access_chain(sweep, inst, type);
     case SpvOpLoad:
         return sweep_after_loop(sweep, sweep_load(sweep, inst, type));

@@ -213,7 +213,14 @@ NodeRef sweep_access_chain(Sweep *sweep, InstRef inst, const Type *type) {
     const Graph *graph = &sweep->graph;
     NodeRef base = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, 0));
     NodeRef args[1 + TYPE_MAX_DEPTH] = {base};
-    uint32_t count = 1, added = ir_arg_count(sweep->ir, inst) - 1;
+    uint32_t first = 1;
+    if (pointer_has_element(ir_inst(sweep->ir, inst)->opcode)) {
+        NodeRef element = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, first++));
+        if (node_at(graph, element)->code != NODE_CONSTANT ||
+            node_index(node_at(graph, element)->value) != 0)
+            return 0;
+    }
+    uint32_t count = 1, added = ir_arg_count(sweep->ir, inst) - first;
     if (!added)
         return base;
     if (node_at(graph, base)->code == SpvOpAccessChain) {
@@ -222,8 +229,8 @@ NodeRef sweep_access_chain(Sweep *sweep, InstRef inst, const Type *type) {
     }
     if (count + added > COUNT_OF(args) || type->kind != TYPE_POINTER)
         return 0;
-    for (uint32_t i = 1; i <= added; i++)
-        args[count++] = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, i));
+    for (uint32_t i = 0; i < added; i++)
+        args[count++] = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, first + i));
     return number_of(sweep, &(Expression){SpvOpAccessChain, 0, type, args, NULL, count, 0});
 }
 

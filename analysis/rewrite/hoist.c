@@ -117,7 +117,9 @@ static bool may_overlap(const Ir *ir, IdRef a, IdRef b) {
         return false;
     InstRef left = ir_definition(ir, a);
     InstRef right = ir_definition(ir, b);
-    if (left == root || right == root || ir_arg_id(ir, left, 0) != ir_arg_id(ir, right, 0))
+    if (!grammar_is_access_chain(ir_inst(ir, left)->opcode) ||
+        !grammar_is_access_chain(ir_inst(ir, right)->opcode) ||
+        ir_arg_id(ir, left, 0) != ir_arg_id(ir, right, 0))
         return true;
     for (uint32_t i = 1; i < ir_arg_count(ir, left); i++) {
         InstRef x = ir_definition(ir, ir_arg_id(ir, left, i));

@@ -126,6 +126,18 @@ START_TEST(a_copy_reads_its_source_and_writes_its_target) {
 }
 END_TEST
 
+START_TEST(a_pointer_chain_is_followed_while_it_stays_in_its_object) {
+#define STEP(element) "%q = OpInBoundsPtrAccessChain %ptr_int %p " element "\n"
+#define SECOND_IS_4                                                                                \
+    ELEMENT("%p", "%int_0") "%s = OpPtrAccessChain %ptr_int %t %int_0 %int_1\nOpStore %s %int_4\n"
+#define LOAD_SECOND "%r = OpLoad %int %s\n"
+    check_value(BODY(SECOND_IS_4 STEP("%int_0") "OpStore %q %int_2\n" LOAD_SECOND), "4");
+    check_value(BODY(SECOND_IS_4 STEP("%int_1") "OpStore %q %int_2\n" LOAD_SECOND), "?");
+    check_value(BODY(SECOND_IS_4 LOOP("", LOAD_SECOND STEP("%x") "OpStore %q %int_2\n")), "?");
+    check_value(BODY(SECOND_IS_4 LOOP("", STEP("%x") "OpStore %q %int_2\n") LOAD_SECOND), "?");
+}
+END_TEST
+
 #define WITH_GRID(body)                                                                            \
     IN_MODULE(                                                                                     \
         "", GLOBALS "%grid = OpTypeArray %row %int_3\n%ptr_grid = OpTypePointer Function %grid\n", \
@@ -412,7 +424,9 @@ END_TEST
 
 SUITE("sweep", loads_see_stores, only_a_load_that_no_store_reaches_is_unset,
       nothing_is_forwarded_across_what_may_write, private_variables_hold_until_anything_writes_them,
-      a_copy_reads_its_source_and_writes_its_target, a_load_sees_a_store_at_the_same_unknown_index,
+      a_copy_reads_its_source_and_writes_its_target,
+      a_pointer_chain_is_followed_while_it_stays_in_its_object,
+      a_load_sees_a_store_at_the_same_unknown_index,
       an_initialiser_counts_for_what_its_variable_keeps, a_pin_overrules_what_is_known,
       counters_that_keep_their_distance_fold, a_loop_over_a_constant_table_has_a_result,
       pointer_parameters_are_followed_but_may_overlap, joins_ignore_dead_edges_and_say_why,
