@@ -1,10 +1,11 @@
 /* Code actions. Editors ask for them at every move of the cursor, so a list holds only titles where
  * the client can ask for the edits later. */
+#include "server/lsp/actions.h"
+
 #include "analysis/check/fixes.h"
 #include "analysis/ide/naming.h"
 #include "analysis/rewrite/peel.h"
 #include "analysis/rewrite/rewrite.h"
-#include "server/request.h"
 
 #define SUPPORT "textDocument.codeAction."
 #define QUICK_FIX "quickfix"
@@ -68,6 +69,34 @@ static void start_action(Writer *out, Str title, const char *kind) {
     writer_text(out, "kind", kind);
 }
 
+bool actions_are_commands(const Client *client) {
+    return !client_get(client, SUPPORT "codeActionLiteralSupport") &&
+           client_has(client, "workspace.applyEdit");
+}
+
+static void write_command(Request *request, Str title, TextEdits edits) {
+    Writer *out = request->out;
+    writer_object(out, NULL);
+    reply_str(out, "title", title);
+    writer_text(out, "command", APPLY_EDIT);
+    writer_array(out, "arguments");
+    reply_workspace_edit(out, NULL, request->client, request->document, edits);
+    writer_end_array(out);
+    writer_end_object(out);
+}
+
+void actions_apply_edit(Request *request, const json_t *edit) {
+    if (!json_is_object(edit)) {
+        request_fail(request, RPC_INVALID_PARAMS, "the argument must be a workspace edit");
+        return;
+    }
+    Writer params = {0};
+    writer_object(&params, NULL);
+    writer_json(&params, "edit", json_deep_copy(edit));
+    writer_end_object(&params);
+    server_ask(request->server, "workspace/applyEdit", &params);
+}
+
 static void write_data(Request *request, Action action) {
     Writer *out = request->out;
     writer_object(out, "data");
@@ -86,6 +115,10 @@ static void offer(const Listing *listing, Str title, const char *kind, Action ac
     TextEdits edits = listing->is_lazy ? (TextEdits){0} : make_edits(request, action);
     if (!listing->is_lazy && !edits.count)
         return;
+    if (actions_are_commands(request->client)) {
+        write_command(request, title, edits);
+        return;
+    }
     start_action(request->out, title, kind);
     if (listing->is_lazy)
         write_data(request, action);
@@ -98,6 +131,10 @@ static void offer_fixes(Request *request) {
     Writer *out = request->out;
     Fixes fixes = fixes_in(request->arena, request->document->checker, request->span);
     ARRAY_EACH (fix, fixes) {
+        if (actions_are_commands(request->client)) {
+            write_command(request, fix->title, fix->edits);
+            continue;
+        }
         start_action(out, fix->title, QUICK_FIX);
         if (fix->preferred && client_has(request->client, SUPPORT "isPreferredSupport"))
             writer_bool(out, "isPreferred", true);
@@ -198,7 +235,8 @@ static void list_actions(Request *request) {
     Listing listing = {
         .request = request,
         .only = json_object_get(context, "only"),
-        .is_lazy = client_has(request->client, SUPPORT "dataSupport") &&
+        .is_lazy = !actions_are_commands(request->client) &&
+                   client_has(request->client, SUPPORT "dataSupport") &&
                    client_lists(request->client, SUPPORT "resolveSupport.properties", "edit"),
     };
     listing.affords_file =

@@ -3,7 +3,7 @@
 #include "analysis/ide/hover.h"
 #include "analysis/ide/lens.h"
 #include "analysis/ide/markup.h"
-#include "server/request.h"
+#include "server/lsp/actions.h"
 
 #define SHOW_LOCATIONS "spirv-analyzer.showLocations"
 
@@ -169,8 +169,13 @@ static void execute_command(Request *request) {
     const json_t *arguments = json_object_get(request->params, "arguments");
     const json_t *locations = json_array_get(arguments, 2);
     Range first = {0};
-    if (!str_equal(request_string(request->params, "command"), STR(SHOW_LOCATIONS))) {
-        request_fail(request, RPC_INVALID_PARAMS, "the only command is " SHOW_LOCATIONS);
+    Str command = request_string(request->params, "command");
+    if (str_equal(command, STR(APPLY_EDIT)) && actions_are_commands(request->client)) {
+        actions_apply_edit(request, json_array_get(arguments, 0));
+        return;
+    }
+    if (!str_equal(command, STR(SHOW_LOCATIONS))) {
+        request_fail(request, RPC_INVALID_PARAMS, "there is no such command");
         return;
     }
     if (!request_select(request, json_array_get(arguments, 0)) ||
@@ -209,11 +214,15 @@ static void write_capabilities(Writer *out, const Client *client) {
     writer_bool(out, "resolveProvider", true);
     writer_end_object(out);
     /* VS Code would register the command a second time, over the extension's own. */
-    if (client_lists(client, "experimental.commands.commands", SHOW_LOCATIONS))
+    bool shows = !client_lists(client, "experimental.commands.commands", SHOW_LOCATIONS);
+    if (!shows && !actions_are_commands(client))
         return;
     writer_object(out, "executeCommandProvider");
     writer_array(out, "commands");
-    writer_text(out, NULL, SHOW_LOCATIONS);
+    if (shows)
+        writer_text(out, NULL, SHOW_LOCATIONS);
+    if (actions_are_commands(client))
+        writer_text(out, NULL, APPLY_EDIT);
     writer_end_array(out);
     writer_end_object(out);
 }

@@ -146,5 +146,30 @@ class Actions(unittest.TestCase):
             self.assertEqual(offered(client.open(""), "", only=["refactor", "source"]), {})
 
 
+class WithoutLiterals(unittest.TestCase):
+    def test_actions_are_commands_that_hand_back_their_edit(self):
+        with Client({"workspace": {"applyEdit": True}}) as client:
+            offered = client.capabilities["executeCommandProvider"]["commands"]
+            for text, word, title, gone in [
+                (SHADER, "%nine =", "Replace %nine", "%nine"),
+                (SHADER.replace("%x %zero", "%x %zreo"), "%zreo", "Change to %zero", "%zreo"),
+            ]:
+                document = client.open(text)
+                document.diagnostics()
+                listed = document.request(
+                    "textDocument/codeAction",
+                    range=document.range_of(word),
+                    context={"diagnostics": []},
+                )
+                for command in listed:
+                    self.assertEqual(list(command), ["title", "command", "arguments"])
+                    self.assertIn(command["command"], offered)
+                (chosen,) = [command for command in listed if command["title"].startswith(title)]
+                self.assertIsNone(client.request("workspace/executeCommand", chosen))
+                self.assertNotIn(
+                    gone, document.edited(client.expect("workspace/applyEdit")["edit"])
+                )
+
+
 if __name__ == "__main__":
     unittest.main()
