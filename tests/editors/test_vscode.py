@@ -73,3 +73,4 @@ class Package(EditorTest):
         self.succeed("node", session, prefix, tools.find("chromium"), vsix, self.home, self.folder)
         saved = (self.folder / "saved.spv").read_bytes()
         self.assertEqual(saved, binary(text.replace("%20 7", "%20 8")))
+        self.assertEqual(binary((self.folder / "copy.spvasm").read_bytes()), binary(text))

@@ -38,12 +38,12 @@ class AssemblyFiles implements vscode.FileSystemProvider {
 
   async readFile(uri: vscode.Uri): Promise<Uint8Array> {
     const bytes = await files.readFile(onDisk(uri));
-    return isModule(uri) ? disassemble(this.program, bytes) : bytes;
+    return isModule(uri) ? disassemble(this.program, bytes) : toEditable(Buffer.from(bytes));
   }
 
   /** The program replaces the file whole or not at all. */
   async writeFile(uri: vscode.Uri, content: Uint8Array): Promise<void> {
-    if (!isModule(uri)) return files.writeFile(onDisk(uri), content);
+    if (!isModule(uri)) return files.writeFile(onDisk(uri), fromEditable(content));
     try {
       const command = ["assemble", "-", "-o", onDisk(uri).fsPath];
       const { message } = await this.program.run(command, fromEditable(content));

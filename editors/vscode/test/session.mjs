@@ -138,6 +138,17 @@ const steps = {
     fs.writeFileSync(module, original);
     await seeLine(/OpIMul.*=\s42/);
   },
+
+  async "a binary is saved as text"() {
+    await code.run("File: Save As...");
+    await code.see(".quick-input-title", "Save As");
+    const input = code.page.locator(".quick-input-box input");
+    await eventually(async () => assert.match(await input.inputValue(), /module\.spv/));
+    await input.fill(path.join(folder, "copy.spvasm"));
+    await code.press("Enter");
+    await code.see(".tab.active:not(.dirty)", "copy.spvasm");
+    await eventually(() => assert.match(fs.readFileSync(`${folder}/copy.spvasm`, "utf8"), /End/));
+  },
 };
 
 try {
