@@ -189,6 +189,7 @@ bool globals_are_stale(const Globals *globals) {
     ModuleModes modes = mode_of_module(globals->ir);
     return memcmp(&modes, &globals->modes, sizeof modes) != 0 ||
            has_addresses(globals->ir) != globals->has_addresses ||
+           (ir_first_hiding_ids(globals->ir) != 0) != globals->hides_ids ||
            globals->arena.used > globals->live_bytes * 2 + TOLERATED_GARBAGE;
 }
 
@@ -204,6 +205,7 @@ void globals_rebuild(Globals *globals) {
     forget(globals);
     globals->modes = mode_of_module(ir);
     globals->has_addresses = has_addresses(ir);
+    globals->hides_ids = ir_first_hiding_ids(ir);
     for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst))
         if (ir_is_global(ir, inst) && ir_inst(ir, inst)->result)
             derive(globals, ir_inst(ir, inst)->result);
@@ -240,8 +242,8 @@ IdRef globals_fixed_contents(Globals *globals, IdRef variable) {
     if ((storage != SpvStorageClassPrivate && !is_constant) ||
         annotation_has(ir, variable, SpvDecorationLinkageAttributes))
         return 0;
-    if (is_constant)
-        return initializer;
+    if (is_constant || globals->hides_ids)
+        return is_constant ? initializer : 0;
     Global *global = entry_of(globals, variable);
     if (global->writes == WRITES_UNKNOWN)
         global->writes = pointer_is_only_read(ir, variable) ? WRITES_NONE : WRITES_SOME;

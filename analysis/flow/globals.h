@@ -21,6 +21,7 @@ typedef struct Globals {
     const Ir *ir;
     ModuleModes modes;
     bool has_addresses; /* a pointer to a local can be kept, and used out of sight */
+    bool hides_ids;     /* some instruction may write any variable unseen */
     Arena arena;        /* values; replaced ones stay until globals_rebuild */
     size_t live_bytes;
     Map index; /* from IdRef to `facts` */

@@ -140,12 +140,17 @@ static void note_new_meaning(Module *module, IdRef id) {
     }
 }
 
+static bool may_reach_far(const Ir *ir, InstRef inst) {
+    return ir_is_global(ir, inst) || !ir_inst(ir, inst)->result ||
+           ir_may_hide_ids(ir_inst(ir, inst));
+}
+
 static bool changes_globals(const Ir *ir, const IrChanges *changes) {
     bool found = changes->regrouped.count;
     ARRAY_EACH (inst, changes->removed)
-        found |= ir_is_global(ir, *inst) || !ir_inst(ir, *inst)->result;
+        found |= may_reach_far(ir, *inst);
     ARRAY_EACH (inst, changes->added)
-        found |= ir_is_global(ir, *inst) || !ir_inst(ir, *inst)->result;
+        found |= may_reach_far(ir, *inst);
     ARRAY_EACH (id, changes->affected)
         found |= ir_is_global(ir, ir_definition(ir, *id));
     return found;

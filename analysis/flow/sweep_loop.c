@@ -67,6 +67,8 @@ static const Survey *survey_around(Sweep *sweep, LoopRef loop) {
             return survey;
         IR_EACH_IN_BLOCK (inst, ir, cfg->blocks[block].label) {
             insts++;
+            if (ir_may_hide_ids(ir_inst(ir, inst)))
+                array_push(&survey->writes, WRITE_TO_ALL);
             for (uint32_t i = 0; sweep->store.variable_count && i < ir_arg_count(ir, inst); i++)
                 survey_operand(sweep, ir_arg(ir, inst, i));
         }

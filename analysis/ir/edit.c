@@ -137,6 +137,8 @@ static void follow_up(Ir *ir) {
 static bool is_on_roster(const Inst *inst, Roster roster) {
     if (roster == ROSTER_OPEN_STRINGS)
         return inst->flags & INST_OPEN_STRING;
+    if (roster == ROSTER_HIDING_IDS)
+        return ir_may_hide_ids(inst);
     if (roster == ROSTER_FUNCTIONS)
         return inst->opcode == SpvOpFunction;
     return (inst->opcode >= SpvOpExtension && inst->opcode <= SpvOpCapability &&
@@ -200,6 +202,11 @@ static InstList list_of(const Ir *ir, Roster roster) {
 
 InstList ir_functions(const Ir *ir) {
     return list_of(ir, ROSTER_FUNCTIONS);
+}
+
+InstRef ir_first_hiding_ids(const Ir *ir) {
+    InstList list = list_of(ir, ROSTER_HIDING_IDS);
+    return list.count ? list.items[0] : 0;
 }
 
 InstList ir_preamble(const Ir *ir) {

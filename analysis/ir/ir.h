@@ -155,6 +155,14 @@ InstList ir_functions(const Ir *ir);
 /* Every capability, extension, import, memory model, entry point and execution mode, in order. */
 InstList ir_preamble(const Ir *ir);
 
+/* Raw words that leave the grammar may name any id by its number, and no list of uses shows it. */
+static inline bool ir_may_hide_ids(const Inst *inst) {
+    return inst->flags & INST_RAW && inst->flags & INST_OPAQUE;
+}
+
+/* The first such instruction, or 0. */
+InstRef ir_first_hiding_ids(const Ir *ir);
+
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define IR_EACH_IN_BLOCK(inst, ir, label)                                                          \
     for (InstRef inst = (label); inst && ir_inst(ir, inst)->block == (label);                      \

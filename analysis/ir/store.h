@@ -4,7 +4,13 @@
 #include "analysis/ir/type.h"
 
 /* Sets of instructions that are kept as lists, in the order of the text. */
-typedef enum { ROSTER_FUNCTIONS, ROSTER_PREAMBLE, ROSTER_OPEN_STRINGS, ROSTER_COUNT } Roster;
+typedef enum {
+    ROSTER_FUNCTIONS,
+    ROSTER_PREAMBLE,
+    ROSTER_OPEN_STRINGS,
+    ROSTER_HIDING_IDS,
+    ROSTER_COUNT
+} Roster;
 
 typedef struct IrStore {
     IrChanges changes;

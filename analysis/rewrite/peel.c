@@ -3,6 +3,7 @@
 #include "analysis/flow/loop.h"
 #include "analysis/rewrite/hand_over.h"
 #include "analysis/rewrite/join.h"
+#include "analysis/rewrite/rewrite.h"
 
 /* MinIterations and IterationMultiple promise what holds for neither half. Gives the harmless value
  * for such an argument of the OpLoopMerge, and else null. */
@@ -152,7 +153,8 @@ static void plan(Peeler *peeler, Peeling peeling) {
     Patch *patch = &peeler->patch;
     const Region *region = &peeler->region;
     peeler->region = region_find(patch->arena, patch->module, peeling.header);
-    peeler->refusal = region->refusal;
+    peeler->refusal =
+        region->refusal.length ? region->refusal : rewrite_refusal(patch->arena, peeler->ir);
     if (peeler->refusal.length)
         return;
     InstRef unjoinable =

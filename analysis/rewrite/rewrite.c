@@ -17,6 +17,16 @@ typedef struct Change {
     Assumes assumes;
 } Change;
 
+Str rewrite_refusal(Arena *arena, const Ir *ir) {
+    InstRef raw = ir_first_hiding_ids(ir);
+    if (!raw)
+        return (Str){0};
+    return str_format(arena,
+                      "the raw words on line %u may name ids by number, and a rewrite would remove "
+                      "or renumber those",
+                      text_line_of(ir->text, ir_span(ir, raw).start) + 1);
+}
+
 static bool is_mentioned_soundly(const Ir *ir, IdRef id) {
     IR_EACH_USE (use, ir, id) {
         if (ir_inst(ir, use->inst)->flags & INST_OPAQUE)
@@ -150,6 +160,8 @@ static void write_change(Builder *out, const Ir *ir, RewriteKind kind, Change ch
 Str rewrite_title(Arena *arena, Module *module, RewriteKind kind, InstRef inst) {
     const Ir *ir = module_ir(module);
     Builder title = {0};
+    if (ir_first_hiding_ids(ir))
+        return STR("");
     if (kind != REWRITE_REMOVE) {
         Change change = find_change(arena, module, kind, inst);
         if (change.inst)
@@ -240,6 +252,8 @@ static void apply(Patch *patch, RewriteKind kind, Changes changes) {
 }
 
 TextEdits rewrite_inst(Arena *arena, Module *module, RewriteKind kind, InstRef inst) {
+    if (ir_first_hiding_ids(module_ir(module)))
+        return (TextEdits){0};
     Patch patch = patch_begin(arena, module);
     if (kind != REWRITE_REMOVE) {
         Change change = find_change(arena, module, kind, inst);
@@ -251,6 +265,8 @@ TextEdits rewrite_inst(Arena *arena, Module *module, RewriteKind kind, InstRef i
 }
 
 TextEdits rewrite_file(Arena *arena, Module *module, RewriteKind kind) {
+    if (ir_first_hiding_ids(module_ir(module)))
+        return (TextEdits){0};
     Patch patch = patch_begin(arena, module);
     if (kind == REWRITE_REMOVE) {
         dead_remove_all(&patch);

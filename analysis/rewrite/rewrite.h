@@ -11,6 +11,8 @@ typedef enum {
     REWRITE_KINDS,
 } RewriteKind;
 
+/* Why no rewrite of this module is safe, peeling included; else empty. Constant time. */
+Str rewrite_refusal(Arena *arena, const Ir *ir);
 /* What the rewrite would do to this instruction, and what that assumes, as one line of bounded
  * length. Empty if it does not apply. Costs the sweep up to here, and a look at the result's uses.
  */

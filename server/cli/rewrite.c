@@ -66,6 +66,10 @@ static Status run_on(const Invocation *invocation, Input *input) {
     const char *loop = command_option(invocation, "--loop");
     if (loop)
         return peel(invocation, input, loop);
+    Str refusal = rewrite_refusal(invocation->arena, input->ir);
+    if (refusal.length)
+        return output_error(STATUS_FAILED, "%s: cannot rewrite: %.*s", input->name,
+                            STR_ARG(refusal));
     TextEdits edits = {0};
     for (RewriteKind kind = 0; kind < REWRITE_KINDS; kind++) {
         if (!command_option(invocation, options[kind].name))

@@ -199,6 +199,8 @@ static void offer_file_rewrites(const Listing *listing) {
         [REWRITE_REUSE] = {"Reuse all equal values", SOURCE ".cse"},
         [REWRITE_REMOVE] = {"Remove all dead instructions", SOURCE ".dce"},
     };
+    if (rewrite_refusal(listing->request->arena, listing->request->ir).length)
+        return;
     for (RewriteKind kind = 0; kind < REWRITE_KINDS; kind++) {
         if (is_wanted(listing, rows[kind].kind))
             offer(listing, str_of(rows[kind].title), rows[kind].kind,

@@ -46,6 +46,17 @@ class RewriteCommand(unittest.TestCase):
     def test_new_lines_are_aligned_like_the_others(self):
         self.assertEqual(rewrite(SHADER, "--fold"), FOLDED)
 
+    def test_raw_words_that_may_name_ids_are_refused(self):
+        peeling = ["--loop", "%loop", "--peel-first", "1"]
+        for raw in ("OpUnknown(62, 3) 2 7", "!0x0003003e !2 !7", "OpStore %out !7"):
+            text = SHADER.replace("OpReturn", f"{raw}\nOpReturn")
+            for options in (["--dce"], ["--fold"], peeling):
+                done = program.run("rewrite", "-", *options, stdin=text)
+                self.assertEqual((done.returncode, done.stdout), (1, ""))
+                self.assertIn("raw words on line 26", done.stderr)
+        enumerant = "Workgroup %int", "!4 %int"
+        self.assertEqual(rewrite(SHADER.replace(*enumerant), "--fold"), FOLDED.replace(*enumerant))
+
     def test_files_as_people_save_them(self):
         habits = {
             "CRLF": lambda text: text.replace("\n", "\r\n"),

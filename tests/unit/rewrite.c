@@ -51,6 +51,13 @@ START_TEST(fold_reuses_a_constant) {
 }
 END_TEST
 
+START_TEST(raw_words_may_use_any_result) {
+    const char *source = BODY("%sum = OpIAdd %int %int_1 %int_2\nOpStore %out !24\n");
+    check_inst(REWRITE_REMOVE, source, "%sum", "", NULL);
+    check_file(REWRITE_REMOVE, source, NULL);
+}
+END_TEST
+
 START_TEST(fold_declares_only_what_is_still_used) {
     check_file(REWRITE_FOLD,
                BODY("%twelve = OpIMul %int %int_3 %int_4\n"
@@ -258,9 +265,10 @@ START_TEST(fresh_ids_are_legal_and_unused) {
 }
 END_TEST
 
-SUITE("rewrite", fold_reuses_a_constant, fold_declares_only_what_is_still_used,
-      fold_avoids_taken_names_and_special_constants, assumptions_are_for_single_actions_only,
-      a_pinned_effect_stays, comments_and_neighbours_stay, groups_lose_only_the_removed_target,
-      simplify_keeps_the_name_and_the_comment, simplify_follows_chains_of_copies,
-      reuse_reaches_phis, remove_takes_one_instruction, effects_are_not_dead,
-      remove_all_keeps_the_interface, broken_code_is_left_alone, fresh_ids_are_legal_and_unused)
+SUITE("rewrite", fold_reuses_a_constant, raw_words_may_use_any_result,
+      fold_declares_only_what_is_still_used, fold_avoids_taken_names_and_special_constants,
+      assumptions_are_for_single_actions_only, a_pinned_effect_stays, comments_and_neighbours_stay,
+      groups_lose_only_the_removed_target, simplify_keeps_the_name_and_the_comment,
+      simplify_follows_chains_of_copies, reuse_reaches_phis, remove_takes_one_instruction,
+      effects_are_not_dead, remove_all_keeps_the_interface, broken_code_is_left_alone,
+      fresh_ids_are_legal_and_unused)

@@ -102,6 +102,21 @@ START_TEST(nothing_is_forwarded_across_what_may_write) {
 }
 END_TEST
 
+START_TEST(raw_words_may_write_any_variable) {
+    check_value(BODY("OpUnknown(62, 3) 30 14\n" LOAD), "?");
+    check_value(BODY(LOOP("", LOAD "!0x0003003e !30 !14\n")), "?");
+    check_value(BODY("%y = OpLoad %int %v !0\n" LOAD), "1");
+    Fixture f = fixture_new(BODY("%r = OpLoad %int %own\n%c = OpFunctionCall %void %main\n"),
+                            FIXTURE_OPENED);
+    ck_assert_ptr_nonnull(facts_of(f.module, fixture_inst(&f, "%r")).value);
+    fixture_replace(&f, "Call %void %main", "Call %void %main !29");
+    ck_assert_ptr_null(facts_of(f.module, fixture_inst(&f, "%r")).value);
+    fixture_replace(&f, " !29", "");
+    ck_assert_ptr_nonnull(facts_of(f.module, fixture_inst(&f, "%r")).value);
+    fixture_free(&f);
+}
+END_TEST
+
 START_TEST(private_variables_hold_until_anything_writes_them) {
     check_value(BODY("%r = OpLoad %int %own\n"), "4");
     check_value(BODY("%r = OpLoad %int %own\n") "%f = OpFunction %void None %fn\n%l = OpLabel\n"
@@ -423,7 +438,8 @@ START_TEST(an_edit_leaves_other_functions_alone) {
 END_TEST
 
 SUITE("sweep", loads_see_stores, only_a_load_that_no_store_reaches_is_unset,
-      nothing_is_forwarded_across_what_may_write, private_variables_hold_until_anything_writes_them,
+      nothing_is_forwarded_across_what_may_write, raw_words_may_write_any_variable,
+      private_variables_hold_until_anything_writes_them,
       a_copy_reads_its_source_and_writes_its_target,
       a_pointer_chain_is_followed_while_it_stays_in_its_object,
       a_load_sees_a_store_at_the_same_unknown_index,
