@@ -92,3 +92,8 @@ void builder_free(Builder *builder) {
     free(builder->data);
     *builder = (Builder){0};
 }
+
+void builder_truncate(Builder *builder, size_t length) {
+    if (length < builder->length)
+        builder->data[builder->length = length] = 0;
+}

@@ -57,6 +57,8 @@ void builder_char(Builder *builder, char byte);
 /* In decimal, at a fraction of the cost of builder_format. */
 void builder_number(Builder *builder, uint64_t number);
 void builder_format(Builder *builder, const char *format, ...) PRINTF_LIKE(2);
+/* Takes back what was appended after the first `length` bytes. */
+void builder_truncate(Builder *builder, size_t length);
 /* Valid until the builder changes. */
 Str builder_view(const Builder *builder);
 /* Moves the text into the arena and leaves the builder empty. */

@@ -308,18 +308,18 @@ bool checker_advance(Checker *checker, uint32_t budget) {
     return run->phase == PHASE_DONE;
 }
 
-void checker_find_errors(Checker *checker) {
+static void find_errors(Checker *checker) {
     while (checker->run.phase < PHASE_WARNINGS)
         step(checker, LARGE_BUDGET);
 }
 
 bool checker_has_errors(Checker *checker) {
-    checker_find_errors(checker);
+    find_errors(checker);
     return checker->run.findings.errors;
 }
 
 Target checker_target(Checker *checker) {
-    checker_find_errors(checker);
+    find_errors(checker);
     return checker->run.target;
 }
 

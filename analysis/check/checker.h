@@ -26,12 +26,11 @@ void checker_restart(Checker *checker, CheckOptions options);
 /* Goes through about `budget` more instructions; 1,000 is well under a millisecond. True once all
  * is done. Like an edit, it ends the life of pointers into facts. */
 bool checker_advance(Checker *checker, uint32_t budget);
-/* Goes on until every error of our own and the target are known. Linear; never runs the sweep. */
-void checker_find_errors(Checker *checker);
 
 /* What has been found so far, in the order of the text. Lasts until the checker is next used. */
 Diagnostics checker_diagnostics(Checker *checker);
-/* These two call checker_find_errors. The validator is for a module without errors. */
+/* These two go on until every error of our own and the target are known, which takes linear time
+ * and never runs the sweep. The validator is for a module without errors. */
 bool checker_has_errors(Checker *checker);
 Target checker_target(Checker *checker);
 /* Adds what the validator said of this very text and target, in the buffer's own ids. */

@@ -16,7 +16,7 @@ void findings_free(Findings *findings) {
 }
 
 static Span first_line_of(const Ir *ir, Span span) {
-    Span line = text_line(ir->text, text_line_of(ir->text, span.start));
+    Span line = text_line_at(ir->text, span.start);
     return (Span){span.start, span.end < line.end ? span.end : line.end};
 }
 

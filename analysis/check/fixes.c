@@ -3,6 +3,7 @@
 #include "analysis/check/ids.h"
 #include "analysis/check/needs.h"
 #include "analysis/check/spelling.h"
+#include "analysis/ir/capability.h"
 
 enum { MOST_DIAGNOSTICS_MENDED = 8 };
 
@@ -38,20 +39,13 @@ static Str change_to(Mender *mender, Str name) {
 
 /* Spelling */
 
-static bool is_numbered(Str id) {
-    size_t at = 1;
-    while (at < id.length && id.data[at] >= '0' && id.data[at] <= '9')
-        at++;
-    return at == id.length;
-}
-
 /* A definition that nothing uses is the likelier one. Numbers all look alike, so only that counts.
  */
 static void mend_id(Mender *mender) {
     const Ir *ir = mender->ir;
     const Operand *use = mender->diagnostic->operand;
     Spelling spelling = {.word = ir_id_name(ir, use->value)};
-    bool numbered = is_numbered(spelling.word);
+    bool numbered = ir_is_numbered(ir, use->value);
     for (IdRef id = 1; id < ir->ids.count; id++) {
         bool is_used = ir_id(ir, id)->use_count;
         if (ir_definition(ir, id) && !(numbered && is_used) &&
@@ -112,6 +106,7 @@ static void mend_name(Mender *mender) {
 
 /* Declarations */
 
+/* A lone CR would not end a comment, so a file of those gets CRLF too. */
 static const char *line_end_of(const Text *text) {
     uint32_t end = text_line(text, 0).end;
     return end < text_length(text) && text_byte(text, end) == '\r' ? "\r\n" : "\n";
@@ -127,7 +122,7 @@ static void declare(Mender *mender, Str line, bool is_capability) {
          next = ir_next(ir, next))
         last = next;
     Span model = ir_span(ir, last ? last : next);
-    Span model_line = text_line(ir->text, text_line_of(ir->text, model.start));
+    Span model_line = text_line_at(ir->text, model.start);
     Span indent = {model_line.start, model_line.start};
     while (indent.end < model.start && strchr(" \t", text_byte(ir->text, indent.end)))
         indent.end++;
@@ -138,7 +133,7 @@ static void declare(Mender *mender, Str line, bool is_capability) {
     Str text = str_format(mender->arena, "%.*s%s%.*s", STR_ARG(line), line_end, STR_ARG(margin));
     if (last) {
         /* After the comment that ends its line, unless another instruction comes first. */
-        at = text_line(ir->text, text_line_of(ir->text, model.end)).end;
+        at = text_line_at(ir->text, model.end).end;
         at = next && ir_span(ir, next).start < at ? model.end : at;
         text = str_format(mender->arena, "%s%.*s%.*s", line_end, STR_ARG(margin), STR_ARG(line));
     }
@@ -156,7 +151,7 @@ static void declare_extension(Mender *mender, const char *name) {
 static void mend_capability(Mender *mender) {
     const GrammarEntry *feature = mender->diagnostic->feature;
     for (uint32_t i = 0; i < feature->capability_count; i++) {
-        const GrammarEntry *capability = needs_capability(feature->capabilities[i]);
+        const GrammarEntry *capability = capability_entry(feature->capabilities[i]);
         if (!capability)
             continue;
         declare(mender, str_format(mender->arena, "OpCapability %s", capability->name), true);
@@ -195,10 +190,9 @@ static void mend_header(Mender *mender) {
         replace(mender, header, version);
         offer(mender, str_format(mender->arena, "Change the version header to %s", version.data));
     } else if (mender->diagnostic->code == CHECK_VERSION_HEADER) {
-        uint32_t start =
-            text_line(ir->text, text_line_of(ir->text, mender->diagnostic->span.start)).start;
-        start =
-            !start && text_byte(ir->text, 0) == '\xEF' ? (uint32_t)strlen("\xEF\xBB\xBF") : start;
+        uint32_t start = text_line_at(ir->text, mender->diagnostic->span.start).start;
+        start = !start && text_byte(ir->text, 0) == '\xEF' ? (uint32_t)strlen(TEXT_BYTE_ORDER_MARK)
+                                                           : start;
         replace(mender, (Span){start, start},
                 str_format(mender->arena, "; Version: %s%s", version.data, line_end_of(ir->text)));
         offer(mender, str_format(mender->arena, "Add a version header for %s", version.data));
@@ -260,8 +254,7 @@ Fixes fixes_for(Arena *arena, Checker *checker, const Diagnostic *diagnostic) {
 Fixes fixes_in(Arena *arena, Checker *checker, Span span) {
     Mender mender = mender_new(arena, checker);
     const Text *text = mender.ir->text;
-    Span lines = {text_line(text, text_line_of(text, span.start)).start,
-                  text_line(text, text_line_of(text, span.end)).end};
+    Span lines = {text_line_at(text, span.start).start, text_line_at(text, span.end).end};
     Diagnostics diagnostics = checker_diagnostics(checker);
     uint32_t mended = 0;
     ARRAY_EACH (diagnostic, diagnostics)

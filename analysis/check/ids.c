@@ -1,6 +1,7 @@
 #include "analysis/check/ids.h"
 
 #include "analysis/check/syntax.h"
+#include "analysis/syntax/lexer.h"
 
 typedef enum {
     ID_ANY, /* as a need; as what an id is: something that we do not judge */
@@ -280,11 +281,8 @@ static bool could_be_its_name(const Ir *ir, const Operand *use, InstRef inst, ui
 
 /* 0 unless the id is a number. */
 static uint64_t number_of(const Ir *ir, IdRef id) {
-    Str name = ir_id_name(ir, id);
     uint64_t number = 0;
-    bool is_number = id && number_parse(str_slice(name, 1, name.length),
-                                        (NumberFormat){NUMBER_UNSIGNED, 32}, &number) == NUMBER_OK;
-    return is_number ? number : 0;
+    return id && lexer_id_number(ir_id_name(ir, id), &number) ? number : 0;
 }
 
 enum { NEIGHBOURHOOD = 4 };

@@ -17,8 +17,7 @@ void interface_free(Interfaces *interfaces) {
 uint32_t interface_since(const Findings *findings, IdRef id) {
     InstRef variable = findings_trusted(findings, id);
     const Inst *inst = ir_inst(findings->ir, variable);
-    if (inst->function ||
-        (inst->opcode != SpvOpVariable && inst->opcode != SpvOpUntypedVariableKHR))
+    if (inst->function || !grammar_is_variable(inst->opcode))
         return 0;
     uint64_t storage = ir_arg_literal(findings->ir, variable, 0);
     if (storage == SpvStorageClassInput || storage == SpvStorageClassOutput)

@@ -3,6 +3,7 @@
 #include "analysis/check/needs.h"
 
 #include "analysis/check/interface.h"
+#include "analysis/ir/capability.h"
 
 #define NEEDS_ONE_OF(text, ...)                                                                    \
     {                                                                                              \
@@ -53,37 +54,9 @@ void needs_free(Needs *needs) {
     map_free(&needs->capabilities);
 }
 
-const GrammarEntry *needs_capability(uint32_t value) {
-    return grammar_by_value(&grammar.kinds[grammar_kind_named("Capability")].enumerants, value);
-}
-
-static void enable(Map *enabled, uint32_t capability) {
-    U32Array pending = {0};
-    array_push(&pending, capability);
-    while (pending.count) {
-        const GrammarEntry *entry = needs_capability(pending.items[--pending.count]);
-        if (!entry || map_get(enabled, entry->value))
-            continue;
-        map_put(enabled, entry->value, true);
-        for (uint32_t i = 0; i < entry->capability_count; i++)
-            array_push(&pending, entry->capabilities[i]);
-    }
-    array_free(&pending);
-}
-
 static void enable_implied(Map *enabled, const GrammarEntry *capability) {
     for (uint32_t i = 0; capability && i < capability->capability_count; i++)
-        enable(enabled, capability->capabilities[i]);
-}
-
-Map needs_enabled_capabilities(const Ir *ir) {
-    Map enabled = {0};
-    InstList preamble = ir_preamble(ir);
-    ARRAY_EACH (inst, preamble)
-        if (ir_inst(ir, *inst)->opcode == SpvOpCapability &&
-            ir_arg(ir, *inst, 0)->form == FORM_NAME)
-            enable(&enabled, ir_arg(ir, *inst, 0)->value);
-    return enabled;
+        capability_enable(enabled, capability->capabilities[i]);
 }
 
 static uint64_t extension_key(Str name) {
@@ -166,7 +139,7 @@ void needs_note(Needs *needs, Findings *findings, InstRef inst) {
     const Ir *ir = findings->ir;
     uint32_t opcode = ir_inst(ir, inst)->opcode;
     if (opcode == SpvOpCapability)
-        enable(&needs->capabilities, ir_arg(ir, inst, 0)->value);
+        capability_enable(&needs->capabilities, ir_arg(ir, inst, 0)->value);
     else if (opcode == SpvOpExtension)
         note_extension(needs, &findings->arena, ir, inst);
     else if (opcode == SpvOpTypeInt || opcode == SpvOpTypeFloat)
@@ -218,7 +191,7 @@ static bool lacks_capability(const Needs *needs, const Need *need, uint32_t vers
         for (uint32_t i = 0; i < entry->capability_count; i++) {
             if (map_get(&needs->capabilities, entry->capabilities[i]))
                 return false;
-            const GrammarEntry *capability = needs_capability(entry->capabilities[i]);
+            const GrammarEntry *capability = capability_entry(entry->capabilities[i]);
             could_declare |=
                 capability && (capability->version <= version || capability->extension_count ||
                                capability->capability_count);
@@ -293,7 +266,7 @@ static void report_capabilities(Needs *needs, Findings *findings, uint32_t versi
     /* Without Geometry a module also lacks the Shader that it implies: one mistake. */
     ARRAY_EACH (need, needs->items)
         if (need->feature->capability_count == 1 && lacks_capability(needs, need, version))
-            enable_implied(&needs->capabilities, needs_capability(need->feature->capabilities[0]));
+            enable_implied(&needs->capabilities, capability_entry(need->feature->capabilities[0]));
     /* What leaves no choice goes first, and may settle what does. */
     for (int with_choice = 0; with_choice < 2; with_choice++) {
         ARRAY_EACH (need, needs->items) {
@@ -306,7 +279,7 @@ static void report_capabilities(Needs *needs, Findings *findings, uint32_t versi
                          list_choices(findings, feature, false))
                 ->feature = feature;
             for (uint32_t i = 0; i < feature->capability_count; i++)
-                enable(&needs->capabilities, feature->capabilities[i]);
+                capability_enable(&needs->capabilities, feature->capabilities[i]);
             assume_extensions(needs, feature);
         }
     }

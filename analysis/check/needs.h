@@ -27,6 +27,3 @@ void needs_bound_versions(Needs *needs);
 void needs_report(Needs *needs, Findings *findings, Target target);
 /* An extension that must come with this capability in this version, and is missing; or null. */
 const char *needs_extension_for(const Ir *ir, const GrammarEntry *capability, uint32_t version);
-const GrammarEntry *needs_capability(uint32_t value);
-/* Those that are declared, and those that they imply. The caller frees the map. */
-Map needs_enabled_capabilities(const Ir *ir);

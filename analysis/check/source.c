@@ -28,7 +28,7 @@ bool source_begin(Findings *findings) {
         findings_add(findings, CHECK_ENCODING, (Place){0}, "%s", problem);
         return false;
     }
-    if (str_starts_with(start, STR("\xEF\xBB\xBF")) && ir_count(findings->ir))
+    if (str_starts_with(start, STR(TEXT_BYTE_ORDER_MARK)) && ir_count(findings->ir))
         findings_add(findings, CHECK_BYTE_ORDER_MARK, (Place){.span = {0, 3}},
                      "spirv-as rejects this byte-order mark; save the file as UTF-8 without one");
     return true;
@@ -60,7 +60,7 @@ static void scan_for_nul(SourceScan *scan, Findings *findings, Str chunk) {
 static Span comment_before(const Ir *ir, uint32_t offset) {
     InstRef inst = ir_at_offset(ir, offset);
     uint32_t code_end = inst ? ir_span(ir, inst).end : 0;
-    uint32_t at = text_line(ir->text, text_line_of(ir->text, offset)).start;
+    uint32_t at = text_line_at(ir->text, offset).start;
     for (at = at > code_end ? at : code_end; at < offset; at++)
         if (text_byte(ir->text, at) == ';')
             return (Span){at, offset};

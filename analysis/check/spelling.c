@@ -1,4 +1,5 @@
 #include "analysis/check/spelling.h"
+#include "analysis/base/ascii.h"
 
 enum { LONGEST_NAME = 127, COST_OF_CASE = 2, COST_OF_EDIT = 32, MOST_EDITS = 3 };
 
@@ -7,10 +8,9 @@ static uint32_t least(uint32_t a, uint32_t b) {
 }
 
 static uint32_t cost_of_change(char from, char to) {
-    bool is_letter = (from | 0x20) >= 'a' && (from | 0x20) <= 'z';
     if (from == to)
         return 0;
-    return is_letter && (from ^ to) == 0x20 ? COST_OF_CASE : COST_OF_EDIT;
+    return ascii_is_letter(from) && (from ^ to) == 0x20 ? COST_OF_CASE : COST_OF_EDIT;
 }
 
 /* The optimal string alignment distance, or something over `limit` once it must exceed that. */

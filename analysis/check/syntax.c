@@ -1,5 +1,6 @@
 #include "analysis/check/syntax.h"
 
+#include "analysis/base/ascii.h"
 #include "analysis/check/ids.h"
 
 #include <ctype.h>
@@ -38,7 +39,7 @@ static const char *look_alike_hint(Str word) {
     static const char *const hints[][2] = {
         {"\xC2\xA0", "; it holds a no-break space"},
         {"\xE2\x80\x8B", "; it holds a zero-width space"},
-        {"\xEF\xBB\xBF", "; it holds a byte-order mark"},
+        {TEXT_BYTE_ORDER_MARK, "; it holds a byte-order mark"},
         {"\xE2\x80\x9C", "; it holds a typographic quote"},
         {"\xE2\x88\x92", "; it holds a typographic minus"},
         {"\xA0", "; it holds a byte that is not ASCII"},
@@ -78,7 +79,7 @@ static const Type *literal_type(const Ir *ir, const Operand *operand) {
 
 static void report_out_of_range(Findings *findings, const Operand *operand) {
     const Type *type = literal_type(findings->ir, operand);
-    NumberFormat format = type ? type->format : (NumberFormat){NUMBER_UNSIGNED, 32};
+    NumberFormat format = type ? type->format : NUMBER_WORD;
     Builder rest = {0};
     builder_format(&rest, " does not fit %s",
                    type ? findings_type(findings, type) : "this operand");
@@ -105,8 +106,7 @@ static const char *why_malformed(const Ir *ir, const Operand *operand) {
                       : " is not a float, such as 1.5 or 2e-3";
     if (word.data[0] == '-' && (!type || type->format.encoding == NUMBER_UNSIGNED))
         return " is not an unsigned integer";
-    if (!is_hex && digits.length > 1 && digits.data[0] == '0' && digits.data[1] >= '0' &&
-        digits.data[1] <= '9')
+    if (!is_hex && digits.length > 1 && digits.data[0] == '0' && ascii_is_digit(digits.data[1]))
         return " is not an integer; a leading 0 makes it octal";
     return " is not an integer";
 }

@@ -1,5 +1,6 @@
 #include "analysis/check/translation.h"
 
+#include "analysis/base/ascii.h"
 #include "analysis/syntax/lexer.h"
 
 enum { LONGEST_MESSAGE = 3000 };
@@ -29,12 +30,8 @@ static IdRef id_numbered(Numbering *numbering, uint32_t number) {
     return number && number <= numbering->ids.count ? numbering->ids.items[number - 1] : 0;
 }
 
-static bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
-
 static bool is_word_byte(char byte) {
-    return is_digit(byte) || byte == '_' || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+    return ascii_is_digit(byte) || byte == '_' || ascii_is_letter(byte);
 }
 
 static bool ends_with_words(Str text, const char *words) {
@@ -85,7 +82,7 @@ static const char *translate(Findings *findings, Str text, U32Array *mentioned) 
     for (uint32_t at = 0; at < text.length && out.length <= LONGEST_MESSAGE;) {
         Span digits = {at, at};
         uint64_t number = 0;
-        for (; digits.end < text.length && is_digit(text.data[digits.end]); digits.end++)
+        for (; digits.end < text.length && ascii_is_digit(text.data[digits.end]); digits.end++)
             number = number > UINT32_MAX ? number : number * 10 + (text.data[digits.end] - '0');
         Span written =
             digits.end > at && number <= UINT32_MAX ? id_around(text, digits) : (Span){0};

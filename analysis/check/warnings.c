@@ -146,7 +146,7 @@ static void check_index(Visit *visit, InstRef chain, uint32_t arg, const Type *t
 static void check_indices(Visit *visit, InstRef chain) {
     const Ir *ir = visit->findings->ir;
     const Type *pointer = type_of(ir, ir_arg_id(ir, chain, 0));
-    const Type *type = type_is(pointer, TYPE_POINTER) ? type_declared(ir, pointer->pointee) : NULL;
+    const Type *type = type_pointee(ir, pointer);
     for (uint32_t i = 1; type && i < ir_arg_count(ir, chain); i++) {
         if (type->kind == TYPE_STRUCT) {
             InstRef member = ir_definition(ir, ir_arg_id(ir, chain, i));

@@ -109,6 +109,10 @@ bool grammar_is_constant(uint32_t opcode) {
            grammar_has_result(entry);
 }
 
+bool grammar_is_variable(uint32_t opcode) {
+    return opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR;
+}
+
 bool grammar_is_terminator(uint32_t opcode) {
     switch (opcode) {
     case SpvOpBranch:

@@ -1,5 +1,6 @@
 #include "analysis/ide/completion.h"
 
+#include "analysis/base/ascii.h"
 #include "analysis/base/map.h"
 #include "analysis/ide/match.h"
 #include "analysis/ide/outline.h"
@@ -175,7 +176,7 @@ static void write_placeholder(Builder *out, const GrammarSlot *slot, unsigned nu
     const char *quote = kind->category == KIND_STRING ? "\"" : "";
     builder_format(out, " %s${%u:%s", quote, number, is_id ? "%" : "");
     for (; *name && *name != ','; name++)
-        if (((*name | ' ') >= 'a' && (*name | ' ') <= 'z') || (*name >= '0' && *name <= '9'))
+        if (ascii_is_letter(*name) || ascii_is_digit(*name))
             builder_char(out, *name);
     builder_format(out, "}%s", quote);
 }

@@ -43,11 +43,8 @@ static void write_constant(Builder *out, Module *module, InstRef inst) {
     const Value *value = facts_of(module, inst).value;
     if (!value)
         return;
-    Builder text = {0};
-    value_write(&text, value, MOST_SCALARS);
     builder_char(out, ' ');
-    describe_result(out, builder_view(&text), value->assumes);
-    builder_free(&text);
+    describe_value(out, value, MOST_SCALARS);
 }
 
 static const GrammarEntry *debug_entry(const Ir *ir, InstRef inst) {
@@ -111,10 +108,17 @@ void describe_name(Builder *out, const Ir *ir, IdRef id) {
     arena_free(&arena);
 }
 
-void describe_result(Builder *out, Str text, Assumes assumes) {
-    describe_mark(out, assumes);
-    builder_add(out, text);
-    describe_basis(out, assumes);
+void describe_type(Builder *out, const Ir *ir, IdRef id, size_t most) {
+    Builder name = {0};
+    type_write(&name, ir, id);
+    markup_line(out, builder_view(&name), most);
+    builder_free(&name);
+}
+
+void describe_value(Builder *out, const Value *value, uint32_t most_scalars) {
+    describe_mark(out, value->assumes);
+    value_write(out, value, most_scalars);
+    describe_basis(out, value->assumes);
 }
 
 void describe_mark(Builder *out, Assumes assumes) {
@@ -130,12 +134,4 @@ void describe_basis(Builder *out, Assumes assumes) {
 
 void describe_count(Builder *out, uint64_t count, const char *noun) {
     builder_format(out, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
-}
-
-bool describe_is_numbered(const Ir *ir, IdRef id) {
-    Str name = ir_id_name(ir, id);
-    for (size_t i = 1; i < name.length; i++)
-        if (name.data[i] < '0' || name.data[i] > '9')
-            return false;
-    return name.length > 1;
 }

@@ -13,12 +13,12 @@ void describe_id(Builder *out, Module *module, IdRef id);
 InstRef describe_debug_name(const Ir *ir, InstRef inst);
 /* The id's OpName if it has one, and else the id with its '%'. */
 void describe_name(Builder *out, const Ir *ir, IdRef id);
-/* "= 7", "≈ 0.5" or "= 96 (spec default)", around `text`. */
-void describe_result(Builder *out, Str text, Assumes assumes);
-/* What that puts before the text, and what after it. */
+/* The name of a type, cut after `most` bytes. */
+void describe_type(Builder *out, const Ir *ir, IdRef id, size_t most);
+/* "= 7", "≈ 0.5" or "= 96 (spec default)". */
+void describe_value(Builder *out, const Value *value, uint32_t most_scalars);
+/* What that puts before the value, and what after it. */
 void describe_mark(Builder *out, Assumes assumes);
 void describe_basis(Builder *out, Assumes assumes);
 /* "1 use" or "2 uses". */
 void describe_count(Builder *out, uint64_t count, const char *noun);
-/* Whether the id is a bare number, such as "%17". */
-bool describe_is_numbered(const Ir *ir, IdRef id);

@@ -199,10 +199,6 @@ static bool has_lanes(const Type *type) {
     return type_is_scalar(type_lane(type));
 }
 
-static IdRef pointee_of(const Ir *ir, const Type *pointer) {
-    return type_is(pointer, TYPE_POINTER) ? id_of(type_declared(ir, pointer->pointee)) : 0;
-}
-
 /* `model` may be null, or of no use. */
 static Expectation lanes_like(TypeKind kind, const Type *model, bool same_width) {
     bool known = has_lanes(model);
@@ -213,7 +209,7 @@ static Expectation lanes_like(TypeKind kind, const Type *model, bool same_width)
 
 static Expectation index_into(const Place *place, const Type *base) {
     const Ir *ir = place->ir;
-    const Type *type = type_declared(ir, pointee_of(ir, base));
+    const Type *type = type_pointee(ir, base);
     for (uint32_t i = 1; type && i < place->index; i++) {
         InstRef index = ir_definition(ir, ir_arg_id(ir, place->inst, place->first + i));
         type = type_member(type, type->kind == TYPE_STRUCT ? ir_arg_literal(ir, index, 0) : 0);
@@ -289,7 +285,7 @@ static Expectation expect_type(const Place *place, char letter) {
     case 'q':
         return (Expectation){.kinds = BIT(TYPE_POINTER), .pointee = id_of(result)};
     case 'z':
-        return (Expectation){.type = pointee_of(ir, result), .only_global = true};
+        return (Expectation){.type = id_of(type_pointee(ir, result)), .only_global = true};
     case 'K':
     case 'P':
         if (letter == 'K' && type_is(result, TYPE_VECTOR))
@@ -298,7 +294,7 @@ static Expectation expect_type(const Place *place, char letter) {
     case '1':
         return (Expectation){.type = id_of(first)};
     case 'o':
-        return (Expectation){.type = pointee_of(ir, first)};
+        return (Expectation){.type = id_of(type_pointee(ir, first))};
     case 'A':
         return (Expectation){.type = parameter_type(place)};
     case 'x':

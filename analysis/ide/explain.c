@@ -1,5 +1,6 @@
 #include "analysis/ide/explain.h"
 
+#include "analysis/base/ascii.h"
 #include "analysis/ide/hint.h"
 #include "analysis/ide/lens.h"
 #include "analysis/ide/markup.h"
@@ -27,10 +28,10 @@ typedef struct Explainer {
 
 static LineEnd line_end_after(Str source, uint32_t at) {
     bool follows_more = false;
-    while (at < source.length && source.data[at] != '\n' && source.data[at] != '\r') {
+    while (at < source.length && !ascii_is_line_end(source.data[at])) {
         if (source.data[at] == ';')
             return (LineEnd){lexer_comment_end(source, at), at, follows_more};
-        if (source.data[at] == ' ' || source.data[at] == '\t') {
+        if (ascii_is_blank(source.data[at])) {
             at++;
         } else {
             uint32_t end = lexer_next(source, at).span.end;
@@ -61,7 +62,7 @@ static void flush(Explainer *explainer) {
         edit.text = str_copy(explainer->arena, builder_view(&explainer->notes));
         array_push(&explainer->edits, edit);
     }
-    markup_truncate(&explainer->notes, 0);
+    builder_truncate(&explainer->notes, 0);
 }
 
 static void start_note(Explainer *explainer) {

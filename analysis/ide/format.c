@@ -1,5 +1,6 @@
 #include "analysis/ide/format.h"
 
+#include "analysis/base/ascii.h"
 #include "analysis/ide/comments.h"
 #include "analysis/syntax/lexer.h"
 
@@ -20,14 +21,6 @@ Str format_indent(size_t length) {
     return str_slice(spaces, 0, taken < spaces.length ? spaces.length - taken : 0);
 }
 
-static bool is_blank(char byte) {
-    return byte == ' ' || byte == '\t';
-}
-
-static bool is_line_end(char byte) {
-    return byte == '\n' || byte == '\r';
-}
-
 static void replace(Formatter *formatter, Span span, Str wanted) {
     const Text *text = formatter->ir->text;
     while (span.end > span.start && wanted.length && wanted.data[wanted.length - 1] == ' ' &&
@@ -43,14 +36,14 @@ static void replace(Formatter *formatter, Span span, Str wanted) {
 /* The blanks at the end of `gap`. */
 static Span blanks_ending(const Text *text, Span gap) {
     uint32_t start = gap.end;
-    while (start > gap.start && is_blank(text_byte(text, start - 1)))
+    while (start > gap.start && ascii_is_blank(text_byte(text, start - 1)))
         start--;
     return (Span){start, gap.end};
 }
 
 static bool has_line_end(const Text *text, Span span) {
     for (uint32_t at = span.start; at < span.end; at++)
-        if (is_line_end(text_byte(text, at)))
+        if (ascii_is_line_end(text_byte(text, at)))
             return true;
     return false;
 }
@@ -61,7 +54,8 @@ static void trim_lines(Formatter *formatter, Span gap) {
     while (gap.start < gap.end) {
         Span comment = comments_next(text, gap);
         for (uint32_t at = gap.start; at <= comment.start; at++)
-            if (at == text_length(text) || (at < comment.start && is_line_end(text_byte(text, at))))
+            if (at == text_length(text) ||
+                (at < comment.start && ascii_is_line_end(text_byte(text, at))))
                 replace(formatter, blanks_ending(text, (Span){gap.start, at}), STR(""));
         /* A comment holds every byte up to its LF. */
         gap.start = comment.end;
@@ -126,7 +120,7 @@ static InstRef format_run(Formatter *formatter, InstRef first, bool *broken) {
     }
     Span gap = comments_gap_after(ir, last);
     if (*broken) {
-        while (gap.start < gap.end && is_blank(text_byte(ir->text, gap.start)))
+        while (gap.start < gap.end && ascii_is_blank(text_byte(ir->text, gap.start)))
             gap.start++;
     } else {
         for (InstRef inst = first; inst != ir_next(ir, last); inst = ir_next(ir, inst))
@@ -160,11 +154,11 @@ TextEdits format_edits(Arena *arena, const Ir *ir, Span span, Pace *pace) {
     const Text *text = ir->text;
     /* A selection of whole lines ends at the start of the next. */
     uint32_t last_line = text_line_of(text, span.end > span.start ? span.end - 1 : span.end);
-    Formatter formatter = {.arena = arena,
-                           .ir = ir,
-                           .lines = {text_line(text, text_line_of(text, span.start)).start,
-                                     text_line(text, last_line).end},
-                           .line_end = line_end_of(text)};
+    Formatter formatter = {
+        .arena = arena,
+        .ir = ir,
+        .lines = {text_line_at(text, span.start).start, text_line(text, last_line).end},
+        .line_end = line_end_of(text)};
     InstRef inst = ir_at_offset(ir, formatter.lines.start);
     if (!inst) {
         trim_lines(&formatter, comments_gap_after(ir, 0));

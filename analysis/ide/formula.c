@@ -100,8 +100,7 @@ static bool write_selection(Builder *out, Reader *reader, const Simplified *form
         if (i < first && form->operands[i].id)
             selection.from[i] = form->operands[i].id;
         else if (i >= first &&
-                 number_parse(form->operands[i].word, (NumberFormat){NUMBER_UNSIGNED, 32},
-                              &index) == NUMBER_OK)
+                 number_parse(form->operands[i].word, NUMBER_WORD, &index) == NUMBER_OK)
             indices[i - first] = (uint32_t)index;
         else
             return false;

@@ -179,7 +179,7 @@ static void write_numbered(const Hinting *hinting, IdRef id) {
     InstRef definition = ir_sound_definition(reader->ir, id);
     bool is_local = ir_inst(reader->ir, definition)->function != 0;
     if (!definition || (is_local && !ir_id(reader->ir, id)->annotations) ||
-        !describe_is_numbered(reader->ir, id))
+        !ir_is_numbered(reader->ir, id))
         return;
     uint64_t key = map_pair(id, definition == hinting->inst);
     uint32_t place = is_local ? 0 : map_get(&reader->label_places, key);

@@ -19,7 +19,7 @@ void hover_write_binding(Builder *out, const Ir *ir, IdRef variable) {
         Decoration found = annotation_find(ir, variable, ANNOTATION_NO_MEMBER, rows[i].kind);
         if (!found.inst || ir_inst(ir, found.inst)->flags & INST_OPAQUE)
             continue;
-        uint32_t value = (uint32_t)ir_arg_literal(ir, found.inst, found.first_parameter);
+        uint32_t value = (uint32_t)annotation_parameter(ir, found);
         builder_format(out, "%s%s ", out->length > start ? ", " : "", rows[i].word);
         if (rows[i].kind == SpvDecorationBuiltIn)
             builder_text(out, grammar_enumerant_name("BuiltIn", value));
@@ -51,8 +51,7 @@ static IdRef size_constant(const Ir *ir) {
             continue;
         IdRef id = ir_inst(ir, inst)->result;
         Decoration found = annotation_find(ir, id, ANNOTATION_NO_MEMBER, SpvDecorationBuiltIn);
-        if (found.inst &&
-            ir_arg_literal(ir, found.inst, found.first_parameter) == SpvBuiltInWorkgroupSize)
+        if (found.inst && annotation_parameter(ir, found) == SpvBuiltInWorkgroupSize)
             return id;
     }
     return 0;
@@ -190,7 +189,7 @@ static void write_resources(Page *page, InstRef function) {
     for (InstRef inst = ir_at_index(ir, 0); inst && !ir_inst(ir, inst)->function;
          inst = ir_next(ir, inst)) {
         const Inst *at = ir_inst(ir, inst);
-        if (at->opcode != SpvOpVariable && at->opcode != SpvOpUntypedVariableKHR)
+        if (!grammar_is_variable(at->opcode))
             continue;
         const Type *type = type_of(ir, at->result);
         if (type_is(type, TYPE_POINTER) && is_resource(type->storage) &&

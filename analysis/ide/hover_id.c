@@ -6,6 +6,7 @@
 #include "analysis/ide/lens.h"
 #include "analysis/ide/path.h"
 #include "analysis/ir/annotation.h"
+#include "analysis/syntax/number_float.h"
 
 #include <inttypes.h>
 
@@ -18,14 +19,9 @@ static void write_heading(Page *page, IdRef id, Fact fact) {
     size_t bare = draft->length;
     builder_text(draft, ": ");
     if (fact.value) {
-        Builder type = {0};
-        type_write(&type, page->ir, ir_inst(page->ir, inst)->type);
-        markup_line(draft, builder_view(&type), MOST_NAME);
-        builder_free(&type);
+        describe_type(draft, page->ir, ir_inst(page->ir, inst)->type, MOST_NAME);
         builder_char(draft, ' ');
-        describe_mark(draft, fact.value->assumes);
-        value_write(draft, fact.value, MOST_SCALARS);
-        describe_basis(draft, fact.value->assumes);
+        describe_value(draft, fact.value, MOST_SCALARS);
     } else {
         describe_id(draft, page->reader->module, id);
     }
@@ -35,7 +31,7 @@ static void write_heading(Page *page, IdRef id, Fact fact) {
     bool is_struct = ir_inst(page->ir, inst)->opcode == SpvOpTypeStruct;
     if (!said.length || (is_struct && (str_equal(said, spelling) ||
                                        str_equal(said, str_slice(spelling, 1, spelling.length)))))
-        markup_truncate(draft, bare);
+        builder_truncate(draft, bare);
     builder_char(draft, '\n');
     describe_inst(draft, page->ir, inst);
     markup_block(&page->markup, "spvasm", reader_keep(page->reader));
@@ -80,19 +76,6 @@ static void write_assumptions(Page *page, Assumes assumes) {
     }
 }
 
-static unsigned exponent_width(NumberFormat format) {
-    switch (format.encoding) {
-    case NUMBER_BFLOAT16:
-        return 8;
-    case NUMBER_E4M3:
-        return 4;
-    case NUMBER_E5M2:
-        return 5;
-    default:
-        return format.width == 64 ? 11 : format.width == 32 ? 8 : 5;
-    }
-}
-
 /* An integer's bits go in fours; a float's as its sign, exponent and fraction. */
 static void write_bits(Page *page, const Value *value) {
     Builder *draft = &page->reader->draft;
@@ -105,7 +88,7 @@ static void write_bits(Page *page, const Value *value) {
     for (unsigned bit = width; bit--;) {
         builder_char(draft, value->bits >> bit & 1 ? '1' : '0');
         bool ends_group = value->type->kind == TYPE_FLOAT
-                              ? bit == width - 1 || bit == width - 1 - exponent_width(format)
+                              ? bit == width - 1 || bit == number_float_layout(format).fraction_bits
                               : bit % NIBBLE == 0;
         if (ends_group && bit)
             builder_char(draft, ' ');
@@ -199,9 +182,7 @@ static void write_type(Page *page, const Type *type) {
             reader_value(reader, ir_arg_id(page->ir, ir_definition(page->ir, type->id), 1));
         if (value_is_scalar(length) && length->assumes) {
             page_item(page, "Length ");
-            describe_mark(&reader->draft, length->assumes);
-            value_write(&reader->draft, length, 1);
-            describe_basis(&reader->draft, length->assumes);
+            describe_value(&reader->draft, length, 1);
             page_draft_text(page);
         }
     }
@@ -215,9 +196,7 @@ static void write_type(Page *page, const Type *type) {
 
 /* The struct that a type is, holds an array of, or points to. */
 static void write_declaration(Page *page, const Type *type) {
-    if (type_is(type, TYPE_POINTER))
-        type = type_declared(page->ir, type->pointee);
-    type = layout_innermost(type);
+    type = type_innermost(type_is(type, TYPE_POINTER) ? type_pointee(page->ir, type) : type);
     if (!type_is(type, TYPE_STRUCT))
         return;
     layout_declare(&page->reader->draft, &page->reader->layouts, type);

@@ -1,5 +1,6 @@
 #include "analysis/ide/layout.h"
 
+#include "analysis/ide/describe.h"
 #include "analysis/ide/markup.h"
 #include "analysis/ir/annotation.h"
 
@@ -31,7 +32,7 @@ static void read_names(Layouts *layouts, const Type *type, Member *members) {
 }
 
 static void read_decoration(const Ir *ir, Decoration decoration, Member *member) {
-    uint32_t parameter = (uint32_t)ir_arg_literal(ir, decoration.inst, decoration.first_parameter);
+    uint32_t parameter = (uint32_t)annotation_parameter(ir, decoration);
     if (decoration.kind == SpvDecorationOffset && member->offset == LAYOUT_UNKNOWN)
         member->offset = parameter;
     else if (decoration.kind == SpvDecorationMatrixStride && !member->matrix_stride)
@@ -59,26 +60,16 @@ const Member *layout_members(Layouts *layouts, const Type *type) {
     return members;
 }
 
-static bool is_array(const Type *type) {
-    return type_is(type, TYPE_ARRAY) || type_is(type, TYPE_RUNTIME_ARRAY);
-}
-
-const Type *layout_innermost(const Type *type) {
-    while (is_array(type))
-        type = type->element;
-    return type;
-}
-
 bool layout_is_block(const Ir *ir, const Type *type) {
     return type_is(type, TYPE_STRUCT) && (annotation_has(ir, type->id, SpvDecorationBlock) ||
                                           annotation_has(ir, type->id, SpvDecorationBufferBlock));
 }
 
 uint64_t layout_stride(const Ir *ir, const Type *type, const Type *parent, const Member *member) {
-    if (is_array(type)) {
+    if (type_is_array(type)) {
         Decoration stride =
             annotation_find(ir, type->id, ANNOTATION_NO_MEMBER, SpvDecorationArrayStride);
-        return ir_arg_literal(ir, stride.inst, stride.first_parameter);
+        return annotation_parameter(ir, stride);
     }
     bool row_major = member && member->row_major;
     uint64_t scalar = type->format.width / 8, matrix_stride = member ? member->matrix_stride : 0;
@@ -133,18 +124,11 @@ uint64_t layout_size(Layouts *layouts, const Type *type) {
     return size >= LAYOUT_UNKNOWN - start ? LAYOUT_UNKNOWN : start + size;
 }
 
-static void write_type(Builder *out, const Ir *ir, IdRef id) {
-    Builder name = {0};
-    type_write(&name, ir, id);
-    markup_line(out, builder_view(&name), MOST_NAME);
-    builder_free(&name);
-}
-
 static void declare_member(Builder *out, const Ir *ir, const Type *type, uint32_t index,
                            const Member *member) {
     size_t start = out->length;
     builder_text(out, "    ");
-    write_type(out, ir, ir_arg_id(ir, ir_definition(ir, type->id), index));
+    describe_type(out, ir, ir_arg_id(ir, ir_definition(ir, type->id), index), MOST_NAME);
     builder_char(out, ' ');
     if (member->name.length)
         markup_line(out, member->name, MOST_NAME);
@@ -156,7 +140,7 @@ static void declare_member(Builder *out, const Ir *ir, const Type *type, uint32_
             builder_char(out, ' ');
         builder_format(out, " // %u: offset %" PRIu64, index, member->offset);
         const Type *held = type->members[index];
-        uint64_t stride = is_array(held) ? layout_stride(ir, held, NULL, member) : 0;
+        uint64_t stride = type_is_array(held) ? layout_stride(ir, held, NULL, member) : 0;
         if (stride)
             builder_format(out, ", stride %" PRIu64, stride);
         if (member->matrix_stride)
@@ -169,7 +153,7 @@ static void declare_member(Builder *out, const Ir *ir, const Type *type, uint32_
 void layout_declare(Builder *out, Layouts *layouts, const Type *type) {
     const Member *members = layout_members(layouts, type);
     builder_text(out, "struct ");
-    write_type(out, layouts->ir, type->id);
+    describe_type(out, layouts->ir, type->id, MOST_NAME);
     builder_text(out, " {\n");
     for (uint32_t i = 0; i < type->count && i < MOST_MEMBERS; i++)
         declare_member(out, layouts->ir, type, i, &members[i]);

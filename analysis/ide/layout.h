@@ -31,8 +31,6 @@ uint64_t layout_stride(const Ir *ir, const Type *type, const Type *parent, const
 /* The bytes up to the end of the last member or element, or LAYOUT_UNKNOWN. A runtime array at the
  * end counts as empty. */
 uint64_t layout_size(Layouts *layouts, const Type *type);
-/* The type inside any number of arrays. Accepts null. */
-const Type *layout_innermost(const Type *type);
 bool layout_is_block(const Ir *ir, const Type *type);
 /* Appends the struct as a declaration, with offsets, strides and size in comments. */
 void layout_declare(Builder *out, Layouts *layouts, const Type *type);

@@ -92,23 +92,12 @@ static void write_id(Reader *reader, InstRef inst) {
                 MOST_NAME);
 }
 
-/* From its OpFunction to its OpFunctionEnd. Logarithmic time. */
-static uint32_t function_length(const Ir *ir, InstRef function) {
-    uint32_t first = ir_index(ir, function), inside = first, outside = ir_count(ir);
-    while (outside - inside > 1) {
-        uint32_t middle = inside + (outside - inside) / 2;
-        if (ir_inst(ir, ir_at_index(ir, middle))->function == function)
-            inside = middle;
-        else
-            outside = middle;
-    }
-    return outside - first;
-}
-
 void lens_write_size(Builder *out, Module *module, InstRef function) {
+    const Ir *ir = module_ir(module);
+    uint32_t length = ir_index(ir, ir_last_of(ir, function)) - ir_index(ir, function) + 1;
     describe_count(out, facts_cfg(module, function)->block_count, "block");
     builder_text(out, ", ");
-    describe_count(out, function_length(module_ir(module), function), "instruction");
+    describe_count(out, length, "instruction");
 }
 
 static void resolve_size(Reader *reader, InstRef function, U32Array *targets) {

@@ -1,4 +1,5 @@
 #include "analysis/ide/markup.h"
+#include "analysis/base/ascii.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -6,8 +7,8 @@
 
 enum { MOST_CODE = 200, MOST_FORMATTED = 256 };
 
-static bool is_blank(char byte) {
-    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+static bool is_space(char byte) {
+    return ascii_is_blank(byte) || ascii_is_line_end(byte);
 }
 
 static bool is_printable(uint32_t point) {
@@ -52,9 +53,9 @@ void markup_line(Builder *out, Str text, size_t most) {
         if (end > at) {
             builder_add(out, str_slice(text, at, end));
             at = end;
-        } else if (is_blank(text.data[at])) {
+        } else if (is_space(text.data[at])) {
             builder_char(out, ' ');
-            while (at < text.length && is_blank(text.data[at]))
+            while (at < text.length && is_space(text.data[at]))
                 at++;
         } else {
             at = add_character(out, text, at);
@@ -62,11 +63,6 @@ void markup_line(Builder *out, Str text, size_t most) {
     }
     if (at < text.length)
         builder_text(out, "…");
-}
-
-void markup_truncate(Builder *out, size_t length) {
-    if (length < out->length)
-        out->data[out->length = length] = 0;
 }
 
 static bool needs_escape(Str text, size_t at) {
@@ -79,7 +75,7 @@ static bool needs_escape(Str text, size_t at) {
 
 void markup_text(Markup *markup, Str text) {
     for (size_t at = 0; at < text.length;) {
-        if (is_blank(text.data[at])) {
+        if (is_space(text.data[at])) {
             builder_char(&markup->text, ' ');
             at++;
             continue;
@@ -134,7 +130,7 @@ void markup_block(Markup *markup, const char *language, Str text) {
         builder_format(out, "%s\n", language);
     }
     for (size_t at = 0; at < text.length;) {
-        if (!is_blank(text.data[at]))
+        if (!is_space(text.data[at]))
             at = add_character(out, text, at);
         else if (text.data[at++] != '\r')
             builder_char(out, text.data[at - 1]);
@@ -175,6 +171,6 @@ void markup_item(Markup *markup) {
 Str markup_finish(Markup *markup, Arena *arena) {
     Builder *out = &markup->text;
     while (out->length && out->data[out->length - 1] == '\n')
-        markup_truncate(out, out->length - 1);
+        builder_truncate(out, out->length - 1);
     return builder_finish(out, arena);
 }

@@ -6,8 +6,6 @@
 /* Appends `text` as one line, cut with "…" after `most` bytes. Each run of white space becomes one
  * space; controls, marks that reorder text and malformed bytes become U+FFFD. */
 void markup_line(Builder *out, Str text, size_t most);
-/* Takes back what was appended after the first `length` bytes. */
-void markup_truncate(Builder *out, size_t length);
 
 /* Zero it, set `markdown`, and end with markup_finish. */
 typedef struct Markup {

@@ -1,5 +1,6 @@
 #include "analysis/ide/naming.h"
 
+#include "analysis/base/ascii.h"
 #include "analysis/flow/facts.h"
 #include "analysis/ide/describe.h"
 #include "analysis/ide/format.h"
@@ -29,7 +30,7 @@ static Str given_name(const Namer *namer, IdRef id) {
     bool has_letter = false;
     size_t length = 0;
     for (; length < name.length && name.data[length] != '('; length++)
-        has_letter |= (name.data[length] | ' ') >= 'a' && (name.data[length] | ' ') <= 'z';
+        has_letter |= ascii_is_letter(name.data[length]);
     return has_letter ? str_slice(name, 0, length) : STR("");
 }
 
@@ -39,7 +40,7 @@ static IdRef write_type_level(Builder *out, const Namer *namer, IdRef id) {
     InstRef inst = ir_sound_definition(ir, id);
     const Type *type = type_declared(ir, id);
     Str name = ir_id_name(ir, id);
-    name = describe_is_numbered(ir, id) ? given_name(namer, id) : str_slice(name, 1, name.length);
+    name = ir_is_numbered(ir, id) ? given_name(namer, id) : str_slice(name, 1, name.length);
     if (name.length || !type || !inst) {
         builder_add(out, name.length ? name : STR("type"));
         return 0;
@@ -115,7 +116,7 @@ static void write_variable(Builder *out, const Namer *namer, IdRef id) {
     Decoration built_in = annotation_find(ir, id, ANNOTATION_NO_MEMBER, SpvDecorationBuiltIn);
     const Type *type = type_of(ir, id);
     if (built_in.inst) {
-        uint64_t value = ir_arg_literal(ir, built_in.inst, built_in.first_parameter);
+        uint64_t value = annotation_parameter(ir, built_in);
         builder_text(out, grammar_enumerant_name("BuiltIn", (uint32_t)value));
     } else if (type_is(type, TYPE_POINTER) && type->pointee) {
         builder_text(out, "var_");
@@ -176,7 +177,7 @@ static Wishes find_wishes(const Namer *namer, Span span, uint32_t most) {
          inst = ir_next(ir, inst)) {
         for (uint32_t i = 0; i < ir_inst(ir, inst)->operand_count && wishes.count < most; i++) {
             const Operand *operand = ir_operands(ir, inst) + i;
-            if (operand->form != FORM_ID || !describe_is_numbered(ir, operand->value) ||
+            if (operand->form != FORM_ID || !ir_is_numbered(ir, operand->value) ||
                 !touches(span, navigation_id_span(ir, operand)) || map_get(&seen, operand->value))
                 continue;
             map_put(&seen, operand->value, 1);
@@ -203,7 +204,7 @@ static TextEdit edit_mention(Arena *arena, const Ir *ir, const Operand *operand,
     Span span = navigation_id_span(ir, operand);
     if (operand->offset || !ir_inst(ir, operand->inst)->result)
         return (TextEdit){span, name};
-    uint32_t line = text_line(ir->text, text_line_of(ir->text, span.start)).start;
+    uint32_t line = text_line_at(ir->text, span.start).start;
     Str indent = format_indent(span.end - span.start);
     if (!str_equal(text_view(ir->text, (Span){line, span.start}), indent))
         return (TextEdit){span, name};

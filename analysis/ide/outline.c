@@ -25,24 +25,10 @@ static Part part_of(uint32_t opcode) {
     return strcmp(entry->group, "Annotation") ? PART_DECLARATIONS : PART_ANNOTATIONS;
 }
 
-/* The last instruction of the function or block, whose instructions are contiguous. */
-static InstRef last_of(const Ir *ir, InstRef first) {
-    uint32_t low = ir_index(ir, first), high = ir_count(ir);
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        const Inst *inst = ir_inst(ir, ir_at_index(ir, middle));
-        if (inst->function == first || inst->block == first)
-            low = middle;
-        else
-            high = middle;
-    }
-    return ir_at_index(ir, low);
-}
-
 Span outline_extent(const Ir *ir, InstRef inst) {
     Span span = ir_span(ir, inst);
     if (ir_inst(ir, inst)->function == inst || ir_inst(ir, inst)->block == inst)
-        span.end = ir_span(ir, last_of(ir, inst)).end;
+        span.end = ir_span(ir, ir_last_of(ir, inst)).end;
     return span;
 }
 
@@ -72,7 +58,7 @@ static Symbols collect(Arena *arena, const Ir *ir, bool only_sections) {
         if (ir_inst(ir, inst)->function == inst) {
             if (!only_sections)
                 add_function(&symbols, ir, inst);
-            inst = last_of(ir, inst);
+            inst = ir_last_of(ir, inst);
             open = PART_ANY;
             continue;
         }
@@ -107,7 +93,7 @@ Str outline_detail(Arena *arena, Module *module, InstRef inst) {
     const Ir *ir = module_ir(module);
     IdRef id = ir_inst(ir, inst)->result;
     Builder detail = {0};
-    if (describe_is_numbered(ir, id) && role_of(ir, inst) != ROLE_TYPE) {
+    if (ir_is_numbered(ir, id) && role_of(ir, inst) != ROLE_TYPE) {
         describe_name(&detail, ir, id);
         if (str_equal(builder_view(&detail), ir_id_name(ir, id)))
             builder_free(&detail);

@@ -1,5 +1,6 @@
 #include "analysis/ide/path.h"
 
+#include "analysis/flow/pointer.h"
 #include "analysis/ide/describe.h"
 #include "analysis/ide/markup.h"
 #include "analysis/ir/annotation.h"
@@ -53,8 +54,7 @@ static IdRef fresh_source(const Walk *walk, IdRef id) {
 }
 
 static bool is_variable(const Ir *ir, IdRef id) {
-    uint32_t opcode = ir_inst(ir, ir_sound_definition(ir, id))->opcode;
-    return opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR;
+    return grammar_is_variable(ir_inst(ir, ir_sound_definition(ir, id))->opcode);
 }
 
 static bool is_root(const Ir *ir, IdRef id) {
@@ -76,7 +76,7 @@ static void step_offset(Walk *walk, Index index) {
     if (!walk->terms)
         return;
     /* An array of blocks is an array of separate buffers. */
-    if (walk->type->kind != TYPE_STRUCT && layout_is_block(ir, layout_innermost(walk->type)))
+    if (walk->type->kind != TYPE_STRUCT && layout_is_block(ir, type_innermost(walk->type)))
         return;
     bool is_member = walk->type->kind == TYPE_STRUCT;
     uint64_t stride = is_member ? 1 : layout_stride(ir, walk->type, walk->parent, walk->member);
@@ -158,10 +158,6 @@ static bool is_untyped_chain(uint32_t opcode) {
     return opcode == SpvOpUntypedAccessChainKHR || opcode == SpvOpUntypedInBoundsAccessChainKHR;
 }
 
-static bool is_element_chain(uint32_t opcode) {
-    return opcode == SpvOpPtrAccessChain || opcode == SpvOpInBoundsPtrAccessChain;
-}
-
 /* Writes the base of the outermost chain. Returns the argument that is its first index, or 0. */
 static uint32_t start_chain(Walk *walk, InstRef chain) {
     const Ir *ir = walk->reader->ir;
@@ -171,12 +167,12 @@ static uint32_t start_chain(Walk *walk, InstRef chain) {
     if (!type_is(pointer, TYPE_POINTER))
         return 0;
     walk->type = type_declared(ir, base ? ir_arg_id(ir, chain, 0) : pointer->pointee);
-    if (is_element_chain(opcode) || !has_explicit_layout(ir, pointer, walk->root))
+    if (pointer_has_element(opcode) || !has_explicit_layout(ir, pointer, walk->root))
         walk->terms = NULL;
-    if (is_element_chain(opcode) || ir_arg_count(ir, chain) == base + 1 ||
+    if (pointer_has_element(opcode) || ir_arg_count(ir, chain) == base + 1 ||
         !is_anonymous_block(walk))
         describe_name(walk->out, ir, walk->root);
-    if (!is_element_chain(opcode))
+    if (!pointer_has_element(opcode))
         return base + 1;
     builder_char(walk->out, '[');
     write_index(walk->out, walk, index_of(walk, ir_arg_id(ir, chain, 1)));
@@ -186,7 +182,8 @@ static uint32_t start_chain(Walk *walk, InstRef chain) {
 
 static bool is_chain(const Ir *ir, InstRef inst) {
     uint32_t opcode = ir_inst(ir, inst)->opcode;
-    return grammar_is_access_chain(opcode) || is_untyped_chain(opcode) || is_element_chain(opcode);
+    return grammar_is_access_chain(opcode) || is_untyped_chain(opcode) ||
+           pointer_has_element(opcode);
 }
 
 static bool walk_chain(Walk *walk, InstRef last) {
@@ -217,7 +214,7 @@ static void start_value(Walk *walk, IdRef id) {
     walk->terms = NULL;
     walk->start = walk->out->length;
     if (!is_chain(ir, chain) || !walk_chain(walk, chain)) {
-        markup_truncate(walk->out, walk->start);
+        builder_truncate(walk->out, walk->start);
         describe_name(walk->out, ir, is_root(ir, source) ? source : id);
     }
     Str written = str_slice(builder_view(walk->out), walk->start, walk->out->length);
@@ -297,7 +294,7 @@ static bool walk_inst(Walk *walk, InstRef inst) {
 
 static bool keep_if(bool complete, Builder *out, size_t start) {
     if (!complete)
-        markup_truncate(out, start);
+        builder_truncate(out, start);
     return complete;
 }
 

@@ -29,7 +29,7 @@ void reader_close(Reader *reader) {
 
 Str reader_keep(Reader *reader) {
     Str text = str_copy(&reader->arena, builder_view(&reader->draft));
-    markup_truncate(&reader->draft, 0);
+    builder_truncate(&reader->draft, 0);
     return text;
 }
 

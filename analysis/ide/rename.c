@@ -3,22 +3,15 @@
 #include "analysis/ide/navigation.h"
 #include "analysis/syntax/lexer.h"
 
-/* Whether the assembler reads the id as a number when it keeps numeric ids. */
-static bool read_number(Str id, uint64_t *number) {
-    return id.length > 1 && number_parse(str_slice(id, 1, id.length),
-                                         (NumberFormat){NUMBER_UNSIGNED, 32}, number) == NUMBER_OK;
-}
-
-/* "%8", "%010" and "%0x8" are then one id. */
+/* Another id of that name or, in another spelling, of that number. */
 static IdRef find_clash(const Ir *ir, IdRef id, Str name) {
     uint64_t number = 0, other_number = 0;
     IdRef clash = ir_find_id(ir, name);
-    if (clash || !read_number(name, &number))
+    if (clash || !lexer_id_number(name, &number))
         return clash;
     for (IdRef other = 1; other < ir->ids.count; other++) {
-        const Id *entry = ir_id(ir, other);
-        if (other != id && (entry->definitions || entry->uses || entry->annotations) &&
-            read_number(ir_id_name(ir, other), &other_number) && other_number == number)
+        if (other != id && ir_is_mentioned(ir, other) &&
+            lexer_id_number(ir_id_name(ir, other), &other_number) && other_number == number)
             return other;
     }
     return 0;
@@ -28,7 +21,7 @@ static const char *refusal_of(Arena *arena, const Ir *ir, IdRef id, Str name) {
     if (!lexer_is_id(name))
         return "An id is % and one or more of A-Z, a-z, 0-9 and _.";
     uint64_t number = 0;
-    if (read_number(name, &number) && !number)
+    if (lexer_id_number(name, &number) && !number)
         return "No id can have the number 0.";
     IdRef clash = find_clash(ir, id, name);
     if (!clash)

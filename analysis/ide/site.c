@@ -56,7 +56,7 @@ Site site_at(const Ir *ir, uint32_t offset) {
     const Text *text = ir->text;
     InstRef inst = ir_at_offset(ir, offset);
     Words words = read_words(ir, inst, offset);
-    Span line = text_line(text, text_line_of(text, offset));
+    Span line = text_line_at(text, offset);
     Site site = {.word = words.current,
                  .typed = text_view(text, (Span){words.current.start, offset}),
                  .previous = inst ? ir_previous(ir, inst) : 0,

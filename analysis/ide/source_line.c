@@ -1,4 +1,5 @@
 #include "analysis/ide/source_line.h"
+#include "analysis/base/ascii.h"
 
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
@@ -160,7 +161,7 @@ static Span read_row(Builder *out, const Ir *ir, const SourceFile *file, uint32_
         for (size_t at = 0; at < raw.length && out->length < MOST_TEXT; at++) {
             if (raw.data[at] == '\\' && ++at == raw.length)
                 break;
-            if (out->length || (raw.data[at] != ' ' && raw.data[at] != '\t'))
+            if (out->length || !ascii_is_blank(raw.data[at]))
                 builder_char(out, raw.data[at]);
         }
     }

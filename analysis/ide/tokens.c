@@ -146,7 +146,7 @@ void tokens_note_edit(TokenWatch *watch, const Ir *ir, Span written, const IrCha
 
 Span tokens_changed(const TokenWatch *watch, const Ir *ir) {
     const Text *text = ir->text;
-    return (Span){text_line(text, text_line_of(text, watch->head)).start,
+    return (Span){text_line_at(text, watch->head).start,
                   text_line(text, text_line_of(text, text_length(text) - watch->tail) + 1).start};
 }
 

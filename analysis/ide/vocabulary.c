@@ -1,6 +1,7 @@
 #include "analysis/ide/vocabulary.h"
 
-#include "analysis/check/needs.h"
+#include "analysis/ir/capability.h"
+#include "analysis/ir/type.h"
 
 static bool is_enabled(const Map *enabled, const GrammarEntry *entry) {
     for (uint32_t i = 0; i < entry->capability_count; i++)
@@ -32,8 +33,7 @@ static Fit fit_in_function(uint32_t opcode, uint32_t previous) {
 static Fit fit_of_opcode(const GrammarEntry *entry, const Inst *previous) {
     uint32_t opcode = entry->value;
     bool anywhere = opcode == SpvOpLine || opcode == SpvOpNoLine || opcode == SpvOpUndef ||
-                    opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR ||
-                    grammar_is_extended(opcode);
+                    grammar_is_variable(opcode) || grammar_is_extended(opcode);
     if (previous->function && previous->opcode != SpvOpFunctionEnd)
         return !anywhere && is_declaration(entry) ? FIT_NEVER
                                                   : fit_in_function(opcode, previous->opcode);
@@ -64,7 +64,7 @@ void vocabulary_opcodes(const Ir *ir, const Site *site, VocabularyVisit *visit, 
     ARRAY_EACH (entry, grammar.opcodes)
         array_push(&order, entry);
 
-    Map enabled = needs_enabled_capabilities(ir), seen = {0};
+    Map enabled = capability_all_enabled(ir), seen = {0};
     ARRAY_EACH (entry, order) {
         Fit fit =
             map_get(&seen, (uintptr_t)*entry) ? FIT_NEVER : fit_at(ir, site, &enabled, *entry);
@@ -114,7 +114,7 @@ static void visit_enumerants(const Ir *ir, const Site *site, const GrammarSlot *
         is_parameter = is_parameter && opcode->slots[i].kind != slot->kind;
     /* A capability's own list is of those that it implies. */
     bool needs_none = opcode->value == SpvOpCapability;
-    Map enabled = needs_enabled_capabilities(ir);
+    Map enabled = capability_all_enabled(ir);
     ARRAY_EACH (entry, grammar.kinds[slot->kind].enumerants)
         if (suits(ir, site->inst, entry, is_parameter))
             visit(data, (SpecItem){.entry = entry, .kind = slot->kind},

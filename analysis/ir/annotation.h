@@ -27,3 +27,8 @@ void annotation_visit(const Ir *ir, IdRef id, void (*visit)(void *data, Decorati
                       void *data);
 /* From the first OpName or OpMemberName; empty if there is none. */
 Str annotation_name(Arena *arena, const Ir *ir, IdRef id, uint32_t member);
+
+/* The first parameter, if it is a number or a name; else 0, as for no decoration. */
+static inline uint64_t annotation_parameter(const Ir *ir, Decoration decoration) {
+    return ir_arg_literal(ir, decoration.inst, decoration.first_parameter);
+}

@@ -167,7 +167,7 @@ static void update_roster(Ir *ir, Roster roster) {
 /* Leaves the text's gap after a line feed that lies outside every instruction. */
 static void park_gap(Ir *ir, uint32_t offset) {
     for (;;) {
-        offset = text_line(ir->text, text_line_of(ir->text, offset)).start;
+        offset = text_line_at(ir->text, offset).start;
         if (!offset)
             break;
         InstRef before = ir_at_offset(ir, offset - 1);

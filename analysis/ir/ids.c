@@ -1,8 +1,17 @@
 /* Interned ids, and the lists of operands that mention each. */
+#include "analysis/base/ascii.h"
 #include "analysis/ir/store.h"
 
 Str ir_id_name(const Ir *ir, IdRef id) {
     return (Str){ir->store->names.items + ir_id(ir, id)->name, ir_id(ir, id)->name_length};
+}
+
+bool ir_is_numbered(const Ir *ir, IdRef id) {
+    Str name = ir_id_name(ir, id);
+    for (size_t i = 1; i < name.length; i++)
+        if (!ascii_is_digit(name.data[i]))
+            return false;
+    return name.length > 1;
 }
 
 static IdRef *bucket_of(const Ir *ir, Str name) {
@@ -16,13 +25,9 @@ static IdRef search(const Ir *ir, IdRef id, Str name) {
     return id;
 }
 
-static bool is_mentioned(const Id *id) {
-    return id->definitions || id->annotations || id->uses;
-}
-
 IdRef ir_find_id(const Ir *ir, Str name) {
     IdRef id = search(ir, *bucket_of(ir, name), name);
-    return is_mentioned(ir_id(ir, id)) ? id : 0;
+    return ir_is_mentioned(ir, id) ? id : 0;
 }
 
 static void rehash(Ir *ir) {
@@ -62,7 +67,7 @@ IdRef ids_intern(Ir *ir, Str name) {
 
 void ids_recycle(Ir *ir, IdRef ref) {
     Id *id = &ir->ids.items[ref];
-    if (!id->name_length || is_mentioned(id))
+    if (!id->name_length || ir_is_mentioned(ir, ref))
         return;
     IdRef *link = bucket_of(ir, ir_id_name(ir, ref));
     while (*link != ref)

@@ -144,6 +144,8 @@ static inline Span ir_span(const Ir *ir, InstRef ref) {
 
 /* The last instruction that starts at or before `offset`. Logarithmic time. */
 InstRef ir_at_offset(const Ir *ir, uint32_t offset);
+/* The last instruction of the function or block that `first` starts. Logarithmic time. */
+InstRef ir_last_of(const Ir *ir, InstRef first);
 /* Empty, at the end of the instruction, if it has no such word. */
 Span ir_opcode_span(const Ir *ir, InstRef inst);
 /* The VALUE of its "; @assume VALUE". */
@@ -231,6 +233,13 @@ static inline const Id *ir_id(const Ir *ir, IdRef id) {
 Str ir_id_name(const Ir *ir, IdRef id);
 /* 0 if the text does not mention it. */
 IdRef ir_find_id(const Ir *ir, Str name);
+/* Whether the id is only digits, such as "%17". */
+bool ir_is_numbered(const Ir *ir, IdRef id);
+
+/* False for a handle that waits to be reused. */
+static inline bool ir_is_mentioned(const Ir *ir, IdRef id) {
+    return ir_id(ir, id)->definitions || ir_id(ir, id)->uses || ir_id(ir, id)->annotations;
+}
 
 /* The first definition: where to take a person. */
 static inline InstRef ir_definition(const Ir *ir, IdRef id) {

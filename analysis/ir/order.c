@@ -44,6 +44,19 @@ InstRef ir_at_offset(const Ir *ir, uint32_t offset) {
     return ir_at_index(ir, low - 1);
 }
 
+InstRef ir_last_of(const Ir *ir, InstRef first) {
+    uint32_t low = ir_index(ir, first), high = ir_count(ir);
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        const Inst *inst = ir_inst(ir, ir_at_index(ir, middle));
+        if (inst->function == first || inst->block == first)
+            low = middle;
+        else
+            high = middle;
+    }
+    return ir_at_index(ir, low);
+}
+
 void ir_sort(const Ir *ir, U32Array *insts) {
     ARRAY_EACH (inst, *insts)
         *inst = ir_index(ir, *inst);

@@ -52,6 +52,22 @@ static inline bool type_is_scalar(const Type *type) {
     return type && type->kind >= TYPE_BOOL && type->kind <= TYPE_FLOAT;
 }
 
+static inline bool type_is_array(const Type *type) {
+    return type_is(type, TYPE_ARRAY) || type_is(type, TYPE_RUNTIME_ARRAY);
+}
+
+/* The type inside any number of arrays. */
+static inline const Type *type_innermost(const Type *type) {
+    while (type_is_array(type))
+        type = type->element;
+    return type;
+}
+
+/* Null for anything but a pointer to a declared type. */
+static inline const Type *type_pointee(const Ir *ir, const Type *type) {
+    return type_is(type, TYPE_POINTER) ? type_declared(ir, type->pointee) : NULL;
+}
+
 /* A vector's component type, or else the type itself. */
 static inline const Type *type_lane(const Type *type) {
     return type_is(type, TYPE_VECTOR) ? type->element : type;

@@ -40,9 +40,7 @@ static void write_prefix(Builder *out, const Type *scalar) {
 
 /* The outermost length comes first, as in C. */
 static void write_array(Builder *out, const Ir *ir, const Type *type, unsigned nesting) {
-    const Type *element = type;
-    while (element->kind == TYPE_ARRAY || element->kind == TYPE_RUNTIME_ARRAY)
-        element = element->element;
+    const Type *element = type_innermost(type);
     write_nested(out, ir, element->id, nesting + 1);
     for (; type != element; type = type->element) {
         Str length = ir_id_name(ir, ir_arg_id(ir, ir_definition(ir, type->id), 1));

@@ -16,8 +16,7 @@ Span ir_pin_span(const Ir *ir, InstRef inst) {
     uint32_t end = ir_span(ir, inst).end;
     if (!(ir_inst(ir, inst)->flags & INST_PINNED))
         return (Span){end, end};
-    Str rest =
-        text_view(ir->text, (Span){end, text_line(ir->text, text_line_of(ir->text, end)).end});
+    Str rest = text_view(ir->text, (Span){end, text_line_at(ir->text, end).end});
     Str value = parser_pin(rest);
     uint32_t start = end + (uint32_t)(value.data - rest.data);
     return (Span){start, start + (uint32_t)value.length};

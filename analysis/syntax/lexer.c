@@ -1,4 +1,5 @@
 #include "analysis/syntax/lexer.h"
+#include "analysis/syntax/number.h"
 
 enum { BYTE_PLAIN, BYTE_SPACE, BYTE_LINE_END, BYTE_COMMENT, BYTE_MARK, BYTE_QUOTE, BYTE_ESCAPE };
 
@@ -60,7 +61,7 @@ static void read_quoted(Str source, uint32_t at, Word *word) {
 Word lexer_next(Str source, uint32_t offset) {
     Word word = {0};
     uint32_t at = offset;
-    if (!at && str_starts_with(source, STR("\xEF\xBB\xBF")))
+    if (!at && str_starts_with(source, STR(TEXT_BYTE_ORDER_MARK)))
         at = 3;
     for (; at < source.length; at++) {
         unsigned class = class_at(source, at);
@@ -100,6 +101,11 @@ uint32_t lexer_id_length(Str text) {
 
 bool lexer_is_id(Str word) {
     return word.length > 1 && lexer_id_length(word) == word.length;
+}
+
+bool lexer_id_number(Str id, uint64_t *number) {
+    return id.length > 1 &&
+           number_parse(str_slice(id, 1, id.length), NUMBER_WORD, number) == NUMBER_OK;
 }
 
 void lexer_unquote(Str word, Builder *out) {

@@ -17,6 +17,9 @@ Word lexer_next(Str source, uint32_t offset);
 uint32_t lexer_comment_end(Str source, uint32_t offset);
 /* '%' and one or more of A-Z, a-z, 0-9 and '_'. */
 bool lexer_is_id(Str word);
+/* Whether the assembler, when it keeps numeric ids, reads this id as a number: "%8", "%010" and
+ * "%0x8" are then one id. */
+bool lexer_id_number(Str id, uint64_t *number);
 /* How many bytes at the start of `text` are a '%' and the characters of an id; 0 without '%'. */
 uint32_t lexer_id_length(Str text);
 /* Appends the bytes that a quoted word stands for. */

@@ -17,6 +17,9 @@ typedef struct NumberFormat {
     uint8_t width;    /* 1 to 64 bits; a float's is one that its encoding has */
 } NumberFormat;
 
+/* Of a literal that no type governs. */
+#define NUMBER_WORD ((NumberFormat){NUMBER_UNSIGNED, 32})
+
 typedef enum { NUMBER_OK, NUMBER_MALFORMED, NUMBER_OUT_OF_RANGE } NumberStatus;
 
 /* Accepts what spirv-as accepts, and gives the same bits, zero-extended from the width. */

@@ -81,11 +81,6 @@ uint64_t number_from_double(NumberFormat format, double value, Rounding rounding
     return (layout.largest + 1) | (value < 0 ? layout.sign : 0);
 }
 
-uint64_t number_from_integer(NumberFormat format, bool negative, uint64_t magnitude,
-                             Rounding rounding) {
-    return pack(format, negative, magnitude, 0, rounding);
-}
-
 bool number_is_denormal(NumberFormat format, uint64_t bits) {
     FloatLayout layout = number_float_layout(format);
     return !(bits & layout.exponent) && bits & (layout.sign - 1);

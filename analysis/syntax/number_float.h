@@ -22,6 +22,4 @@ FloatLayout number_float_layout(NumberFormat format);
 double number_to_double(NumberFormat format, uint64_t bits);
 /* Any NaN becomes the format's positive quiet one. E4M3 has NaN in place of infinity. */
 uint64_t number_from_double(NumberFormat format, double value, Rounding rounding);
-uint64_t number_from_integer(NumberFormat format, bool negative, uint64_t magnitude,
-                             Rounding rounding);
 bool number_is_denormal(NumberFormat format, uint64_t bits);

@@ -96,7 +96,7 @@ ParsedOperand operand_any(Str word) {
     case '"':
         return operand_string(word);
     case '!':
-        return operand_number(str_slice(word, 1, word.length), OPERAND_WORD);
+        return operand_number(str_slice(word, 1, word.length), NUMBER_WORD);
     default:
         if (memchr(word.data, '.', word.length))
             return operand_number(word, (NumberFormat){NUMBER_FLOAT, 32});

@@ -2,8 +2,6 @@
 #pragma once
 #include "analysis/syntax/parser.h"
 
-#define OPERAND_WORD ((NumberFormat){NUMBER_UNSIGNED, 32})
-
 /* These fill in `value`, `form` and `error`. An id is left for the caller to intern. */
 
 /* A format of NUMBER_NONE is one that is not known. */

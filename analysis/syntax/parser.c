@@ -177,7 +177,7 @@ static NumberFormat number_format(const Parser *p, KindCategory category) {
     if (category == KIND_FLOAT)
         return (NumberFormat){NUMBER_FLOAT, 32};
     if (p->out->opcode != SpvOpSwitch)
-        return OPERAND_WORD;
+        return NUMBER_WORD;
     NumberFormat format = context->format_of_value(context->data, leading_id(p));
     return format.encoding <= NUMBER_SIGNED ? format : (NumberFormat){0};
 }

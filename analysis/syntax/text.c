@@ -103,6 +103,10 @@ Str text_view(const Text *text, Span span) {
     return (Str){address(text, span.start), span.end - span.start};
 }
 
+Span text_line_at(const Text *text, uint32_t offset) {
+    return text_line(text, text_line_of(text, offset));
+}
+
 uint32_t text_find(const Text *text, Span span, char byte) {
     while (span.start < span.end) {
         bool crosses = span.start < text->gap_start && span.end > text->gap_start;

@@ -6,6 +6,8 @@
 /* Larger text is refused before it gets here, so that offsets fit 32 bits with room to spare. */
 #define TEXT_MAX_BYTES (UINT32_C(1) << 29)
 
+#define TEXT_BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 typedef struct Span {
     uint32_t start, end;
 } Span;
@@ -41,6 +43,8 @@ uint32_t text_line_after(const Text *text, uint32_t line, uint32_t offset);
 uint32_t text_line_from(const Text *text, uint32_t line, uint32_t offset);
 /* Without the line end. Past the last line: an empty span at the end of the text. */
 Span text_line(const Text *text, uint32_t line);
+/* The line that holds `offset`, likewise. Logarithmic time. */
+Span text_line_at(const Text *text, uint32_t offset);
 /* The first such byte in the span, which may cross the gap; the span's end if there is none. */
 uint32_t text_find(const Text *text, Span span, char byte);
 char text_byte(const Text *text, uint32_t offset);

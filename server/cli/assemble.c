@@ -1,6 +1,7 @@
 #include "server/cli/assemble.h"
 
 #include "analysis/check/checker.h"
+#include "analysis/syntax/lexer.h"
 #include "server/tools.h"
 
 #include <sys/stat.h>
@@ -13,14 +14,11 @@ enum { ID_BOUND_LIMIT = 0x3FFFFF };
  * %010 is %8. 0 if there is none. */
 static IdRef unusable_number(const Ir *ir) {
     for (IdRef id = 1; id < ir->ids.count; id++) {
-        const Id *record = ir_id(ir, id);
-        if (!record->definition && !record->uses && !record->annotations)
+        if (!ir_is_mentioned(ir, id))
             continue;
         Str name = ir_id_name(ir, id);
-        Str digits = str_slice(name, 1, name.length);
         uint64_t number = 0;
-        if (number_parse(digits, (NumberFormat){NUMBER_UNSIGNED, 32}, &number) == NUMBER_OK &&
-            (digits.data[0] == '0' || number >= ID_BOUND_LIMIT))
+        if (lexer_id_number(name, &number) && (name.data[1] == '0' || number >= ID_BOUND_LIMIT))
             return id;
     }
     return 0;

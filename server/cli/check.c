@@ -150,8 +150,7 @@ static bool read_count(const Invocation *invocation, const char *name, uint32_t 
     uint64_t bits = 0;
     if (!value)
         return true;
-    if (number_parse(str_of(value), (NumberFormat){NUMBER_UNSIGNED, 32}, &bits) != NUMBER_OK ||
-        !bits) {
+    if (number_parse(str_of(value), NUMBER_WORD, &bits) != NUMBER_OK || !bits) {
         command_misuse(invocation, "%s takes a whole number above 0, not '%s'", name, value);
         return false;
     }

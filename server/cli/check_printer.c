@@ -1,5 +1,6 @@
 #include "server/cli/check_printer.h"
 
+#include "analysis/base/ascii.h"
 #include "analysis/ide/markup.h"
 
 #include <stdio.h>
@@ -84,8 +85,7 @@ static void write_uri(Writer *out, const char *path) {
     Builder uri = {0};
     builder_text(&uri, *path == '/' ? "file://" : "");
     for (const char *at = path; *at; at++) {
-        bool is_letter = (*at | 0x20) >= 'a' && (*at | 0x20) <= 'z';
-        if (is_letter || strchr("0123456789-._~/", *at))
+        if (ascii_is_letter(*at) || strchr("0123456789-._~/", *at))
             builder_char(&uri, *at);
         else
             builder_format(&uri, "%%%02X", (unsigned char)*at);

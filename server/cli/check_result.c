@@ -1,5 +1,6 @@
 #include "server/cli/check_result.h"
 
+#include "analysis/base/ascii.h"
 #include "analysis/check/fixes.h"
 #include "analysis/ide/markup.h"
 #include "protocol/position.h"
@@ -16,8 +17,8 @@ typedef struct Locator {
 
 /* Editors do not show a byte-order mark, so it takes no column. */
 static Span visible_line(const Text *text, uint32_t offset) {
-    Span line = text_line(text, text_line_of(text, offset));
-    if (!line.start && str_starts_with(text_view(text, line), STR("\xEF\xBB\xBF")))
+    Span line = text_line_at(text, offset);
+    if (!line.start && str_starts_with(text_view(text, line), STR(TEXT_BYTE_ORDER_MARK)))
         line.start = 3;
     return line;
 }
@@ -50,7 +51,7 @@ static Location locate(Locator *locator, Span span) {
 static void show(Builder *source, Builder *marker, Str text, char fill) {
     size_t start = source->length;
     for (size_t at = 0, end; at < text.length; at = end + 1) {
-        for (end = at; end < text.length && text.data[end] != ' ' && text.data[end] != '\t';)
+        for (end = at; end < text.length && !ascii_is_blank(text.data[end]);)
             end++;
         markup_line(source, str_slice(text, at, end), SIZE_MAX);
         if (end < text.length)

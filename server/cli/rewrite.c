@@ -19,7 +19,7 @@ static const Option options[] = {
 /* 0 if it is no number from 1 up. */
 static uint32_t read_rounds(const char *text) {
     uint64_t rounds;
-    NumberStatus status = number_parse(str_of(text), (NumberFormat){NUMBER_UNSIGNED, 32}, &rounds);
+    NumberStatus status = number_parse(str_of(text), NUMBER_WORD, &rounds);
     return status == NUMBER_OK && text[0] != '0' ? (uint32_t)rounds : 0;
 }
 

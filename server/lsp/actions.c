@@ -210,7 +210,7 @@ static void offer_file_rewrites(const Listing *listing) {
 
 /* The instruction at the cursor, or else the one on its line; 0 if the line has none. */
 static InstRef inst_near(const Ir *ir, uint32_t offset) {
-    Span line = text_line(ir->text, text_line_of(ir->text, offset));
+    Span line = text_line_at(ir->text, offset);
     InstRef inst = ir_at_offset(ir, offset);
     if (inst && ir_span(ir, inst).end > line.start)
         return inst;

@@ -172,7 +172,7 @@ static void graph(Request *request) {
     }
     /* By the end of the line, so that a cursor in the indentation of OpFunction is inside. */
     const Ir *ir = request->ir;
-    Span line = text_line(ir->text, text_line_of(ir->text, request->offset));
+    Span line = text_line_at(ir->text, request->offset);
     InstRef inst = ir_at_offset(ir, request->offset);
     if (!inst || ir_span(ir, inst).end < line.start)
         inst = ir_at_offset(ir, line.end);

@@ -26,7 +26,7 @@ static void write_hint(Request *request, const Hint *hint, Builder *text) {
     Writer *out = request->out;
     writer_object(out, NULL);
     reply_position(out, "position", request->document, hint->offset);
-    markup_truncate(text, 0);
+    builder_truncate(text, 0);
     builder_text(text, hint->kind == HINT_OPERAND ? ":" : "");
     builder_add(text, hint->label);
     builder_text(text, hint->kind == HINT_OPERAND_NAME ? ":" : "");
@@ -39,9 +39,9 @@ static void write_hint(Request *request, const Hint *hint, Builder *text) {
     }
     /* Few hints rest on anything, so tooltips are cheaper sent at once than resolved. */
     if (hint->assumes) {
-        markup_truncate(text, 0);
+        builder_truncate(text, 0);
         assumes_explain(text, hint->assumes);
-        markup_truncate(text, text->length - 1);
+        builder_truncate(text, text->length - 1);
         reply_str(out, "tooltip", builder_view(text));
     }
     writer_end_object(out);
