@@ -35,18 +35,10 @@ void control_check_dominance(Findings *findings, const Operand *use) {
         check_available(findings, cfg, use, cfg_block_of(cfg, findings->ir, use->inst));
 }
 
-static int compare_blocks(const void *left, const void *right) {
-    BlockRef a = *(const BlockRef *)left, b = *(const BlockRef *)right;
-    return (a > b) - (a < b);
-}
-
 /* Its place among the predecessors, or their count if it is none. */
 static uint32_t predecessor_index(BlockList predecessors, BlockRef block) {
-    if (!predecessors.count)
-        return 0;
-    const BlockRef *found =
-        bsearch(&block, predecessors.items, predecessors.count, sizeof block, compare_blocks);
-    return found ? (uint32_t)(found - predecessors.items) : predecessors.count;
+    uint32_t at = cfg_count_below(predecessors, block);
+    return at < predecessors.count && predecessors.items[at] == block ? at : predecessors.count;
 }
 
 static bool check_parents(Findings *findings, const Cfg *cfg, InstRef phi, bool *named) {

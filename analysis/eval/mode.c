@@ -3,6 +3,7 @@
 #include "analysis/base/map.h"
 #include "analysis/eval/fold_table.h"
 #include "analysis/ir/annotation.h"
+#include "analysis/ir/capability.h"
 
 enum {
     FAST_MATH_BITS = MODE_STRICT | MODE_NOT_NAN | MODE_NOT_INFINITE | MODE_NO_SIGNED_ZERO,
@@ -87,9 +88,9 @@ ModuleModes mode_of_module(const Ir *ir) {
         uint32_t opcode = ir_inst(ir, *inst)->opcode;
         if (opcode == SpvOpExecutionMode || opcode == SpvOpExecutionModeId)
             note_execution_mode(ir, *inst, &stated);
-        else if (opcode == SpvOpCapability && ir_arg_literal(ir, *inst, 0) == SpvCapabilityKernel)
-            modes.common = MODE_KERNEL | MODE_STRICT;
     }
+    if (capability_is_declared(ir, SpvCapabilityKernel))
+        modes.common = MODE_KERNEL | MODE_STRICT;
     bool is_first = true;
     ARRAY_EACH (inst, preamble) {
         if (ir_inst(ir, *inst)->opcode != SpvOpEntryPoint)
@@ -133,7 +134,7 @@ static Mode decoration_mode(uint32_t kind, uint64_t parameter) {
 
 static void gather(void *data, Decoration decoration) {
     Gathered *gathered = data;
-    uint64_t parameter = ir_arg_literal(gathered->ir, decoration.inst, decoration.first_parameter);
+    uint64_t parameter = annotation_parameter(gathered->ir, decoration);
     gathered->mode |= decoration_mode(decoration.kind, parameter);
 }
 

@@ -52,6 +52,18 @@ BlockRef cfg_block_of(const Cfg *cfg, const Ir *ir, InstRef inst) {
            ir_is_before(ir, inst, cfg->blocks[1].label);
 }
 
+uint32_t cfg_count_below(BlockList blocks, BlockRef limit) {
+    uint32_t low = 0;
+    for (uint32_t high = blocks.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (blocks.items[middle] < limit)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static void read_blocks(Draft *draft) {
     const Ir *ir = draft->ir;
     array_push(&draft->blocks, (WrittenBlock){0});

@@ -66,6 +66,9 @@ BlockRef cfg_block_named(const Cfg *cfg, const Ir *ir, IdRef id);
 /* The block that holds `inst`, or 0. What precedes the first block counts as the entry's. */
 BlockRef cfg_block_of(const Cfg *cfg, const Ir *ir, InstRef inst);
 
+/* How many of the ascending blocks, such as predecessors, are below `limit`. Logarithmic time. */
+uint32_t cfg_count_below(BlockList blocks, BlockRef limit);
+
 static inline bool cfg_is_reachable(const Cfg *cfg, BlockRef block) {
     return block && block <= cfg->reachable_count;
 }

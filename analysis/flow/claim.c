@@ -13,35 +13,17 @@ Claim claim_plain(const Graph *graph, Claim claim) {
     return claim;
 }
 
-/* The opcodes are consecutive. */
-static const struct {
-    Code code;
-    Order order;
-    bool is_signed;
-} comparisons[] = {
-    {SpvOpIEqual, ORDER_EQUAL, false},
-    {SpvOpINotEqual, ORDER_LESS | ORDER_GREATER, false},
-    {SpvOpUGreaterThan, ORDER_GREATER, false},
-    {SpvOpSGreaterThan, ORDER_GREATER, true},
-    {SpvOpUGreaterThanEqual, ORDER_GREATER | ORDER_EQUAL, false},
-    {SpvOpSGreaterThanEqual, ORDER_GREATER | ORDER_EQUAL, true},
-    {SpvOpULessThan, ORDER_LESS, false},
-    {SpvOpSLessThan, ORDER_LESS, true},
-    {SpvOpULessThanEqual, ORDER_LESS | ORDER_EQUAL, false},
-    {SpvOpSLessThanEqual, ORDER_LESS | ORDER_EQUAL, true},
-};
-
 Comparison claim_comparison(const Graph *graph, Claim claim) {
     const Node *node = node_at(graph, claim.node);
-    uint32_t row = node->code - comparisons[0].code;
-    if (row >= COUNT_OF(comparisons) || node->arg_count != 2 || !type_is(node->type, TYPE_BOOL))
+    OrderTest test = order_test_of(node->code);
+    if (!test.order || node->arg_count != 2 || !type_is(node->type, TYPE_BOOL))
         return (Comparison){0};
     const NodeRef *args = node_args(graph, claim.node);
     unsigned width = scev_width(graph, args[0]);
     if (!width || width != scev_width(graph, args[1]))
         return (Comparison){0};
-    return (Comparison){args[0], args[1], comparisons[row].order ^ (claim.holds ? 0 : ORDER_ANY),
-                        comparisons[row].is_signed};
+    return (Comparison){args[0], args[1], test.order ^ (claim.holds ? 0 : ORDER_ANY),
+                        test.is_signed};
 }
 
 NodeRef claim_subject(const Graph *graph, NodeRef ref) {

@@ -12,15 +12,6 @@ static bool is_one_of(const char *text, const char *const *list) {
     return *list;
 }
 
-static const Type *pointee_of(const Ir *ir, IdRef pointer) {
-    const Type *type = type_of(ir, pointer);
-    return type_is(type, TYPE_POINTER) ? type_declared(ir, type->pointee) : NULL;
-}
-
-static bool is_array(const Type *type) {
-    return type_is(type, TYPE_ARRAY) || type_is(type, TYPE_RUNTIME_ARRAY);
-}
-
 static void note_volatile(void *found, Decoration decoration) {
     *(bool *)found |= decoration.kind == SpvDecorationVolatile;
 }
@@ -34,16 +25,14 @@ static bool is_marked_volatile(const Ir *ir, IdRef id) {
 static bool may_hold_volatile_member(const Ir *ir, const Type *outermost) {
     const Type *types[MOST_NESTED_STRUCTS] = {outermost};
     for (uint32_t at = 0, count = 1; at < count; at++) {
-        const Type *type = types[at];
-        while (is_array(type))
-            type = type->element;
+        const Type *type = type_innermost(types[at]);
         if (!type_is(type, TYPE_STRUCT))
             continue;
         if (is_marked_volatile(ir, type->id))
             return true;
         for (uint32_t i = 0; i < type->count; i++) {
             const Type *member = type->members[i];
-            if (!is_array(member) && !type_is(member, TYPE_STRUCT))
+            if (!type_is_array(member) && !type_is(member, TYPE_STRUCT))
                 continue;
             if (count == MOST_NESTED_STRUCTS)
                 return true;
@@ -68,7 +57,7 @@ static bool may_be_volatile(const Ir *ir, IdRef pointer) {
         return false;
     default:
         return root->opcode != SpvOpVariable ||
-               may_hold_volatile_member(ir, pointee_of(ir, root->result));
+               may_hold_volatile_member(ir, type_pointee(ir, type_of(ir, root->result)));
     }
 }
 
@@ -117,7 +106,7 @@ bool effects_is_removable(const Ir *ir, InstRef ref) {
 /* Without NonUniform, the invocations that run it together must agree on the index. */
 static bool picks_resource(const Ir *ir, InstRef inst) {
     IdRef base = ir_arg_id(ir, inst, 0);
-    if (!is_array(pointee_of(ir, base)) ||
+    if (!type_is_array(type_pointee(ir, type_of(ir, base))) ||
         grammar_is_access_chain(ir_inst(ir, ir_definition(ir, base))->opcode))
         return false;
     uint32_t storage = type_of(ir, base)->storage;

@@ -2,6 +2,7 @@
 
 #include "analysis/flow/pointer.h"
 #include "analysis/ir/annotation.h"
+#include "analysis/ir/capability.h"
 
 enum { TOLERATED_GARBAGE = 256 * 1024 };
 
@@ -104,7 +105,7 @@ typedef struct Marks {
 
 static void note_mark(void *data, Decoration decoration) {
     Marks *marks = data;
-    uint64_t parameter = ir_arg_literal(marks->ir, decoration.inst, decoration.first_parameter);
+    uint64_t parameter = annotation_parameter(marks->ir, decoration);
     marks->is_unsteady |=
         decoration.kind == SpvDecorationVolatile || decoration.kind == SpvDecorationBufferBlock ||
         (decoration.kind == SpvDecorationBuiltIn &&
@@ -175,14 +176,8 @@ void globals_update(Globals *globals, const IrChanges *changes, U32Array *change
 }
 
 static bool has_addresses(const Ir *ir) {
-    InstList preamble = ir_preamble(ir);
-    ARRAY_EACH (inst, preamble) {
-        uint64_t capability = ir_arg_literal(ir, *inst, 0);
-        if (ir_inst(ir, *inst)->opcode == SpvOpCapability &&
-            (capability == SpvCapabilityAddresses || capability == SpvCapabilityKernel))
-            return true;
-    }
-    return false;
+    return capability_is_declared(ir, SpvCapabilityAddresses) ||
+           capability_is_declared(ir, SpvCapabilityKernel);
 }
 
 bool globals_are_stale(const Globals *globals) {

@@ -1,25 +1,12 @@
 #include "analysis/flow/loop.h"
 
-/* How many of the ascending blocks are below `limit`. */
-static uint32_t count_below(BlockList blocks, BlockRef limit) {
-    uint32_t low = 0;
-    for (uint32_t high = blocks.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (blocks.items[middle] < limit)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 BlockList loop_latches(const Cfg *cfg, LoopRef loop) {
     if (!loop)
         return (BlockList){0};
     BlockList sources = cfg->blocks[cfg->loops[loop].header].predecessors;
-    uint32_t first = count_below(sources, cfg->loops[loop].header);
+    uint32_t first = cfg_count_below(sources, cfg->loops[loop].header);
     return (BlockList){sources.items + first,
-                       count_below(sources, cfg->loops[loop].last + 1) - first};
+                       cfg_count_below(sources, cfg->loops[loop].last + 1) - first};
 }
 
 EdgeList loop_exits(Arena *arena, const Cfg *cfg, LoopRef loop) {

@@ -234,19 +234,6 @@ const Poly *poly_multiply(Arena *arena, const Poly *a, const Poly *b) {
     return sum_finish(arena, &sum);
 }
 
-const Poly *poly_divide_terms(Arena *arena, const Poly *poly, uint64_t divisor) {
-    if (!poly || !divisor)
-        return NULL;
-    Sum sum;
-    sum_start(&sum, poly->width);
-    sum_add(&sum, poly, 1);
-    for (uint32_t i = 0; i < sum.count; i++) {
-        sum.failed |= sum.terms[i].coefficient % divisor != 0;
-        sum.terms[i].coefficient /= divisor;
-    }
-    return sum_finish(arena, &sum);
-}
-
 /* The same modulo a power of two, without the terms that it divides. */
 static const Poly *without_multiples(Arena *arena, const Poly *poly, uint64_t modulus) {
     Sum sum;

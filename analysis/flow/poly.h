@@ -66,8 +66,6 @@ const Poly *poly_multiply(Arena *arena, const Poly *a, const Poly *b);
 const Poly *poly_combine(Arena *arena, AtomKind kind, const Poly *left, const Poly *right);
 /* Truncated, or else extended. */
 const Poly *poly_resize(Arena *arena, const Poly *poly, unsigned width, bool is_signed);
-/* With each coefficient divided; unknown if one leaves a remainder. */
-const Poly *poly_divide_terms(Arena *arena, const Poly *poly, uint64_t divisor);
 
 static inline const Poly *poly_add(Arena *arena, const Poly *a, const Poly *b) {
     return poly_add_scaled(arena, a, b, 1);

@@ -1,6 +1,7 @@
 /* Recursion follows the nesting of atoms and of loops, which POLY_MAX_WEIGHT bounds. */
 #include "analysis/flow/poly_text.h"
 
+#include "analysis/base/ascii.h"
 #include "analysis/flow/trip.h"
 #include "analysis/ir/annotation.h"
 
@@ -21,8 +22,7 @@ static IdRef holder_of(const PolyWriter *writer, NodeRef node) {
 static bool is_identifier(Str name) {
     for (size_t i = 0; i < name.length; i++) {
         char c = name.data[i];
-        bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-        if (!is_letter && !(i && c >= '0' && c <= '9'))
+        if (!ascii_is_letter(c) && c != '_' && !(i && ascii_is_digit(c)))
             return false;
     }
     return name.length && name.length <= MAX_NAME_LENGTH;

@@ -1,6 +1,7 @@
 /* Sets of integers of one width, as arcs on the circle that wrap-around makes of them.
  * Every operation gives a superset of the true result, and no range is empty. */
 #pragma once
+#include "analysis/flow/order.h"
 #include "analysis/syntax/number.h"
 
 /* Holds any sum or difference of two 64-bit integers, whatever their signs. It is aligned no more
@@ -11,20 +12,6 @@ typedef struct Range {
     uint64_t first, span; /* first, first + 1, … first + span */
     unsigned width;
 } Range;
-
-/* The ways in which two integers may compare, as a set. */
-typedef unsigned Order;
-enum { ORDER_LESS = 1, ORDER_EQUAL = 2, ORDER_GREATER = 4, ORDER_ANY = 7 };
-
-/* The same, seen from the other operand. */
-static inline Order order_swapped(Order order) {
-    return (order & ORDER_EQUAL) | (order & ORDER_LESS) << 2 | (order & ORDER_GREATER) >> 2;
-}
-
-/* Equality and inequality mean the same for signed and unsigned integers. */
-static inline bool order_has_direction(Order order) {
-    return !(order & ORDER_LESS) != !(order & ORDER_GREATER);
-}
 
 static inline Wide range_read(uint64_t bits, unsigned width, bool is_signed) {
     return is_signed ? (Wide)number_signed(bits, width) : (Wide)(bits & number_mask(width));

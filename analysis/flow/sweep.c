@@ -62,7 +62,7 @@ static LoopRef open_loop(const Sweep *sweep) {
     return loop;
 }
 
-void sweep_rewind(Sweep *sweep, uint32_t checkpoint) {
+static void rewind_to(Sweep *sweep, uint32_t checkpoint) {
     const Checkpoint *to = &sweep->checkpoints.items[checkpoint];
     Graph *graph = &sweep->graph;
     while (sweep->records.count > to->records) {
@@ -110,7 +110,7 @@ void sweep_settle(Sweep *sweep) {
     if (!sweep->is_touched)
         return;
     if (sweep->first_stale)
-        sweep_rewind(sweep, checkpoint_before(sweep, sweep->first_stale));
+        rewind_to(sweep, checkpoint_before(sweep, sweep->first_stale));
     sweep->is_touched = false;
     sweep->first_stale = 0;
     sweep->survey.loop = 0;
@@ -123,7 +123,7 @@ void sweep_settle(Sweep *sweep) {
             reopen(sweep, &sweep->loops[loop]);
     }
     if (restarted)
-        sweep_rewind(sweep, sweep->loops[restarted].checkpoint);
+        rewind_to(sweep, sweep->loops[restarted].checkpoint);
 }
 
 static void enter_block(Sweep *sweep) {
@@ -161,7 +161,7 @@ static void leave_block(Sweep *sweep) {
     for (LoopRef loop = innermost; loop && cfg->loops[loop].last == block;
          loop = cfg->loops[loop].parent) {
         if (!sweep_leave_loop(sweep, loop) || sweep_decide_by_ranges(sweep, loop)) {
-            sweep_rewind(sweep, sweep->loops[loop].checkpoint);
+            rewind_to(sweep, sweep->loops[loop].checkpoint);
             return;
         }
         sweep->loops[loop].end_node = sweep->graph.nodes.count;

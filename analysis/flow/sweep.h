@@ -119,7 +119,6 @@ const Cfg *sweep_cfg(Sweep *sweep);
 void sweep_settle(Sweep *sweep);
 /* False if there was nothing left to do. */
 bool sweep_step(Sweep *sweep);
-void sweep_rewind(Sweep *sweep, uint32_t checkpoint);
 
 /* 0 if the sweep has not come to the instruction. */
 static inline RecordRef sweep_record_of(const Sweep *sweep, InstRef inst) {
@@ -178,7 +177,6 @@ typedef struct Joined {
 
 Edges sweep_forward_edges(const Sweep *sweep, BlockRef block);
 Edges sweep_back_edges(const Sweep *sweep, BlockRef block);
-Deadness sweep_edge_deadness(const Sweep *sweep, BlockRef from, BlockRef to);
 /* These need at least one edge. */
 Joined sweep_join_locals(Sweep *sweep, Edges edges);
 Joined sweep_join_phi(Sweep *sweep, Edges edges, InstRef phi);

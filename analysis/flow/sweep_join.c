@@ -4,16 +4,7 @@
 
 /* How many of the block's predecessors come before `limit`. */
 static uint32_t predecessors_before(const Sweep *sweep, BlockRef block, BlockRef limit) {
-    BlockList list = sweep->cfg->blocks[block].predecessors;
-    uint32_t low = 0, high = list.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (list.items[middle] < limit)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return cfg_count_below(sweep->cfg->blocks[block].predecessors, limit);
 }
 
 /* Whether every way into the block is a forward edge or the back edge of its loop. */
@@ -60,7 +51,7 @@ void sweep_decide(Sweep *sweep, InstRef terminator) {
     state->taken = target_of(sweep, terminator, arg);
 }
 
-Deadness sweep_edge_deadness(const Sweep *sweep, BlockRef from, BlockRef to) {
+static Deadness edge_deadness(const Sweep *sweep, BlockRef from, BlockRef to) {
     const BlockState *state = &sweep->blocks[from];
     if (!state->taken || state->taken == to)
         return state->deadness;
@@ -106,7 +97,7 @@ static Joined join(Sweep *sweep, Edges edges, const NodeRef *nodes) {
     if (edges.count == 1) {
         BlockRef from = sweep->cfg->blocks[edges.to].predecessors.items[edges.first];
         return (Joined){nodes ? nodes[edges.first] : sweep->blocks[from].locals,
-                        sweep_edge_deadness(sweep, from, edges.to)};
+                        edge_deadness(sweep, from, edges.to)};
     }
     uint32_t half = edges.count / 2;
     Joined left = join(sweep, (Edges){edges.to, edges.first, half}, nodes);

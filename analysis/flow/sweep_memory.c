@@ -23,8 +23,7 @@ static NodeRef root_of(const Graph *graph, NodeRef pointer) {
 }
 
 static const Type *pointee_of(const Sweep *sweep, NodeRef pointer) {
-    const Type *type = node_at(&sweep->graph, pointer)->type;
-    return type_is(type, TYPE_POINTER) ? type_declared(sweep->ir, type->pointee) : NULL;
+    return type_pointee(sweep->ir, node_at(&sweep->graph, pointer)->type);
 }
 
 static void locate(const Sweep *sweep, NodeRef pointer, Place *place) {

@@ -9,7 +9,7 @@
 #include "analysis/ir/annotation.h"
 #include "analysis/rewrite/fresh.h"
 
-enum { MOST_NESTING = 4, MOST_SCALARS = 4 };
+enum { MOST_NESTING = 4 };
 
 typedef struct Namer {
     Module *module;
@@ -76,30 +76,12 @@ static void write_type(Builder *out, const Namer *namer, IdRef id) {
     }
 }
 
-/* "_n1_5" for -1.5, and "_1_0_2" for (1.0, 0.0, 2.0). */
-static void write_digits(Builder *out, const Value *value) {
-    Builder text = {0};
-    value_write(&text, value, MOST_SCALARS);
-    builder_char(out, '_');
-    for (const char *at = builder_view(&text).data; *at; at++) {
-        if (at[0] == '.' && at[1] == '0' && strchr(",)", at[2]))
-            at++;
-        else if (*at == '-')
-            builder_char(out, 'n');
-        else if (*at == '.' || *at == ',')
-            builder_char(out, '_');
-        else if (!strchr("() +", *at))
-            builder_char(out, *at);
-    }
-    builder_free(&text);
-}
-
 /* The default of a specialization constant is not its value, so it stays out of the name. */
 static void write_constant(Builder *out, const Namer *namer, InstRef inst) {
     const Inst *constant = ir_inst(namer->ir, inst);
     const Value *value = constant->function ? NULL : facts_of(namer->module, inst).value;
     bool is_spec = str_starts_with(str_of(grammar_opcode(constant->opcode)->name), STR("OpSpec"));
-    bool is_short = !is_spec && value_is_exact(value) && value->type->scalars <= MOST_SCALARS;
+    bool is_short = !is_spec && value_is_exact(value) && value->type->scalars <= FRESH_MOST_SCALARS;
     if (is_short && value->type->kind == TYPE_BOOL) {
         value_write(out, value, 1);
         return;
@@ -107,8 +89,10 @@ static void write_constant(Builder *out, const Namer *namer, InstRef inst) {
     if (!is_short)
         builder_text(out, is_spec ? "spec_" : "const_");
     write_type(out, namer, constant->type);
-    if (is_short)
-        write_digits(out, value);
+    if (is_short) {
+        builder_char(out, '_');
+        fresh_write_value(out, value);
+    }
 }
 
 static void write_variable(Builder *out, const Namer *namer, IdRef id) {

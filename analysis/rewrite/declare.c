@@ -1,24 +1,16 @@
 #include "analysis/rewrite/declare.h"
+#include "analysis/base/ascii.h"
+#include "analysis/ir/capability.h"
 
-enum { MOST_NAMED_SCALARS = 4, MOST_VISITED_TYPES = 4096 };
-
-static bool declares_capability(const Ir *ir, SpvCapability capability) {
-    InstList preamble = ir_preamble(ir);
-    ARRAY_EACH (inst, preamble) {
-        if (ir_inst(ir, *inst)->opcode == SpvOpCapability &&
-            ir_arg_literal(ir, *inst, 0) == capability)
-            return true;
-    }
-    return false;
-}
+enum { MOST_VISITED_TYPES = 4096 };
 
 static bool allows_number(const Ir *ir, NumberFormat format) {
     if (format.encoding == NUMBER_FLOAT)
-        return format.width != 16 || declares_capability(ir, SpvCapabilityFloat16);
+        return format.width != 16 || capability_is_declared(ir, SpvCapabilityFloat16);
     if (format.encoding != NUMBER_SIGNED && format.encoding != NUMBER_UNSIGNED)
         return false;
     return format.width >= 32 ||
-           declares_capability(ir, format.width == 8 ? SpvCapabilityInt8 : SpvCapabilityInt16);
+           capability_is_declared(ir, format.width == 8 ? SpvCapabilityInt8 : SpvCapabilityInt16);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than TYPE_MAX_DEPTH */
@@ -44,7 +36,7 @@ static bool allows(const Ir *ir, const Type *type, uint32_t *budget) {
         return type->count; /* so that the count of scalars bounds a value's size */
     case TYPE_POINTER:
         return type->storage == SpvStorageClassPhysicalStorageBuffer ||
-               declares_capability(ir, SpvCapabilityAddresses);
+               capability_is_declared(ir, SpvCapabilityAddresses);
     default:
         return false;
     }
@@ -161,31 +153,21 @@ static Str name_after(Declarations *declarations, const Type *type, Str text) {
     const Patch *patch = declarations->patch;
     Str type_name = patch_name(patch, type->id);
     Builder name = {0};
-    if (type_name.length > 1 && type_name.data[1] >= '0' && type_name.data[1] <= '9')
+    if (type_name.length > 1 && ascii_is_digit(type_name.data[1]))
         type_write(&name, patch->ir, type->id);
     else
         builder_add(&name, type_name);
     builder_char(&name, ' ');
-    for (size_t i = 0; i < text.length; i++)
-        builder_add(&name, text.data[i] == '-' ? STR("n") : str_slice(text, i, i + 1));
+    builder_add(&name, text);
     return builder_finish(&name, patch->arena);
 }
 
 static Str name_of_value(Declarations *declarations, const Value *value) {
-    if (value->type->scalars > MOST_NAMED_SCALARS)
+    if (value->type->scalars > FRESH_MOST_SCALARS)
         return name_after(declarations, value->type, STR("constant"));
     Builder text = {0};
-    value_write(&text, value, MOST_NAMED_SCALARS);
-    /* A whole float reads better without its ".0". */
-    size_t length = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        const char *at = text.data + i;
-        if (at[0] == '.' && at[1] == '0' && (at[2] < '0' || at[2] > '9'))
-            i++;
-        else
-            text.data[length++] = at[0];
-    }
-    Str name = name_after(declarations, value->type, (Str){text.data, length});
+    fresh_write_value(&text, value);
+    Str name = name_after(declarations, value->type, builder_view(&text));
     builder_free(&text);
     return name;
 }

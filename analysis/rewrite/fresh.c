@@ -1,5 +1,6 @@
 #include "analysis/rewrite/fresh.h"
 
+#include "analysis/base/ascii.h"
 #include "analysis/syntax/lexer.h"
 
 enum { LONGEST_STEM = 64 };
@@ -24,7 +25,7 @@ static Str stem_of(Arena *arena, Str wanted) {
         if (separate && byte != '_')
             stem[length++] = '_';
         stem[length++] = byte;
-        numeric = numeric && !separate && byte >= '0' && byte <= '9';
+        numeric = numeric && !separate && ascii_is_digit(byte);
         separate = false;
     }
     if (numeric)
@@ -63,4 +64,18 @@ Str fresh_id(Fresh *fresh, Str wanted) {
 void fresh_free(Fresh *fresh) {
     array_free(&fresh->names);
     map_free(&fresh->by_hash);
+}
+
+void fresh_write_value(Builder *out, const Value *value) {
+    Builder text = {0};
+    value_write(&text, value, FRESH_MOST_SCALARS);
+    for (const char *at = builder_view(&text).data; *at; at++) {
+        if (at[0] == '.' && at[1] == '0' && !ascii_is_digit(at[2]))
+            at++;
+        else if (*at == '-')
+            builder_char(out, 'n');
+        else
+            builder_char(out, *at);
+    }
+    builder_free(&text);
 }

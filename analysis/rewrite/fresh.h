@@ -1,7 +1,7 @@
 /* Readable ids that the text does not mention yet. */
 #pragma once
 #include "analysis/base/map.h"
-#include "analysis/ir/ir.h"
+#include "analysis/eval/value.h"
 
 /* Zero it and set `arena`, which owns the names, and `ir`, which must not change meanwhile. */
 typedef struct Fresh {
@@ -16,3 +16,9 @@ typedef struct Fresh {
  * given twice. Amortised constant time, however often one name is wanted. */
 Str fresh_id(Fresh *fresh, Str wanted);
 void fresh_free(Fresh *fresh);
+
+/* A constant with more scalars is not named by its value. */
+enum { FRESH_MOST_SCALARS = 4 };
+
+/* Appends the value so that fresh_id makes "n1_5" of -1.5, and "1_0_2" of (1.0, 0.0, 2.0). */
+void fresh_write_value(Builder *out, const Value *value);

@@ -2,52 +2,15 @@
 
 #include "analysis/flow/effects.h"
 #include "analysis/flow/evolution.h"
+#include "analysis/flow/order.h"
 
 enum { MOST_CONDITIONS = 16 };
-
-/* An integer comparison, by the orders of its operands for which it holds. */
-enum { LESS = 1, EQUAL = 2, GREATER = 4, ANY_ORDER = 7, SIGNED = 8 };
-
-static const struct {
-    uint32_t opcode, relation;
-} comparisons[] = {
-    {SpvOpIEqual, EQUAL},
-    {SpvOpINotEqual, LESS | GREATER},
-    {SpvOpULessThan, LESS},
-    {SpvOpULessThanEqual, LESS | EQUAL},
-    {SpvOpUGreaterThan, GREATER},
-    {SpvOpUGreaterThanEqual, GREATER | EQUAL},
-    {SpvOpSLessThan, SIGNED | LESS},
-    {SpvOpSLessThanEqual, SIGNED | LESS | EQUAL},
-    {SpvOpSGreaterThan, SIGNED | GREATER},
-    {SpvOpSGreaterThanEqual, SIGNED | GREATER | EQUAL},
-};
-
-static uint32_t relation_of(uint32_t opcode) {
-    for (size_t i = 0; i < COUNT_OF(comparisons); i++) {
-        if (comparisons[i].opcode == opcode)
-            return comparisons[i].relation;
-    }
-    return 0;
-}
-
-static uint32_t opcode_of(uint32_t relation) {
-    size_t i = 0;
-    while (comparisons[i].relation != relation)
-        i++;
-    return comparisons[i].opcode;
-}
-
-static uint32_t mirrored(uint32_t relation) {
-    return (relation & (SIGNED | EQUAL)) | (relation & LESS ? GREATER : 0) |
-           (relation & GREATER ? LESS : 0);
-}
 
 /* The loop goes on only while `counter` stands in `relation` to `bound`. */
 typedef struct Test {
     BlockRef block;
     IdRef counter, bound;
-    uint32_t relation;
+    OrderTest relation;
     Step step;
     bool rises;
 } Test;
@@ -61,26 +24,27 @@ typedef struct Condition {
 static bool match_counter(Module *module, const Region *region, Test *test) {
     const Ir *ir = region->ir;
     test->step = evolution_step(module, ir_definition(ir, test->counter), region->loop);
-    uint32_t orders = test->relation & (LESS | GREATER);
+    Order orders = test->relation.order & ~ORDER_EQUAL;
     if (!test->step.is_linear || !orders || !type_is(type_of(ir, test->counter), TYPE_INT))
         return false;
     /* A step that is only known at run time is taken to lead towards the bound. */
-    test->rises = test->step.node ? orders == LESS : test->step.constant > 0;
-    return test->step.node ? orders != (LESS | GREATER) : orders & (test->rises ? LESS : GREATER);
+    test->rises = test->step.node ? orders == ORDER_LESS : test->step.constant > 0;
+    return test->step.node ? order_has_direction(orders)
+                           : orders & (test->rises ? ORDER_LESS : ORDER_GREATER);
 }
 
 static bool match_comparison(Module *module, const Region *region, Condition condition,
                              Test *test) {
     const Ir *ir = region->ir;
     InstRef inst = ir_sound_definition(ir, condition.id);
-    uint32_t relation = relation_of(ir_inst(ir, inst)->opcode);
-    if (!relation)
+    OrderTest written = order_test_of(ir_inst(ir, inst)->opcode);
+    if (!written.order)
         return false;
-    relation ^= condition.value ? 0 : ANY_ORDER;
+    Order order = written.order ^ (condition.value ? 0 : ORDER_ANY);
     for (uint32_t side = 0; side < 2; side++) {
         test->counter = ir_arg_id(ir, inst, side);
         test->bound = ir_arg_id(ir, inst, 1 - side);
-        test->relation = side ? mirrored(relation) : relation;
+        test->relation = (OrderTest){side ? order_swapped(order) : order, written.is_signed};
         if (match_counter(module, region, test))
             return true;
     }
@@ -186,7 +150,7 @@ static Term find_stride(Hoister *hoister, const Test *test, const Type *type) {
 static Term count_passes(Hoister *hoister, const Test *test, Term distance, Term stride) {
     const Type *type = distance.type;
     Term one = hoist_scalar(hoister, type, 1);
-    bool is_strict = !(test->relation & EQUAL);
+    bool is_strict = !(test->relation.order & ORDER_EQUAL);
     if (!stride.constant || stride.constant->bits != 1) {
         if (is_strict)
             distance = HOIST_APPLY(hoister, "reach", SpvOpISub, type, distance, one);
@@ -213,7 +177,8 @@ static Term count_from_test(Hoister *hoister, const Test *test, uint32_t rounds,
     }
     uint64_t kept = rounds - is_below_body(region, test->block);
     Term keep = hoist_scalar(hoister, type, kept < number_mask(width) ? kept : number_mask(width));
-    Term enters = HOIST_APPLY(hoister, "enters", opcode_of(test->relation), truth, start, bound);
+    Term enters =
+        HOIST_APPLY(hoister, "enters", order_opcode_of(test->relation), truth, start, bound);
     Term distance = HOIST_APPLY(hoister, "distance", SpvOpISub, type, test->rises ? bound : start,
                                 test->rises ? start : bound);
     Term passes = count_passes(hoister, test, distance, stride);

@@ -71,7 +71,7 @@ static bool is_uniform_variable(const Ir *ir, IdRef variable) {
     if (type->storage == SpvStorageClassUniform)
         return annotation_has(ir, type->pointee, SpvDecorationBlock);
     Decoration built_in = annotation_find(ir, variable, ANNOTATION_NO_MEMBER, SpvDecorationBuiltIn);
-    uint64_t which = ir_arg_literal(ir, built_in.inst, built_in.first_parameter);
+    uint64_t which = annotation_parameter(ir, built_in);
     return type->storage == SpvStorageClassPushConstant || which == SpvBuiltInNumWorkgroups ||
            which == SpvBuiltInWorkgroupId;
 }

@@ -67,7 +67,8 @@ static IdRef add_join_phi(Peeler *peeler, IdRef id, IdRef early, IdRef late) {
     return joined;
 }
 
-/* What holds the last value of `id` after the join. NOLINTNEXTLINE(misc-no-recursion): can_join */
+/* What holds the last value of `id` after the join. */
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than can_join went */
 static IdRef join_value(Peeler *peeler, IdRef id) {
     const Ir *ir = peeler->ir;
     InstRef inst = ir_definition(ir, id);

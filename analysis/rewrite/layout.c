@@ -1,16 +1,9 @@
 #include "analysis/rewrite/layout.h"
 
+#include "analysis/base/ascii.h"
 #include "analysis/syntax/lexer.h"
 
 enum { SAMPLED_INSTRUCTIONS = 256 };
-
-static bool is_blank(char byte) {
-    return byte == ' ' || byte == '\t';
-}
-
-static bool is_line_end(char byte) {
-    return byte == '\n' || byte == '\r';
-}
 
 /* The end of the text reads as a line end. */
 static char byte_at(const Ir *ir, uint32_t offset) {
@@ -24,19 +17,19 @@ static bool is_crlf(const Ir *ir, uint32_t offset) {
 }
 
 static uint32_t skip_blanks(const Ir *ir, uint32_t offset) {
-    while (is_blank(byte_at(ir, offset)))
+    while (ascii_is_blank(byte_at(ir, offset)))
         offset++;
     return offset;
 }
 
 static uint32_t skip_blanks_back(const Ir *ir, uint32_t offset) {
-    while (offset && is_blank(byte_at(ir, offset - 1)))
+    while (offset && ascii_is_blank(byte_at(ir, offset - 1)))
         offset--;
     return offset;
 }
 
 static bool starts_line(const Ir *ir, uint32_t offset) {
-    return !offset || is_line_end(byte_at(ir, offset - 1));
+    return !offset || ascii_is_line_end(byte_at(ir, offset - 1));
 }
 
 Str layout_indent(const Ir *ir, InstRef inst) {
@@ -52,11 +45,11 @@ Span layout_trailer(const Ir *ir, InstRef inst) {
         while (byte_at(ir, end) != '\n' && !is_crlf(ir, end))
             end++;
     }
-    return (Span){start, is_line_end(byte_at(ir, end)) ? end : start};
+    return (Span){start, ascii_is_line_end(byte_at(ir, end)) ? end : start};
 }
 
 bool layout_ends_line(const Ir *ir, InstRef inst) {
-    return is_line_end(byte_at(ir, layout_trailer(ir, inst).end));
+    return ascii_is_line_end(byte_at(ir, layout_trailer(ir, inst).end));
 }
 
 Layout layout_of(const Ir *ir) {
