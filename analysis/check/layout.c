@@ -235,9 +235,10 @@ static bool check_in_function(Layout *layout, Findings *findings, InstRef inst) 
     }
 }
 
-static bool defeats_us(const Inst *inst) {
+/* Raw words may open or close anything, and graphs have a layout of their own. */
+static bool hides_layout(const Inst *inst) {
     if (inst->flags & INST_RAW)
-        return inst->flags & INST_OPAQUE;
+        return ir_may_hide_ids(inst);
     return inst->opcode != OPCODE_UNKNOWN && inst->opcode >= FIRST_EXTENSION_OPCODE &&
            !inst->function &&
            str_starts_with(str_of(grammar_opcode(inst->opcode)->name), STR("OpGraph"));
@@ -250,7 +251,7 @@ static bool repeats_last(const Layout *layout, const Ir *ir, const Inst *inst) {
 
 bool layout_check(Layout *layout, Findings *findings, InstRef inst, bool is_whole) {
     const Inst *record = ir_inst(findings->ir, inst);
-    layout->given_up |= defeats_us(record);
+    layout->given_up |= hides_layout(record);
     bool in_doubt = (!is_whole || layout->given_up) && layout->section < SECTION_MEMORY_MODEL;
     layout->declarations_in_doubt |= in_doubt;
     layout->has_memory_model |= in_doubt || record->opcode == SpvOpMemoryModel;

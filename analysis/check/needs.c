@@ -42,7 +42,7 @@ static const GrammarEntry wide_interface = {
 #define NEEDS_AT_MOST(text, minor)                                                                 \
     { .name = (text), .version = TARGET_VERSION(0), .last_version = TARGET_VERSION(minor) }
 
-/* What later versions took away in prose. */
+/* What the prose of later versions forbids. */
 static const GrammarEntry repeated_interface = NEEDS_AT_MOST("listing a variable twice", 3);
 static const GrammarEntry equal_targets = NEEDS_AT_MOST("a branch with two equal targets", 5);
 static const GrammarEntry sampled_buffer = NEEDS_AT_MOST("a sampled image of Dim Buffer", 5);

@@ -55,7 +55,7 @@ static const char *look_alike_hint(Str word) {
     return "";
 }
 
-/* "'word'" and, if there is one, the hint after `rest`. */
+/* The message is `before`, the word in quotes, `after`, and any hint about a look-alike. */
 static void report_word(Findings *findings, CheckCode code, Place place, const char *before,
                         const char *after) {
     findings_add(findings, code, place, "%s'%s'%s%s", before, findings_quote(findings, place.span),

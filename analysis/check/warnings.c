@@ -4,7 +4,10 @@
 #include "analysis/flow/pointer.h"
 
 /* A smaller function's facts are given back: finding them again takes no noticeable time. */
-enum { KEEP_FACTS_FROM = 500, WHOLE_INST = -1 };
+enum { KEEP_FACTS_FROM = 500 };
+
+/* The `arg` of a note that is on no one argument. */
+enum { WHOLE_INST = -1 };
 /* What the queries cost, in instructions swept. */
 enum { COST_OF_LOOP_QUERY = 50, COST_OF_KEPT_FUNCTION = 2 };
 

@@ -2,7 +2,6 @@
 
 #include "analysis/base/ascii.h"
 #include "analysis/flow/facts.h"
-#include "analysis/ide/describe.h"
 #include "analysis/ide/format.h"
 #include "analysis/ide/navigation.h"
 #include "analysis/ide/role.h"

@@ -1,7 +1,6 @@
 #include "analysis/ide/reader.h"
 
 #include "analysis/ide/describe.h"
-#include "analysis/ide/markup.h"
 
 #include <inttypes.h>
 

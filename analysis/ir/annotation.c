@@ -99,6 +99,13 @@ bool annotation_has(const Ir *ir, IdRef id, SpvDecoration kind) {
     return ir_id(ir, id)->annotations && annotation_find(ir, id, ANNOTATION_NO_MEMBER, kind).inst;
 }
 
+InstRef annotation_find_opaque(const Ir *ir, IdRef id) {
+    IR_EACH_ANNOTATION (target, ir, id)
+        if (ir_inst(ir, target->inst)->flags & INST_OPAQUE)
+            return target->inst;
+    return 0;
+}
+
 Str annotation_name(Arena *arena, const Ir *ir, IdRef id, uint32_t member) {
     bool whole = member == ANNOTATION_NO_MEMBER;
     InstRef first = 0;

@@ -25,6 +25,8 @@ bool annotation_has(const Ir *ir, IdRef id, SpvDecoration kind);
 /* Calls `visit` for each decoration of the id and its members, in no particular order. */
 void annotation_visit(const Ir *ir, IdRef id, void (*visit)(void *data, Decoration decoration),
                       void *data);
+/* An instruction that annotates the id and is opaque, so that no edit may touch it; or 0. */
+InstRef annotation_find_opaque(const Ir *ir, IdRef id);
 /* From the first OpName or OpMemberName; empty if there is none. */
 Str annotation_name(Arena *arena, const Ir *ir, IdRef id, uint32_t member);
 

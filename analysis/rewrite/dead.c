@@ -28,12 +28,8 @@ static bool is_optional_declaration(const Ir *ir, InstRef inst) {
 /* Whether it may go once nothing uses its result. */
 static bool is_optional(const Ir *ir, InstRef inst) {
     IdRef result = ir_inst(ir, inst)->result;
-    if (!result || ir_sound_definition(ir, result) != inst)
+    if (!result || ir_sound_definition(ir, result) != inst || annotation_find_opaque(ir, result))
         return false;
-    IR_EACH_ANNOTATION (target, ir, result) {
-        if (ir_inst(ir, target->inst)->flags & INST_OPAQUE)
-            return false;
-    }
     if (!is_optional_declaration(ir, inst))
         return ir_inst(ir, inst)->block && effects_is_removable(ir, inst);
     return !annotation_has(ir, result, SpvDecorationBuiltIn) &&

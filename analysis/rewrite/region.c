@@ -3,6 +3,7 @@
 #include "analysis/base/map.h"
 #include "analysis/flow/effects.h"
 #include "analysis/flow/loop.h"
+#include "analysis/ir/annotation.h"
 
 BlockRef region_block_of(const Region *region, InstRef ref) {
     const Inst *inst = ir_inst(region->ir, ref);
@@ -161,10 +162,9 @@ static InstRef find_malformed(const Region *region) {
             if (is_stray || ir_inst(ir, use->inst)->flags & INST_OPAQUE)
                 return use->inst;
         }
-        IR_EACH_ANNOTATION (target, ir, ir_inst(ir, *inst)->result) {
-            if (ir_inst(ir, target->inst)->flags & INST_OPAQUE)
-                return target->inst;
-        }
+        InstRef annotation = annotation_find_opaque(ir, ir_inst(ir, *inst)->result);
+        if (annotation)
+            return annotation;
     }
     IR_EACH_IN_BLOCK (inst, ir, region->cfg->blocks[region->exit].label) {
         if (ir_inst(ir, inst)->opcode == SpvOpPhi && !is_editable(region, inst))

@@ -32,11 +32,7 @@ static bool is_mentioned_soundly(const Ir *ir, IdRef id) {
         if (ir_inst(ir, use->inst)->flags & INST_OPAQUE)
             return false;
     }
-    IR_EACH_ANNOTATION (target, ir, id) {
-        if (ir_inst(ir, target->inst)->flags & INST_OPAQUE)
-            return false;
-    }
-    return true;
+    return !annotation_find_opaque(ir, id);
 }
 
 static bool can_declare(const Ir *ir, const Value *value) {

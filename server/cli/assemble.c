@@ -25,8 +25,8 @@ static IdRef unusable_number(const Ir *ir) {
 }
 
 static Status report(const Input *input, uint32_t offset, Str message) {
-    return output_error(STATUS_FAILED, "%s:%u: %.*s", input->name,
-                        text_line_of(input->ir->text, offset) + 1, STR_ARG(message));
+    return output_error(STATUS_FAILED, "%s:%u: %.*s", input->name, input_line(input, offset),
+                        STR_ARG(message));
 }
 
 /* An invalid module assembles, since people need those for tests. Text that the assembler would
@@ -75,7 +75,7 @@ Status assemble_input(const Invocation *invocation, Input *input, Str *binary) {
     return status;
 }
 
-Status assemble_spare_input(const Invocation *invocation) {
+Status assemble_protect_input(const Invocation *invocation) {
     const char *from = invocation->files.items[0], *to = command_option(invocation, "-o");
     struct stat in, out;
     if (!to || !strcmp(to, "-") || stat(to, &out) || !S_ISREG(out.st_mode) ||
@@ -87,7 +87,7 @@ Status assemble_spare_input(const Invocation *invocation) {
 
 static Status require_output(const Invocation *invocation) {
     if (command_option(invocation, "-o"))
-        return assemble_spare_input(invocation);
+        return assemble_protect_input(invocation);
     return command_misuse(invocation, "assemble needs -o OUT, or -o - for standard output");
 }
 

@@ -5,4 +5,4 @@
 /* Assembles for the file's target, into the invocation's arena. Reports a failure itself. */
 Status assemble_input(const Invocation *invocation, Input *input, Str *binary);
 /* Refuses a "-o" that names the input, whose comments and names would be lost. */
-Status assemble_spare_input(const Invocation *invocation);
+Status assemble_protect_input(const Invocation *invocation);

@@ -29,6 +29,6 @@ const Command disassemble_command = {
     .options =
         (const Option[]){{"-o", "OUT", "The file to write; standard output by default"}, {0}},
     .refuses_unread_text = true,
-    .run = assemble_spare_input,
+    .run = assemble_protect_input,
     .run_on = disassemble,
 };

@@ -13,10 +13,6 @@ static Status run(const Invocation *invocation) {
     return STATUS_OK;
 }
 
-static uint32_t line_number(const Input *input, uint32_t offset) {
-    return text_line_of(input->ir->text, offset) + 1;
-}
-
 static Status save(const Input *input, TextEdits edits) {
     if (input->is_binary)
         return output_error(STATUS_UNUSABLE, "%s is a binary module; --write is for assembly",
@@ -36,7 +32,7 @@ static Status report_broken(const Input *input) {
         if (ir_inst(ir, inst)->flags & INST_HAS_ERROR)
             return output_error(STATUS_FAILED,
                                 "%s:%u: syntax error; such lines are left as they are", input->name,
-                                line_number(input, ir_span(ir, inst).start));
+                                input_line(input, ir_span(ir, inst).start));
     return STATUS_OK;
 }
 
@@ -50,7 +46,7 @@ static Status run_on(const Invocation *invocation, Input *input) {
         input_print_edited(input, edits);
     else if (edits.count)
         status = output_error(STATUS_FAILED, "%s:%u: not formatted", input->name,
-                              line_number(input, edits.items[0].span.start));
+                              input_line(input, edits.items[0].span.start));
     Status syntax = report_broken(input);
     return status != STATUS_OK ? status : syntax;
 }

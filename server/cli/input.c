@@ -77,6 +77,10 @@ Input input_load(const Invocation *invocation, const char *path) {
     return input;
 }
 
+uint32_t input_line(const Input *input, uint32_t offset) {
+    return text_line_of(input->ir->text, offset) + 1;
+}
+
 void input_close(Input *input) {
     if (input->module)
         module_close(input->module);
@@ -88,7 +92,7 @@ void input_warn_of_unread_text(const Invocation *invocation, const Input *input)
     Diagnostic first = checker_unread_text(invocation->arena, input->module);
     if (first.message.length)
         output_error(STATUS_OK, "%s:%u: warning: %.*s", input->name,
-                     text_line_of(input->ir->text, first.span.start) + 1, STR_ARG(first.message));
+                     input_line(input, first.span.start), STR_ARG(first.message));
 }
 
 void input_print_edited(const Input *input, TextEdits edits) {

@@ -19,6 +19,8 @@ struct Input {
  * Threads may call it, each with a copy of the invocation that has its own arena. */
 Input input_load(const Invocation *invocation, const char *path);
 void input_close(Input *input);
+/* The line that holds `offset`, from 1. */
+uint32_t input_line(const Input *input, uint32_t offset);
 /* Says on standard error if part of the text is not read as code, so that no result is silently
  * partial. */
 void input_warn_of_unread_text(const Invocation *invocation, const Input *input);

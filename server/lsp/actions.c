@@ -1,6 +1,6 @@
 /* Code actions. Editors ask for them at every move of the cursor, so a list holds only titles where
  * the client can ask for the edits later. */
-#include "server/lsp/actions.h"
+#include "server/lsp/commands.h"
 
 #include "analysis/check/fixes.h"
 #include "analysis/ide/naming.h"
@@ -69,11 +69,6 @@ static void start_action(Writer *out, Str title, const char *kind) {
     writer_text(out, "kind", kind);
 }
 
-bool actions_are_commands(const Client *client) {
-    return !client_get(client, SUPPORT "codeActionLiteralSupport") &&
-           client_has(client, "workspace.applyEdit");
-}
-
 static void write_command(Request *request, Str title, TextEdits edits) {
     Writer *out = request->out;
     writer_object(out, NULL);
@@ -83,18 +78,6 @@ static void write_command(Request *request, Str title, TextEdits edits) {
     reply_workspace_edit(out, NULL, request->client, request->document, edits);
     writer_end_array(out);
     writer_end_object(out);
-}
-
-void actions_apply_edit(Request *request, const json_t *edit) {
-    if (!json_is_object(edit)) {
-        request_fail(request, RPC_INVALID_PARAMS, "the argument must be a workspace edit");
-        return;
-    }
-    Writer params = {0};
-    writer_object(&params, NULL);
-    writer_json(&params, "edit", json_deep_copy(edit));
-    writer_end_object(&params);
-    server_ask(request->server, "workspace/applyEdit", &params);
 }
 
 static void write_data(Request *request, Action action) {
@@ -115,7 +98,7 @@ static void offer(const Listing *listing, Str title, const char *kind, Action ac
     TextEdits edits = listing->is_lazy ? (TextEdits){0} : make_edits(request, action);
     if (!listing->is_lazy && !edits.count)
         return;
-    if (actions_are_commands(request->client)) {
+    if (commands_replace_actions(request->client)) {
         write_command(request, title, edits);
         return;
     }
@@ -131,7 +114,7 @@ static void offer_fixes(Request *request) {
     Writer *out = request->out;
     Fixes fixes = fixes_in(request->arena, request->document->checker, request->span);
     ARRAY_EACH (fix, fixes) {
-        if (actions_are_commands(request->client)) {
+        if (commands_replace_actions(request->client)) {
             write_command(request, fix->title, fix->edits);
             continue;
         }
@@ -237,7 +220,7 @@ static void list_actions(Request *request) {
     Listing listing = {
         .request = request,
         .only = json_object_get(context, "only"),
-        .is_lazy = !actions_are_commands(request->client) &&
+        .is_lazy = !commands_replace_actions(request->client) &&
                    client_has(request->client, SUPPORT "dataSupport") &&
                    client_lists(request->client, SUPPORT "resolveSupport.properties", "edit"),
     };
@@ -308,11 +291,13 @@ static void resolve_action(Request *request) {
 static const Method methods[] = {
     {"textDocument/codeAction", NEEDS_RANGE, list_actions},
     {"codeAction/resolve", NEEDS_NOTHING, resolve_action},
+    {"workspace/executeCommand", NEEDS_NOTHING, commands_execute},
     {0},
 };
 
 /* LSP allows the options only to a client that knows code action literals. */
 static void write_capabilities(Writer *out, const Client *client) {
+    commands_capability(out, client);
     if (!client_get(client, SUPPORT "codeActionLiteralSupport")) {
         writer_bool(out, "codeActionProvider", true);
         return;

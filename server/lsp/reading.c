@@ -3,11 +3,9 @@
 #include "analysis/ide/hover.h"
 #include "analysis/ide/lens.h"
 #include "analysis/ide/markup.h"
-#include "server/lsp/actions.h"
+#include "server/lsp/commands.h"
 
-#define SHOW_LOCATIONS "spirv-analyzer.showLocations"
-
-enum { INLAY_KIND_PARAMETER = 2, MOST_LISTED_LINES = 20 };
+enum { INLAY_KIND_PARAMETER = 2 };
 
 static void hover(Request *request) {
     bool markdown = client_prefers_markdown(request->client, "textDocument.hover.contentFormat");
@@ -148,82 +146,20 @@ static void resolve_lens(Request *request) {
     reader_close(&reader);
 }
 
-static void list_lines(Request *request, const json_t *locations) {
-    size_t count = json_array_size(locations);
-    Builder message = {0};
-    builder_text(&message, count == 1 ? "See line " : "See lines ");
-    for (size_t i = 0; i < count && i < MOST_LISTED_LINES; i++) {
-        Range range = {0};
-        position_read_range(json_object_get(json_array_get(locations, i), "range"), &range);
-        builder_format(&message, i ? ", %u" : "%u", range.start.line + 1);
-    }
-    if (count > MOST_LISTED_LINES)
-        builder_format(&message, " and %zu more", count - MOST_LISTED_LINES);
-    server_show(request->server, SHOW_INFO, builder_view(&message));
-    builder_free(&message);
-}
-
-/* For a client that leaves the command to the server: goes to the first place if it can, and names
- * the lines that it cannot go to. */
-static void execute_command(Request *request) {
-    const json_t *arguments = json_object_get(request->params, "arguments");
-    const json_t *locations = json_array_get(arguments, 2);
-    Range first = {0};
-    Str command = request_string(request->params, "command");
-    if (str_equal(command, STR(APPLY_EDIT)) && actions_are_commands(request->client)) {
-        actions_apply_edit(request, json_array_get(arguments, 0));
-        return;
-    }
-    if (!str_equal(command, STR(SHOW_LOCATIONS))) {
-        request_fail(request, RPC_INVALID_PARAMS, "there is no such command");
-        return;
-    }
-    if (!request_select(request, json_array_get(arguments, 0)) ||
-        !position_read_range(json_object_get(json_array_get(locations, 0), "range"), &first)) {
-        request_fail(request, RPC_INVALID_PARAMS,
-                     "the arguments must be an open document's URI, a position and locations");
-        return;
-    }
-    bool can_go = client_has(request->client, "window.showDocument.support");
-    if (can_go) {
-        Writer params = {0};
-        writer_object(&params, NULL);
-        reply_str(&params, "uri", request->document->uri);
-        writer_bool(&params, "takeFocus", true);
-        writer_range(&params, "selection", first);
-        writer_end_object(&params);
-        server_ask(request->server, "window/showDocument", &params);
-    }
-    if (!can_go || json_array_size(locations) > 1)
-        list_lines(request, locations);
-}
-
 static const Method methods[] = {
     {"textDocument/hover", NEEDS_POSITION, hover},
     {"textDocument/inlayHint", NEEDS_RANGE, inlay_hints},
     {"textDocument/codeLens", NEEDS_DOCUMENT, code_lenses},
     {"codeLens/resolve", NEEDS_NOTHING, resolve_lens},
-    {"workspace/executeCommand", NEEDS_NOTHING, execute_command},
     {0},
 };
 
 static void write_capabilities(Writer *out, const Client *client) {
+    (void)client;
     writer_bool(out, "hoverProvider", true);
     writer_bool(out, "inlayHintProvider", true);
     writer_object(out, "codeLensProvider");
     writer_bool(out, "resolveProvider", true);
-    writer_end_object(out);
-    /* VS Code would register the command a second time, over the extension's own. */
-    bool shows = !client_lists(client, "experimental.commands.commands", SHOW_LOCATIONS);
-    if (!shows && !actions_are_commands(client))
-        return;
-    writer_object(out, "executeCommandProvider");
-    writer_array(out, "commands");
-    if (shows)
-        writer_text(out, NULL, SHOW_LOCATIONS);
-    if (actions_are_commands(client))
-        writer_text(out, NULL, APPLY_EDIT);
-    writer_end_array(out);
     writer_end_object(out);
 }
 
