@@ -10,18 +10,11 @@ from support import program, tools
 
 from . import inputs, shapes
 from .editing import File, Ours, Peer, place
+from .replay import EDITORS, replay
 from .timing import Samples, Session, figure, sample, table
 
 MS = "ms, median / 99th percentile"
 TWO_SHAPES = ["many", "one"]
-# The requests that follow a typed character when everything is switched on.
-EDITORS = {
-    "Neovim": ["completion", "inlayHint (file)", "semanticTokens/range", "delta", "codeLens"],
-    "VS Code": [
-        *["completion", "signatureHelp", "documentHighlight", "inlayHint (view)", "codeAction"],
-        *["delta", "codeLens", "documentSymbol", "foldingRange"],
-    ],
-}
 PEER_REQUESTS = ("hover", "definition", "references", "completion", "rename", "formatting")
 
 
@@ -121,8 +114,11 @@ class Benchmark:
             with Ours(file) as session:
                 column = {name: request_times(session, *rest) for name, *rest in file.requests()}
                 column["definition, while the file is checked"] = session.waits_behind_checks()
-                for editor, methods in EDITORS.items():
-                    column[f"all that {editor} asks after a character"] = session.replay(methods)
+                column["definition, during a request for all tokens"] = (
+                    session.waits_behind_tokens()
+                )
+                for editor in EDITORS:
+                    column[f"all that {editor} asks after a character"] = replay(session, editor)
             columns[self.label(*key)] = column
         if self.peer:
             file = self.file("many", self.lines)

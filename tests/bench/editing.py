@@ -155,28 +155,19 @@ class Ours(Session):
                 )
         return samples
 
-    def replay(self, methods):
-        """Types a line. After each character the editor sends these, and waits for them all."""
-        known = {name: (method, params) for name, method, params in self.file.requests()}
-        line, typed = self.file.line + 1, "%typed = OpIMul %int %int_0 %int_1"
-        self.time(self.changing({"range": span(line, 0, 0), "text": "\n"}) + self.hints())
-        self.time(self.asking("textDocument/semanticTokens/full"))
-        samples = Samples()
-        for column, character in enumerate(typed):
-            tokens = next(
-                found for body in self.answers if (found := re.search(rb'"resultId":"(\w+)"', body))
-            )
-            known["delta"] = (
-                "textDocument/semanticTokens/full/delta",
-                {"previousResultId": tokens[1].decode()},
-            )
-            data = self.changing({"range": span(line, column, column), "text": character})
-            for method, params in map(known.get, methods):
-                moved = {"position": place(line, column + 1)} if "position" in params else {}
-                data += self.asking(method, **{**params, **moved})
-            samples.append(self.time(data, len(methods)))
-        self.edit_time({"range": {"start": place(line), "end": place(line + 1)}, "text": ""})
-        return samples
+    def waits_behind_tokens(self):
+        """Times a definition that is sent a millisecond after a request for all tokens."""
+
+        def measure():
+            self.write(self.asking("textDocument/semanticTokens/full"))
+            time.sleep(0.001)
+            definition = self.asking("textDocument/definition", position=self.file.cursor)
+            elapsed = self.time(definition)
+            tokens_came_first = b"resultId" in self.answers[0][:60]
+            rest = self.time(b"")
+            return elapsed + rest * tokens_came_first
+
+        return sample(measure, 50, 2)
 
 
 class Peer(Session):

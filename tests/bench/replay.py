@@ -1,0 +1,70 @@
+"""Types a line, with the requests that a real editor was recorded to make after each character."""
+
+import json
+import re
+from pathlib import Path
+
+from support.lsp import frame
+
+from .editing import place, span
+from .timing import Samples
+
+EDITORS = {"Neovim": "neovim.txt", "VS Code": "vscode.txt"}
+DELTA = "semanticTokens/full/delta"
+# The request whose answer holds the item to resolve.
+RESOLVES = {"codeLens/resolve": "codeLens", "completionItem/resolve": "completion"}
+
+
+def recording(editor):
+    """(character, requests). A request for hints has the lines of its range in brackets."""
+    lines = (Path(__file__).parent / "recordings" / EDITORS[editor]).read_text().splitlines()
+    return [(line[0], line[2:].split()) for line in lines[1:]]
+
+
+class Typist:
+    def __init__(self, session):
+        self.session = session
+        self.line = session.file.line + 1
+        self.known = {name: (method, params) for name, method, params in session.file.requests()}
+        self.results = {}
+
+    def message(self, name, column):
+        if name in RESOLVES:
+            result = self.results[RESOLVES[name]]
+            items = result["items"] if isinstance(result, dict) else result
+            return frame(self.session.new_request(name, items[0])) if items else b""
+        if name == DELTA:
+            previous = self.results.get(DELTA, self.results["semanticTokens/full"])["resultId"]
+            return self.session.asking(f"textDocument/{name}", previousResultId=previous)
+        if hints := re.fullmatch(r"inlayHint\[(\d+)\]", name):
+            half = int(hints[1]) // 2
+            around = {"start": place(max(0, self.line - half)), "end": place(self.line + half)}
+            return self.session.asking("textDocument/inlayHint", range=around)
+        method, params = self.known[name]
+        moved = {"position": place(self.line, column)} if "position" in params else {}
+        return self.session.asking(method, **{**params, **moved})
+
+    def ask(self, names, column, change=b""):
+        """Milliseconds until all are answered."""
+        asked = [(name, data) for name in names if (data := self.message(name, column))]
+        elapsed = self.session.time(change + b"".join(data for _, data in asked), len(asked))
+        answers = sorted(map(json.loads, self.session.answers), key=lambda answer: answer["id"])
+        for (name, _), answer in zip(asked, answers, strict=True):
+            self.results[name] = answer["result"]
+        return elapsed
+
+
+def replay(session, editor):
+    """The time from each character to the last answer about it."""
+    typist, samples = Typist(session), Samples()
+    line = typist.line
+    session.edit_time({"range": span(line, 0, 0), "text": "\n"})
+    typist.ask(["semanticTokens/full"], 0)
+    for column, (character, names) in enumerate(recording(editor)):
+        change = session.changing({"range": span(line, column, column), "text": character})
+        first = typist.ask([name for name in names if name not in RESOLVES], column + 1, change)
+        then = typist.ask([name for name in names if name in RESOLVES], column + 1)
+        if names:
+            samples.append(first + then)
+    session.edit_time({"range": {"start": place(line), "end": place(line + 1)}, "text": ""})
+    return samples
