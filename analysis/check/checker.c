@@ -13,7 +13,7 @@
 #include "analysis/check/warnings.h"
 
 /* Scanning this many bytes costs about as much as checking an instruction. */
-enum { BYTES_PER_UNIT = 256, LARGE_BUDGET = 1 << 14 };
+enum { BYTES_PER_UNIT = 256, SMALL_BUDGET = 16, LARGE_BUDGET = 1 << 14 };
 
 static const char empty_file[] = "the file is empty: it has no instructions";
 
@@ -172,6 +172,10 @@ static void check_deferred(Run *run, InstRef inst) {
     types_check(&run->findings, inst);
 }
 
+static VersionHeader header_of(const Ir *ir) {
+    return target_header(ir->text, ir_span(ir, ir_at_index(ir, 0)).start);
+}
+
 static Target choose_target(const Checker *checker, VersionHeader header, uint32_t inferred) {
     const Environment *chosen = checker->options.environment;
     if (chosen) {
@@ -221,7 +225,7 @@ static void check_target(Checker *checker) {
         newest = TARGET_VERSION(3);
     bool consistent = needs->lowest <= newest;
     uint32_t inferred = consistent ? newest : TARGET_NEWEST;
-    VersionHeader header = target_header(ir->text, ir_span(ir, ir_at_index(ir, 0)).start);
+    VersionHeader header = header_of(ir);
     run->target = choose_target(checker, header, inferred);
     if (header.span.end && !header.version && !checker->options.environment)
         findings_add(findings, CHECK_VERSION_HEADER, (Place){.span = header.span},
@@ -308,18 +312,21 @@ bool checker_advance(Checker *checker, uint32_t budget) {
     return run->phase == PHASE_DONE;
 }
 
-static void find_errors(Checker *checker) {
-    while (checker->run.phase < PHASE_WARNINGS)
-        step(checker, LARGE_BUDGET);
+void checker_find_errors(Checker *checker, Pace *pace) {
+    while (pace_tick(pace) && checker->run.phase < PHASE_WARNINGS)
+        step(checker, SMALL_BUDGET);
 }
 
 bool checker_has_errors(Checker *checker) {
-    find_errors(checker);
+    checker_find_errors(checker, NULL);
     return checker->run.findings.errors;
 }
 
-Target checker_target(Checker *checker) {
-    find_errors(checker);
+Target checker_target(Checker *checker, Pace *pace) {
+    Target stated = choose_target(checker, header_of(checker_ir(checker)), TARGET_NEWEST);
+    if (stated.origin != TARGET_INFERRED)
+        return stated;
+    checker_find_errors(checker, pace);
     return checker->run.target;
 }
 
@@ -329,7 +336,8 @@ const Ir *checker_ir(const Checker *checker) {
 
 void checker_add_verdict(Checker *checker, const Verdict *verdict) {
     Run *run = &checker->run;
-    Target target = checker_target(checker);
+    checker_find_errors(checker, NULL);
+    Target target = checker_target(checker, NULL);
     /* Only the validator saw this, and no assembler asks it. */
     if (target_universal(verdict->version) && verdict->version < target.version) {
         findings_add(&run->findings, CHECK_VERSION_HEADER,

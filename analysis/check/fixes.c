@@ -235,7 +235,8 @@ static void mend(Mender *mender, const Diagnostic *diagnostic) {
 }
 
 static Mender mender_new(Arena *arena, Checker *checker) {
-    return (Mender){.arena = arena, .ir = checker_ir(checker), .target = checker_target(checker)};
+    return (Mender){
+        .arena = arena, .ir = checker_ir(checker), .target = checker_target(checker, NULL)};
 }
 
 static Fixes mender_finish(Mender *mender) {
@@ -251,7 +252,10 @@ Fixes fixes_for(Arena *arena, Checker *checker, const Diagnostic *diagnostic) {
     return mender_finish(&mender);
 }
 
-Fixes fixes_in(Arena *arena, Checker *checker, Span span) {
+Fixes fixes_in(Arena *arena, Checker *checker, Span span, Pace *pace) {
+    checker_find_errors(checker, pace);
+    if (pace && pace->has_stopped)
+        return (Fixes){0};
     Mender mender = mender_new(arena, checker);
     const Text *text = mender.ir->text;
     Span lines = {text_line_at(text, span.start).start, text_line_at(text, span.end).end};

@@ -112,7 +112,8 @@ static void offer(const Listing *listing, Str title, const char *kind, Action ac
 
 static void offer_fixes(Request *request) {
     Writer *out = request->out;
-    Fixes fixes = fixes_in(request->arena, request->document->checker, request->span);
+    Fixes fixes =
+        fixes_in(request->arena, request->document->checker, request->span, request->pace);
     ARRAY_EACH (fix, fixes) {
         if (commands_replace_actions(request->client)) {
             write_command(request, fix->title, fix->edits);

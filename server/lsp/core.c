@@ -40,7 +40,7 @@ static void facts(Request *request) {
 }
 
 static void target(Request *request) {
-    Target found = checker_target(request->document->checker);
+    Target found = checker_target(request->document->checker, request->pace);
     writer_object(request->out, NULL);
     writer_text(request->out, "name", found.environment->name);
     writer_text(request->out, "origin", target_origin_name(found.origin));

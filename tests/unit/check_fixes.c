@@ -18,7 +18,8 @@ static void expect_fixes(const char *source, const char *titles, const char *out
     for (FixtureWay way = 0; way < FIXTURE_WAYS; way++) {
         Fixture fixture = fixture_new(source, way);
         Checker *checker = checker_new(fixture.module, (CheckOptions){0});
-        Fixes fixes = fixes_in(&fixture.arena, checker, (Span){fixture.cursor, fixture.cursor});
+        Fixes fixes =
+            fixes_in(&fixture.arena, checker, (Span){fixture.cursor, fixture.cursor}, NULL);
         Builder found = {0};
         ARRAY_EACH (fix, fixes) {
             builder_format(&found, "%s%s", found.length ? "; " : "", fix->title.data);

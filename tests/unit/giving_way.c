@@ -89,9 +89,12 @@ static void check_replies(const char *method, const char *const *late, const cha
     arena_free(&arena);
 }
 
-static const char *const long_requests[] = {
-    "textDocument/inlayHint", "textDocument/semanticTokens/full", "textDocument/documentSymbol",
-    "textDocument/formatting", "spirv/facts"};
+static const char *const long_requests[] = {"textDocument/inlayHint",
+                                            "textDocument/semanticTokens/full",
+                                            "textDocument/documentSymbol",
+                                            "textDocument/formatting",
+                                            "spirv/facts",
+                                            "spirv/target"};
 
 START_TEST(a_request_at_the_cursor_is_answered_meanwhile) {
     for (size_t i = 0; i < COUNT_OF(long_requests); i++)
