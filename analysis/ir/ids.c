@@ -14,9 +14,22 @@ bool ir_is_numbered(const Ir *ir, IdRef id) {
     return name.length > 1;
 }
 
+/* Compilers count their ids upwards. Names that differ only in their last two digits get buckets
+ * side by side, so that a big file's table is read from the cache. */
+static uint32_t hash_of(Str name) {
+    uint32_t number = 0;
+    for (uint32_t place = 1; place <= 10 && name.length; place *= 10, name.length--) {
+        uint32_t digit = (unsigned char)name.data[name.length - 1] - (uint32_t)'0';
+        if (digit > 9)
+            break;
+        number += digit * place;
+    }
+    return str_hash(name) + number;
+}
+
 static IdRef *bucket_of(const Ir *ir, Str name) {
     const U32Array *buckets = &ir->store->buckets;
-    return &buckets->items[str_hash(name) & (buckets->count - 1)];
+    return &buckets->items[hash_of(name) & (buckets->count - 1)];
 }
 
 static IdRef search(const Ir *ir, IdRef id, Str name) {
