@@ -45,7 +45,9 @@ static Sweep *find_sweep(const Module *module, InstRef function) {
 }
 
 Sweep *module_sweep(Module *module, InstRef function) {
-    Sweep *sweep = find_sweep(module, function);
+    if (module->latest && module->latest->function == function)
+        return module->latest;
+    Sweep *sweep = module->latest = find_sweep(module, function);
     if (sweep)
         return sweep;
     sweep = memory_zeroed(1, sizeof *sweep);
@@ -81,6 +83,7 @@ static void forget_function(Module *module, InstRef function) {
     uint32_t slot = map_get(&module->sweep_index, function);
     if (!slot)
         return;
+    module->latest = NULL;
     free_sweep(&module->sweeps.items[slot - 1]);
     array_push(&module->spare_sweeps, slot);
     map_put(&module->sweep_index, function, 0);

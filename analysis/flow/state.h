@@ -8,6 +8,7 @@ struct Module {
     ARRAY(Sweep *) sweeps; /* of the functions that were asked about; some slots are null */
     U32Array spare_sweeps;
     Map sweep_index; /* from an OpFunction to its slot plus one */
+    Sweep *latest;   /* the last one asked for, since most questions are about the same */
     uint64_t revisions;
     Arena pins;
 };

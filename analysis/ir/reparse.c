@@ -163,14 +163,15 @@ void reparse(Ir *ir, Span old, uint32_t length) {
     const Str source = {text_view(ir->text, (Span){restart, total}).data - restart, total};
     const ParserContext context = {ir, intern, format_of_type, format_of_value, import_of};
     ParsedInst *parsed = &ir->store->parsed;
-    for (uint32_t at = lexer_next(source, restart).span.start;; at = parsed->next) {
+    for (Lookahead look = parser_look(source, restart);;) {
+        uint32_t at = look.word.span.start;
         if (at >= old.start + length) {
             while (order_peek(ir) && ir_span(ir, order_peek(ir)).start < at - growth)
                 remove_next(ir);
             if (at == total || (order_peek(ir) && ir_span(ir, order_peek(ir)).start == at - growth))
                 break;
         }
-        parser_read(&context, source, at, parsed);
+        parser_read(&context, source, &look, parsed);
         if (may_keep(ir, parsed, old))
             keep_next(ir, parsed);
         else

@@ -26,9 +26,14 @@ static Str text_of(const Parser *p, Word word) {
     return str_slice(p->source, word.span.start, word.span.end);
 }
 
-static void seek(Parser *p, uint32_t offset) {
-    p->word = lexer_next(p->source, offset);
-    p->ahead = lexer_next(p->source, p->word.span.end);
+Lookahead parser_look(Str source, uint32_t offset) {
+    Word word = lexer_next(source, offset);
+    return (Lookahead){word, lexer_next(source, word.span.end)};
+}
+
+static void resume(Parser *p, Lookahead look) {
+    p->word = look.word;
+    p->ahead = look.ahead;
 }
 
 static void take(Parser *p) {
@@ -109,7 +114,7 @@ static void read_result(Parser *p, uint32_t equals) {
     }
     fail(p, SYNTAX_EQUALS_NEEDS_SPACES);
     p->out->span.end = equals + 1;
-    seek(p, equals + 1);
+    resume(p, parser_look(p->source, equals + 1));
 }
 
 /* The rest of "OpUnknown(opcode, word count)". */
@@ -304,7 +309,8 @@ static void read_operands(Parser *p) {
     p->out->flags |= INST_OPAQUE;
 }
 
-void parser_read(const ParserContext *context, Str source, uint32_t offset, ParsedInst *out) {
+void parser_read(const ParserContext *context, Str source, Lookahead *look, ParsedInst *out) {
+    uint32_t offset = look->word.span.start;
     *out = (ParsedInst){.span = {offset, offset},
                         .opcode = OPCODE_UNKNOWN,
                         .operands = {out->operands.items, 0, out->operands.capacity}};
@@ -316,7 +322,7 @@ void parser_read(const ParserContext *context, Str source, uint32_t offset, Pars
     p.tracking = FOLLOWING;
     p.binary_words = 1;
     pattern_start(&p.pattern, NULL);
-    seek(&p, offset);
+    resume(&p, *look);
 
     uint32_t equals = equals_offset(&p);
     if (equals)
@@ -328,11 +334,12 @@ void parser_read(const ParserContext *context, Str source, uint32_t offset, Pars
     if (parser_pin(str_slice(source, out->span.end, source.length)).data)
         out->flags |= INST_PINNED;
     out->next = p.word.span.start;
+    *look = (Lookahead){p.word, p.ahead};
 }
 
 Span parser_opcode_span(Str source, Span span) {
     Parser p = {.source = str_slice(source, 0, span.end)};
-    seek(&p, span.start);
+    resume(&p, parser_look(p.source, span.start));
     uint32_t equals = equals_offset(&p);
     Span word = equals ? lexer_next(p.source, equals + 1).span : p.word.span;
     if (word.start < word.end && strchr("%!", source.data[word.start]))

@@ -2,6 +2,7 @@
 #pragma once
 #include "analysis/base/array.h"
 #include "analysis/grammar/grammar.h"
+#include "analysis/syntax/lexer.h"
 #include "analysis/syntax/number.h"
 #include "analysis/syntax/text.h"
 
@@ -81,9 +82,16 @@ typedef struct ParserContext {
     bool (*import_of)(void *data, uint32_t id, GrammarImport *import);
 } ParserContext;
 
-/* Reads the instruction whose first word is at `offset`. It ends before the next "Op..." or
+/* The next word to take, and the one after it. */
+typedef struct Lookahead {
+    Word word, ahead;
+} Lookahead;
+
+Lookahead parser_look(Str source, uint32_t offset);
+/* Reads the instruction that starts at `look`, and moves that past it. It ends before the next
+ * "Op..." or
  * "%x =", or before a new line once it can take no more operands. */
-void parser_read(const ParserContext *context, Str source, uint32_t offset, ParsedInst *out);
+void parser_read(const ParserContext *context, Str source, Lookahead *look, ParsedInst *out);
 /* Where the opcode of the instruction at `span` is; empty, at its end, if it has none. */
 Span parser_opcode_span(Str source, Span span);
 /* The VALUE of "; @assume VALUE" at the start of `rest`, or a null Str. */

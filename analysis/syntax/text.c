@@ -216,7 +216,15 @@ void text_replace(Text *text, Span span, Str replacement) {
     text->shift += length - (span.end - span.start);
     if (span.start)
         note_line_end(text, span.start - 1);
-    for (uint32_t i = 0; i < length; i++)
-        if ((unsigned char)replacement.data[i] <= '\r')
+    /* Nearly all text has no CR, and then memchr can skip to its line ends. */
+    bool has_cr = length && memchr(replacement.data, '\r', length);
+    for (uint32_t i = 0; i < length; i++) {
+        const char *at =
+            has_cr ? replacement.data + i : memchr(replacement.data + i, '\n', length - i);
+        if (!at)
+            break;
+        i = (uint32_t)(at - replacement.data);
+        if (*at == '\n' || *at == '\r')
             note_line_end(text, span.start + i);
+    }
 }

@@ -96,8 +96,21 @@ void input_warn_of_unread_text(const Invocation *invocation, const Input *input)
 }
 
 void input_print_edited(const Input *input, TextEdits edits) {
-    Builder text = {0};
-    text_append_edited(input->ir->text, edits, &text);
-    output_write(builder_view(&text));
-    builder_free(&text);
+    enum { PIECE_BYTES = 64 << 10 };
+    const Text *text = input->ir->text;
+    Builder piece = {0};
+    uint32_t done = 0;
+    ARRAY_EACH (edit, edits) {
+        text_append(text, (Span){done, edit->span.start}, &piece);
+        builder_add(&piece, edit->text);
+        done = edit->span.end;
+        /* A terminal is shown a CR only together with its LF. */
+        if (piece.length >= PIECE_BYTES && piece.data[piece.length - 1] != '\r') {
+            output_write(builder_view(&piece));
+            builder_truncate(&piece, 0);
+        }
+    }
+    text_append(text, (Span){done, text_length(text)}, &piece);
+    output_write(builder_view(&piece));
+    builder_free(&piece);
 }
