@@ -29,15 +29,17 @@ void reply_text_edit(Writer *out, const char *key, Document *document, TextEdit 
     writer_end_object(out);
 }
 
-void reply_text_edits(Writer *out, const char *key, Document *document, TextEdits edits) {
+void reply_text_edits(Writer *out, const char *key, Document *document, TextEdits edits,
+                      Pace *pace) {
     writer_array(out, key);
     ARRAY_EACH (edit, edits)
-        reply_text_edit(out, NULL, document, *edit);
+        if (pace_tick(pace))
+            reply_text_edit(out, NULL, document, *edit);
     writer_end_array(out);
 }
 
 void reply_workspace_edit(Writer *out, const char *key, const Client *client, Document *document,
-                          TextEdits edits) {
+                          TextEdits edits, Pace *pace) {
     writer_object(out, key);
     if (client_has(client, "workspace.workspaceEdit.documentChanges")) {
         writer_array(out, "documentChanges");
@@ -46,13 +48,13 @@ void reply_workspace_edit(Writer *out, const char *key, const Client *client, Do
         reply_str(out, "uri", document->uri);
         writer_json(out, "version", json_integer(document->version));
         writer_end_object(out);
-        reply_text_edits(out, "edits", document, edits);
+        reply_text_edits(out, "edits", document, edits, pace);
         writer_end_object(out);
         writer_end_array(out);
     } else {
         writer_object(out, "changes");
         writer_key(out, document->uri.data, document->uri.length);
-        reply_text_edits(out, NULL, document, edits);
+        reply_text_edits(out, NULL, document, edits, pace);
         writer_end_object(out);
     }
     writer_end_object(out);

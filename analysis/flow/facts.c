@@ -11,6 +11,13 @@ const DomTree *facts_post_dominators(Module *module, InstRef function) {
     return sweep->post_dominators;
 }
 
+/* Whether it takes the sweep to know anything of it. */
+static bool is_swept(const Ir *ir, InstRef ref) {
+    const Inst *inst = ir_inst(ir, ref);
+    return inst->result && !ir_is_global(ir, ref) && inst->opcode != SpvOpLabel &&
+           inst->opcode != SpvOpFunction && !(inst->flags & INST_DEBUG);
+}
+
 Fact facts_of(Module *module, InstRef ref) {
     const Ir *ir = module->ir;
     const Inst *inst = ir_inst(ir, ref);
@@ -18,8 +25,7 @@ Fact facts_of(Module *module, InstRef ref) {
         Folded folded = globals_get(&module->context.globals, inst->result)->folded;
         return (Fact){.value = folded.value, .undefined = folded.undefined};
     }
-    if (!inst->result || inst->opcode == SpvOpLabel || inst->opcode == SpvOpFunction ||
-        inst->flags & INST_DEBUG)
+    if (!is_swept(ir, ref))
         return (Fact){0};
 
     const Sweep *sweep = module_sweep_to(module, ref);
@@ -54,6 +60,17 @@ IdRef facts_holder(Module *module, InstRef inst, NodeRef node) {
     if (node_at(&sweep->graph, number)->code == NODE_GLOBAL)
         return node_literals(&sweep->graph, number)[0];
     return ir_inst(module->ir, sweep_holder(sweep, sweep_record_of(sweep, inst), number))->result;
+}
+
+bool facts_approach(Module *module, InstRef inst, Pace *pace) {
+    if (pace && is_swept(module->ir, inst)) {
+        Sweep *sweep = module_sweep_through(module, ir_inst(module->ir, inst)->function, 0);
+        uint32_t ticked = sweep->records.count;
+        while (!pace->has_stopped && !sweep_record_of(sweep, inst) && sweep_step(sweep))
+            for (; ticked < sweep->records.count; ticked++)
+                pace_tick(pace);
+    }
+    return pace_tick(pace);
 }
 
 bool facts_advance(Module *module, InstRef function, uint32_t budget) {

@@ -132,7 +132,8 @@ void dead_remove_all(Patch *patch) {
                        .live = ARENA_NEW(&scratch, bool, ir->insts.count),
                        .first_store = ARENA_NEW(&scratch, InstRef, ir->ids.count),
                        .next_store = ARENA_NEW(&scratch, InstRef, ir->insts.count)};
-    for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst)) {
+    for (InstRef inst = ir_at_index(ir, 0); inst && pace_tick(patch->pace);
+         inst = ir_next(ir, inst)) {
         IdRef variable = stored_variable(ir, inst);
         if (variable) {
             marking.next_store[inst] = marking.first_store[variable];
@@ -141,10 +142,11 @@ void dead_remove_all(Patch *patch) {
             mark(&marking, inst);
         }
     }
-    while (marking.pending.count)
+    while (marking.pending.count && pace_tick(patch->pace))
         mark_needs(&marking, marking.pending.items[--marking.pending.count]);
 
-    for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst)) {
+    for (InstRef inst = ir_at_index(ir, 0); inst && pace_tick(patch->pace);
+         inst = ir_next(ir, inst)) {
         if (!marking.live[inst] && !only_annotates(ir, inst))
             dead_remove(patch, inst);
     }

@@ -238,6 +238,8 @@ static void apply(Patch *patch, RewriteKind kind, Changes changes) {
                     declare_constant(&rewriter.declarations, change->constant));
     }
     ARRAY_EACH (change, changes) {
+        if (!pace_tick(patch->pace))
+            break;
         if (change->simpler.opcode)
             replace_instruction(&rewriter, change);
         else
@@ -260,16 +262,18 @@ TextEdits rewrite_inst(Arena *arena, Module *module, RewriteKind kind, InstRef i
     return patch_finish(&patch);
 }
 
-TextEdits rewrite_file(Arena *arena, Module *module, RewriteKind kind) {
+TextEdits rewrite_file(Arena *arena, Module *module, RewriteKind kind, Pace *pace) {
     if (ir_first_hiding_ids(module_ir(module)))
         return (TextEdits){0};
     Patch patch = patch_begin(arena, module);
+    patch.pace = pace;
     if (kind == REWRITE_REMOVE) {
         dead_remove_all(&patch);
         return patch_finish(&patch);
     }
     Changes changes = {0};
-    for (InstRef inst = ir_at_index(patch.ir, 0); inst; inst = ir_next(patch.ir, inst)) {
+    for (InstRef inst = ir_at_index(patch.ir, 0); inst && pace_tick(pace);
+         inst = ir_next(patch.ir, inst)) {
         Change change = find_change(arena, module, kind, inst);
         if (change.inst && !change.assumes)
             array_push(&changes, change);

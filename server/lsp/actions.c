@@ -41,7 +41,7 @@ static TextEdits make_edits(Request *request, Action action) {
     case ACTION_INSTRUCTION:
         return rewrite_inst(request->arena, request->module, action.variant, inst);
     case ACTION_FILE:
-        return rewrite_file(request->arena, request->module, action.variant);
+        return rewrite_file(request->arena, request->module, action.variant, request->pace);
     case ACTION_PEEL:
         return peel_loop(request->arena, request->module,
                          (Peeling){inst, action.variant, action.rounds})
@@ -75,7 +75,7 @@ static void write_command(Request *request, Str title, TextEdits edits) {
     reply_str(out, "title", title);
     writer_text(out, "command", APPLY_EDIT);
     writer_array(out, "arguments");
-    reply_workspace_edit(out, NULL, request->client, request->document, edits);
+    reply_workspace_edit(out, NULL, request->client, request->document, edits, request->pace);
     writer_end_array(out);
     writer_end_object(out);
 }
@@ -106,7 +106,8 @@ static void offer(const Listing *listing, Str title, const char *kind, Action ac
     if (listing->is_lazy)
         write_data(request, action);
     else
-        reply_workspace_edit(request->out, "edit", request->client, request->document, edits);
+        reply_workspace_edit(request->out, "edit", request->client, request->document, edits,
+                             request->pace);
     writer_end_object(request->out);
 }
 
@@ -125,7 +126,8 @@ static void offer_fixes(Request *request) {
         writer_array(out, "diagnostics");
         reply_diagnostic(out, NULL, request->client, request->document, &fix->diagnostic);
         writer_end_array(out);
-        reply_workspace_edit(out, "edit", request->client, request->document, fix->edits);
+        reply_workspace_edit(out, "edit", request->client, request->document, fix->edits,
+                             request->pace);
         writer_end_object(out);
     }
 }
@@ -285,7 +287,7 @@ static void resolve_action(Request *request) {
         }
     }
     reply_workspace_edit(out, "edit", request->client, request->document,
-                         make_edits(request, action));
+                         make_edits(request, action), request->pace);
     writer_end_object(out);
 }
 

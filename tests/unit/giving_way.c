@@ -55,8 +55,8 @@ static void stay_asleep(void *data) {
     (void)data;
 }
 
-/* Request 2 is `method` on a big file. The client retries it only if it is for hints. */
-static void check_replies(const char *method, const char *const *late, const char *expected) {
+/* Request 2 is about a big file. The client retries it only if it is for hints. */
+static void check_replies(const char *request, const char *const *late, const char *expected) {
     Arena arena = {0};
     uv_loop_t loop;
     ck_assert_int_eq(uv_loop_init(&loop), 0);
@@ -69,32 +69,42 @@ static void check_replies(const char *method, const char *const *late, const cha
     builder_text(&open,
                  "{'method':'textDocument/didOpen','params':{'textDocument':{'uri':'a','text':'%t "
                  "= OpTypeInt 32 0\\n");
-    for (int i = 0; i < 40000; i++)
+    for (int i = 0; i < 20000; i++)
         builder_format(&open, "%%c%d = OpConstant %%t 0%o\\n", i, i);
+    builder_text(&open, "%f = OpFunction %t None %t\\n%l = OpLabel\\n");
+    for (int i = 0; i < 20000; i++)
+        builder_format(&open, "%%v%d = OpIMul %%t %%c%d %%c7\\n", i, i);
     builder_text(&open, "'}}}");
     send_json(editor.server, builder_finish(&open, &arena).data);
-    send_json(editor.server,
-              str_format(&arena,
-                         "{'id':2,'method':'%s','params':{" DOCUMENT ",'range':{"
-                         "'start':{'line':0,'character':0},'end':{'line':99999,'character':0}}}}",
-                         method)
-                  .data);
+    send_json(editor.server, request);
     while (server_has_messages(editor.server))
         server_step(editor.server);
     Str replies = builder_finish(&editor.replies, &arena);
-    ck_assert_msg(!strcmp(replies.data, expected), "%s: %s", method, replies.data);
+    ck_assert_msg(!strcmp(replies.data, expected), "%s: %s", request, replies.data);
     server_free(editor.server);
     uv_run(&loop, UV_RUN_DEFAULT);
     ck_assert_int_eq(uv_loop_close(&loop), 0);
     arena_free(&arena);
 }
 
-static const char *const long_requests[] = {"textDocument/inlayHint",
-                                            "textDocument/semanticTokens/full",
-                                            "textDocument/documentSymbol",
-                                            "textDocument/formatting",
-                                            "spirv/facts",
-                                            "spirv/target"};
+#define ASK(method, params) "{'id':2,'method':'" method "','params':{" DOCUMENT params "}}"
+#define FROM_LINE(first, last)                                                                     \
+    ",'range':{'start':{'line':" first ",'character':0},'end':{'line':" last ",'character':0}}"
+#define ALL_HINTS ASK("textDocument/inlayHint", FROM_LINE("0", "99999"))
+
+static const char *const long_requests[] = {
+    ALL_HINTS,
+    /* A short view, but the sweep has a long way to come. */
+    ASK("textDocument/inlayHint", FROM_LINE("40000", "40002")),
+    ASK("textDocument/semanticTokens/full", ""),
+    ASK("textDocument/documentSymbol", ""),
+    ASK("textDocument/formatting", ""),
+    ASK("textDocument/rename", ",'position':{'line':0,'character':1},'newName':'%u'"),
+    ASK("textDocument/codeAction", FROM_LINE("0", "0") ",'context':{'only':['source.spirv.fold']}"),
+    ASK("textDocument/codeAction", FROM_LINE("0", "0") ",'context':{'only':['source.spirv.dce']}"),
+    ASK("spirv/facts", ""),
+    ASK("spirv/target", ""),
+};
 
 START_TEST(a_request_at_the_cursor_is_answered_meanwhile) {
     for (size_t i = 0; i < COUNT_OF(long_requests); i++)
@@ -111,8 +121,8 @@ START_TEST(a_request_that_has_started_can_be_cancelled) {
 END_TEST
 
 START_TEST(a_change_ends_only_what_the_client_would_ask_again) {
-    check_replies("textDocument/inlayHint", (const char *[]){CHANGE, HOVER, NULL}, " 1 2:-32801 3");
-    check_replies("spirv/facts", (const char *[]){CHANGE, HOVER, NULL}, " 1 2 3");
+    check_replies(ALL_HINTS, (const char *[]){CHANGE, HOVER, NULL}, " 1 2:-32801 3");
+    check_replies(ASK("spirv/facts", ""), (const char *[]){CHANGE, HOVER, NULL}, " 1 2 3");
 }
 END_TEST
 
