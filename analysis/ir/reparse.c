@@ -110,11 +110,11 @@ static void keep_next(Ir *ir, const ParsedInst *parsed) {
 
 /* The meaning of these rests on text that their operands do not show: an assumed value, or words
  * that a message quotes. They are kept only if the change lies wholly after them. */
-static bool may_keep(const Ir *ir, const ParsedInst *parsed, Span old) {
+static bool may_keep(const Ir *ir, const ParsedInst *parsed, uint32_t next_start, Span old) {
     InstRef candidate = order_peek(ir);
     if (!candidate || ir_span(ir, candidate).start > old.end)
         return false;
-    if (parsed->flags & (INST_PINNED | INST_HAS_ERROR) && parsed->next >= old.start)
+    if (parsed->flags & (INST_PINNED | INST_HAS_ERROR) && next_start >= old.start)
         return false;
     return means_the_same(ir, candidate, parsed);
 }
@@ -172,7 +172,7 @@ void reparse(Ir *ir, Span old, uint32_t length) {
                 break;
         }
         parser_read(&context, source, &look, parsed);
-        if (may_keep(ir, parsed, old))
+        if (may_keep(ir, parsed, look.word.span.start, old))
             keep_next(ir, parsed);
         else
             insert(ir, parsed);

@@ -333,7 +333,6 @@ void parser_read(const ParserContext *context, Str source, Lookahead *look, Pars
         fail(&p, SYNTAX_TOO_LONG);
     if (parser_pin(str_slice(source, out->span.end, source.length)).data)
         out->flags |= INST_PINNED;
-    out->next = p.word.span.start;
     *look = (Lookahead){p.word, p.ahead};
 }
 

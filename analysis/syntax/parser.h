@@ -64,7 +64,6 @@ typedef struct ParsedOperand {
 
 typedef struct ParsedInst {
     Span span;
-    uint32_t next; /* where the next instruction starts, or the end of the source */
     uint16_t opcode;
     uint8_t error, flags;
     bool has_result;               /* the first operand is the "%x" of "%x =" */
