@@ -4,6 +4,7 @@
 #include "analysis/check/needs.h"
 #include "analysis/check/spelling.h"
 #include "analysis/ir/capability.h"
+#include "analysis/syntax/line_end.h"
 
 enum { MOST_DIAGNOSTICS_MENDED = 8 };
 
@@ -106,12 +107,6 @@ static void mend_name(Mender *mender) {
 
 /* Declarations */
 
-/* A lone CR would not end a comment, so a file of those gets CRLF too. */
-static const char *line_end_of(const Text *text) {
-    uint32_t end = text_line(text, 0).end;
-    return end < text_length(text) && text_byte(text, end) == '\r' ? "\r\n" : "\n";
-}
-
 /* Adds a line before the first instruction that is no capability or, unless the line is one, no
  * extension either. It is indented as the first instruction is. */
 static void declare(Mender *mender, Str line, bool is_capability) {
@@ -127,7 +122,7 @@ static void declare(Mender *mender, Str line, bool is_capability) {
     while (indent.end < model.start && strchr(" \t", text_byte(ir->text, indent.end)))
         indent.end++;
     Str margin = text_view(ir->text, indent);
-    const char *line_end = line_end_of(ir->text);
+    const char *line_end = line_end_of(ir->text).data;
 
     uint32_t at = model.start;
     Str text = str_format(mender->arena, "%.*s%s%.*s", STR_ARG(line), line_end, STR_ARG(margin));
@@ -193,8 +188,9 @@ static void mend_header(Mender *mender) {
         uint32_t start = text_line_at(ir->text, mender->diagnostic->span.start).start;
         start = !start && text_byte(ir->text, 0) == '\xEF' ? (uint32_t)strlen(TEXT_BYTE_ORDER_MARK)
                                                            : start;
-        replace(mender, (Span){start, start},
-                str_format(mender->arena, "; Version: %s%s", version.data, line_end_of(ir->text)));
+        replace(
+            mender, (Span){start, start},
+            str_format(mender->arena, "; Version: %s%s", version.data, line_end_of(ir->text).data));
         offer(mender, str_format(mender->arena, "Add a version header for %s", version.data));
     }
 }

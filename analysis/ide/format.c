@@ -3,6 +3,7 @@
 #include "analysis/base/ascii.h"
 #include "analysis/ide/comments.h"
 #include "analysis/syntax/lexer.h"
+#include "analysis/syntax/line_end.h"
 
 #define OPCODE_INDENT "               "
 #define CONTINUATION_INDENT OPCODE_INDENT "    "
@@ -128,13 +129,6 @@ static InstRef format_run(Formatter *formatter, InstRef first, bool *broken) {
     }
     trim_lines(formatter, gap);
     return last;
-}
-
-static Str line_end_of(const Text *text) {
-    uint32_t end = text_line(text, 0).end;
-    if (end == text_length(text) || text_byte(text, end) == '\n')
-        return STR("\n");
-    return text_line(text, 1).start == end + 2 ? STR("\r\n") : STR("\r");
 }
 
 static void end_last_line(Formatter *formatter) {

@@ -2,6 +2,7 @@
 
 #include "analysis/base/ascii.h"
 #include "analysis/syntax/lexer.h"
+#include "analysis/syntax/line_end.h"
 
 enum { SAMPLED_INSTRUCTIONS = 256 };
 
@@ -53,9 +54,7 @@ bool layout_ends_line(const Ir *ir, InstRef inst) {
 }
 
 Layout layout_of(const Ir *ir) {
-    InstRef first = ir_at_index(ir, 0);
-    bool uses_crlf = is_crlf(ir, layout_trailer(ir, first).end);
-    Layout layout = {.line_end = uses_crlf ? STR("\r\n") : STR("\n")};
+    Layout layout = {.line_end = line_end_of(ir->text)};
     uint32_t bare_column = 0;
     for (uint32_t i = 0; i < SAMPLED_INSTRUCTIONS && i < ir_count(ir); i++) {
         InstRef inst = ir_at_index(ir, i);

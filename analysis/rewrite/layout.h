@@ -8,12 +8,11 @@ typedef struct Layout {
     uint32_t opcode_column;
 } Layout;
 
-/* Judged by the first instructions of the file. */
+/* Judged by the start of the file. */
 Layout layout_of(const Ir *ir);
 /* The blanks before an instruction that starts its line; else empty. */
 Str layout_indent(const Ir *ir, InstRef inst);
-/* From the instruction's end to the end of its line, if at most a comment follows it; else empty.
- */
+/* The rest of the instruction's line, if that is at most a comment; else empty. */
 Span layout_trailer(const Ir *ir, InstRef inst);
 bool layout_ends_line(const Ir *ir, InstRef inst);
 /* Replaces the instruction from the word at `start` on, and keeps the comments among its words. */

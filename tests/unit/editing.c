@@ -29,6 +29,8 @@ START_TEST(format_lays_out_words) {
     answer_check(formatted, "\xEF\xBB\xBFOpNop\n", "\xEF\xBB\xBF" INDENT "OpNop\n$");
     answer_check(formatted, "OpCapability !1\n!0x00020011  !2\n",
                  INDENT "OpCapability !1\n" INDENT "!0x00020011 !2\n$");
+    answer_check(formatted, "OpNop\rOpNop OpNop ; a",
+                 INDENT "OpNop\r" INDENT "OpNop\r\n" INDENT "OpNop ; a\r\n$");
     answer_check(formatted, "", "$");
     answer_check(formatted, " \n ", "\n$");
 }

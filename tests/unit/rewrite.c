@@ -122,6 +122,15 @@ START_TEST(comments_and_neighbours_stay) {
 }
 END_TEST
 
+START_TEST(new_lines_among_lone_returns_end_in_crlf) {
+    check_file(REWRITE_FOLD,
+               "%int = OpTypeInt 32 1\r%two = OpConstant %int 2\r%f = OpFunction %int None %fn\r"
+               "%entry = OpLabel\r%sum = OpIAdd %int %two %two\rOpReturnValue %sum\r",
+               "%int = OpTypeInt 32 1\r%two = OpConstant %int 2\r\n%int_4 = OpConstant %int 4\r"
+               "%f = OpFunction %int None %fn\r%entry = OpLabel\r\rOpReturnValue %int_4\r");
+}
+END_TEST
+
 START_TEST(groups_lose_only_the_removed_target) {
     check_file(REWRITE_FOLD,
                SHADER("%group = OpDecorationGroup\nOpGroupDecorate %group %sum %x\n", "",
@@ -269,7 +278,7 @@ END_TEST
 SUITE("rewrite", fold_reuses_a_constant, raw_words_may_use_any_result,
       fold_declares_only_what_is_still_used, fold_avoids_taken_names_and_special_constants,
       assumptions_are_for_single_actions_only, a_pinned_effect_stays, comments_and_neighbours_stay,
-      groups_lose_only_the_removed_target, simplify_keeps_the_name_and_the_comment,
-      simplify_follows_chains_of_copies, reuse_reaches_phis, remove_takes_one_instruction,
-      effects_are_not_dead, remove_all_keeps_the_interface, broken_code_is_left_alone,
-      fresh_ids_are_legal_and_unused)
+      new_lines_among_lone_returns_end_in_crlf, groups_lose_only_the_removed_target,
+      simplify_keeps_the_name_and_the_comment, simplify_follows_chains_of_copies,
+      reuse_reaches_phis, remove_takes_one_instruction, effects_are_not_dead,
+      remove_all_keeps_the_interface, broken_code_is_left_alone, fresh_ids_are_legal_and_unused)
