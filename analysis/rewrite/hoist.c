@@ -3,6 +3,7 @@
 #include "analysis/flow/effects.h"
 #include "analysis/flow/pointer.h"
 #include "analysis/ir/annotation.h"
+#include "analysis/ir/capability.h"
 
 /* The instructions that one value may rest on. It bounds the recursion of this file too. */
 enum { BUDGET = 64, MOST_OPERANDS = 8 };
@@ -184,24 +185,50 @@ static bool surely_runs(const Region *region, BlockRef block) {
     return true;
 }
 
+static bool has_fixed_indices_in_bounds(const Ir *ir, InstRef chain) {
+    const Type *type = type_pointee(ir, type_of(ir, ir_arg_id(ir, chain, 0)));
+    for (uint32_t i = 1; i < ir_arg_count(ir, chain); i++) {
+        InstRef index = ir_sound_definition(ir, ir_arg_id(ir, chain, i));
+        if (!type || ir_inst(ir, index)->opcode != SpvOpConstant ||
+            ir_arg_literal(ir, index, 0) >= type->count)
+            return false;
+        type = type_member(type, ir_arg_literal(ir, index, 0));
+    }
+    return true;
+}
+
+static bool surely_points_to_an_object(const Ir *ir, IdRef pointer) {
+    InstRef inst = ir_sound_definition(ir, pointer);
+    for (unsigned depth = 0; grammar_is_access_chain(ir_inst(ir, inst)->opcode); depth++) {
+        if (depth == POINTER_MAX_DEPTH || !has_fixed_indices_in_bounds(ir, inst))
+            return false;
+        inst = ir_sound_definition(ir, ir_arg_id(ir, inst, 0));
+    }
+    /* A physical pointer that is passed in may be null. */
+    return ir_inst(ir, inst)->opcode == SpvOpVariable ||
+           (ir_inst(ir, inst)->opcode == SpvOpFunctionParameter &&
+            !capability_is_declared(ir, SpvCapabilityAddresses));
+}
+
 /* It is defined whatever its operands are, so it may run where the loop would not have run it. */
 static bool is_harmless(const Ir *ir, InstRef inst) {
+    IdRef result = ir_inst(ir, inst)->result;
     switch (ir_inst(ir, inst)->opcode) {
     case SpvOpAccessChain:
-        for (uint32_t i = 1; i < ir_arg_count(ir, inst); i++) {
-            if (ir_inst(ir, ir_definition(ir, ir_arg_id(ir, inst, i)))->opcode != SpvOpConstant)
-                return false;
-        }
-        return true;
+        return has_fixed_indices_in_bounds(ir, inst);
     case SpvOpLoad: {
-        uint32_t storage = storage_of(ir, ir_arg_id(ir, inst, 0));
-        return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
-               storage == SpvStorageClassPushConstant || storage == SpvStorageClassInput;
+        IdRef pointer = ir_arg_id(ir, inst, 0);
+        uint32_t storage = storage_of(ir, pointer);
+        return (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
+                storage == SpvStorageClassPushConstant || storage == SpvStorageClassInput) &&
+               surely_points_to_an_object(ir, pointer);
     }
     case SpvOpIAdd:
     case SpvOpISub:
     case SpvOpIMul:
     case SpvOpSNegate:
+        return !annotation_has(ir, result, SpvDecorationNoSignedWrap) &&
+               !annotation_has(ir, result, SpvDecorationNoUnsignedWrap);
     case SpvOpBitcast:
     case SpvOpSConvert:
     case SpvOpUConvert:

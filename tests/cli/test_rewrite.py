@@ -41,6 +41,40 @@ FOLDED = (
     .replace("; three\n", "; three\n      %int_9 = OpConstant %int 9\n")
 )
 
+# The loop may leave before it computes its bound, %n. %p points to element {index} of four.
+GUARDED = """\
+{decoration}
+%bool = OpTypeBool
+%int = OpTypeInt 32 1
+%zero = OpConstant %int 0
+%one = OpConstant %int 1
+%four = OpConstant %int 4
+%row = OpTypeArray %int %four
+%ptr_row = OpTypePointer Private %row
+%ptr = OpTypePointer Private %int
+%table = OpVariable %ptr_row Private
+%fn = OpTypeFunction %int %int
+%f = OpFunction %int None %fn
+%k = OpFunctionParameter %int
+%entry = OpLabel
+%p = OpAccessChain %ptr %table {index}
+%stop = OpUGreaterThanEqual %bool %k %four
+OpBranch %loop
+%loop = OpLabel
+%i = OpPhi %int %zero %entry %next %latch
+OpLoopMerge %end %latch None
+OpBranchConditional %stop %end %latch
+%latch = OpLabel
+%next = OpIAdd %int %i %one
+%held = OpLoad %int %p
+%n = OpIAdd %int %held %k
+%go = OpSLessThan %bool %next %n
+OpBranchConditional %go %loop %end
+%end = OpLabel
+OpReturnValue %k
+OpFunctionEnd
+"""
+
 
 class RewriteCommand(unittest.TestCase):
     def test_new_lines_are_aligned_like_the_others(self):
@@ -65,6 +99,7 @@ class RewriteCommand(unittest.TestCase):
             "Latin-1 comment": lambda text: text.replace("größe", "gr\udcf6\udcdfe"),
         }
         peeled = peel(SHADER, "%loop", "--peel-first", 2).stdout
+        self.assertIn("%loop_first = OpLabel", peeled)
         for name, save in habits.items():
             with self.subTest(name):
                 self.assertEqual(rewrite(save(SHADER), "--fold"), save(FOLDED))
@@ -102,6 +137,15 @@ class RewriteCommand(unittest.TestCase):
             done = peel(SHADER, header, "--peel-last", 1)
             self.assertEqual((done.returncode, done.stdout), (1, ""))
             self.assertIn(f"cannot peel {header}: {reason}", done.stderr)
+
+    def test_a_guarded_bound_is_computed_early_only_if_it_is_always_defined(self):
+        def peeled(index, decoration=""):
+            text = GUARDED.format(index=index, decoration=decoration)
+            return peel(text, "%loop", "--peel-last", 1)
+
+        self.assertIn("%n_before = OpIAdd %int %held_before %k\n", peeled("%one").stdout)
+        for done in peeled("%k"), peeled("%four"), peeled("%one", "OpDecorate %n NoSignedWrap"):
+            self.assertIn("cannot be computed before the loop", done.stderr)
 
     def test_bad_usage(self):
         for options in (
