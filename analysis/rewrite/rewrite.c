@@ -47,8 +47,8 @@ static bool is_negative_index(const Ir *ir, IdRef id, const Value *value) {
     if (value->type->kind != TYPE_INT || number_signed(value->bits, format.width) >= 0)
         return false;
     IR_EACH_USE (use, ir, id) {
-        uint32_t opcode = ir_inst(ir, use->inst)->opcode;
-        if (grammar_is_access_chain(opcode) || opcode == SpvOpPtrAccessChain)
+        const GrammarEntry *user = grammar_opcode(ir_inst(ir, use->inst)->opcode);
+        if (user && strstr(user->name, "AccessChain"))
             return true;
     }
     return false;
@@ -203,7 +203,8 @@ static void replace_instruction(Rewriter *rewriter, const Change *change) {
     builder_free(&words.text);
 }
 
-/* A constant that only fed other folded instructions is never declared. */
+/* A constant that only fed other folded instructions is never declared. That of an unused result
+ * is, or folding would only remove the result. */
 static void redirect_uses(Rewriter *rewriter, const Change *change) {
     Patch *patch = rewriter->patch;
     IdRef id = ir_inst(patch->ir, change->inst)->result;

@@ -84,6 +84,23 @@ START_TEST(fold_avoids_taken_names_and_special_constants) {
 }
 END_TEST
 
+START_TEST(a_negative_index_stays_an_instruction) {
+    static const char *const chains[] = {"OpAccessChain %ptr_int %out %index",
+                                         "OpInBoundsPtrAccessChain %ptr_int %out %int_0 %index",
+                                         "OpUntypedAccessChainKHR %ptr_int %int %out %index"};
+    for (size_t i = 0; i < COUNT_OF(chains); i++) {
+        Builder source = {0};
+        builder_format(&source, "%s%s\nOpReturn\nOpFunctionEnd\n",
+                       "%int = OpTypeInt 32 1\n%int_1 = OpConstant %int 1\n"
+                       "%f = OpFunction %void None %fn\n%entry = OpLabel\n"
+                       "%index = OpSNegate %int %int_1\n%element = ",
+                       chains[i]);
+        check_file(REWRITE_FOLD, source.data, NULL);
+        builder_free(&source);
+    }
+}
+END_TEST
+
 START_TEST(assumptions_are_for_single_actions_only) {
     const char *source = SHADER("", "%n = OpSpecConstant %int 3\n",
                                 "%more = OpIAdd %int %n %int_1\n"
@@ -277,8 +294,9 @@ END_TEST
 
 SUITE("rewrite", fold_reuses_a_constant, raw_words_may_use_any_result,
       fold_declares_only_what_is_still_used, fold_avoids_taken_names_and_special_constants,
-      assumptions_are_for_single_actions_only, a_pinned_effect_stays, comments_and_neighbours_stay,
-      new_lines_among_lone_returns_end_in_crlf, groups_lose_only_the_removed_target,
-      simplify_keeps_the_name_and_the_comment, simplify_follows_chains_of_copies,
-      reuse_reaches_phis, remove_takes_one_instruction, effects_are_not_dead,
-      remove_all_keeps_the_interface, broken_code_is_left_alone, fresh_ids_are_legal_and_unused)
+      a_negative_index_stays_an_instruction, assumptions_are_for_single_actions_only,
+      a_pinned_effect_stays, comments_and_neighbours_stay, new_lines_among_lone_returns_end_in_crlf,
+      groups_lose_only_the_removed_target, simplify_keeps_the_name_and_the_comment,
+      simplify_follows_chains_of_copies, reuse_reaches_phis, remove_takes_one_instruction,
+      effects_are_not_dead, remove_all_keeps_the_interface, broken_code_is_left_alone,
+      fresh_ids_are_legal_and_unused)
