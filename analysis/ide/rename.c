@@ -17,12 +17,24 @@ static IdRef find_clash(const Ir *ir, IdRef id, Str name) {
     return 0;
 }
 
+static uint32_t line_of(const Ir *ir, InstRef inst) {
+    return text_line_of(ir->text, ir_span(ir, inst).start) + 1;
+}
+
 static const char *refusal_of(Arena *arena, const Ir *ir, IdRef id, Str name) {
     if (!lexer_is_id(name))
         return "An id is % and one or more of A-Z, a-z, 0-9 and _.";
     uint64_t number = 0;
-    if (lexer_id_number(name, &number) && !number)
+    bool takes_number = lexer_id_number(name, &number);
+    if (takes_number && !number)
         return "No id can have the number 0.";
+    InstRef raw = ir_first_hiding_ids(ir);
+    if (raw && (takes_number || lexer_id_number(ir_id_name(ir, id), &number)))
+        return str_format(arena,
+                          "The raw words on line %u may name ids by number, and this would "
+                          "renumber ids.",
+                          line_of(ir, raw))
+            .data;
     IdRef clash = find_clash(ir, id, name);
     if (!clash)
         return NULL;
@@ -30,8 +42,8 @@ static const char *refusal_of(Arena *arena, const Ir *ir, IdRef id, Str name) {
     Str taken = ir_id_name(ir, clash);
     if (!definition)
         return str_format(arena, "%.*s is already in use.", STR_ARG(taken)).data;
-    uint32_t line = text_line_of(ir->text, ir_span(ir, definition).start);
-    return str_format(arena, "%.*s is already defined on line %u.", STR_ARG(taken), line + 1).data;
+    uint32_t line = line_of(ir, definition);
+    return str_format(arena, "%.*s is already defined on line %u.", STR_ARG(taken), line).data;
 }
 
 Rename rename_id(Arena *arena, const Ir *ir, IdRef id, Str name) {

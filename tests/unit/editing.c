@@ -93,6 +93,16 @@ START_TEST(rename_refuses_clashes_and_illegal_names) {
 }
 END_TEST
 
+START_TEST(rename_keeps_the_numbers_that_raw_words_may_name) {
+    const char *refusal =
+        "The raw words on line 3 may name ids by number, and this would renumber ids.";
+    answer_check(renamed, ";t\n%$07 = OpTypeBool\n%x = OpUndef !7", refusal);
+    answer_check(renamed, ";7\n%$0t = OpTypeBool\n%x = OpUndef !1", refusal);
+    answer_check(renamed, ";u\n%$0t = OpTypeBool\n%x = OpUndef !1",
+                 ";u\n%u = OpTypeBool\n%x = OpUndef !1");
+}
+END_TEST
+
 static void named(Fixture *fixture, Builder *out) {
     Span span = fixture->cursor ? (Span){fixture->cursor, fixture->cursor} : whole(fixture);
     TextEdits edits = naming_edits(&fixture->arena, fixture->module, span);
@@ -125,4 +135,5 @@ END_TEST
 
 SUITE("editing", format_lays_out_words, format_keeps_comments, format_leaves_broken_lines,
       format_of_a_range_is_minimal, rename_changes_every_mention,
-      rename_refuses_clashes_and_illegal_names, naming_goes_by_name_type_and_value)
+      rename_refuses_clashes_and_illegal_names, rename_keeps_the_numbers_that_raw_words_may_name,
+      naming_goes_by_name_type_and_value)
