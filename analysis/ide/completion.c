@@ -206,7 +206,8 @@ static Completion complete_name(const Completer *completer, SpecItem spec) {
     if (completer->site.kind == SITE_OPCODE && completer->snippets) {
         item.insert = opcode_snippet(completer, spec.entry);
         item.is_snippet = item.insert.length > name.length;
-    } else if (spec.set && !ir_import(ir, ir_arg_id(ir, completer->site.inst, 0)).takes_names) {
+    } else if (completer->category == KIND_EXTENDED_OPCODE &&
+               !ir_import(ir, ir_arg_id(ir, completer->site.inst, 0)).takes_names) {
         item.insert = str_format(completer->arena, "%u", spec.entry->value);
     }
     return item;

@@ -1,6 +1,6 @@
 #include "analysis/ide/spec.h"
 
-#include "analysis/base/memory.h"
+#include "analysis/base/array.h"
 
 #include <ctype.h>
 
@@ -168,7 +168,18 @@ static void write_requirements(Markup *markup, SpecItem item) {
     }
 }
 
+/* The core kinds come before those of the sets. */
+static bool is_core_kind(KindRef kind) {
+    ARRAY_EACH (opcode, grammar.opcodes)
+        for (uint32_t i = 0; i < opcode->slot_count; i++)
+            if (opcode->slots[i].kind >= kind)
+                return true;
+    return false;
+}
+
 void spec_write(Markup *markup, SpecItem item) {
+    if (item.set && item.kind && is_core_kind(item.kind))
+        item.set = 0;
     write_signature(markup, item);
     const char *summary = spec_summary(item);
     if (summary) {

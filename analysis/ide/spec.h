@@ -5,7 +5,7 @@
 
 typedef struct SpecItem {
     const GrammarEntry *entry;
-    SetRef set;   /* of an extended instruction */
+    SetRef set;   /* of an extended instruction, or of the one that takes the enumerant */
     KindRef kind; /* of an enumerant */
 } SpecItem;
 

@@ -117,7 +117,7 @@ static void visit_enumerants(const Ir *ir, const Site *site, const GrammarSlot *
     Map enabled = capability_all_enabled(ir);
     ARRAY_EACH (entry, grammar.kinds[slot->kind].enumerants)
         if (suits(ir, site->inst, entry, is_parameter))
-            visit(data, (SpecItem){.entry = entry, .kind = slot->kind},
+            visit(data, (SpecItem){entry, ir_inst(ir, site->inst)->set, slot->kind},
                   !entry->is_alias && (needs_none || is_enabled(&enabled, entry)) ? FIT_USUAL
                                                                                   : FIT_RARE);
     map_free(&enabled);

@@ -148,6 +148,30 @@ START_TEST(names_fit_the_operand) {
 }
 END_TEST
 
+/* Where the documentation of the first item says that it comes from. */
+static void origin(Fixture *fixture, Builder *out) {
+    Completions list = complete(fixture, false);
+    ck_assert(list.count);
+    Markup markup = {0};
+    spec_write(&markup, list.items[0].spec);
+    const char *text = markup_finish(&markup, &fixture->arena).data;
+    const char *value = strstr(text, "Value");
+    builder_format(out, "%.*s: %.*s in %s", STR_ARG(list.items[0].insert),
+                   (int)strcspn(value, ",\n"), value, strrchr(text, '/') + 1);
+}
+
+START_TEST(an_enumerant_is_credited_to_the_specification_of_its_kind) {
+    answer_check(origin,
+                 "%cl = OpExtInstImport \"OpenCL.std\"\n"
+                 "%x = OpExtInst %v %cl vstore_half_r %a %b %c RTZ$0",
+                 "RTZ: Value 1 in SPIRV.html#FP_Rounding_Mode");
+    answer_check(origin,
+                 "%d = OpExtInstImport \"OpenCL.DebugInfo.100\"\n"
+                 "%x = OpExtInst %v %d DebugTypeBasic %a %b Floa$0",
+                 "Float: Value 3 of opencl.debuginfo.100 in OpenCL.DebugInfo.100.html#");
+}
+END_TEST
+
 static void known_opcodes(Fixture *fixture, Builder *out) {
     Completions list = complete(fixture, false);
     ARRAY_EACH (item, list) {
@@ -215,4 +239,5 @@ END_TEST
 SUITE("completion", opcodes_in_use_come_first, ids_fit_by_kind_and_type,
       ids_are_in_scope_and_nearest_first, ids_complete_in_broken_buffers,
       numbered_ids_are_found_by_name, lists_stay_short_and_keep_the_exact_id, names_fit_the_operand,
-      opcodes_fit_the_place, opcodes_bring_snippets, signatures_follow_the_operands)
+      an_enumerant_is_credited_to_the_specification_of_its_kind, opcodes_fit_the_place,
+      opcodes_bring_snippets, signatures_follow_the_operands)
