@@ -151,7 +151,7 @@ static void check_inst(Checker *checker, InstRef inst) {
         if (in_place && check_readable(checker, inst))
             return;
     }
-    if (record->function && !(record->flags & INST_RAW))
+    if (record->function)
         map_put(&findings->broken_functions, record->function, true);
     /* Other results keep their type, whatever became of their operands. */
     if (!is_whole || !in_place || !record->type || record->opcode == SpvOpFunction)

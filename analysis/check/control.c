@@ -4,8 +4,11 @@
 
 static const Cfg *sound_cfg(Findings *findings, InstRef inst) {
     const Inst *record = ir_inst(findings->ir, inst);
-    const Cfg *cfg = record->block ? facts_cfg(findings->module, record->function) : NULL;
-    return cfg && !cfg->incomplete ? cfg : NULL;
+    /* Raw words in the middle of a block may branch, and start another. */
+    if (!record->block || ir_first_hiding_ids(findings->ir))
+        return NULL;
+    const Cfg *cfg = facts_cfg(findings->module, record->function);
+    return cfg->incomplete ? NULL : cfg;
 }
 
 static const char *block_name(Findings *findings, const Cfg *cfg, BlockRef block) {

@@ -24,7 +24,7 @@ typedef struct Findings {
     uint32_t problems, errors, faded, left_out;
     Diagnostic spare;     /* takes what is past the limit */
     Map doubted;          /* ids that an error was about: nothing more is said of them */
-    Map broken_functions; /* those with an error, or with an operand in doubt */
+    Map broken_functions; /* those with an error, illegible raw words, or an operand in doubt */
     ARRAY(Nameless) nameless;
     bool lacks_function; /* an undefined id is called, or is an entry point */
 } Findings;

@@ -54,8 +54,10 @@ static void mend_id(Mender *mender) {
             spelling_offer(&spelling, ir_id_name(ir, id), is_used);
     }
     for (uint32_t i = 0; i < spelling.count; i++) {
+        InstRef definition = ir_definition(ir, ir_find_id(ir, spelling.guesses[i]));
         IR_EACH_USE (mention, ir, use->value)
-            replace(mender, ir_operand_span(ir, mention), spelling.guesses[i]);
+            if (ids_could_fill(ir, mention, definition))
+                replace(mender, ir_operand_span(ir, mention), spelling.guesses[i]);
         IR_EACH_ANNOTATION (mention, ir, use->value)
             replace(mender, ir_operand_span(ir, mention), spelling.guesses[i]);
         offer(mender, change_to(mender, spelling.guesses[i]));
@@ -168,6 +170,9 @@ static void mend_extension(Mender *mender) {
 }
 
 static void mend_interface(Mender *mender) {
+    /* An earlier mention renumbers ids, which raw words may name by number. */
+    if (ir_first_hiding_ids(mender->ir))
+        return;
     Str variable = ir_id_name(mender->ir, mender->diagnostic->operand->value);
     uint32_t end = ir_span(mender->ir, mender->diagnostic->inst).end;
     replace(mender, (Span){end, end}, str_format(mender->arena, " %.*s", STR_ARG(variable)));

@@ -210,6 +210,9 @@ static void report_undefined(Findings *findings, const Operand *mention) {
     const Ir *ir = findings->ir;
     IdRef id = mention->value;
     findings_doubt(findings, id);
+    /* Raw words may define it by its number. */
+    if (ir_first_hiding_ids(ir))
+        return;
     FirstUses uses = {.items = {mention}};
     IR_EACH_USE (use, ir, id) {
         if (may_define(ir, use))

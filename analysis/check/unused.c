@@ -21,7 +21,8 @@ void unused_check(Findings *findings, InstRef inst) {
     const Ir *ir = findings->ir;
     const Inst *record = ir_inst(ir, inst);
     if (!record->result || ir_id(ir, record->result)->use_count ||
-        findings->faded >= CHECKER_MOST_DIAGNOSTICS || !findings_trusted(findings, record->result))
+        findings->faded >= CHECKER_MOST_DIAGNOSTICS || ir_first_hiding_ids(ir) ||
+        !findings_trusted(findings, record->result))
         return;
     if (record->function ? effects_is_removable(ir, inst) : is_idle_global(ir, inst))
         findings_add(findings, CHECK_UNUSED_RESULT,

@@ -312,6 +312,20 @@ START_TEST(unused_results_and_dead_blocks_fade) {
 }
 END_TEST
 
+/* spirv-val accepts each of these. */
+START_TEST(raw_words_may_define_use_and_branch) {
+    CheckOptions fade = {.fade = true};
+    expect(HEAD "OpName %void \"v\"\n!0x00020013 !1\n%fn = OpTypeFunction %void\n", "");
+    expect_with(fade, HEAD "%void = OpTypeVoid\n!0x00030021 %fn !1\n", "");
+    expect_with(fade,
+                SMALL_FUNCTION("OpSelectionMerge %end None\n"
+                               "!0x000400fa %yes %then %end !0x000200f8 %unused\nOpReturn\n"
+                               "%then = OpLabel\nOpNop\nOpBranch %end\n%end = OpLabel\n"
+                               "%p = OpPhi %bool %yes %entry %yes %then\nOpReturn\n"),
+                "");
+}
+END_TEST
+
 START_TEST(kept_warnings_follow_edits) {
     Fixture fixture =
         fixture_new(WITH("%d = OpConstant %int 0\n", "%a = OpSDiv %int %n %d\n"), FIXTURE_OPENED);
@@ -365,4 +379,5 @@ SUITE("check", a_syntax_error_is_on_its_word_and_alone,
       a_lost_or_moved_line_is_one_error, what_the_module_must_declare,
       the_target_is_the_option_the_header_or_the_newest_that_fits,
       the_analyses_warn_only_of_what_is_sure, unused_results_and_dead_blocks_fade,
-      kept_warnings_follow_edits, the_validator_speaks_in_the_ids_of_the_text)
+      raw_words_may_define_use_and_branch, kept_warnings_follow_edits,
+      the_validator_speaks_in_the_ids_of_the_text)

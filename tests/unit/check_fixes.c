@@ -96,5 +96,37 @@ START_TEST(the_interface_and_the_header) {
 }
 END_TEST
 
+START_TEST(no_fix_renumbers_what_raw_words_may_name) {
+#define RAW_UNDEF "!0x00030001 !6 %raw\n"
+    expect_fixes(IN_MODULE("OpName %flaot \"f\"\n", RAW_UNDEF, "$0%a = OpUndef %flaot\n"), "", "");
+    expect_fixes("; Version: 1.5\n" IN_MODULE(
+                     "", RAW_UNDEF "%p = OpTypePointer Private %int\n%g = OpVariable %p Private\n",
+                     "$0OpStore %g %int_1\n"),
+                 "Change the version header to 1.3", "; Version: 1.3\n");
+}
+END_TEST
+
+START_TEST(a_name_goes_only_where_it_is_in_scope) {
+    Fixture fixture =
+        fixture_new(IN_MODULE("",
+                              "%other = OpFunction %void None %fn\n%start = OpLabel\n"
+                              "%seven = OpUndef %int\n$0%a = OpIAdd %int %sevn %sevn\n"
+                              "OpReturn\nOpFunctionEnd\n",
+                              "%b = OpNot %int %sevn\n"),
+                    FIXTURE_OPENED);
+    Checker *checker = checker_new(fixture.module, (CheckOptions){0});
+    Fixes fixes = fixes_in(&fixture.arena, checker, (Span){fixture.cursor, fixture.cursor}, NULL);
+    ck_assert_uint_eq(fixes.count, 1);
+    Builder text = {0};
+    text_append_edited(fixture.ir->text, fixes.items[0].edits, &text);
+    ck_assert(strstr(text.data, "OpIAdd %int %seven %seven\n"));
+    ck_assert(strstr(text.data, "OpNot %int %sevn\n"));
+    builder_free(&text);
+    checker_free(checker);
+    fixture_free(&fixture);
+}
+END_TEST
+
 SUITE("check_fixes", the_nearest_id_that_fits, the_nearest_name, a_declaration_goes_in_its_section,
-      the_interface_and_the_header)
+      the_interface_and_the_header, no_fix_renumbers_what_raw_words_may_name,
+      a_name_goes_only_where_it_is_in_scope)
