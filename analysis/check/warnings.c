@@ -2,6 +2,7 @@
 
 #include "analysis/flow/evolution.h"
 #include "analysis/flow/pointer.h"
+#include "analysis/ir/capability.h"
 
 /* A smaller function's facts are given back: finding them again takes no noticeable time. */
 enum { KEEP_FACTS_FROM = 500 };
@@ -112,14 +113,13 @@ static void check_unset(Visit *visit, InstRef load) {
              0);
 }
 
-/* With physical addresses, as in C, a pointer may go just past the end. */
-static bool may_point_past_end(const Type *pointer) {
-    return pointer->storage == SpvStorageClassCrossWorkgroup ||
-           pointer->storage == SpvStorageClassGeneric;
+/* A physical pointer, as in C, may go just past the end. */
+static bool may_point_past_end(const Ir *ir, InstRef chain) {
+    return type_of(ir, ir_arg_id(ir, chain, 0))->storage == SpvStorageClassPhysicalStorageBuffer ||
+           capability_is_declared(ir, SpvCapabilityKernel);
 }
 
-static void check_index(Visit *visit, InstRef chain, uint32_t arg, const Type *type,
-                        int64_t limit) {
+static void check_index(Visit *visit, InstRef chain, uint32_t arg, const Type *type) {
     Findings *findings = visit->findings;
     const Ir *ir = findings->ir;
     IdRef index = ir_arg_id(ir, chain, arg);
@@ -134,6 +134,9 @@ static void check_index(Visit *visit, InstRef chain, uint32_t arg, const Type *t
             return;
         visit->work += COST_OF_LOOP_QUERY;
     }
+    int64_t limit = type->count;
+    if (reached.first == limit || reached.last == limit)
+        limit += may_point_past_end(ir, chain);
     int64_t worst = reached.first < 0 || reached.first >= limit ? reached.first : reached.last;
     if ((worst >= 0 && worst < limit) || !is_certain(reached.assumes))
         return;
@@ -148,8 +151,7 @@ static void check_index(Visit *visit, InstRef chain, uint32_t arg, const Type *t
 
 static void check_indices(Visit *visit, InstRef chain) {
     const Ir *ir = visit->findings->ir;
-    const Type *pointer = type_of(ir, ir_arg_id(ir, chain, 0));
-    const Type *type = type_pointee(ir, pointer);
+    const Type *type = type_pointee(ir, type_of(ir, ir_arg_id(ir, chain, 0)));
     for (uint32_t i = 1; type && i < ir_arg_count(ir, chain); i++) {
         if (type->kind == TYPE_STRUCT) {
             InstRef member = ir_definition(ir, ir_arg_id(ir, chain, i));
@@ -157,7 +159,7 @@ static void check_indices(Visit *visit, InstRef chain) {
             continue;
         }
         if (type->count && type->element)
-            check_index(visit, chain, i, type, (int64_t)type->count + may_point_past_end(pointer));
+            check_index(visit, chain, i, type);
         type = type->element;
     }
 }

@@ -293,6 +293,21 @@ START_TEST(the_analyses_warn_only_of_what_is_sure) {
 }
 END_TEST
 
+START_TEST(a_physical_pointer_may_go_just_past_the_end) {
+#define INDEXING(capability, storage, index)                                                       \
+    "OpCapability " capability                                                                     \
+    "\n" IN_MODULE("",                                                                             \
+                   "%array = OpTypeArray %int %int_3\n%whole = OpTypePointer " storage " %array\n" \
+                   "%part = OpTypePointer " storage " %int\n%a = OpUndef %whole\n",                \
+                   "%p = OpAccessChain %part %a " index "\n")
+    EXPECT_ALL({INDEXING("Kernel", "Function", "%int_3"), ""},
+               {INDEXING("Kernel", "Function", "%int_4"), "out-of-bounds(%int_4)"},
+               {INDEXING("PhysicalStorageBufferAddresses", "PhysicalStorageBuffer", "%int_3"), ""},
+               {INDEXING("PhysicalStorageBufferAddresses", "Function", "%int_3"),
+                "out-of-bounds(%int_3)"});
+}
+END_TEST
+
 #define SMALL_FUNCTION(body)                                                                       \
     HEAD "%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%bool = OpTypeBool\n"                    \
          "%yes = OpConstantTrue %bool\n%f = OpFunction %void None %fn\n%entry = OpLabel\n" body    \
@@ -378,6 +393,6 @@ SUITE("check", a_syntax_error_is_on_its_word_and_alone,
       composites_memory_and_calls, uses_and_phis_follow_the_control_flow,
       a_lost_or_moved_line_is_one_error, what_the_module_must_declare,
       the_target_is_the_option_the_header_or_the_newest_that_fits,
-      the_analyses_warn_only_of_what_is_sure, unused_results_and_dead_blocks_fade,
-      raw_words_may_define_use_and_branch, kept_warnings_follow_edits,
-      the_validator_speaks_in_the_ids_of_the_text)
+      the_analyses_warn_only_of_what_is_sure, a_physical_pointer_may_go_just_past_the_end,
+      unused_results_and_dead_blocks_fade, raw_words_may_define_use_and_branch,
+      kept_warnings_follow_edits, the_validator_speaks_in_the_ids_of_the_text)
