@@ -175,16 +175,6 @@ void ids_check_result(Findings *findings, InstRef inst) {
     findings_note_nameless(findings, inst, ir_inst(ir, inst)->opcode);
 }
 
-/* In raw words any id may be the result. So may a stray one, whose "=" is lost. */
-static bool may_define(const Ir *ir, const Operand *mention) {
-    const Inst *inst = ir_inst(ir, mention->inst);
-    bool is_last = mention + 1 == ir_operands(ir, mention->inst) + inst->operand_count;
-    InstRef next = is_last ? ir_next(ir, mention->inst) : 0;
-    return inst->flags & INST_RAW || (inst->error == SYNTAX_EXPECTED_OPCODE && !inst->result) ||
-           (ir_inst(ir, next)->error == SYNTAX_MISSING_RESULT &&
-            syntax_shares_line(ir, mention->inst, next));
-}
-
 enum { USES_SHOWN = 6 };
 
 /* The first few uses in the text. */
@@ -215,7 +205,7 @@ static void report_undefined(Findings *findings, const Operand *mention) {
         return;
     FirstUses uses = {.items = {mention}};
     IR_EACH_USE (use, ir, id) {
-        if (may_define(ir, use))
+        if (syntax_may_be_result(ir, use))
             return;
         keep_if_early(&uses, ir, use);
     }

@@ -3,8 +3,6 @@
 #include "analysis/base/ascii.h"
 #include "analysis/check/ids.h"
 
-#include <ctype.h>
-
 static const GrammarSlot *slot_at(const Ir *ir, InstRef inst, uint32_t operand_index) {
     Pattern pattern;
     ir_pattern(ir, inst, operand_index, &pattern);
@@ -184,7 +182,7 @@ static void report_operand(Findings *findings, const Operand *operand) {
         findings_add(findings, CHECK_SYNTAX, place, "this string has no closing quote");
         break;
     case SYNTAX_MALFORMED_NUMBER:
-        if (is_misplaced || (isupper((unsigned char)first) && !literal_type(findings->ir, operand)))
+        if (is_misplaced || (first >= 'A' && first <= 'Z' && !literal_type(findings->ir, operand)))
             report_expected(findings, CHECK_BAD_LITERAL, operand);
         else
             report_word(findings, CHECK_BAD_LITERAL, place, "",
@@ -243,7 +241,8 @@ static void report_no_opcode(Findings *findings, InstRef inst) {
                     "expected '=' and an opcode after ", "");
 }
 
-bool syntax_shares_line(const Ir *ir, InstRef before, InstRef inst) {
+/* `inst` starts on the line where `before` ends. False if either is 0. */
+static bool shares_line(const Ir *ir, InstRef before, InstRef inst) {
     return before && inst &&
            text_line_of(ir->text, ir_span(ir, before).end) ==
                text_line_of(ir->text, ir_span(ir, inst).start);
@@ -251,18 +250,46 @@ bool syntax_shares_line(const Ir *ir, InstRef before, InstRef inst) {
 
 bool syntax_steals_result(const Ir *ir, InstRef inst) {
     IdRef result = ir_inst(ir, inst)->result;
-    return result && ir_is_duplicate(ir, result) &&
-           syntax_shares_line(ir, ir_previous(ir, inst), inst) &&
+    return result && ir_is_duplicate(ir, result) && shares_line(ir, ir_previous(ir, inst), inst) &&
            text_line_of(ir->text, ir_span(ir, inst).start) !=
                text_line_of(ir->text, ir_opcode_span(ir, inst).start);
 }
 
+/* In "%x := OpLoad" the parser gives "%x :=" to the instruction above, if that has room. This is
+ * the ":=" before such an instruction, or null. */
+static const Operand *mistyped_equals(const Ir *ir, InstRef inst) {
+    InstRef before = ir_previous(ir, inst);
+    uint32_t count = ir_arg_count(ir, before);
+    if (ir_inst(ir, inst)->error != SYNTAX_MISSING_RESULT || count < 2)
+        return NULL;
+    const Operand *name = ir_arg(ir, before, count - 2), *word = name + 1;
+    uint32_t line_start = text_line_at(ir->text, ir_span(ir, inst).start).start;
+    bool fits = name->form == FORM_ID && word->error && ir_span(ir, before).start < line_start &&
+                ir_operand_span(ir, name).start >= line_start;
+    return fits ? word : NULL;
+}
+
+bool syntax_may_be_result(const Ir *ir, const Operand *mention) {
+    const Inst *inst = ir_inst(ir, mention->inst);
+    InstRef next = ir_next(ir, mention->inst);
+    bool is_last = mention + 1 == ir_operands(ir, mention->inst) + inst->operand_count;
+    return inst->flags & INST_RAW || is_stray(inst) || mention + 1 == mistyped_equals(ir, next) ||
+           (is_last && ir_inst(ir, next)->error == SYNTAX_MISSING_RESULT &&
+            shares_line(ir, mention->inst, next));
+}
+
 static void report_missing_result(Findings *findings, InstRef inst) {
     const Ir *ir = findings->ir;
+    const Operand *equals = mistyped_equals(ir, inst);
+    if (equals) {
+        report_word(findings, CHECK_SYNTAX, findings_at(findings, equals), "expected '=', not ",
+                    "");
+        return;
+    }
     InstRef before = ir_previous(ir, inst);
     /* What is left of "%x =" has its own error. */
     if (ir_inst(ir, before)->opcode != OPCODE_UNKNOWN || !ir_inst(ir, before)->error ||
-        !syntax_shares_line(ir, before, inst))
+        !shares_line(ir, before, inst))
         findings_add(findings, CHECK_MISSING_RESULT, findings_at_opcode(findings, inst),
                      "%s has a result, so '%%name =' must come before it",
                      findings_opcode(findings, inst));
@@ -334,10 +361,14 @@ static void report_first_mistake(Findings *findings, InstRef inst, bool is_cut_s
     if (report_head(findings, inst) || (!is_constant && report_missing_type(findings, inst)))
         return;
     for (uint32_t i = 0; i < record->operand_count; i++) {
-        if (ir_operands(ir, inst)[i].error) {
-            report_operand(findings, ir_operands(ir, inst) + i);
-            return;
-        }
+        const Operand *operand = ir_operands(ir, inst) + i;
+        if (!operand->error)
+            continue;
+        if (operand != mistyped_equals(ir, ir_next(ir, inst)))
+            report_operand(findings, operand);
+        if (!i && ir_has_result_word(ir, inst))
+            findings_note_nameless(findings, inst, record->opcode);
+        return;
     }
     if (record->error == SYNTAX_TOO_LONG)
         findings_add(findings, CHECK_SURPLUS_OPERAND, findings_at_opcode(findings, inst),
@@ -353,8 +384,8 @@ bool syntax_check(Findings *findings, InstRef inst) {
     const Ir *ir = findings->ir;
     InstRef next = ir_next(ir, inst);
     /* A slip that looks like the start of an instruction takes the rest of this one's operands. */
-    bool is_cut_short = (ir_inst(ir, next)->error && syntax_shares_line(ir, inst, next)) ||
-                        syntax_steals_result(ir, next);
+    bool is_cut_short =
+        (ir_inst(ir, next)->error && shares_line(ir, inst, next)) || syntax_steals_result(ir, next);
     if (ir_inst(ir, inst)->flags & INST_HAS_ERROR)
         report_first_mistake(findings, inst, is_cut_short);
     else if (syntax_steals_result(ir, inst))

@@ -7,5 +7,5 @@
 bool syntax_check(Findings *findings, InstRef inst);
 /* Its "=" starts a line, so its result is really the last operand of the line before. */
 bool syntax_steals_result(const Ir *ir, InstRef inst);
-/* `inst` starts on the line where `before` ends. False if either is 0. */
-bool syntax_shares_line(const Ir *ir, InstRef before, InstRef inst);
+/* An id that was not read as a result may be one: it is in raw words, or its "=" is lost. */
+bool syntax_may_be_result(const Ir *ir, const Operand *mention);
