@@ -2,11 +2,11 @@
 
 #include "analysis/ide/navigation.h"
 
-typedef struct Site {
+typedef struct CallSite {
     uint32_t function, call; /* by their place in the text */
-} Site;
+} CallSite;
 
-typedef ARRAY(Site) Sites;
+typedef ARRAY(CallSite) CallSites;
 
 InstRef calls_function_named(const Ir *ir, IdRef id) {
     InstRef inst = ir_definition(ir, id);
@@ -30,22 +30,22 @@ InstRef calls_function_at(const Ir *ir, uint32_t offset) {
     return ir_inst(ir, function)->result ? function : 0;
 }
 
-static void add_site(Sites *sites, const Ir *ir, InstRef function, InstRef call) {
+static void add_site(CallSites *sites, const Ir *ir, InstRef function, InstRef call) {
     if (ir_inst(ir, function)->result)
-        array_push(sites, (Site){ir_index(ir, function), ir_index(ir, call)});
+        array_push(sites, (CallSite){ir_index(ir, function), ir_index(ir, call)});
 }
 
 static int compare_sites(const void *left, const void *right) {
-    const Site *a = left, *b = right;
+    const CallSite *a = left, *b = right;
     if (a->function != b->function)
         return a->function < b->function ? -1 : 1;
     return (a->call > b->call) - (a->call < b->call);
 }
 
 /* Frees the sites. */
-static CallList group_sites(Arena *arena, const Ir *ir, Sites *sites) {
+static CallList group_sites(Arena *arena, const Ir *ir, CallSites *sites) {
     if (sites->count)
-        qsort(sites->items, sites->count, sizeof(Site), compare_sites);
+        qsort(sites->items, sites->count, sizeof(CallSite), compare_sites);
     InstRef *calls = ARENA_NEW(arena, InstRef, sites->count);
     Calls *groups = ARENA_NEW(arena, Calls, sites->count);
     uint32_t count = 0;
@@ -61,7 +61,7 @@ static CallList group_sites(Arena *arena, const Ir *ir, Sites *sites) {
 }
 
 CallList calls_incoming(Arena *arena, const Ir *ir, InstRef function) {
-    Sites sites = {0};
+    CallSites sites = {0};
     IR_EACH_USE (use, ir, ir_inst(ir, function)->result)
         if (callee_of(ir, use->inst) == function && ir_arg_index(ir, use) == 0)
             add_site(&sites, ir, ir_inst(ir, use->inst)->function, use->inst);
@@ -69,7 +69,7 @@ CallList calls_incoming(Arena *arena, const Ir *ir, InstRef function) {
 }
 
 CallList calls_outgoing(Arena *arena, const Ir *ir, InstRef function) {
-    Sites sites = {0};
+    CallSites sites = {0};
     IR_EACH_IN_FUNCTION (inst, ir, function)
         add_site(&sites, ir, callee_of(ir, inst), inst);
     return group_sites(arena, ir, &sites);

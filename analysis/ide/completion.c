@@ -7,7 +7,7 @@
 #include "analysis/ide/scope.h"
 #include "analysis/ide/vocabulary.h"
 
-/* A name that is rare here must be typed from its start, or this far. */
+/* A name that is rare here must be typed from its start, or by this many of its characters. */
 enum { LEAST_SCATTERED = 3 };
 
 typedef struct Candidate {
@@ -166,7 +166,7 @@ static void find_operands(Completer *completer) {
         vocabulary_operands(ir, site, slot, consider_name, completer);
 }
 
-/* Letters, digits and '_' only, so that nothing needs a snippet's escapes. */
+/* Letters and digits only, so that nothing needs a snippet's escapes. */
 static void write_placeholder(Builder *out, const GrammarSlot *slot, unsigned number) {
     const GrammarKind *kind = &grammar.kinds[slot->kind];
     const char *name = kind->category == KIND_RESULT_TYPE ? "type"

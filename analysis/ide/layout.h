@@ -25,8 +25,7 @@ void layout_free(Layouts *layouts);
 /* One for each member of a TYPE_STRUCT. */
 const Member *layout_members(Layouts *layouts, const Type *type);
 /* The bytes from one element, column or component of `type` to the next, or 0 if nothing says.
- * `member` is the innermost struct member that holds it, or null; `parent` is the type around it.
- */
+ * `member` is the innermost member that holds it, or null; `parent` is the type around it. */
 uint64_t layout_stride(const Ir *ir, const Type *type, const Type *parent, const Member *member);
 /* The bytes up to the end of the last member or element, or LAYOUT_UNKNOWN. A runtime array at the
  * end counts as empty. */

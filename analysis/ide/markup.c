@@ -1,4 +1,5 @@
 #include "analysis/ide/markup.h"
+
 #include "analysis/base/ascii.h"
 
 #include <ctype.h>

@@ -45,11 +45,7 @@ static void offer_outward(Search *search, InstRef center, InstRef function, Inst
 }
 
 static InstRef last_of_block(const Ir *ir, const Block *block) {
-    InstRef last = block->terminator;
-    if (!last)
-        IR_EACH_IN_BLOCK (inst, ir, block->label)
-            last = inst;
-    return last;
+    return block->terminator ? block->terminator : ir_last_of(ir, block->label);
 }
 
 /* The whole of `block`, and of each block that dominates it. */
@@ -62,7 +58,7 @@ static void offer_dominators(Search *search, const Cfg *cfg, BlockRef block) {
     }
 }
 
-/* Visits the blocks. A block that nothing branches to yet is taken to follow all above it. */
+/* A block that nothing branches to yet is taken to follow all above it. */
 static void offer_blocks(Search *search, const Cfg *cfg, InstRef inst, uint32_t count,
                          Reach reach) {
     const Ir *ir = search->ir;

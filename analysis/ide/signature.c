@@ -38,6 +38,7 @@ static Str name_of(const GrammarSlot *slot, unsigned half) {
                                           : STR("Id");
 }
 
+/* Leaves out the '~' with which older grammars mark a subscript. */
 static void add_parameter(Sheet *sheet, Str name) {
     uint32_t start = (uint32_t)sheet->label.length;
     builder_char(&sheet->label, '<');

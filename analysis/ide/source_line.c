@@ -1,4 +1,5 @@
 #include "analysis/ide/source_line.h"
+
 #include "analysis/base/ascii.h"
 
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
@@ -144,8 +145,7 @@ static uint32_t first_piece_of(const SourceFile *file, uint32_t row) {
     return low;
 }
 
-/* Appends the start of a row, which may run over several pieces. Returns where its first part is.
- */
+/* Appends the start of a row, which may run over several pieces. Returns its first part's span. */
 static Span read_row(Builder *out, const Ir *ir, const SourceFile *file, uint32_t row) {
     Span first = {0};
     for (uint32_t i = first_piece_of(file, row); i < file->pieces.count && out->length < MOST_TEXT;

@@ -25,8 +25,7 @@ typedef struct Token {
 void tokens_visit(const Ir *ir, Span span, Pace *pace, void (*visit)(void *data, Token token),
                   void *data);
 
-/* Follows edits, to tell where tokens may have changed. A zeroed watch is off, and costs nothing.
- */
+/* Follows edits, to tell where tokens may have changed. A zeroed watch is off, at no cost. */
 typedef struct TokenWatch {
     bool is_on, is_edited;
     uint32_t head, tail;  /* how many bytes at each end of the text have kept their tokens */

@@ -10,7 +10,7 @@ static bool is_enabled(const Map *enabled, const GrammarEntry *entry) {
     return !entry->capability_count;
 }
 
-static bool is_declaration(const GrammarEntry *entry) {
+static bool belongs_outside_functions(const GrammarEntry *entry) {
     static const char *const groups[] = {"Mode-Setting", "Extension",        "Debug",
                                          "Annotation",   "Type-Declaration", "Constant-Creation"};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
@@ -35,9 +35,10 @@ static Fit fit_of_opcode(const GrammarEntry *entry, const Inst *previous) {
     bool anywhere = opcode == SpvOpLine || opcode == SpvOpNoLine || opcode == SpvOpUndef ||
                     grammar_is_variable(opcode) || grammar_is_extended(opcode);
     if (previous->function && previous->opcode != SpvOpFunctionEnd)
-        return !anywhere && is_declaration(entry) ? FIT_NEVER
-                                                  : fit_in_function(opcode, previous->opcode);
-    if (anywhere || is_declaration(entry) || opcode == SpvOpFunction)
+        return !anywhere && belongs_outside_functions(entry)
+                   ? FIT_NEVER
+                   : fit_in_function(opcode, previous->opcode);
+    if (anywhere || belongs_outside_functions(entry) || opcode == SpvOpFunction)
         return FIT_USUAL;
     /* The grammar's classes do not tell where the instructions of extensions go. */
     return entry->version == GRAMMAR_NO_VERSION ? FIT_RARE : FIT_NEVER;

@@ -5,8 +5,7 @@
 
 typedef enum {
     FIT_NEVER,
-    FIT_RARE, /* an alias, out of the usual order, or in need of a capability that is not declared
-               */
+    FIT_RARE, /* an alias, out of the usual order, or in need of an undeclared capability */
     FIT_USUAL,
 } Fit;
 

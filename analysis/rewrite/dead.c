@@ -4,6 +4,7 @@
 #include "analysis/flow/pointer.h"
 #include "analysis/ir/annotation.h"
 
+/* Of Function or Private storage: nothing outside the invocation can see it. */
 static bool is_private_variable(const Ir *ir, InstRef inst) {
     uint64_t storage = ir_arg_literal(ir, inst, 0);
     return ir_inst(ir, inst)->opcode == SpvOpVariable &&

@@ -1,4 +1,5 @@
 #include "analysis/rewrite/declare.h"
+
 #include "analysis/base/ascii.h"
 #include "analysis/ir/capability.h"
 

@@ -15,8 +15,7 @@ typedef enum {
 /* Why no rewrite of this module is safe, peeling included; else empty. Constant time. */
 Str rewrite_refusal(Arena *arena, const Ir *ir);
 /* What the rewrite would do to this instruction, and what that assumes, as one line of bounded
- * length. Empty if it does not apply. Costs the sweep up to here, and a look at the result's uses.
- */
+ * length. Empty if it does not apply. Costs the sweep up to here, and a look at its uses. */
 Str rewrite_title(Arena *arena, Module *module, RewriteKind kind, InstRef inst);
 /* No edits if it does not apply. */
 TextEdits rewrite_inst(Arena *arena, Module *module, RewriteKind kind, InstRef inst);

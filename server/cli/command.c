@@ -57,6 +57,11 @@ const char *command_option(const Invocation *invocation, const char *name) {
     return given ? given->value : NULL;
 }
 
+const char *command_id(const Invocation *invocation, const char *name) {
+    const char *id = command_option(invocation, name);
+    return id && id[0] != '%' ? str_format(invocation->arena, "%%%s", id).data : id;
+}
+
 static int choice_of(const GivenOption *given) {
     const char *choices = given->option->value;
     for (int index = 0; *choices; index++) {

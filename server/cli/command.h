@@ -6,8 +6,8 @@
 
 typedef struct Option {
     const char *name; /* such as "--kind" or "-o" */
-    const char
-        *value; /* its placeholder in the help, or null for a flag; "a|b" admits only those */
+    /* Its placeholder in the help, or null for a flag. "a|b" admits only those. */
+    const char *value;
     const char *help;
 } Option;
 
@@ -47,6 +47,8 @@ extern const Command check_command, explain_command, facts_command, format_comma
 Status command_run(const Command *command, int count, char *const *arguments);
 /* The value of an option, "" for a flag, or null if it was not given. */
 const char *command_option(const Invocation *invocation, const char *name);
+/* The same for an option that names an id, whose '%' may be left out. */
+const char *command_id(const Invocation *invocation, const char *name);
 /* Which of its "a|b|c" an option was given, from 0; -1 if it was not. */
 int command_choice(const Invocation *invocation, const char *name);
 /* Reports bad usage, and returns STATUS_UNUSABLE. */

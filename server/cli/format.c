@@ -7,7 +7,7 @@ static const Option options[] = {
     {0},
 };
 
-static Status run(const Invocation *invocation) {
+static Status check_usage(const Invocation *invocation) {
     if (command_option(invocation, "--check") && command_option(invocation, "--write"))
         return command_misuse(invocation, "--check and --write exclude each other");
     return STATUS_OK;
@@ -56,6 +56,6 @@ const Command format_command = {
     .summary = "Lay out assembly as spirv-dis does",
     .options = options,
     .files = FILES_MANY,
-    .run = run,
+    .run = check_usage,
     .run_on = run_on,
 };

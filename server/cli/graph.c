@@ -10,13 +10,12 @@ static const Option options[] = {
 };
 
 static Status run_on(const Invocation *invocation, Input *input) {
-    const char *name = command_option(invocation, "--function");
+    const char *id = command_id(invocation, "--function");
     InstRef function = 0;
-    if (name) {
-        Str id = str_format(invocation->arena, "%s%s", name[0] == '%' ? "" : "%", name);
-        function = calls_function_named(input->ir, ir_find_id(input->ir, id));
+    if (id) {
+        function = calls_function_named(input->ir, ir_find_id(input->ir, str_of(id)));
         if (!function)
-            return output_error(STATUS_UNUSABLE, "%s has no function %s", input->name, id.data);
+            return output_error(STATUS_UNUSABLE, "%s has no function %s", input->name, id);
     }
     int kind = command_choice(invocation, "--kind");
     Builder dot = {0};

@@ -6,13 +6,13 @@
 
 /* The first rows are by RewriteKind. */
 static const Option options[] = {
-    {"--fold", NULL, "replace results that are known with their constants"},
-    {"--simplify", NULL, "apply the algebraic simplifications"},
-    {"--cse", NULL, "replace results with equal, earlier ones"},
-    {"--dce", NULL, "remove what nothing needs"},
-    {"--loop", "%HEADER", "the loop to peel"},
-    {"--peel-first", "N", "move the loop's first N iterations into a loop of their own"},
-    {"--peel-last", "N", "likewise its last N"},
+    {"--fold", NULL, "Replace results that are known with their constants"},
+    {"--simplify", NULL, "Apply the algebraic simplifications"},
+    {"--cse", NULL, "Replace results with equal, earlier ones"},
+    {"--dce", NULL, "Remove what nothing needs"},
+    {"--loop", "%HEADER", "The loop to peel"},
+    {"--peel-first", "N", "Move the loop's first N iterations into a loop of their own"},
+    {"--peel-last", "N", "Likewise its last N"},
     {0},
 };
 
@@ -47,23 +47,22 @@ static Status check_usage(const Invocation *invocation) {
 
 static Status peel(const Invocation *invocation, const Input *input, const char *loop) {
     const char *first = command_option(invocation, "--peel-first");
-    Str name = str_format(invocation->arena, "%s%s", loop[0] == '%' ? "" : "%", loop);
     Peeling peeling = {
-        .header = ir_definition(input->ir, ir_find_id(input->ir, name)),
+        .header = ir_definition(input->ir, ir_find_id(input->ir, str_of(loop))),
         .end = first ? PEEL_FIRST : PEEL_LAST,
         .rounds = read_rounds(first ? first : command_option(invocation, "--peel-last")),
     };
     Peeled peeled = peeling.header ? peel_loop(invocation->arena, input->module, peeling)
                                    : (Peeled){.refusal = STR("the file does not define it")};
     if (peeled.refusal.length)
-        return output_error(STATUS_FAILED, "%s: cannot peel %s: %.*s", input->name, name.data,
+        return output_error(STATUS_FAILED, "%s: cannot peel %s: %.*s", input->name, loop,
                             STR_ARG(peeled.refusal));
     input_print_edited(input, peeled.edits);
     return STATUS_OK;
 }
 
 static Status run_on(const Invocation *invocation, Input *input) {
-    const char *loop = command_option(invocation, "--loop");
+    const char *loop = command_id(invocation, "--loop");
     if (loop)
         return peel(invocation, input, loop);
     Str refusal = rewrite_refusal(invocation->arena, input->ir);

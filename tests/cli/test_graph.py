@@ -68,6 +68,9 @@ class Graph(unittest.TestCase):
         for name, text in corpus.shaders()[:2]:
             self.assertEqual(len(self.draw(text)[0]), text.count("= OpLabel"), name)
 
+    def test_the_percent_sign_may_be_left_out(self):
+        self.assertEqual(self.draw(TEXT, "--kind", "calls", "--function", "g"), ([["%g"]], []))
+
     def test_no_such_function(self):
         done = program.run("graph", "-", "--function", "%a", stdin=TEXT)
         self.assertEqual((done.returncode, done.stdout), (2, ""))

@@ -31,7 +31,7 @@ static void accepted(Fixture *fixture, Builder *out) {
     ck_assert(list.count);
     module_edit(fixture->module, list.span, list.items[0].insert);
     const Text *text = fixture->ir->text;
-    text_append(text, text_line(text, text_line_of(text, list.span.start)), out);
+    text_append(text, text_line_at(text, list.span.start), out);
 }
 
 static void first_two(Fixture *fixture, Builder *out) {
