@@ -8,8 +8,7 @@ from pathlib import Path
 
 from support import corpus, program, tools
 
-CASES = program.ROOT / "tests" / "cases"
-NUMBERED = (CASES / "error-location.spvasm").read_text()
+NUMBERED = corpus.case("error-location")
 
 
 def assemble(text, *options):
@@ -24,7 +23,7 @@ def essence(binary):
 class Binaries(unittest.TestCase):
     def test_a_round_trip_keeps_the_version_the_ids_and_every_word(self):
         modules = corpus.modules()[:: 1 if program.SCALE > 1 else 8] + corpus.shaders("-gVS")
-        modules.append(("floats", (CASES / "float-literals.spvasm").read_text()))
+        modules.append(("floats", corpus.case("float-literals")))
         for index, (name, text) in enumerate(modules):
             binary = tools.assemble(
                 text, "--preserve-numeric-ids", "--target-env", f"spv1.{index % 2 + 5}"
@@ -35,7 +34,7 @@ class Binaries(unittest.TestCase):
                     self.assertEqual(essence(again), essence(binary))
 
     def test_the_version_is_the_targets(self):
-        headless = (CASES / "version-header.spvasm").read_text().split("\n", 1)[1]
+        headless = corpus.case("version-header").split("\n", 1)[1]
         self.assertEqual(assemble(NUMBERED)[5], 3)
         self.assertEqual(assemble(NUMBERED, "--target-env", "vulkan1.2")[5], 5)
         self.assertEqual(assemble(headless)[5], 3)
@@ -64,9 +63,7 @@ class Binaries(unittest.TestCase):
         self.assertIn("digraph", program.output("graph", "-", "--kind", "cfg", stdin=binary))
         self.assertIn(
             "OpReturn",
-            program.output(
-                "rewrite", "-", "--dce", stdin=assemble((CASES / "int-fold.spvasm").read_text())
-            ),
+            program.output("rewrite", "-", "--dce", stdin=assemble(corpus.case("int-fold"))),
         )
 
     def test_the_input_is_never_overwritten(self):
@@ -120,7 +117,3 @@ class Binaries(unittest.TestCase):
                 done = program.run("assemble", "-", "-o", output, stdin=text)
                 self.assertEqual((done.returncode, output.read_bytes()), (1, b"old"))
                 self.assertIn(words, done.stderr)
-
-
-if __name__ == "__main__":
-    unittest.main()

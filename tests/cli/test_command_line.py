@@ -11,8 +11,8 @@ from pathlib import Path
 
 from support import corpus, program, tools
 
-EXAMPLE = program.ROOT / "examples" / "tour.spvasm"
-TEXT = corpus.read(EXAMPLE)
+EXAMPLE = corpus.TOUR
+TEXT = corpus.tour()
 COMMANDS = ["check", "explain", "facts", "format", "rewrite", "graph", "assemble", "disassemble"]
 
 

@@ -24,7 +24,7 @@ def explain(text, *options):
 
 def notes(case, *options):
     """The comment on each definition of one of the cases."""
-    lines = program.output("explain", program.ROOT / "tests" / "cases" / case, *options)
+    lines = program.output("explain", corpus.CASES / case, *options)
     return {line.split()[0]: line.partition("  ; ")[2] for line in lines.splitlines()}
 
 
@@ -128,7 +128,3 @@ void main() {
                 explained = explain(tools.disassemble(tools.compile_glsl(source, *options)))
                 self.assertIn("shader.comp:4  data[0] = 1;", explained)
                 self.assertIn("shader.comp:70  data[1] = 2;", explained)
-
-
-if __name__ == "__main__":
-    unittest.main()

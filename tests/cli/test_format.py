@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from support import program, tools
-from support.feature import case
+from support.corpus import case
 
 UNTIDY = "OpCapability   Shader\n"
 TIDY = "               OpCapability Shader\n"

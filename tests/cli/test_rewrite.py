@@ -159,7 +159,3 @@ class RewriteCommand(unittest.TestCase):
             with self.subTest(options):
                 done = program.run("rewrite", "-", *options.split(), stdin=SHADER)
                 self.assertEqual((done.returncode, done.stdout), (2, ""))
-
-
-if __name__ == "__main__":
-    unittest.main()

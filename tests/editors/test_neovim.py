@@ -1,6 +1,7 @@
 """The plugin in a real Neovim. What is typed and seen is in neovim.lua."""
 
-from support.editing import MODULE, TOUR, EditorTest, binary
+from support import corpus
+from support.editing import MODULE, EditorTest, binary
 
 
 class Assembly(EditorTest):
@@ -16,7 +17,7 @@ class Assembly(EditorTest):
     def test_hints_follow_the_view_in_a_long_buffer(self):
         sums = "".join(f"%n{i + 1} = OpIAdd %uint %n{i} %uint_2\n" for i in range(3000))
         body = f"%n0 = OpCopyObject %uint %uint_0\n{sums}OpReturn"
-        (self.folder / "long.spvasm").write_text(TOUR.read_text().replace("OpReturn", body))
+        (self.folder / "long.spvasm").write_text(corpus.tour().replace("OpReturn", body))
         self.drive_neovim("long_buffer")
 
     def test_a_missing_program_is_named(self):

@@ -6,8 +6,8 @@ import re
 import unittest
 
 from support import lsp, tools
-from support.editing import BUILD, MODULE, EditorTest, binary
-from support.program import ROOT, run
+from support.editing import MODULE, EditorTest, binary
+from support.program import BUILD, ROOT, run
 
 EXTENSION = ROOT / "editors" / "vscode"
 # These are for the extension itself.

@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 
 from support import lsp, tools
-from support.editing import BUILD, EditorTest
-from support.program import ROOT, output
+from support.editing import EditorTest
+from support.program import BUILD, ROOT, output
 
 VERSION = re.search(r"project\(\S+ VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
 PLUGIN = "share/nvim/site/pack/spirv-analyzer/start/spirv-analyzer"

@@ -174,7 +174,3 @@ class Agreement(unittest.TestCase):
                 [item["message"] for item in errors_in(found)],
                 [f"%missing{index} is not defined" for index in (2, 1, 0)],
             )
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -7,7 +7,7 @@ import re
 import unittest
 
 from support import corpus, program, tools
-from support.lsp import Client
+from support.lsp import NO_VALIDATOR, Client
 
 WORD = re.compile(r'"(?:[^"\\]|\\.)*"|;[^\n]*\n|[^\s;"]+', re.DOTALL)
 RESULT = re.compile(r"(%\w+) = Op")
@@ -39,7 +39,7 @@ def applied(text, edits):
 
 class Editing(unittest.TestCase):
     def setUp(self):
-        self.client = self.enterContext(Client(settings={"validator": {"enable": False}}))
+        self.client = self.enterContext(Client(settings=NO_VALIDATOR))
 
     def formatted(self, text):
         document = self.client.open(text)
@@ -58,7 +58,7 @@ class Editing(unittest.TestCase):
     def test_formatting_restores_the_layout_of_spirv_dis(self):
         chance = random.Random(1)
         for name, _, binary in sample(40, 1):
-            listing = tools.call("spirv-dis", "--no-header", "-", stdin=binary).stdout.decode()
+            listing = tools.disassemble(binary, "--no-header")
             words = WORD.findall(listing)
             gaps = chance.choices([" ", "   ", "\t", " \n  "], k=len(words))
             scrambled = "".join(gap + word for gap, word in zip(["", *gaps], words, strict=False))
@@ -86,7 +86,7 @@ class Editing(unittest.TestCase):
 
     def test_naming_numeric_ids_keeps_the_binary(self):
         for name, _, binary in sample(25, 4):
-            text = tools.call("spirv-dis", "--raw-id", "-", stdin=binary).stdout.decode()
+            text = tools.disassemble(binary, "--raw-id")
             document = self.client.open(text)
             context = {"diagnostics": [], "only": ["refactor.rewrite"], "triggerKind": 1}
             actions = document.request(

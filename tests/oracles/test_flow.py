@@ -7,9 +7,9 @@ import unittest
 from flow_programs import CONSTANTS, PURE, Run, random_kernel
 
 from support import program, tools
+from support.rewriting import FILE_REWRITES, PEELINGS, peel, rewrite
 
 DEFAULT_SETTING = 3
-REWRITES = ["--fold", "--simplify", "--cse", "--dce"]
 
 
 def number(operand, values):
@@ -62,12 +62,11 @@ class Flow(unittest.TestCase):
         rewritten = text
         if headers := list(facts["functions"]["%main"]["loops"]):
             header = chance.choice(headers)
-            peeling = chance.choice(["--peel-first", "--peel-last"]), chance.randint(1, 3)
-            peeled = program.run("rewrite", "-", "--loop", header, *peeling, stdin=text)
+            peeled = peel(text, header, chance.choice(PEELINGS), chance.randint(1, 3))
             counts["peeled"] += not peeled.returncode
             rewritten = text if peeled.returncode else peeled.stdout
-        for option in chance.sample(REWRITES, len(REWRITES)):
-            rewritten = program.output("rewrite", "-", option, stdin=rewritten)
+        for option in chance.sample(FILE_REWRITES, len(FILE_REWRITES)):
+            rewritten = rewrite(rewritten, option)
         for _ in range(6):
             a, b, other = chance.choices([*CONSTANTS, chance.getrandbits(8)], k=3)
             setting = chance.choice([DEFAULT_SETTING, other])

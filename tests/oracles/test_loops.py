@@ -9,7 +9,9 @@ import random
 import re
 import unittest
 
-from support import loop_programs, program, tools
+import loop_programs
+
+from support import program, tools
 
 MOST_STEPS = 3000
 

@@ -1,6 +1,5 @@
 """The parser against SPIRV-Tools' assembler, word for word, through reassemble.c."""
 
-import os
 import random
 import subprocess
 import tempfile
@@ -182,7 +181,7 @@ def verdicts(texts):
     with tempfile.TemporaryDirectory() as folder:
         for index, text in enumerate(texts):
             Path(folder, str(index)).write_bytes(text.encode(errors="surrogateescape"))
-        helper = Path(os.environ["SPIRV_ANALYZER_BUILD"], "tests", "reassemble").resolve()
+        helper = program.BUILD / "tests" / "reassemble"
         command = [helper, *map(str, range(len(texts)))]
         return subprocess.check_output(command, cwd=folder, text=True).splitlines()
 

@@ -7,7 +7,7 @@ import sys
 import unittest
 
 from support import corpus, program, tools
-from support.lsp import Client
+from support.lsp import NO_VALIDATOR, Client
 from support.rewriting import (
     FILE_REWRITES,
     LAZY_CLIENT,
@@ -91,7 +91,7 @@ class Validity(unittest.TestCase):
     def test_single_actions(self):
         """Up to ACTIONS_PER_MODULE of them, spread over each module."""
         count = 0
-        with Client(LAZY_CLIENT, {"validator": {"enable": False}}) as client:
+        with Client(LAZY_CLIENT, NO_VALIDATOR) as client:
             for name, text, environment in valid_modules():
                 document = client.open(text)
                 offered = []
@@ -108,7 +108,3 @@ class Validity(unittest.TestCase):
                 document.close()
         report(f"{count} single actions")
         self.assertGreater(count, 0)
-
-
-if __name__ == "__main__":
-    unittest.main()

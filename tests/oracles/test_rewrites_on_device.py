@@ -166,7 +166,3 @@ class OnDevice(unittest.TestCase):
                 first = self.peel_all(text, "--peel-first", 2)
                 last = self.peel_all(text, "--peel-last", 2, refusals=(2,))
                 self.assert_same(loops, {"original": text, "first": first, "last": last})
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -2,7 +2,7 @@
 
 import unittest
 
-from support.lsp import Client, RpcError
+from support.lsp import CONTENT_MODIFIED, INVALID_PARAMS, Client, RpcError
 from support.rewriting import LAZY_CLIENT, actions, applied, peel, rewrite
 
 SHADER = """\
@@ -37,7 +37,6 @@ OpBranchConditional %go %loop %end
 OpReturn
 OpFunctionEnd
 """
-CONTENT_MODIFIED, INVALID_PARAMS = -32801, -32602
 
 
 def offered(document, needle, **context):
@@ -169,7 +168,3 @@ class WithoutLiterals(unittest.TestCase):
                 self.assertNotIn(
                     gone, document.edited(client.expect("workspace/applyEdit")["edit"])
                 )
-
-
-if __name__ == "__main__":
-    unittest.main()

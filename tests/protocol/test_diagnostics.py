@@ -2,7 +2,8 @@
 
 import unittest
 
-from support import program, tools
+from support import tools
+from support.corpus import case
 from support.lsp import Client
 
 CAPABILITIES = {
@@ -11,10 +12,6 @@ CAPABILITIES = {
         "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
     }
 }
-
-
-def case(name):
-    return (program.ROOT / "tests" / "cases" / f"{name}.spvasm").read_text()
 
 
 def problems(diagnostics):
@@ -81,7 +78,3 @@ class Diagnostics(unittest.TestCase):
             self.assertEqual(
                 document.request("spirv/target"), {"name": "spv1.3", "origin": "inferred"}
             )
-
-
-if __name__ == "__main__":
-    unittest.main()

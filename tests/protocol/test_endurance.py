@@ -9,10 +9,9 @@ import time
 import unittest
 
 from support import corpus, processes, program
-from support.lsp import Client, RpcError, frame
+from support.lsp import NO_VALIDATOR, Client, RpcError, frame
 
-EXAMPLE = corpus.read(program.ROOT / "examples" / "tour.spvasm")
-QUIET = {"validator": {"enable": False}}
+EXAMPLE = corpus.tour()
 MEBIBYTE = 1 << 20
 
 
@@ -35,7 +34,7 @@ class Memory(unittest.TestCase):
         self.assertLess(sizes[-1] - max(sizes[:2]), 1.0, sizes)
 
     def test_a_hundred_thousand_edits(self):
-        with Client(settings=QUIET) as client:
+        with Client(settings=NO_VALIDATOR) as client:
             document = client.open(EXAMPLE.replace("%id = ", "%n000000 = OpUndef %uint\n%id = "))
             document.replace("%uint 4", "%uint 0004")
             places = [document.range_of("%n000000"), document.range_of("0004")]
@@ -55,7 +54,7 @@ class Memory(unittest.TestCase):
             self.assert_flat(client, run_round)
 
     def test_a_thousand_opens_and_closes(self):
-        with Client(settings=QUIET) as client:
+        with Client(settings=NO_VALIDATOR) as client:
 
             def run_round(_):
                 for _ in range(100):

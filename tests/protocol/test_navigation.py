@@ -3,7 +3,8 @@
 import random
 
 from support import program
-from support.feature import FeatureTest, case
+from support.corpus import case
+from support.feature import FeatureTest
 from support.lsp import RpcError
 
 # Characters of two and four bytes come before ids on the same line.

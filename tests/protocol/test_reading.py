@@ -5,11 +5,11 @@ import re
 import unittest
 
 from support import corpus, program
-from support.lsp import Client, RpcError
+from support.corpus import case
+from support.lsp import CONTENT_MODIFIED, INVALID_PARAMS, NO_VALIDATOR, Client, RpcError
 
 COMMAND = "spirv-analyzer.showLocations"
 MARKDOWN = {"textDocument": {"hover": {"contentFormat": ["markdown", "plaintext"]}}}
-CONTENT_MODIFIED, INVALID_PARAMS = -32801, -32602
 MODULE = """OpCapability Shader
 OpName %7 "[é😀](x) `"
 %int = OpTypeInt 32 1
@@ -24,10 +24,6 @@ OpName %7 "[é😀](x) `"
 OpReturnValue %b
 OpFunctionEnd
 """
-
-
-def case(name):
-    return corpus.read(program.ROOT / "tests" / "cases" / f"{name}.spvasm")
 
 
 def hover(document, word):
@@ -191,7 +187,7 @@ class BrokenBuffers(unittest.TestCase):
         chance = random.Random(1)
         texts = [text for _, text in corpus.shaders("-gVS")[:2] + corpus.shaders()[:4]]
         texts += [case("access-chain"), case("source-line"), case("spec-workgroup")]
-        settings = {"hints": {"operandNames": True}, "validator": {"enable": False}}
+        settings = {"hints": {"operandNames": True}, **NO_VALIDATOR}
         with Client(MARKDOWN, settings) as client:
             for text in texts * program.SCALE:
                 document = client.open(text)
@@ -214,7 +210,3 @@ class BrokenBuffers(unittest.TestCase):
                     )
                 document.close()
                 fresh.close()
-
-
-if __name__ == "__main__":
-    unittest.main()

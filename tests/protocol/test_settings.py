@@ -2,10 +2,10 @@
 
 import unittest
 
-from support import corpus, program
+from support import corpus
 from support.lsp import Client
 
-EXAMPLE = corpus.read(program.ROOT / "examples" / "tour.spvasm")
+EXAMPLE = corpus.tour()
 NO_FOLDS = {"hints": {"fold": False}}
 REFRESHES = {"inlayHint": {"refreshSupport": True}, "codeLens": {"refreshSupport": True}}
 

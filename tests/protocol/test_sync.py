@@ -6,10 +6,9 @@ import re
 import unittest
 
 from support import corpus, program
-from support.lsp import Client, RpcError, frame
+from support.lsp import NO_VALIDATOR, Client, RpcError, frame
 
 ENCODINGS = [{}, {"general": {"positionEncodings": ["utf-16", "utf-8"]}}]
-QUIET = {"validator": {"enable": False}}
 
 
 def lines_of(document):
@@ -30,7 +29,10 @@ class Positions(unittest.TestCase):
         lines = ['%s = OpString "é€😀" %old = OpTypeVoid', "", 'OpName %s "😀" OpName %old ""']
         for capabilities in ENCODINGS:
             for end in ["\n", "\r\n", "\r"]:
-                with self.subTest((capabilities, end)), Client(capabilities, QUIET) as client:
+                with (
+                    self.subTest((capabilities, end)),
+                    Client(capabilities, NO_VALIDATOR) as client,
+                ):
                     document = client.open(end.join(lines))
                     document.replace("%old", "%new")
                     document.replace("%old", "%new")
@@ -40,7 +42,7 @@ class Positions(unittest.TestCase):
                     self.assertEqual([f["range"]["start"]["line"] for f in found], [0, 2])
 
     def test_places_out_of_range_stand_for_the_nearest_end(self):
-        with Client(settings=QUIET) as client:
+        with Client(settings=NO_VALIDATOR) as client:
             document = client.open("%a = OpTypeVoid\r\n%b = OpTypeBool")
             document.change({"range": on_line(0, 99, 2**40), "text": " %c = OpTypeSampler"})
             document.change({"range": on_line(2**31, 0, 0), "text": "\n%d = OpTypeEvent"})
@@ -64,7 +66,10 @@ class StrayCharacters(unittest.TestCase):
             (b"\t\x7f", (2, 2)),
         ]:
             for capabilities, length in zip(ENCODINGS, lengths, strict=True):
-                with self.subTest((raw, capabilities)), Client(capabilities, QUIET) as client:
+                with (
+                    self.subTest((raw, capabilities)),
+                    Client(capabilities, NO_VALIDATOR) as client,
+                ):
                     document = client.open('OpName %a "" %old = OpTypeVoid')
                     change = {"range": on_line(0, 11, 11), "text": "@"}
                     params = {"textDocument": {"uri": document.uri}, "contentChanges": [change]}
@@ -77,7 +82,7 @@ class StrayCharacters(unittest.TestCase):
                     self.assertEqual(lines_of(document), {"%new": 1})
 
     def test_an_edit_may_split_a_surrogate_pair(self):
-        with Client(settings=QUIET) as client:
+        with Client(settings=NO_VALIDATOR) as client:
             document = client.open('OpName %a "😀😀" %old = OpTypeVoid')
             document.change({"range": on_line(0, 12, 14), "text": "x"})
             document.change({"range": on_line(0, 17, 20), "text": "new"})
@@ -86,7 +91,7 @@ class StrayCharacters(unittest.TestCase):
 
 class Documents(unittest.TestCase):
     def test_many_are_kept_apart(self):
-        with Client(settings=QUIET) as client:
+        with Client(settings=NO_VALIDATOR) as client:
             documents = [client.open(f"%t{i} = OpTypeVoid") for i in range(50)]
             for document in documents[::2]:
                 document.close()
@@ -95,7 +100,7 @@ class Documents(unittest.TestCase):
             self.assertRaises(RpcError, lines_of, documents[0])
 
     def test_opening_again_replaces_the_text(self):
-        with Client(settings=QUIET) as client:
+        with Client(settings=NO_VALIDATOR) as client:
             first = client.open("%a = OpTypeVoid")
             self.assertEqual(lines_of(client.open("%b = OpTypeVoid", first.uri)), {"%b": 1})
             first.close()
@@ -103,15 +108,15 @@ class Documents(unittest.TestCase):
 
     def test_a_change_that_cannot_be_applied_is_not_silent(self):
         for change in [{"text": 7}, {"range": {"start": 0}, "text": ""}]:
-            with Client(settings=QUIET) as client:
+            with Client(settings=NO_VALIDATOR) as client:
                 document = client.open("%a = OpTypeVoid")
                 document.change(change)
                 self.assertIn(document.uri, client.expect("window/showMessage")["message"])
                 self.assertRaises(RpcError, lines_of, document)
 
     def test_diagnostics_follow_the_version_and_go_with_the_document(self):
-        example = corpus.read(program.ROOT / "examples" / "tour.spvasm")
-        with Client(settings=QUIET) as client:
+        example = corpus.tour()
+        with Client(settings=NO_VALIDATOR) as client:
             document = client.open(example)
             self.assertEqual(document.diagnostics(), [])
             document.replace("%size %size", "%size %sise")
@@ -122,12 +127,12 @@ class Documents(unittest.TestCase):
             self.assertEqual(document.diagnostics(), [])
 
     def test_tags_and_related_places_go_only_to_clients_that_take_them(self):
-        example = corpus.read(program.ROOT / "examples" / "tour.spvasm")
+        example = corpus.tour()
         unused = example.replace("%id = ", "%spare = OpIAdd %uint %size %size\n%id = ")
         doubled = example.replace("%id = ", "%size = OpUndef %uint\n%id = ")
         support = {"relatedInformation": True, "tagSupport": {"valueSet": [1]}}
         for offered in [support, {}]:
-            with Client({"textDocument": {"publishDiagnostics": offered}}, QUIET) as client:
+            with Client({"textDocument": {"publishDiagnostics": offered}}, NO_VALIDATOR) as client:
                 for text, key in [(unused, "tags"), (doubled, "relatedInformation")]:
                     found = client.open(text).diagnostics()
                     self.assertEqual(any(key in each for each in found), bool(offered), key)
@@ -187,10 +192,10 @@ class EditedEqualsFresh(unittest.TestCase):
         for seed in range(2 * len(shaders) * program.SCALE):
             name, text = shaders[seed % len(shaders)]
             capabilities = ENCODINGS[seed // len(shaders) % 2]
-            with self.subTest((seed, name)), Client(capabilities, QUIET) as client:
+            with self.subTest((seed, name)), Client(capabilities, NO_VALIDATOR) as client:
                 self.edit_and_compare(client, random.Random(seed), text)
 
     def test_the_request_and_the_command_agree(self):
-        with Client(settings=QUIET) as client:
+        with Client(settings=NO_VALIDATOR) as client:
             for _, text in corpus.shaders():
                 self.assertEqual(client.open(text).request("spirv/facts"), program.facts(text))

@@ -1,6 +1,7 @@
 """Completion, signature help, rename and formatting, in both position encodings."""
 
-from support.feature import FeatureTest, case
+from support.corpus import case
+from support.feature import FeatureTest
 from support.lsp import RpcError
 
 TEXT = """\

@@ -1,4 +1,4 @@
-"""Real assembly to test on. Each function returns a list of (name, text)."""
+"""Assembly to test on: the example, the cases, and real modules as lists of (name, text)."""
 
 import functools
 import os
@@ -7,10 +7,21 @@ from pathlib import Path
 from . import tools
 from .program import ROOT
 
+CASES = ROOT / "tests" / "cases"
+TOUR = ROOT / "examples" / "tour.spvasm"
+
 
 def read(path):
     """The text of a file, with its line ends and stray bytes kept."""
     return Path(path).read_bytes().decode(errors="surrogateescape")
+
+
+def case(name):
+    return read(CASES / f"{name}.spvasm")
+
+
+def tour():
+    return read(TOUR)
 
 
 @functools.cache

@@ -7,12 +7,11 @@ import io
 import os
 import struct
 import subprocess
-from pathlib import Path
 
 from . import tools
-from .program import PATIENCE, ROOT, SCALE
+from .program import BUILD, PATIENCE, SCALE
 
-RUNNER = Path(os.environ.get("SPIRV_ANALYZER_BUILD", ROOT / "build"), "tests", "device_run")
+RUNNER = BUILD / "tests" / "device_run"
 MODULE, BUFFER = range(2)
 NO_DEVICE = 77
 ENVIRONMENT = {
@@ -44,8 +43,3 @@ def run_all(jobs):
         raise AssertionError(f"the device ended with {done.returncode}:\n{done.stderr.decode()}")
     output = io.BytesIO(done.stdout)
     return [[output.read(len(buffer)) for buffer in buffers] for _, buffers in jobs]
-
-
-def run(binary, *buffers):
-    """The buffers as the shader leaves them, one run for each."""
-    return run_all([(binary, buffers)])[0]

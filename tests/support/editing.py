@@ -7,11 +7,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from . import tools
-from .program import PATIENCE, PROGRAM, ROOT
-
-BUILD = Path(PROGRAM).parent
-TOUR = ROOT / "examples" / "tour.spvasm"
+from . import corpus, tools
+from .program import BUILD, PATIENCE, ROOT
 
 # What a careless save would change: an old version, ids with gaps, and a string with mixed line
 # ends, a trailing space and a backslash.
@@ -45,7 +42,7 @@ class EditorTest(unittest.TestCase):
         self.home = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
         self.folder = self.home / "my shaders"
         self.folder.mkdir()
-        shutil.copy(TOUR, self.folder)
+        shutil.copy(corpus.TOUR, self.folder)
         self.module = self.folder / "module.spv"
         self.module.write_bytes(binary())
         self.environment = {

@@ -2,14 +2,7 @@
 
 import unittest
 
-from . import corpus
 from .lsp import Client
-from .program import ROOT
-
-
-def case(name):
-    """The text of a module of tests/cases."""
-    return corpus.read(ROOT / "tests" / "cases" / f"{name}.spvasm")
 
 
 class FeatureTest(unittest.TestCase):

@@ -14,6 +14,8 @@ import subprocess
 from .program import PATIENCE, PROGRAM
 
 LINE_END = re.compile(r"\r\n|\r|\n")
+NO_VALIDATOR = {"validator": {"enable": False}}
+CONTENT_MODIFIED, INVALID_PARAMS = -32801, -32602
 
 
 class RpcError(Exception):

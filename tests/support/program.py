@@ -7,6 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = str(Path(os.environ.get("SPIRV_ANALYZER", ROOT / "build" / "spirv-analyzer")).resolve())
+BUILD = Path(os.environ.get("SPIRV_ANALYZER_BUILD", Path(PROGRAM).parent)).resolve()
 # Multiplies the rounds of seeded tests, for a longer run than the default.
 SCALE = int(os.environ.get("SPIRV_ANALYZER_TEST_SCALE", "1"))
 # Sanitizers reserve terabytes of address space and hold freed memory back.
