@@ -24,6 +24,7 @@ class Binaries(unittest.TestCase):
     def test_a_round_trip_keeps_the_version_the_ids_and_every_word(self):
         modules = corpus.modules()[:: 1 if program.SCALE > 1 else 8] + corpus.shaders("-gVS")
         modules.append(("floats", corpus.case("float-literals")))
+        compared = 0
         for index, (name, text) in enumerate(modules):
             binary = tools.assemble(
                 text, "--preserve-numeric-ids", "--target-env", f"spv1.{index % 2 + 5}"
@@ -32,6 +33,8 @@ class Binaries(unittest.TestCase):
                 with self.subTest(name):
                     again = assemble(program.output("disassemble", "-", stdin=binary))
                     self.assertEqual(essence(again), essence(binary))
+                    compared += 1
+        self.assertGreater(compared, len(modules) / 2)
 
     def test_the_version_is_the_targets(self):
         headless = corpus.case("version-header").split("\n", 1)[1]

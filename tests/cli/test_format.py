@@ -57,4 +57,5 @@ class Format(unittest.TestCase):
             formatted = program.output("format", "-", stdin=text)
             self.assertNotEqual(formatted, text)
             self.assertEqual(formatted.split(), text.split())
-            self.assertEqual(tools.assemble(formatted), tools.assemble(text) or b"")
+            self.assertIsNotNone(binary := tools.assemble(text))
+            self.assertEqual(tools.assemble(formatted), binary)

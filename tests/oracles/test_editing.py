@@ -18,7 +18,9 @@ def assembled():
     """(name, text, binary) for each module that spirv-as accepts and LSP can carry."""
     texts = {text: name for name, text in corpus.modules() if text.isascii() and "\r" not in text}
     found = [(name, text, tools.assemble(text)) for text, name in texts.items()]
-    return [module for module in found if module[2]]
+    found = [module for module in found if module[2]]
+    assert found, "no module assembles"
+    return found
 
 
 def sample(count, seed):
@@ -56,7 +58,7 @@ class Editing(unittest.TestCase):
                 self.assertEqual(tools.assemble(once), binary, name)
 
     def test_formatting_restores_the_layout_of_spirv_dis(self):
-        chance = random.Random(1)
+        chance, compared = random.Random(1), 0
         for name, _, binary in sample(40, 1):
             listing = tools.disassemble(binary, "--no-header")
             words = WORD.findall(listing)
@@ -65,6 +67,8 @@ class Editing(unittest.TestCase):
             undefined = {word for word in words if word[0] == "%"} - set(RESULT.findall(listing))
             if not undefined:
                 self.assertEqual(self.formatted(scrambled), listing, name)
+                compared += 1
+        self.assertGreater(compared, 0)
 
     def test_renaming_every_id_keeps_the_binary(self):
         for name, text, binary in sample(25, 2):
@@ -101,9 +105,11 @@ class Editing(unittest.TestCase):
 
     def test_completion_offers_what_valid_modules_hold(self):
         chance = random.Random(3)
-        for name, text, binary in sample(25, 3):
-            if tools.validate(binary, "--skip-block-layout"):
-                continue
+        valid = [
+            each for each in sample(25, 3) if not tools.validate(each[2], "--skip-block-layout")
+        ]
+        self.assertTrue(valid)
+        for name, text, _ in valid:
             words = [w for w in WORD.finditer(text) if re.match(r"[%A-Z]", w[0])]
             words = [w for w in words if not text[w.end() :].lstrip(" \t").startswith("=")]
             document = self.client.open(text)

@@ -86,6 +86,7 @@ class Validity(unittest.TestCase):
                             peeled[end] += 1
         report(f"of {loops} loops, peeled: {dict(peeled)}")
         report("\n".join(f"{count} {reason}" for reason, count in reasons.most_common()))
+        self.assertGreater(min(peeled[end] for end in PEELINGS), 0)
         self.assertLessEqual({name for name, _ in SHAPES}, {m[0] for m in valid_modules()})
 
     def test_single_actions(self):
