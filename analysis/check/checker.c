@@ -4,6 +4,7 @@
 #include "analysis/check/ids.h"
 #include "analysis/check/interface.h"
 #include "analysis/check/layout.h"
+#include "analysis/check/nameless.h"
 #include "analysis/check/needs.h"
 #include "analysis/check/source.h"
 #include "analysis/check/syntax.h"
@@ -37,8 +38,7 @@ typedef struct Run {
     Layout layout;
     Needs needs;
     Interfaces interfaces;
-    /* Phis and calls refer to what comes later, and wait until it is known whether that is sound.
-     */
+    /* Phis and calls refer to what comes later, and wait until that has been checked. */
     U32Array deferred;
     InstRef block_with_bad_phi;
     Target target;
@@ -261,7 +261,7 @@ static void check_module(Checker *checker) {
     }
     layout_finish(&run->layout, findings);
     check_target(checker);
-    ids_match_nameless(findings);
+    nameless_match(findings);
 }
 
 /* One step of the search for errors. Returns its cost. */
@@ -391,7 +391,7 @@ Diagnostics checker_diagnostics(Checker *checker) {
     if (run->findings.left_out) {
         Str message =
             str_format(&run->findings.arena, "only %u problems are listed; %u more are not",
-                       CHECKER_MOST_DIAGNOSTICS, run->findings.left_out);
+                       FINDINGS_LIMIT, run->findings.left_out);
         Span last = run->sorted.items[run->sorted.count - 1].span;
         array_push(&run->sorted,
                    (Diagnostic){.code = CHECK_TOO_MANY, .span = last, .message = message});

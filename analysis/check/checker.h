@@ -6,9 +6,6 @@
 #include "analysis/check/verdict.h"
 #include "analysis/flow/module.h"
 
-/* Beyond this many problems one note stands for the rest. As many things again are faded. */
-enum { CHECKER_MOST_DIAGNOSTICS = 1000 };
-
 typedef struct CheckOptions {
     const Environment *environment; /* from an option or a setting; may be null */
     bool from_binary;               /* the text is a disassembly, so its header is the truth */
@@ -30,8 +27,7 @@ bool checker_advance(Checker *checker, uint32_t budget);
 
 /* What has been found so far, in the order of the text. Lasts until the checker is next used. */
 Diagnostics checker_diagnostics(Checker *checker);
-/* Goes on until every error of our own is known, which takes linear time and never runs the sweep.
- */
+/* Goes on until every error of our own is known. Linear time; never runs the sweep. */
 void checker_find_errors(Checker *checker, Pace *pace);
 /* Finds them too. The validator is for a module without errors. */
 bool checker_has_errors(Checker *checker);

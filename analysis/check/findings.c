@@ -1,7 +1,5 @@
 #include "analysis/check/findings.h"
 
-#include "analysis/check/checker.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -37,10 +35,10 @@ Place findings_at(const Findings *findings, const Operand *operand) {
 /* Counts it, and says whether there is room. A first error, and SPIRV-Tools' word, always fit. */
 static bool admit(Findings *findings, const CheckKind *kind) {
     if (kind->severity == SEVERITY_FADED)
-        return findings->faded++ < CHECKER_MOST_DIAGNOSTICS;
+        return findings->faded++ < FINDINGS_LIMIT;
     bool first_error = kind->severity == SEVERITY_ERROR && !findings->errors++;
-    bool fits = findings->problems < CHECKER_MOST_DIAGNOSTICS || first_error ||
-                kind->from_validator || kind->severity == SEVERITY_NOTE;
+    bool fits = findings->problems < FINDINGS_LIMIT || first_error || kind->from_validator ||
+                kind->severity == SEVERITY_NOTE;
     findings->problems += fits;
     findings->left_out += !fits;
     return fits;

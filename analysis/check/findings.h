@@ -9,6 +9,9 @@
 /* The specification's own opcodes lie below this. Those of extensions bend many of its rules. */
 enum { FIRST_EXTENSION_OPCODE = 4096 };
 
+/* Beyond this many problems one note stands for the rest. As many things again are faded. */
+enum { FINDINGS_LIMIT = 1000 };
+
 /* An error that says that a definition, or its name, is missing. */
 typedef struct Nameless {
     uint32_t diagnostic; /* its index */

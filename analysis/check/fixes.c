@@ -1,5 +1,6 @@
 #include "analysis/check/fixes.h"
 
+#include "analysis/base/ascii.h"
 #include "analysis/check/ids.h"
 #include "analysis/check/needs.h"
 #include "analysis/check/spelling.h"
@@ -121,7 +122,7 @@ static void declare(Mender *mender, Str line, bool is_capability) {
     Span model = ir_span(ir, last ? last : next);
     Span model_line = text_line_at(ir->text, model.start);
     Span indent = {model_line.start, model_line.start};
-    while (indent.end < model.start && strchr(" \t", text_byte(ir->text, indent.end)))
+    while (indent.end < model.start && ascii_is_blank(text_byte(ir->text, indent.end)))
         indent.end++;
     Str margin = text_view(ir->text, indent);
     const char *line_end = line_end_of(ir->text).data;

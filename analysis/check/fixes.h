@@ -16,5 +16,5 @@ typedef struct Fixes {
 
 /* The best first. A misspelled id costs a look at every id. */
 Fixes fixes_for(Arena *arena, Checker *checker, const Diagnostic *diagnostic);
-/* For the first few diagnostics on the lines that `span` touches. Costs a checker_target. */
+/* For the first few diagnostics on the lines that `span` touches. Finds the errors first. */
 Fixes fixes_in(Arena *arena, Checker *checker, Span span, Pace *pace);

@@ -5,8 +5,5 @@
 void ids_check_result(Findings *findings, InstRef inst);
 /* False if the use is wrong, or its id is not trusted. */
 bool ids_check_use(Findings *findings, const Operand *use);
-/* At the end. Where a definition has lost its name and just one undefined id could be that name,
- * the undefined id becomes a related location of the first error. */
-void ids_match_nameless(Findings *findings);
 /* Whether the result of `definition` is in scope at `use`, and of the right kind for it. */
 bool ids_could_fill(const Ir *ir, const Operand *use, InstRef definition);

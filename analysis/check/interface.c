@@ -1,7 +1,5 @@
 #include "analysis/check/interface.h"
 
-#include "analysis/check/checker.h"
-
 enum { FUNCTION_ARG = 1, NAME_ARG };
 /* Thousands of entry points that share thousands of functions are left to the validator. */
 enum { MOST_WORK_PER_INST = 16 };
@@ -41,7 +39,7 @@ static void note_unlisted(Interfaces *interfaces, const Findings *findings, Unli
     uint32_t since = interface_since(findings, unlisted.use->value);
     interfaces->lists_too_few |= since == INTERFACE_WIDENED;
     /* Past the limit nothing would be shown, and the validator has the last word anyway. */
-    if (since && interfaces->unlisted.count < 2 * CHECKER_MOST_DIAGNOSTICS)
+    if (since && interfaces->unlisted.count < 2 * FINDINGS_LIMIT)
         array_push(&interfaces->unlisted, unlisted);
 }
 

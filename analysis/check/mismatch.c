@@ -55,12 +55,10 @@ bool mismatch_expect_result(const Subject *subject, const Type *type) {
     return !mismatch_differ(subject->result, type) || mismatch_result(subject, "", type);
 }
 
-bool mismatch_expect_count(const Subject *subject, uint32_t first, uint32_t needed,
-                           const char *owner, const char *parts) {
+bool mismatch_count(const Subject *subject, uint32_t first, uint32_t needed, const char *owner,
+                    const char *parts) {
     Findings *findings = subject->findings;
     uint32_t given = ir_arg_count(subject->ir, subject->inst) - first;
-    if (given == needed)
-        return true;
     Place place = given > needed
                       ? findings_at(findings, ir_arg(subject->ir, subject->inst, first + needed))
                       : findings_at_opcode(findings, subject->inst);

@@ -28,6 +28,6 @@ bool mismatch_result(const Subject *subject, const char *need, const Type *type)
 bool mismatch_expect(const Subject *subject, uint32_t arg, const char *role, const Type *type);
 /* The same for the result. */
 bool mismatch_expect_result(const Subject *subject, const Type *type);
-/* True if there are `needed` arguments from `first` on; else reports the surplus or the lack. */
-bool mismatch_expect_count(const Subject *subject, uint32_t first, uint32_t needed,
-                           const char *owner, const char *parts);
+/* "OWNER has N PARTs, but M are given", for the arguments from `first` on. */
+bool mismatch_count(const Subject *subject, uint32_t first, uint32_t needed, const char *owner,
+                    const char *parts);

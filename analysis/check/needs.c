@@ -309,12 +309,12 @@ static void report_extensions(Needs *needs, Findings *findings, Target target, u
 /* How far past the target's version, in one direction, the need would have to go; 0 if it is met.
  */
 static uint32_t distance(const Needs *needs, const Need *need, uint32_t version, bool newer) {
-    uint32_t limit = newer ? oldest_version(needs, need) : need->feature->last_version;
-    if (newer)
-        return limit > version && limit <= TARGET_NEWEST && !need->feature->extension_count
-                   ? limit - version
-                   : 0;
-    return limit < version ? version - limit : 0;
+    const GrammarEntry *feature = need->feature;
+    if (!newer)
+        return feature->last_version < version ? version - feature->last_version : 0;
+    uint32_t oldest = oldest_version(needs, need);
+    bool takes_newer = oldest > version && oldest <= TARGET_NEWEST && !feature->extension_count;
+    return takes_newer ? oldest - version : 0;
 }
 
 /* A wrong version is one mistake: the error is on what is furthest from it. Returns the version

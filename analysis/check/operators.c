@@ -50,28 +50,15 @@ typedef struct Signature {
     Want first, rest;
 } Signature;
 
-#define ALIKE(class, shared)                                                                       \
+#define SIGNATURE(gives, first_class, first_shares, rest_class, rest_shares)                       \
     {                                                                                              \
-        class, {class, shared, 0}, {                                                               \
-            class, shared, 0                                                                       \
-        }                                                                                          \
+        .result = (gives), .first = {first_class, first_shares, 0},                                \
+        .rest = {rest_class, rest_shares, 0},                                                      \
     }
-#define CONVERTS(to, from)                                                                         \
-    {                                                                                              \
-        .result = (to), .first = { from, SAME_COUNT, 0 }                                           \
-    }
-#define SCALES(class)                                                                              \
-    {                                                                                              \
-        class, {class, SAME_TYPE, 0}, {                                                            \
-            CLASS_FLOAT, SAME_SCALAR, 0                                                            \
-        }                                                                                          \
-    }
-#define MULTIPLIES(result, left, right)                                                            \
-    {                                                                                              \
-        result, {left, SAME_SCALAR, 0}, {                                                          \
-            right, SAME_SCALAR, 0                                                                  \
-        }                                                                                          \
-    }
+#define ALIKE(class, shared) SIGNATURE(class, class, shared, class, shared)
+#define CONVERTS(to, from) SIGNATURE(to, from, SAME_COUNT, CLASS_ANY, 0)
+#define SCALES(class) SIGNATURE(class, class, SAME_TYPE, CLASS_FLOAT, SAME_SCALAR)
+#define MULTIPLIES(gives, left, right) SIGNATURE(gives, left, SAME_SCALAR, right, SAME_SCALAR)
 
 typedef struct Row {
     uint16_t first, last; /* a run of opcodes */

@@ -1,4 +1,5 @@
 #include "analysis/check/spelling.h"
+
 #include "analysis/base/ascii.h"
 
 enum { LONGEST_NAME = 127, COST_OF_CASE = 2, COST_OF_EDIT = 32, MOST_EDITS = 3 };

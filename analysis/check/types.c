@@ -50,8 +50,8 @@ static bool check_construction(const Subject *subject) {
     if (type->kind == TYPE_VECTOR)
         return check_vector_parts(subject);
     if ((type->count || type->kind == TYPE_STRUCT) && type->count != arg_count(subject))
-        return mismatch_expect_count(subject, 0, type->count,
-                                     findings_type(subject->findings, type), "part");
+        return mismatch_count(subject, 0, type->count, findings_type(subject->findings, type),
+                              "part");
     for (uint32_t i = 0; i < arg_count(subject); i++)
         if (!mismatch_expect(subject, i, "", type_member(type, i)))
             return false;
@@ -263,7 +263,6 @@ static void check_function(const Subject *subject) {
     /* The validator accepts too few. */
     if (count <= declared)
         return;
-
     Str problem = str_format(&findings->arena, "has %u parameter%s, but the function declares %u",
                              declared, declared == 1 ? "" : "s", count);
     report_signature(subject, place, problem.data);
@@ -284,8 +283,8 @@ static void check_call(const Subject *subject) {
     if (!signature || !mismatch_expect_result(subject, signature_type(subject, signature, 0)))
         return;
     if (arg_count(subject) != ir_arg_count(ir, signature)) {
-        mismatch_expect_count(subject, 1, ir_arg_count(ir, signature) - 1, arg_name(subject, 0),
-                              "parameter");
+        mismatch_count(subject, 1, ir_arg_count(ir, signature) - 1, arg_name(subject, 0),
+                       "parameter");
         return;
     }
     for (uint32_t i = 1; i < arg_count(subject); i++) {

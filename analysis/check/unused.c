@@ -1,6 +1,5 @@
 #include "analysis/check/unused.h"
 
-#include "analysis/check/checker.h"
 #include "analysis/flow/effects.h"
 
 /* A decoration can give a global a use outside the module, as BuiltIn and SpecId do. */
@@ -21,7 +20,7 @@ void unused_check(Findings *findings, InstRef inst) {
     const Ir *ir = findings->ir;
     const Inst *record = ir_inst(ir, inst);
     if (!record->result || ir_id(ir, record->result)->use_count ||
-        findings->faded >= CHECKER_MOST_DIAGNOSTICS || ir_first_hiding_ids(ir) ||
+        findings->faded >= FINDINGS_LIMIT || ir_first_hiding_ids(ir) ||
         !findings_trusted(findings, record->result))
         return;
     if (record->function ? effects_is_removable(ir, inst) : is_idle_global(ir, inst))
