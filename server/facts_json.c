@@ -86,8 +86,7 @@ static void write_operand(const Dump *dump, const SimplifiedOperand *operand) {
         writer_object(dump->out, NULL);
         write_bits(dump->out, operand->constant);
         writer_end_object(dump->out);
-    } else if (number_parse(operand->word, (NumberFormat){NUMBER_UNSIGNED, 32}, &number) ==
-               NUMBER_OK) {
+    } else if (number_parse(operand->word, NUMBER_WORD, &number) == NUMBER_OK) {
         writer_number(dump->out, NULL, number);
     } else {
         reply_str(dump->out, NULL, operand->word);

@@ -83,7 +83,8 @@ ToolsOutput tools_disassemble(Arena *arena, Str binary) {
 }
 
 ToolsOutput tools_assemble(Arena *arena, Str text, uint32_t version, bool keep_numbers) {
-    size_t skipped = str_starts_with(text, STR(TEXT_BYTE_ORDER_MARK)) ? 3 : 0;
+    Str mark = STR(TEXT_BYTE_ORDER_MARK);
+    size_t skipped = str_starts_with(text, mark) ? mark.length : 0;
     spv_context context = context_for(target_universal(version));
     spv_binary binary = NULL;
     spv_diagnostic diagnostic = NULL;

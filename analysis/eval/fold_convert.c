@@ -79,7 +79,7 @@ static Lane quantize(Site *at, const Lane *x) {
 
 static bool is_numeric(const Type *type) {
     return (type_is(type_lane(type), TYPE_INT) || type_is(type_lane(type), TYPE_FLOAT)) &&
-           type->format.encoding != NUMBER_NONE && type_lane_count(type) <= MAX_LANES;
+           type_lane_count(type) <= MAX_LANES;
 }
 
 static uint32_t total_bits(const Type *type) {

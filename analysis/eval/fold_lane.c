@@ -53,7 +53,7 @@ static bool bind_width(uint8_t *bound, uint8_t width) {
 
 static bool bind(Binding *binding, char letter, const Type *type) {
     const Type *lane = type_lane(type);
-    if (!type_is_scalar(lane) || (lane->kind != TYPE_BOOL && lane->format.encoding == NUMBER_NONE))
+    if (!type_is_scalar(lane))
         return false;
     binding->lanes = binding->lanes ? binding->lanes : type_lane_count(type);
     if (letter == 'k' || letter == 's' ? type != lane : binding->lanes != type_lane_count(type))

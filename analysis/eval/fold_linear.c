@@ -90,8 +90,7 @@ static double length_of(Grids *grids, bool of_difference) {
     for (uint32_t i = 0; i < grids->operand[0].rows; i++)
         length =
             hypot(length, component(grids, 0, i) - (of_difference ? component(grids, 1, i) : 0));
-    FloatLayout layout = number_float_layout(grids->at->format);
-    double limit = ldexp(1, (layout.bias - 1) / 2);
+    double limit = lane_root_of_largest(grids->at);
     if (length != 0 && !(length < limit && length > 4 / limit))
         grids->at->assumes |= ASSUMES_FLOAT_RANGE;
     return length;

@@ -15,11 +15,6 @@ static void unbounded_if(Site *at, bool condition) {
     at->assumes |= condition ? ASSUMES_FLOAT_RANGE : 0;
 }
 
-/* The largest value whose square the result's format surely holds. */
-static double root_of_largest(const Site *at) {
-    return ldexp(1, (number_float_layout(at->format).bias - 1) / 2);
-}
-
 static Lane guard_root(Site *at, const Lane *x) {
     return undefined_if(at, x[0].real < 0, "the square root of a negative number");
 }
@@ -42,17 +37,17 @@ static Lane guard_angle(Site *at, const Lane *x) {
 
 /* Vulkan builds the hyperbolic functions from exponentials, and their inverses from squares. */
 static Lane guard_hyperbolic(Site *at, const Lane *x) {
-    unbounded_if(at, fabs(x[0].real) > log(root_of_largest(at)));
+    unbounded_if(at, fabs(x[0].real) > log(lane_root_of_largest(at)));
     return (Lane){0};
 }
 
 static Lane guard_asinh(Site *at, const Lane *x) {
-    unbounded_if(at, fabs(x[0].real) > root_of_largest(at));
+    unbounded_if(at, fabs(x[0].real) > lane_root_of_largest(at));
     return (Lane){0};
 }
 
 static Lane guard_acosh(Site *at, const Lane *x) {
-    unbounded_if(at, x[0].real > root_of_largest(at));
+    unbounded_if(at, x[0].real > lane_root_of_largest(at));
     return undefined_if(at, x[0].known && x[0].real < 1, "acosh of a number below 1");
 }
 
@@ -86,7 +81,7 @@ static Lane guard_edges(Site *at, const Lane *x) {
 
 static Lane smooth_step(Site *at, const Lane *x) {
     double width = x[1].real - x[0].real, t = (x[2].real - x[0].real) / width;
-    double limit = root_of_largest(at) * root_of_largest(at);
+    double limit = lane_root_of_largest(at) * lane_root_of_largest(at);
     unbounded_if(at, isnan(t) || width > limit || width < 1 / limit);
     t = t < 0 ? 0 : t > 1 ? 1 : t;
     return lane_real(at, t * t * (3 - 2 * t));

@@ -11,6 +11,10 @@ bool lane_fits_relaxed(double value) {
            (fabs(value) >= 0x1p-14 && fabs(value) < 0x1p14 && significand == floor(significand));
 }
 
+double lane_root_of_largest(const Site *at) {
+    return ldexp(1, (number_float_layout(at->format).bias - 1) / 2);
+}
+
 static bool keeps_denormals(const Site *at) {
     return at->mode & MODE_DENORMAL_PRESERVE && at->row->laws & LAW_KEEPS_DENORMALS;
 }

@@ -2,6 +2,7 @@
  * Private to the folder. */
 #pragma once
 #include "analysis/eval/fold.h"
+#include "analysis/eval/wide.h"
 
 /* Longer vectors are not computed on. */
 enum { MAX_LANES = 16, MAX_OPERANDS = 4 };
@@ -108,10 +109,6 @@ static inline int64_t lane_signed(Lane lane) {
 /* Gives an unknown lane. */
 Lane lane_undefined(Site *at, const char *reason);
 
-/* Holds any sum of 64-bit integers, and any product but the largest unsigned ones. */
-__extension__ typedef __int128 Wide;
-__extension__ typedef unsigned __int128 UnsignedWide;
-
 static inline Wide lane_wide(Lane lane, bool is_signed) {
     return is_signed ? (Wide)lane_signed(lane) : (Wide)lane.bits;
 }
@@ -119,7 +116,7 @@ static inline Wide lane_wide(Lane lane, bool is_signed) {
 /* The integer nearest to `value` that has the result's width. */
 Wide lane_clamp(const Site *at, Wide value, bool is_signed);
 
-/* Floats. Each of these rounds to the result's format and applies the float controls. */
+/* Floats. Each Lane below is rounded to the result's format, under the float controls. */
 
 /* `error` has the sign of what `value`, the nearest double, lacks of the true result. */
 Lane lane_round(Site *at, double value, double error);
@@ -132,3 +129,5 @@ Lane lane_sum(Site *at, const double *terms, uint32_t count);
 Lane lane_formula(Site *at, Lane result);
 /* Whether the 16 bits that RelaxedPrecision may compute with hold this float. */
 bool lane_fits_relaxed(double value);
+/* The largest value whose square the result's format surely holds. */
+double lane_root_of_largest(const Site *at);

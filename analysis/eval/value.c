@@ -35,7 +35,7 @@ static uint32_t repeated_digest(uint32_t digest, uint32_t count) {
 }
 
 const Value *value_scalar(Arena *arena, const Type *type, uint64_t bits, Assumes assumes) {
-    if (!type_is_scalar(type) || (type->kind != TYPE_BOOL && type->format.encoding == NUMBER_NONE))
+    if (!type_is_scalar(type))
         return NULL;
     bits &= number_mask(type->format.width);
     return store(arena, (Value){.type = type, .bits = bits, .assumes = assumes, .complete = true});

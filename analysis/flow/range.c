@@ -1,13 +1,11 @@
 #include "analysis/flow/range.h"
 
-__extension__ typedef unsigned __int128 Product;
-
 Range range_full(unsigned width) {
     return (Range){0, number_mask(width), width};
 }
 
 Range range_between(Wide low, Wide high, unsigned width) {
-    if (high < low || (Product)high - (Product)low >= number_mask(width))
+    if (high < low || (UnsignedWide)high - (UnsignedWide)low >= number_mask(width))
         return range_full(width);
     return (Range){(uint64_t)low & number_mask(width), (uint64_t)(high - low), width};
 }
@@ -51,13 +49,13 @@ Range range_multiply(Range a, Range b) {
     /* Any reading of the bits would be right. The signed one keeps small numbers small. */
     if (a.span > INT64_MAX || b.span > INT64_MAX)
         return !b.span && b.first == 1 ? a : !a.span && a.first == 1 ? b : range_full(a.width);
-    Product most = 0;
+    UnsignedWide most = 0;
     Wide corners[4];
     for (unsigned i = 0; i < 4; i++) {
         Wide x = range_read(a.first, a.width, true) + (i & 1 ? a.span : 0);
         Wide y = range_read(b.first, b.width, true) + (i & 2 ? b.span : 0);
-        most |= (Product)(x < 0 ? -x : x) * (Product)(y < 0 ? -y : y);
-        corners[i] = (Wide)((Product)x * (Product)y);
+        most |= (UnsignedWide)(x < 0 ? -x : x) * (UnsignedWide)(y < 0 ? -y : y);
+        corners[i] = (Wide)((UnsignedWide)x * (UnsignedWide)y);
     }
     if (most >> 126)
         return range_full(a.width);
@@ -123,13 +121,15 @@ Range range_allowed(Order order, bool is_signed, Range other) {
 /* The least k with low <= k * step mod modulus <= high, or 0 if there is none; 0 < low <= high <
  * modulus. If no multiple of the step lies there at once, the number of wraps is the answer to the
  * same question modulo the step. That is Euclid's descent, so at most 93 levels deep. */
-static Product first_multiple(Product step, Product modulus, Product low, Product high) {
+static UnsignedWide first_multiple(UnsignedWide step, UnsignedWide modulus, UnsignedWide low,
+                                   UnsignedWide high) {
     if (!step)
         return 0;
-    Product k = (low + step - 1) / step;
+    UnsignedWide k = (low + step - 1) / step;
     if (k * step <= high)
         return k;
-    Product wraps = first_multiple(modulus % step, step, step - high % step, step - low % step);
+    UnsignedWide wraps =
+        first_multiple(modulus % step, step, step - high % step, step - low % step);
     return wraps ? (low + modulus * wraps + step - 1) / step : 0;
 }
 
@@ -138,7 +138,7 @@ bool range_first_hit(Range range, uint64_t start, uint64_t step, uint64_t *k) {
     if (range_contains(range, start))
         return true;
     uint64_t mask = number_mask(range.width);
-    Product low = (range.first - start) & mask;
-    *k = (uint64_t)first_multiple(step & mask, (Product)mask + 1, low, low + range.span);
+    UnsignedWide low = (range.first - start) & mask;
+    *k = (uint64_t)first_multiple(step & mask, (UnsignedWide)mask + 1, low, low + range.span);
     return *k != 0;
 }

@@ -1,12 +1,9 @@
 /* Sets of integers of one width, as arcs on the circle that wrap-around makes of them.
  * Every operation gives a superset of the true result, and no range is empty. */
 #pragma once
+#include "analysis/eval/wide.h"
 #include "analysis/flow/order.h"
 #include "analysis/syntax/number.h"
-
-/* Holds any sum or difference of two 64-bit integers, whatever their signs. It is aligned no more
- * than an arena is. */
-__extension__ typedef __int128 Wide __attribute__((aligned(8)));
 
 typedef struct Range {
     uint64_t first, span; /* first, first + 1, … first + span */

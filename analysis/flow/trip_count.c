@@ -94,16 +94,16 @@ static void write_assumed(Phrase *phrase, const Count *runs, Assumes assumes) {
 }
 
 /* The loop without assumptions, and with them where that says more. */
-typedef struct Findings {
+typedef struct Counts {
     Scev plain, assuming;
     const Trips *trips, *assumed; /* the second may be null */
     bool may_be_endless;
-} Findings;
+} Counts;
 
-static bool says_more(const Findings *findings, const Trips *assumed) {
-    const Count *before = &findings->trips->backedges;
+static bool says_more(const Counts *counts, const Trips *assumed) {
+    const Count *before = &counts->trips->backedges;
     if (assumed->backedges.earliest == TRIP_NEVER)
-        return before->earliest != TRIP_NEVER && findings->may_be_endless;
+        return before->earliest != TRIP_NEVER && counts->may_be_endless;
     return trip_is_constant(&assumed->backedges) || (assumed->backedges.latest < before->latest &&
                                                      assumed->runs.latest <= MAX_TELLING_BOUND);
 }
@@ -112,34 +112,33 @@ static bool is_stuck(const Trips *trips) {
     return trips->backedges.earliest == TRIP_NEVER || trips->backedges.now_or_never;
 }
 
-static void find(Findings *findings, const ScevSource *source, LoopRef loop) {
-    scev_start(&findings->plain, source, false);
-    scev_start(&findings->assuming, source, true);
-    findings->trips = trip_analyse(&findings->plain, loop);
-    const Trips *assumed =
-        findings->plain.withheld && !trip_is_constant(&findings->trips->backedges)
-            ? trip_analyse(&findings->assuming, loop)
-            : findings->trips;
-    findings->may_be_endless =
-        (is_stuck(findings->trips) || is_stuck(assumed)) && !may_end_otherwise(source, loop);
-    findings->assumed = assumed != findings->trips && says_more(findings, assumed) ? assumed : NULL;
+static void find(Counts *counts, const ScevSource *source, LoopRef loop) {
+    scev_start(&counts->plain, source, false);
+    scev_start(&counts->assuming, source, true);
+    counts->trips = trip_analyse(&counts->plain, loop);
+    const Trips *assumed = counts->plain.withheld && !trip_is_constant(&counts->trips->backedges)
+                               ? trip_analyse(&counts->assuming, loop)
+                               : counts->trips;
+    counts->may_be_endless =
+        (is_stuck(counts->trips) || is_stuck(assumed)) && !may_end_otherwise(source, loop);
+    counts->assumed = assumed != counts->trips && says_more(counts, assumed) ? assumed : NULL;
 }
 
-static Str describe(Arena *arena, Module *module, Findings *findings, bool is_sentence) {
-    const Trips *trips = findings->trips;
-    const Cfg *cfg = findings->plain.source->cfg;
+static Str describe(Arena *arena, Module *module, Counts *counts, bool is_sentence) {
+    const Trips *trips = counts->trips;
+    const Cfg *cfg = counts->plain.source->cfg;
     const Loop *loop = &cfg->loops[trips->loop];
     Phrase phrase = {{.module = module,
-                      .scev = &findings->plain,
+                      .scev = &counts->plain,
                       .places = {cfg->blocks[loop->last].terminator},
                       .wording = is_sentence ? WORDING_NAMES : WORDING_IDS},
                      is_sentence};
-    if (findings->may_be_endless && trips->backedges.earliest == TRIP_NEVER)
+    if (counts->may_be_endless && trips->backedges.earliest == TRIP_NEVER)
         return STR("never ends");
     write_runs(&phrase, &trips->runs);
-    if (findings->assumed)
-        write_assumed(&phrase, &findings->assumed->runs, findings->assuming.assumes);
-    else if (findings->may_be_endless && trips->backedges.now_or_never)
+    if (counts->assumed)
+        write_assumed(&phrase, &counts->assumed->runs, counts->assuming.assumes);
+    else if (counts->may_be_endless && trips->backedges.now_or_never)
         builder_text(&phrase.writer.out, "never ends if it repeats");
     return builder_finish(&phrase.writer.out, arena);
 }
@@ -148,20 +147,20 @@ TripCount trip_count(Arena *arena, Module *module, InstRef function, LoopRef loo
     ScevSource source = scev_source_of(module, function);
     if (!loop || loop > source.cfg->loop_count)
         return (TripCount){0};
-    Findings findings;
-    find(&findings, &source, loop);
-    const Count *backedges = &(findings.assumed ? findings.assumed : findings.trips)->backedges;
+    Counts counts;
+    find(&counts, &source, loop);
+    const Count *backedges = &(counts.assumed ? counts.assumed : counts.trips)->backedges;
     TripCount count = {
         .is_exact = trip_is_constant(backedges),
         .is_bounded = backedges->latest <= UINT64_MAX,
-        .never_ends = backedges->earliest == TRIP_NEVER && findings.may_be_endless,
-        .text = describe(arena, module, &findings, false),
-        .summary = describe(arena, module, &findings, true),
-        .assumes = findings.assumed ? findings.assuming.assumes : 0,
+        .never_ends = backedges->earliest == TRIP_NEVER && counts.may_be_endless,
+        .text = describe(arena, module, &counts, false),
+        .summary = describe(arena, module, &counts, true),
+        .assumes = counts.assumed ? counts.assuming.assumes : 0,
     };
     count.max_backedges = count.is_bounded ? (uint64_t)backedges->latest : 0;
     count.backedges = count.is_exact ? count.max_backedges : 0;
-    scev_free(&findings.plain);
-    scev_free(&findings.assuming);
+    scev_free(&counts.plain);
+    scev_free(&counts.assuming);
     return count;
 }

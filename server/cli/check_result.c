@@ -19,7 +19,7 @@ typedef struct Locator {
 static Span visible_line(const Text *text, uint32_t offset) {
     Span line = text_line_at(text, offset);
     if (!line.start && str_starts_with(text_view(text, line), STR(TEXT_BYTE_ORDER_MARK)))
-        line.start = 3;
+        line.start = (uint32_t)strlen(TEXT_BYTE_ORDER_MARK);
     return line;
 }
 
