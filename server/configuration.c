@@ -56,7 +56,7 @@ static bool pull(Server *server) {
     return true;
 }
 
-void configuration_subscribe(Server *server, const Message *message) {
+void configuration_subscribe(Server *server, Message *message) {
     (void)message;
     if (client_has(&server->client, "workspace.didChangeConfiguration.dynamicRegistration"))
         ask(server, "client/registerCapability",
@@ -65,7 +65,7 @@ void configuration_subscribe(Server *server, const Message *message) {
     (void)pull(server);
 }
 
-void configuration_changed(Server *server, const Message *message) {
+void configuration_changed(Server *server, Message *message) {
     json_t *settings = json_object_get(message->params, "settings");
     if (!json_object_get(settings, SECTION) && pull(server))
         return;

@@ -2,14 +2,14 @@
 
 #include "protocol/utf8.h"
 
-static const Text *text_of(const Document *document) {
+const Text *document_text(const Document *document) {
     return module_ir(document->module)->text;
 }
 
-Document *document_open(Str uri, Str text, Encoding encoding) {
+Document *document_open(Str uri, Text *text, Encoding encoding, Pace *pace) {
     Document *document = memory_zeroed(1, sizeof *document + uri.length + 1);
     document->uri = (Str){memcpy(document + 1, uri.data, uri.length), uri.length};
-    document->module = module_open(text);
+    document->module = module_open(text, pace);
     document->checker = checker_new(document->module, (CheckOptions){0});
     document->encoding = encoding;
     return document;
@@ -24,15 +24,15 @@ void document_close(Document *document) {
 }
 
 static uint32_t units_between(const Document *document, uint32_t start, uint32_t end) {
-    Str bytes = text_view(text_of(document), (Span){start, end});
+    Str bytes = text_view(document_text(document), (Span){start, end});
     return position_units(document->encoding, bytes.data, bytes.length);
 }
 
 Position document_position(Document *document, uint32_t offset) {
     struct DocumentCursor *cursor = &document->cursor;
     if (!cursor->is_set || offset < cursor->line.start || offset > cursor->line.end) {
-        uint32_t line = text_line_after(text_of(document), cursor->position.line, offset);
-        Span span = text_line(text_of(document), line);
+        uint32_t line = text_line_after(document_text(document), cursor->position.line, offset);
+        Span span = text_line(document_text(document), line);
         *cursor = (struct DocumentCursor){true, span.start, span, {line, 0}};
         if (offset > span.end)
             offset = span.end;
@@ -44,7 +44,7 @@ Position document_position(Document *document, uint32_t offset) {
     cursor->offset = offset;
     Position position = cursor->position;
     /* Counting on from inside a character would take its other bytes for stray ones. */
-    if (offset < cursor->line.end && (text_byte(text_of(document), offset) & 0xC0) == 0x80)
+    if (offset < cursor->line.end && (text_byte(document_text(document), offset) & 0xC0) == 0x80)
         cursor->is_set = false;
     return position;
 }
@@ -56,8 +56,8 @@ Range document_range(Document *document, Span span) {
 
 /* With an offset into the whole text. */
 static Column locate(const Document *document, Position position) {
-    Span span = text_line(text_of(document), position.line);
-    Str line = text_view(text_of(document), span);
+    Span span = text_line(document_text(document), position.line);
+    Str line = text_view(document_text(document), span);
     Column column = position_column(document->encoding, line.data, line.length, position.character);
     column.offset += span.start;
     return column;
@@ -80,7 +80,7 @@ Span document_span(const Document *document, Range range) {
 }
 
 static bool apply(Document *document, TextEdit edit) {
-    size_t kept = text_length(text_of(document)) - (edit.span.end - edit.span.start);
+    size_t kept = text_length(document_text(document)) - (edit.span.end - edit.span.start);
     if (kept + edit.text.length > TEXT_MAX_BYTES)
         return false;
     document->cursor.is_set = false;
@@ -93,7 +93,7 @@ static bool apply(Document *document, TextEdit edit) {
 bool document_change(Document *document, const Range *range, Str text) {
     if (!range)
         return text.length <= TEXT_MAX_BYTES &&
-               apply(document, text_difference(text_of(document), text));
+               apply(document, text_difference(document_text(document), text));
     Range ordered = in_order(*range);
     Column start = locate(document, ordered.start), end = locate(document, ordered.end);
     Span span = {start.offset, end.offset + (end.splits ? 4 : 0)};

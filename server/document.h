@@ -30,9 +30,10 @@ typedef struct Document {
     } cursor;
 } Document;
 
-/* Copies both strings. The text is at most TEXT_MAX_BYTES long. */
-Document *document_open(Str uri, Str text, Encoding encoding);
+/* Copies the URI, and takes over the text. */
+Document *document_open(Str uri, Text *text, Encoding encoding, Pace *pace);
 void document_close(Document *document);
+const Text *document_text(const Document *document);
 /* A null range stands for the whole text. False, with no change, if the text would be too long. */
 bool document_change(Document *document, const Range *range, Str text);
 

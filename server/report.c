@@ -53,7 +53,7 @@ static void publish(Server *server, Document *document, Diagnostics diagnostics)
     server_notify(server, "textDocument/publishDiagnostics", &params);
 }
 
-static void cancel_validation(Reporter *reporter, const Document *document) {
+void report_cancel(Reporter *reporter, const Document *document) {
     if (reporter->validated != document)
         return;
     validator_cancel(reporter->validation);
@@ -68,7 +68,7 @@ static uint64_t now(const Reporter *reporter) {
 
 void report_schedule(Reporter *reporter, Document *document) {
     const Server *server = reporter->server;
-    cancel_validation(reporter, document);
+    report_cancel(reporter, document);
     bool can_fade =
         client_lists_number(&server->client, "textDocument.publishDiagnostics.tagSupport.valueSet",
                             REPLY_TAG_UNNECESSARY);
@@ -84,7 +84,7 @@ void report_schedule(Reporter *reporter, Document *document) {
 }
 
 void report_withdraw(Reporter *reporter, Document *document) {
-    cancel_validation(reporter, document);
+    report_cancel(reporter, document);
     publish(reporter->server, document, (Diagnostics){0});
 }
 

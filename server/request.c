@@ -16,16 +16,16 @@ void request_fail(Request *request, RpcError error, const char *format, ...) {
     request->error_message = str_copy(request->arena, str_of(message));
 }
 
-static Str string_of(const json_t *json) {
+Str request_text(const json_t *json) {
     return (Str){json_string_value(json), json_string_length(json)};
 }
 
 Str request_string(const json_t *object, const char *key) {
-    return string_of(json_object_get(object, key));
+    return request_text(json_object_get(object, key));
 }
 
 bool request_select(Request *request, const json_t *uri) {
-    Document *document = sync_find(request->server, string_of(uri));
+    Document *document = sync_find(request->server, request_text(uri));
     if (!document)
         return false;
     request->document = document;
@@ -46,21 +46,33 @@ static const Method *find_method(const char *name) {
     return NULL;
 }
 
-bool request_is_local(const Message *message) {
+Reach request_reach(const Message *message) {
     const Method *method = find_method(message->method);
-    Needs needs = method ? method->needs : NEEDS_NOTHING;
     Range range;
-    return needs == NEEDS_POSITION ||
-           (needs == NEEDS_RANGE &&
-            position_read_range(json_object_get(message->params, "range"), &range) &&
-            range.end.line - range.start.line <= MOST_LINES_IN_VIEW);
+    switch (method ? method->needs : NEEDS_NOTHING) {
+    case NEEDS_SERVER:
+        return REACH_SERVER;
+    case NEEDS_NOTHING:
+        return REACH_ANY_DOCUMENT;
+    case NEEDS_DOCUMENT:
+        return REACH_DOCUMENT;
+    case NEEDS_RANGE:
+        return position_read_range(json_object_get(message->params, "range"), &range) &&
+                       range.end.line - range.start.line <= MOST_LINES_IN_VIEW
+                   ? REACH_PLACE
+                   : REACH_DOCUMENT;
+    case NEEDS_ITEM:
+        return REACH_ITEM;
+    default:
+        return REACH_PLACE;
+    }
 }
 
 /* Returns what is wrong with the parameters, or null. */
 static const char *prepare(Request *request, Needs needs) {
     const json_t *params = request->params;
     const json_t *uri = json_object_get(json_object_get(params, "textDocument"), "uri");
-    if (needs != NEEDS_NOTHING && !request_select(request, uri))
+    if (needs >= NEEDS_DOCUMENT && !request_select(request, uri))
         return "textDocument.uri names no open document";
     Range range;
     if (needs == NEEDS_POSITION) {
@@ -93,20 +105,20 @@ static void dispatch(Request *request, const char *name) {
         method->handle(request);
 }
 
-void request_answer(Server *server, const Message *message, Pace *pace) {
+bool request_answer(Server *server, const Message *message) {
     Arena arena = {0};
     Writer out = {0};
     Request request = {.params = message->params,
                        .out = &out,
                        .arena = &arena,
-                       .pace = pace,
+                       .pace = &server->pace,
                        .client = &server->client,
                        .settings = &server->settings,
                        .server = server};
     message_begin_response(&out, message->id);
     writer_key(&out, "result", strlen("result"));
     dispatch(&request, message->method);
-    if (pace && pace->has_stopped) {
+    if (server->pace.has_stopped) {
         bytes_free(&out.bytes);
     } else if (request.error) {
         bytes_free(&out.bytes);
@@ -117,4 +129,5 @@ void request_answer(Server *server, const Message *message, Pace *pace) {
         server_send(server, &out);
     }
     arena_free(&arena);
+    return !server->pace.has_stopped;
 }

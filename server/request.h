@@ -27,8 +27,17 @@ typedef struct Request {
     Str error_message;
 } Request;
 
-/* What is checked and converted before the handler runs. The last two imply the first. */
-typedef enum { NEEDS_NOTHING, NEEDS_DOCUMENT, NEEDS_POSITION, NEEDS_RANGE } Needs;
+/* What is checked and converted before the handler runs, and how far its work reaches. A handler
+ * for an item or a place may run in a pause of any other, so it must not release facts. */
+typedef enum {
+    NEEDS_SERVER, /* to itself */
+    NEEDS_NOTHING,
+    NEEDS_ITEM,     /* of an earlier answer, which the handler reads */
+    NEEDS_DOCUMENT, /* as do all below */
+    NEEDS_POSITION,
+    NEEDS_POSITIONS, /* which the handler reads */
+    NEEDS_RANGE,
+} Needs;
 
 typedef struct Method {
     const char *name;
@@ -49,7 +58,8 @@ void request_fail(Request *request, RpcError error, const char *format, ...) PRI
 /* For a URI that is not in params.textDocument, as when resolving: sets `document`, `module` and
  * `ir`. False if it is no string, or names no open document. */
 bool request_select(Request *request, const json_t *uri);
-/* A string member of an object; a null Str if there is none. */
+/* A string, or a string member of an object; a null Str if there is none. */
+Str request_text(const json_t *json);
 Str request_string(const json_t *object, const char *key);
 
 typedef struct Documents {

@@ -2,15 +2,17 @@
 #include "server/state.h"
 
 enum {
-    MOST_QUEUED = 4096,
-    MOST_QUEUED_BYTES = 64 << 20,
-    MOST_OVERTAKEN = 64,
-    PAUSE_NANOSECONDS = 500000
+    PAUSE_NANOSECONDS = 500000,
+    MOST_NESTED_TASKS = 8,
+    SHORT_TEXT_BYTES = 128 << 10, /* some 2,500 lines, on which any request is over in a moment */
 };
+
+static bool give_way(void *data);
 
 Server *server_new(Host host) {
     Server *server = memory_zeroed(1, sizeof *server);
     server->host = host;
+    server->pace = (Pace){.go_on = give_way, .data = server};
     server->initial_settings = server->settings = settings_default();
     server->reporter = report_start(server);
     return server;
@@ -20,10 +22,8 @@ void server_free(Server *server) {
     report_stop(server->reporter);
     ARRAY_EACH (document, server->documents)
         document_close(*document);
-    for (uint32_t i = server->queue_start; i < server->queue.count; i++)
-        message_free(&server->queue.items[i].message);
     array_free(&server->documents);
-    array_free(&server->queue);
+    queue_free(&server->queue);
     frame_free(&server->framer);
     client_free(&server->client);
     free(server);
@@ -70,25 +70,35 @@ void server_show(Server *server, ShowType type, Str message) {
 
 /* Receiving */
 
-static void cancel_if_named(Waiting *waiting, const json_t *id) {
-    if (waiting->message.kind == MESSAGE_REQUEST && json_equal(waiting->message.id, id))
-        waiting->is_cancelled = true;
-}
-
-static void cancel(Server *server, const json_t *id) {
-    cancel_if_named(&server->current, id);
-    for (uint32_t i = server->queue_start; i < server->queue.count; i++)
-        cancel_if_named(&server->queue.items[i], id);
+/* What a document's size will be when the message has its turn is only a guess, and a wrong one
+ * costs only time. */
+static Waiting classify(const Server *server, Message message) {
+    const json_t *uri = json_object_get(json_object_get(message.params, "textDocument"), "uri");
+    Waiting waiting = {.message = message, .uri = json_is_string(uri) ? uri : NULL};
+    if (message.kind == MESSAGE_REQUEST) {
+        const Document *document = sync_find(server, request_text(uri));
+        Reach reach = request_reach(&message);
+        waiting.uri = reach == REACH_PLACE || reach == REACH_DOCUMENT ? waiting.uri : NULL;
+        waiting.is_question = reach != REACH_SERVER;
+        waiting.is_local = reach == REACH_PLACE || reach == REACH_ITEM;
+        waiting.is_short = waiting.is_local ||
+                           (document && text_length(document_text(document)) <= SHORT_TEXT_BYTES);
+    } else if (message.kind == MESSAGE_NOTIFICATION &&
+               str_starts_with(str_of(message.method), STR("textDocument/"))) {
+        waiting.is_short = message.body.length <= SHORT_TEXT_BYTES;
+    } else {
+        waiting.uri = NULL;
+    }
+    return waiting;
 }
 
 static void enqueue(Server *server, Message message) {
     if (message.kind == MESSAGE_NOTIFICATION && !strcmp(message.method, "$/cancelRequest")) {
-        cancel(server, json_object_get(message.params, "id"));
+        queue_cancel(&server->queue, json_object_get(message.params, "id"));
         message_free(&message);
-        return;
+    } else {
+        queue_push(&server->queue, classify(server, message));
     }
-    server->queued_bytes += message.body.length;
-    array_push(&server->queue, (Waiting){.message = message});
 }
 
 static Message unreadable(const char *reason) {
@@ -109,19 +119,19 @@ void server_receive(Server *server, const char *data, size_t length) {
 }
 
 bool server_is_full(const Server *server) {
-    return server->queue.count >= MOST_QUEUED || server->queued_bytes >= MOST_QUEUED_BYTES;
+    return queue_is_full(&server->queue);
 }
 
 bool server_has_messages(const Server *server) {
-    return server->queue.count;
+    return !queue_is_empty(&server->queue);
 }
 
 /* Handling */
 
-static void notice(Server *server, const Message *message) {
+static void notice(Server *server, Message *message) {
     static const struct {
         const char *method;
-        void (*handle)(Server *server, const Message *message);
+        void (*handle)(Server *server, Message *message);
     } notifications[] = {
         {"textDocument/didChange", sync_change},
         {"textDocument/didOpen", sync_open},
@@ -149,95 +159,27 @@ static void reject(Server *server, const Message *message) {
     arena_free(&arena);
 }
 
-static void answer(Server *server, const Waiting *waiting, Pace *pace) {
+static void answer(Server *server, const Waiting *waiting) {
     const Message *message = &waiting->message;
-    if (!waiting->is_cancelled) {
-        request_answer(server, message, pace);
-        if (!pace || !pace->has_stopped)
-            return;
-    }
+    if (!waiting->is_cancelled && request_answer(server, message))
+        return;
     if (waiting->is_cancelled)
         server_send_error(server, message->id, RPC_CANCELLED, "the request was cancelled");
     else
         server_send_error(server, message->id, RPC_CONTENT_MODIFIED, "the document has changed");
 }
 
-static const Message *waiting_at(const Server *server, uint32_t place) {
-    return &server->queue.items[server->queue_start + place].message;
-}
-
-/* How many messages at the front of the queue only ask, and so may be answered in any order. */
-static uint32_t count_questions(const Server *server) {
-    uint32_t count = 0;
-    while (count < server->queue.count - server->queue_start && count < MOST_OVERTAKEN &&
-           waiting_at(server, count)->kind == MESSAGE_REQUEST &&
-           strcmp(waiting_at(server, count)->method, "shutdown") != 0 &&
-           server->phase == PHASE_RUNNING)
-        count++;
-    return count;
-}
-
-/* A person waits for what is asked at the cursor or in view, so that goes ahead of the requests
- * for whole files that editors send in the same breath. Nothing overtakes a change. */
-static bool find_local(const Server *server, uint32_t *place) {
-    uint32_t count = count_questions(server);
-    for (*place = 0; *place < count; ++*place)
-        if (request_is_local(waiting_at(server, *place)))
-            return true;
-    *place = 0;
-    return false;
-}
-
-static Waiting take(Server *server, uint32_t place) {
-    Waiting *first = &server->queue.items[server->queue_start];
-    Waiting taken = first[place];
-    memmove(first + 1, first, place * sizeof *first);
-    if (++server->queue_start == server->queue.count)
-        server->queued_bytes = server->queue_start = server->queue.count = 0;
-    return taken;
-}
-
-static const json_t *uri_of(const Message *message) {
-    return json_object_get(json_object_get(message->params, "textDocument"), "uri");
-}
-
-/* A change waits for the request in hand, and the client has said that it would ask again. */
-static bool is_outdated(const Server *server) {
-    const Message *current = &server->current.message;
-    uint32_t place = count_questions(server);
-    if (place == server->queue.count - server->queue_start)
-        return false;
-    const Message *next = waiting_at(server, place);
-    return next->kind == MESSAGE_NOTIFICATION && !strcmp(next->method, "textDocument/didChange") &&
-           json_equal(uri_of(next), uri_of(current)) &&
-           client_lists(&server->client, "general.staleRequestSupport.retryOnContentModified",
-                        current->method);
-}
-
-/* The pace of a long request: answers the local ones that have come since. */
-static bool give_way(void *data) {
-    Server *server = data;
-    if (uv_hrtime() - server->last_pause < PAUSE_NANOSECONDS)
-        return true;
-    server->host.catch_up(server->host.data);
-    for (uint32_t place; find_local(server, &place);) {
-        Waiting local = take(server, place);
-        answer(server, &local, NULL);
-        message_free(&local.message);
-    }
+static void handle(Server *server, uint32_t place) {
+    Queue *queue = &server->queue;
+    Task task = {queue_take(queue, place), queue->task, queue->task ? queue->task->depth + 1 : 1};
+    Message *message = &task.waiting.message;
+    bool outer_has_stopped = server->pace.has_stopped;
+    queue->task = &task;
+    server->pace.has_stopped = false;
     server->last_pause = uv_hrtime();
-    return !server->current.is_cancelled && !is_outdated(server);
-}
-
-static void handle_next(Server *server) {
-    uint32_t place;
-    find_local(server, &place);
-    server->current = take(server, place);
-    server->last_pause = uv_hrtime();
-    Message *message = &server->current.message;
     switch (message->kind) {
     case MESSAGE_REQUEST:
-        answer(server, &server->current, &(Pace){.go_on = give_way, .data = server});
+        answer(server, &task.waiting);
         break;
     case MESSAGE_NOTIFICATION:
         notice(server, message);
@@ -250,7 +192,30 @@ static void handle_next(Server *server) {
         break;
     }
     message_free(message);
-    server->current = (Waiting){0};
+    queue->task = task.outer;
+    server->pace.has_stopped = outer_has_stopped;
+}
+
+/* A change waits for the request, and the client has said that it would ask again. */
+static bool is_outdated(const Server *server, const Waiting *waiting) {
+    return waiting->is_question && queue_has_change(&server->queue, waiting->uri) &&
+           client_lists(&server->client, "general.staleRequestSupport.retryOnContentModified",
+                        waiting->message.method);
+}
+
+/* The pace of all long work: handles the short messages that have come since. Background checks
+ * have no task, and end their slices themselves. */
+static bool give_way(void *data) {
+    Server *server = data;
+    const Task *task = server->queue.task;
+    if (!task || uv_hrtime() - server->last_pause < PAUSE_NANOSECONDS)
+        return true;
+    server->host.catch_up(server->host.data);
+    for (uint32_t place;
+         task->depth < MOST_NESTED_TASKS && queue_find_short(&server->queue, &place);)
+        handle(server, place);
+    server->last_pause = uv_hrtime();
+    return !task->waiting.is_cancelled && !is_outdated(server, &task->waiting);
 }
 
 bool server_step(Server *server) {
@@ -259,7 +224,9 @@ bool server_step(Server *server) {
         bool is_receiving = server->framer.state != FRAMER_HEADER;
         return !is_receiving && server->phase == PHASE_RUNNING && report_step(server->reporter);
     }
-    handle_next(server);
+    uint32_t place = 0;
+    queue_find_short(&server->queue, &place);
+    handle(server, place);
     return true;
 }
 

@@ -41,7 +41,7 @@ static void note_version(Server *server, Document *document, const json_t *ident
     report_schedule(server->reporter, document);
 }
 
-void sync_open(Server *server, const Message *message) {
+void sync_open(Server *server, Message *message) {
     const json_t *item = json_object_get(message->params, "textDocument");
     Str uri = request_string(item, "uri"), text;
     if (!uri.data || !message_text(message, item, &text.data, &text.length))
@@ -49,7 +49,10 @@ void sync_open(Server *server, const Message *message) {
     Document *document = sync_find(server, uri);
     if (document)
         remove_document(server, document);
-    document = document_open(uri, text, server->client.encoding);
+    uint32_t start = (uint32_t)(text.data - message->body.data);
+    Text *adopted = text_adopt(message->body.data, (Span){start, start + (uint32_t)text.length});
+    message->body = (Bytes){0};
+    document = document_open(uri, adopted, server->client.encoding, &server->pace);
     array_push(&server->documents, document);
     note_version(server, document, item);
 }
@@ -68,12 +71,13 @@ static const char *apply_change(Document *document, const Message *message, cons
     return NULL;
 }
 
-void sync_change(Server *server, const Message *message) {
+void sync_change(Server *server, Message *message) {
     const json_t *identifier = json_object_get(message->params, "textDocument");
     const json_t *changes = json_object_get(message->params, "contentChanges");
     Document *document = sync_find(server, request_string(identifier, "uri"));
     if (!document)
         return;
+    report_cancel(server->reporter, document);
     const char *failure = json_is_array(changes) ? NULL : "the editor sent no list of changes";
     for (size_t i = 0; i < json_array_size(changes) && !failure; i++)
         failure = apply_change(document, message, json_array_get(changes, i));
@@ -83,7 +87,7 @@ void sync_change(Server *server, const Message *message) {
         note_version(server, document, identifier);
 }
 
-void sync_close(Server *server, const Message *message) {
+void sync_close(Server *server, Message *message) {
     const json_t *identifier = json_object_get(message->params, "textDocument");
     Document *document = sync_find(server, request_string(identifier, "uri"));
     if (document)

@@ -62,17 +62,6 @@ IdRef facts_holder(Module *module, InstRef inst, NodeRef node) {
     return ir_inst(module->ir, sweep_holder(sweep, sweep_record_of(sweep, inst), number))->result;
 }
 
-bool facts_approach(Module *module, InstRef inst, Pace *pace) {
-    if (pace && is_swept(module->ir, inst)) {
-        Sweep *sweep = module_sweep_through(module, ir_inst(module->ir, inst)->function, 0);
-        uint32_t ticked = sweep->records.count;
-        while (!pace->has_stopped && !sweep_record_of(sweep, inst) && sweep_step(sweep))
-            for (; ticked < sweep->records.count; ticked++)
-                pace_tick(pace);
-    }
-    return pace_tick(pace);
-}
-
 bool facts_advance(Module *module, InstRef function, uint32_t budget) {
     Sweep *sweep = module_sweep_through(module, function, 0);
     for (uint32_t first = sweep->records.count; sweep_step(sweep);)

@@ -1,7 +1,7 @@
 /* What the sweep knows. A query advances it only as far as the answer needs.
- * A function is named by its OpFunction. Pointers last until the next edit. */
+ * A function is named by its OpFunction. Pointers last until the next edit.
+ * The sweep keeps the IR's pace. Once that has stopped, an answer may be anything. */
 #pragma once
-#include "analysis/base/pace.h"
 #include "analysis/eval/node.h"
 #include "analysis/flow/dom.h"
 #include "analysis/flow/module.h"
@@ -51,8 +51,6 @@ Liveness facts_liveness(Module *module, InstRef function, BlockRef block);
 const Graph *facts_graph(Module *module, InstRef function);
 /* An id that holds the node's value and is available at `inst`, or 0. */
 IdRef facts_holder(Module *module, InstRef inst, NodeRef node);
-/* Does the sweeping that facts_of would do for `inst`, at a pace. False if that has stopped. */
-bool facts_approach(Module *module, InstRef inst, Pace *pace);
 /* Sweeps about `budget` more instructions of the function. True once it is all done. */
 bool facts_advance(Module *module, InstRef function, uint32_t budget);
 /* Never repeats, and changes whenever the function or a global that it uses does. */

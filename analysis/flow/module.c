@@ -2,10 +2,9 @@
 #include "analysis/eval/rules.h"
 #include "analysis/flow/state.h"
 
-Module *module_open(Str text) {
+Module *module_open(Text *text, Pace *pace) {
     Module *module = memory_zeroed(1, sizeof *module);
-    module->ir = ir_new();
-    ir_edit(module->ir, (Span){0}, text);
+    module->ir = ir_open(text, pace);
     module->context.ir = module->context.globals.ir = module->ir;
     module->context.rules = rules_new();
     globals_rebuild(&module->context.globals);
@@ -63,10 +62,16 @@ Sweep *module_sweep(Module *module, InstRef function) {
     return sweep;
 }
 
+/* False at the end of the function, or once the work is given up. */
+static bool step_at_pace(Sweep *sweep) {
+    uint32_t before = sweep->records.count;
+    return sweep_step(sweep) && pace_advance(sweep->ir->pace, sweep->records.count - before);
+}
+
 Sweep *module_sweep_to(Module *module, InstRef inst) {
     Sweep *sweep = module_sweep(module, ir_inst(module->ir, inst)->function);
     sweep_settle(sweep);
-    while (!sweep_record_of(sweep, inst) && sweep_step(sweep))
+    while (!sweep_record_of(sweep, inst) && step_at_pace(sweep))
         continue;
     return sweep;
 }
@@ -74,7 +79,7 @@ Sweep *module_sweep_to(Module *module, InstRef inst) {
 Sweep *module_sweep_through(Module *module, InstRef function, BlockRef block) {
     Sweep *sweep = module_sweep(module, function);
     sweep_settle(sweep);
-    while (sweep->block <= block && sweep_step(sweep))
+    while (sweep->block <= block && step_at_pace(sweep))
         continue;
     return sweep;
 }

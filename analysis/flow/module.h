@@ -4,8 +4,8 @@
 
 typedef struct Module Module;
 
-/* Copies the text, which is at most TEXT_MAX_BYTES long. Analyses no function yet. */
-Module *module_open(Str text);
+/* As ir_open. Analyses no function yet. */
+Module *module_open(Text *text, Pace *pace);
 void module_close(Module *module);
 /* Replaces a span of the text and forgets the facts that rest on it. */
 const IrChanges *module_edit(Module *module, Span span, Str replacement);

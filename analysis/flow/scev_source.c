@@ -9,13 +9,14 @@ ScevSource scev_source_of(Module *module, InstRef function) {
 
 bool scev_source_finish(const ScevSource *source, LoopRef loop) {
     BlockRef last = source->cfg->loops[loop].last;
-    if (source->module)
-        module_sweep_through(source->module, source->cfg->function, last);
-    return source->module || last <= source->finished;
+    if (!source->module)
+        return last <= source->finished;
+    return module_sweep_through(source->module, source->cfg->function, last)->block > last;
 }
 
 NodeRef scev_source_condition(const ScevSource *source, BlockRef block) {
-    return source->sweep->blocks[block].choice;
+    bool is_swept = !source->module || block < source->sweep->block;
+    return is_swept ? source->sweep->blocks[block].choice : 0;
 }
 
 bool scev_source_is_pinned(const ScevSource *source, Arena *scratch, InstRef global) {

@@ -15,7 +15,7 @@ ScevSource scev_source_of(Module *module, InstRef function);
 /* True if the loop has been swept to its end. A query for people sweeps that far, which moves the
  * nodes. */
 bool scev_source_finish(const ScevSource *source, LoopRef loop);
-/* Of the conditional branch that ends a block which has been swept. */
+/* Of the conditional branch that ends a block; 0 if the sweep was stopped before that. */
 NodeRef scev_source_condition(const ScevSource *source, BlockRef block);
 bool scev_source_is_pinned(const ScevSource *source, Arena *scratch, InstRef global);
 Liveness scev_source_liveness(const ScevSource *source, BlockRef block);

@@ -15,7 +15,7 @@ struct Module {
 
 /* Made on first use, and not yet settled. */
 Sweep *module_sweep(Module *module, InstRef function);
-/* Settled, and advanced until it has the instruction or has ended. */
+/* Settled, and advanced until it has the instruction or has ended, or the pace stops it. */
 Sweep *module_sweep_to(Module *module, InstRef inst);
-/* Settled, and advanced past the end of the block. */
+/* Settled, and advanced past the end of the block, likewise. */
 Sweep *module_sweep_through(Module *module, InstRef function, BlockRef block);

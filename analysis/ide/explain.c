@@ -6,7 +6,7 @@
 #include "analysis/ide/markup.h"
 #include "analysis/syntax/lexer.h"
 
-enum { MOST_NAME = 60, MOST_LOOKED_BACK = 16 };
+enum { MOST_NAME = 60, MOST_LOOKED_BACK = 16, BATCH_BYTES = 32 << 10 };
 
 /* A comment can only go where a line ends outside every string. */
 typedef struct LineEnd {
@@ -17,13 +17,14 @@ typedef struct LineEnd {
 
 typedef struct Explainer {
     Reader reader;
-    Arena *arena;
     Str source;
     Hints hints;
     Lenses lenses;
     LineEnd end;
     Builder notes; /* that wait for `end` */
-    ARRAY(TextEdit) edits;
+    Builder out;
+    uint32_t copied; /* how much of the source has gone to `out` */
+    void (*drain)(Str piece);
 } Explainer;
 
 static LineEnd line_end_after(Str source, uint32_t at) {
@@ -52,17 +53,30 @@ static void flush(Explainer *explainer) {
                     end.offset >= notes.length &&
                     str_equal(str_slice(source, end.offset - notes.length, end.offset), notes);
     if (notes.length && !is_there) {
-        TextEdit edit = {{end.offset, end.offset}, {0}};
+        Builder *out = &explainer->out;
+        builder_add(out, str_slice(source, explainer->copied, end.offset));
+        builder_add(out, notes);
+        explainer->copied = end.offset;
         Str rest = str_slice(source, end.offset, source.length);
         /* A lone CR ends a line but not a comment. */
         if (str_starts_with(rest, STR("\r")) && !str_starts_with(rest, STR("\r\n"))) {
-            builder_text(&explainer->notes, "\r\n");
-            edit.span.end++;
+            builder_text(out, "\r\n");
+            explainer->copied++;
         }
-        edit.text = str_copy(explainer->arena, builder_view(&explainer->notes));
-        array_push(&explainer->edits, edit);
     }
     builder_truncate(&explainer->notes, 0);
+}
+
+/* Keeps the memory that a big file takes small enough to stay in the cache. */
+static void release(Explainer *explainer, InstRef done) {
+    const Inst *inst = ir_inst(explainer->reader.ir, done);
+    if (inst->opcode == SpvOpFunctionEnd && inst->function)
+        facts_release(explainer->reader.module, inst->function);
+    if (explainer->out.length >= BATCH_BYTES) {
+        explainer->drain(builder_view(&explainer->out));
+        builder_truncate(&explainer->out, 0);
+        arena_free(&explainer->reader.arena);
+    }
 }
 
 static void start_note(Explainer *explainer) {
@@ -147,23 +161,20 @@ static void explain_inst(Explainer *explainer, InstRef inst) {
     add_hints(explainer, inst, shares_line);
 }
 
-TextEdits explain_edits(Arena *arena, Module *module) {
+void explain_write(Module *module, void (*drain)(Str piece)) {
     const Ir *ir = module_ir(module);
     Str source = text_view(ir->text, (Span){0, text_length(ir->text)});
-    Explainer explainer = {.reader = reader_open(module), .arena = arena, .source = source};
+    Explainer explainer = {.reader = reader_open(module), .source = source, .drain = drain};
     for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst)) {
         explain_inst(&explainer, inst);
-        if (ir_inst(ir, inst)->opcode == SpvOpFunctionEnd && ir_inst(ir, inst)->function) {
-            facts_release(module, ir_inst(ir, inst)->function);
-            arena_free(&explainer.reader.arena);
-        }
+        release(&explainer, inst);
     }
     flush(&explainer);
-    TextEdits edits = {ARENA_ITEMS(arena, explainer.edits), explainer.edits.count};
-    array_free(&explainer.edits);
+    drain(builder_view(&explainer.out));
+    drain(str_slice(source, explainer.copied, source.length));
     array_free(&explainer.lenses);
     array_free(&explainer.hints);
     builder_free(&explainer.notes);
+    builder_free(&explainer.out);
     reader_close(&explainer.reader);
-    return edits;
 }

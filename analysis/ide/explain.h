@@ -2,6 +2,7 @@
 #pragma once
 #include "analysis/flow/module.h"
 
-/* Insertions at the ends of lines, for a module that has not been edited, so that its text is in
- * one piece. Releases each function's facts when it is done with them. */
-TextEdits explain_edits(Arena *arena, Module *module);
+/* Gives the whole text with its comments, in pieces that split no character and no CRLF. The module
+ * must not have been edited, so that its text is in one piece. Releases each function's facts when
+ * it is done with them. */
+void explain_write(Module *module, void (*drain)(Str piece));

@@ -96,15 +96,11 @@ static Hint simplified_hint(const Hinting *hinting, Fact fact) {
 }
 
 /* The most telling thing that is known of the result. */
-static bool needs_facts(const HintOptions *options) {
-    return options->fold || options->simplified || options->induction;
-}
-
 static Hint result_hint(const Hinting *hinting) {
     const HintOptions *options = hinting->options;
     const Inst *inst = ir_inst(hinting->ir, hinting->inst);
     if (!inst->result || !inst->type || inst->flags & INST_DEBUG || inst->opcode == SpvOpFunction ||
-        !needs_facts(options))
+        !(options->fold || options->simplified || options->induction))
         return (Hint){0};
     Fact fact = facts_of(hinting->reader->module, hinting->inst);
     if (fact.undefined)
@@ -293,10 +289,8 @@ void hints_in(Reader *reader, Span span, const HintOptions *options, Hints *out)
     InstRef first = ir_at_offset(ir, span.start);
     uint32_t kept = out->count;
     for (InstRef inst = first ? first : ir_at_index(ir, 0);
-         inst && ir_span(ir, inst).start <= span.end; inst = ir_next(ir, inst)) {
-        if (!(needs_facts(options) ? facts_approach(reader->module, inst, reader->pace)
-                                   : pace_tick(reader->pace)))
-            return;
+         inst && ir_span(ir, inst).start <= span.end && pace_tick(ir->pace);
+         inst = ir_next(ir, inst)) {
         hints_of(reader, inst, options, out);
         for (uint32_t i = kept; i < out->count; i++)
             if (out->items[i].offset >= span.start && out->items[i].offset <= span.end)

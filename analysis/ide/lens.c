@@ -67,11 +67,11 @@ void lenses_all(Reader *reader, const LensOptions *options, Lenses *out) {
     ARRAY_EACH (function, functions) {
         if (ir_count(ir) <= LENS_DETAIL_LIMIT) {
             IR_EACH_IN_FUNCTION (inst, ir, *function)
-                if (pace_tick(reader->pace))
+                if (pace_tick(ir->pace))
                     lenses_of(reader, inst, options, out);
             continue;
         }
-        if (!pace_tick(reader->pace))
+        if (!pace_tick(ir->pace))
             break;
         lenses_of(reader, *function, options, out);
         const Cfg *cfg = options->loops ? facts_cfg(reader->module, *function) : NULL;

@@ -1,13 +1,11 @@
 /* What hover, hints and lenses look up more than once in a request. It must not outlive an edit. */
 #pragma once
-#include "analysis/base/pace.h"
 #include "analysis/flow/facts.h"
 #include "analysis/ide/layout.h"
 #include "analysis/ide/source_line.h"
 
 typedef struct Reader {
     Module *module;
-    Pace *pace; /* of walks over many instructions; may be null */
     const Ir *ir;
     Arena arena;   /* owns every result that is made with the reader */
     Builder draft; /* see reader_keep */

@@ -1,19 +1,6 @@
 /* The life of an IR: one edit, with all that follows from it. */
 #include "analysis/ir/store.h"
 
-Ir *ir_new(void) {
-    Ir *ir = memory_zeroed(1, sizeof *ir);
-    ir->text = text_new();
-    ir->store = memory_zeroed(1, sizeof *ir->store);
-    array_push(&ir->insts, (Inst){.opcode = OPCODE_UNKNOWN, .flags = INST_OPAQUE});
-    array_extend_to(&ir->operands, 1);
-    array_extend_to(&ir->ids, 1);
-    array_extend_to(&ir->store->types, 1);
-    array_extend_to(&ir->store->names, 1);
-    array_extend_to(&ir->store->buckets, 64);
-    return ir;
-}
-
 static void free_changes(IrChanges *changes) {
     array_free(&changes->removed);
     array_free(&changes->added);
@@ -181,18 +168,36 @@ static void park_gap(Ir *ir, uint32_t offset) {
     text_move_gap(ir->text, offset);
 }
 
-const IrChanges *ir_edit(Ir *ir, Span span, Str replacement) {
-    recycle_removed(ir);
+/* `old` is the span that has become `length` bytes of new text. */
+static void catch_up(Ir *ir, Span old, uint32_t length) {
     bool was_empty = !ir_count(ir);
-    text_replace(ir->text, span, replacement);
-    reparse(ir, span, (uint32_t)replacement.length);
+    reparse(ir, old, length);
     if (!was_empty)
         follow_up(ir);
     for (unsigned roster = 0; roster < ROSTER_COUNT; roster++)
         update_roster(ir, roster);
-    park_gap(ir, span.start);
+    park_gap(ir, old.start);
     affected_find(ir);
     type_rebuild(ir, &ir->store->changes.affected);
+}
+
+Ir *ir_open(Text *text, Pace *pace) {
+    Ir *ir = memory_zeroed(1, sizeof *ir);
+    *ir = (Ir){.text = text, .pace = pace, .store = memory_zeroed(1, sizeof *ir->store)};
+    array_push(&ir->insts, (Inst){.opcode = OPCODE_UNKNOWN, .flags = INST_OPAQUE});
+    array_extend_to(&ir->operands, 1);
+    array_extend_to(&ir->ids, 1);
+    array_extend_to(&ir->store->types, 1);
+    array_extend_to(&ir->store->names, 1);
+    array_extend_to(&ir->store->buckets, 64);
+    catch_up(ir, (Span){0}, text_length(text));
+    return ir;
+}
+
+const IrChanges *ir_edit(Ir *ir, Span span, Str replacement) {
+    recycle_removed(ir);
+    text_replace(ir->text, span, replacement);
+    catch_up(ir, span, (uint32_t)replacement.length);
     return &ir->store->changes;
 }
 

@@ -4,6 +4,7 @@
  * reads as an opaque instruction without operands, or as an undefined id, so chains of lookups
  * need no checks. Pointers last until the next edit. Unless noted, a query takes constant time. */
 #pragma once
+#include "analysis/base/pace.h"
 #include "analysis/syntax/parser.h"
 #include "analysis/syntax/pattern.h"
 
@@ -74,6 +75,9 @@ typedef struct Ir {
     ARRAY(Operand) operands;
     ARRAY(Id) ids; /* likewise by IdRef; an id without definitions or mentions is unused */
     Text *text;
+    /* Of all long work on this buffer; may be null. An edit ticks it too, but cannot be given up,
+     * and nothing may look at the buffer in its pauses. */
+    Pace *pace;
     /* Instructions in the order of the text, with a gap at the last edit. */
     struct IrOrder {
         InstRef *slots;
@@ -83,7 +87,8 @@ typedef struct Ir {
     struct IrStore *store;
 } Ir;
 
-Ir *ir_new(void);
+/* Takes over the text, and parses it. The pace may be null. */
+Ir *ir_open(Text *text, Pace *pace);
 void ir_free(Ir *ir);
 /* Replaces a span of the text, and re-parses until the parser is back in step. */
 const IrChanges *ir_edit(Ir *ir, Span span, Str replacement);

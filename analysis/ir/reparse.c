@@ -176,6 +176,7 @@ void reparse(Ir *ir, Span old, uint32_t length) {
             keep_next(ir, parsed);
         else
             insert(ir, parsed);
+        pace_tick(ir->pace);
     }
     ir->order.shift += growth;
     regroup(ir, index, first_added);

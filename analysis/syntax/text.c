@@ -13,14 +13,6 @@ struct Text {
     uint32_t lines_before, lines_resume, line_capacity, shift;
 };
 
-Text *text_new(void) {
-    Text *text = memory_zeroed(1, sizeof *text);
-    text->bytes = memory_zeroed(1, 1);
-    text->lines = memory_zeroed(1, sizeof *text->lines);
-    text->lines_before = text->lines_resume = text->line_capacity = 1;
-    return text;
-}
-
 void text_free(Text *text) {
     free(text->bytes);
     free(text->lines);
@@ -76,16 +68,6 @@ uint32_t text_line_after(const Text *text, uint32_t line, uint32_t offset) {
     return line_between(text, line, stride < count - line ? line + stride : count, offset);
 }
 
-uint32_t text_line_from(const Text *text, uint32_t line, uint32_t offset) {
-    uint32_t count = text_line_count(text), step = 1;
-    for (; step < count - line && line_start(text, line + step) <= offset; step *= 2)
-        line += step;
-    while (step /= 2)
-        if (step < count - line && line_start(text, line + step) <= offset)
-            line += step;
-    return line;
-}
-
 Span text_line(const Text *text, uint32_t line) {
     uint32_t count = text_line_count(text), length = text_length(text);
     if (line >= count - 1)
@@ -120,22 +102,34 @@ uint32_t text_find(const Text *text, Span span, char byte) {
     return span.end;
 }
 
-void text_append(const Text *text, Span span, Builder *out) {
+static void visit(const Text *text, Span span, TextVisitor *visitor, void *data) {
     if (span.start < text->gap_start && span.end > text->gap_start) {
-        builder_add(out, text_view(text, (Span){span.start, text->gap_start}));
+        visitor(data, text_view(text, (Span){span.start, text->gap_start}));
         span.start = text->gap_start;
     }
-    builder_add(out, text_view(text, span));
+    visitor(data, text_view(text, span));
+}
+
+void text_visit_edited(const Text *text, TextEdits edits, TextVisitor *visitor, void *data) {
+    uint32_t done = 0;
+    ARRAY_EACH (edit, edits) {
+        visit(text, (Span){done, edit->span.start}, visitor, data);
+        visitor(data, edit->text);
+        done = edit->span.end;
+    }
+    visit(text, (Span){done, text_length(text)}, visitor, data);
+}
+
+static void append(void *builder, Str piece) {
+    builder_add(builder, piece);
+}
+
+void text_append(const Text *text, Span span, Builder *out) {
+    visit(text, span, append, out);
 }
 
 void text_append_edited(const Text *text, TextEdits edits, Builder *out) {
-    uint32_t done = 0;
-    for (uint32_t i = 0; i < edits.count; i++) {
-        text_append(text, (Span){done, edits.items[i].span.start}, out);
-        builder_add(out, edits.items[i].text);
-        done = edits.items[i].span.end;
-    }
-    text_append(text, (Span){done, text_length(text)}, out);
+    text_visit_edited(text, edits, append, out);
 }
 
 enum { COMPARED_AT_ONCE = 1024 };
@@ -201,6 +195,21 @@ static void note_line_end(Text *text, uint32_t offset) {
     text->lines[text->lines_before++] = offset + 1;
 }
 
+/* The span lies behind the gap. */
+static void note_line_ends(Text *text, Span span) {
+    Str bytes = text_view(text, span);
+    /* Nearly all text has no CR, and then memchr can skip to its line ends. */
+    bool has_cr = memchr(bytes.data, '\r', bytes.length);
+    for (uint32_t i = 0; i < bytes.length; i++) {
+        const char *at = has_cr ? bytes.data + i : memchr(bytes.data + i, '\n', bytes.length - i);
+        if (!at)
+            break;
+        i = (uint32_t)(at - bytes.data);
+        if (*at == '\n' || *at == '\r')
+            note_line_end(text, span.start + i);
+    }
+}
+
 void text_replace(Text *text, Span span, Str replacement) {
     assert(span.start <= span.end && span.end <= text_length(text));
     uint32_t length = (uint32_t)replacement.length;
@@ -216,15 +225,24 @@ void text_replace(Text *text, Span span, Str replacement) {
     text->shift += length - (span.end - span.start);
     if (span.start)
         note_line_end(text, span.start - 1);
-    /* Nearly all text has no CR, and then memchr can skip to its line ends. */
-    bool has_cr = length && memchr(replacement.data, '\r', length);
-    for (uint32_t i = 0; i < length; i++) {
-        const char *at =
-            has_cr ? replacement.data + i : memchr(replacement.data + i, '\n', length - i);
-        if (!at)
-            break;
-        i = (uint32_t)(at - replacement.data);
-        if (*at == '\n' || *at == '\r')
-            note_line_end(text, span.start + i);
-    }
+    note_line_ends(text, (Span){span.start, span.start + length});
+}
+
+Text *text_adopt(char *block, Span span) {
+    Text *text = memory_zeroed(1, sizeof *text);
+    *text = (Text){.bytes = memory_resize(block, span.end, 1),
+                   .gap_end = span.start,
+                   .capacity = span.end,
+                   .lines = memory_zeroed(1, sizeof *text->lines),
+                   .lines_before = 1,
+                   .lines_resume = 1,
+                   .line_capacity = 1};
+    note_line_ends(text, (Span){0, text_length(text)});
+    return text;
+}
+
+Text *text_copy(Str bytes) {
+    Builder copy = {0};
+    builder_add(&copy, bytes);
+    return text_adopt(copy.data, (Span){0, (uint32_t)copy.length});
 }

@@ -25,7 +25,9 @@ typedef struct TextEdits {
 
 typedef struct Text Text;
 
-Text *text_new(void);
+/* Takes over a block of the heap, or null, in which the span is the text. */
+Text *text_adopt(char *block, Span span);
+Text *text_copy(Str bytes);
 void text_free(Text *text);
 /* Costs the size of the change plus its distance from the last one. Moves the gap to it. */
 void text_replace(Text *text, Span span, Str replacement);
@@ -39,8 +41,6 @@ uint32_t text_line_count(const Text *text);
 uint32_t text_line_of(const Text *text, uint32_t offset);
 /* The same, but in next to no time if that is a few lines after `line`. */
 uint32_t text_line_after(const Text *text, uint32_t line, uint32_t offset);
-/* The same for an offset on or below `line`, in time logarithmic in the distance. */
-uint32_t text_line_from(const Text *text, uint32_t line, uint32_t offset);
 /* Without the line end. Past the last line: an empty span at the end of the text. */
 Span text_line(const Text *text, uint32_t line);
 /* The line that holds `offset`, likewise. Logarithmic time. */
@@ -52,7 +52,9 @@ char text_byte(const Text *text, uint32_t offset);
  * line and every instruction; for longer spans use text_append. */
 Str text_view(const Text *text, Span span);
 void text_append(const Text *text, Span span, Builder *out);
-/* Appends the whole text, with the edits applied. */
+/* These give the whole text with the edits applied: piece by piece, or appended. */
+typedef void TextVisitor(void *data, Str piece);
+void text_visit_edited(const Text *text, TextEdits edits, TextVisitor *visitor, void *data);
 void text_append_edited(const Text *text, TextEdits edits, Builder *out);
 /* The least edit that turns the text into `wanted`. Its text is a slice of `wanted`. */
 TextEdit text_difference(const Text *text, Str wanted);

@@ -2,7 +2,8 @@
 #include "server/cli/input.h"
 
 static Status explain(const Invocation *invocation, Input *input) {
-    input_print_edited(input, explain_edits(invocation->arena, input->module));
+    (void)invocation;
+    explain_write(input->module, output_write);
     return STATUS_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "server/cli/input.h"
 
 #include "analysis/check/checker.h"
+#include "protocol/bytes.h"
 #include "server/tools.h"
 
 #include <errno.h>
@@ -14,37 +15,53 @@ static void fail(Input *input, Status status, Str problem) {
 }
 
 /* Returns why it failed, or null. */
-static const char *read_all(FILE *file, Builder *bytes) {
+static const char *read_all(FILE *file, Bytes *bytes) {
+    enum { LEAST_READ = 64 << 10 };
     static const char too_large[] = "it is over the limit of 512 MiB";
     struct stat info;
     if (!file || fstat(fileno(file), &info))
         return uv_strerror(uv_translate_sys_error(errno));
     if (info.st_size > (off_t)TEXT_MAX_BYTES)
         return too_large;
-    char chunk[64 << 10];
-    while (!feof(file) && !ferror(file) && bytes->length <= TEXT_MAX_BYTES)
-        builder_add(bytes, (Str){chunk, fread(chunk, 1, sizeof chunk, file)});
+    size_t size = (size_t)info.st_size + LEAST_READ;
+    do
+        bytes->length += fread(bytes_room(bytes, size), 1, size, file);
+    while (!feof(file) && !ferror(file) && bytes->length <= TEXT_MAX_BYTES);
     if (ferror(file))
         return uv_strerror(uv_translate_sys_error(errno));
     return bytes->length > TEXT_MAX_BYTES ? too_large : NULL;
 }
 
-static void parse(Input *input, Arena *arena, Str bytes) {
+static void open_text(Input *input, Text *text) {
+    input->module = module_open(text, NULL);
+    input->ir = module_ir(input->module);
+}
+
+static void open_binary(Input *input, Arena *arena, Str binary) {
     Arena scratch = {0};
-    input->is_binary = tools_is_binary(bytes);
-    ToolsOutput text = {.ok = true, .bytes = bytes};
-    const char *problem = input->is_binary ? NULL : checker_encoding_problem(bytes);
-    if (input->is_binary)
-        text = tools_disassemble(&scratch, bytes);
-    if (problem || !text.ok) {
-        fail(input, STATUS_FAILED, str_copy(arena, problem ? str_of(problem) : text.bytes));
-    } else if (text.bytes.length > TEXT_MAX_BYTES) {
+    ToolsOutput text = tools_disassemble(&scratch, binary);
+    if (!text.ok)
+        fail(input, STATUS_FAILED, str_copy(arena, text.bytes));
+    else if (text.bytes.length > TEXT_MAX_BYTES)
         fail(input, STATUS_UNUSABLE, STR("its assembly is over the limit of 512 MiB"));
-    } else {
-        input->module = module_open(text.bytes);
-        input->ir = module_ir(input->module);
-    }
+    else
+        open_text(input, text_copy(text.bytes));
     arena_free(&scratch);
+}
+
+/* May take the bytes, and leave them empty. */
+static void parse(Input *input, Arena *arena, Bytes *bytes) {
+    Str view = {bytes->data, bytes->length};
+    input->is_binary = tools_is_binary(view);
+    const char *problem = input->is_binary ? NULL : checker_encoding_problem(view);
+    if (input->is_binary) {
+        open_binary(input, arena, view);
+    } else if (problem) {
+        fail(input, STATUS_FAILED, str_of(problem));
+    } else {
+        open_text(input, text_adopt(bytes->data, (Span){0, (uint32_t)bytes->length}));
+        *bytes = (Bytes){0};
+    }
 }
 
 /* command_run has seen that the text has a '='. */
@@ -62,15 +79,15 @@ Input input_load(const Invocation *invocation, const char *path) {
     bool is_stdin = !strcmp(path, "-");
     Input input = {.path = path, .name = is_stdin ? "<stdin>" : path};
     FILE *file = is_stdin ? stdin : fopen(path, "rb");
-    Builder bytes = {0};
+    Bytes bytes = {0};
     const char *failure = read_all(file, &bytes);
     if (file && !is_stdin)
         (void)fclose(file);
     if (failure)
         fail(&input, STATUS_UNUSABLE, str_format(invocation->arena, "cannot be read: %s", failure));
     else
-        parse(&input, invocation->arena, builder_view(&bytes));
-    builder_free(&bytes);
+        parse(&input, invocation->arena, &bytes);
+    bytes_free(&bytes);
     ARRAY_EACH (given, invocation->options)
         if (input.status == STATUS_OK && !strcmp(given->option->name, "--assume"))
             assume(&input, invocation->arena, given->value);
@@ -95,22 +112,20 @@ void input_warn_of_unread_text(const Invocation *invocation, const Input *input)
                      input_line(input, first.span.start), STR_ARG(first.message));
 }
 
-void input_print_edited(const Input *input, TextEdits edits) {
-    enum { PIECE_BYTES = 64 << 10 };
-    const Text *text = input->ir->text;
-    Builder piece = {0};
-    uint32_t done = 0;
-    ARRAY_EACH (edit, edits) {
-        text_append(text, (Span){done, edit->span.start}, &piece);
-        builder_add(&piece, edit->text);
-        done = edit->span.end;
-        /* A terminal is shown a CR only together with its LF. */
-        if (piece.length >= PIECE_BYTES && piece.data[piece.length - 1] != '\r') {
-            output_write(builder_view(&piece));
-            builder_truncate(&piece, 0);
-        }
+static void print_piece(void *pending, Str piece) {
+    enum { BATCH_BYTES = 64 << 10 };
+    Builder *batch = pending;
+    builder_add(batch, piece);
+    /* A terminal is shown a CR only together with its LF. */
+    if (batch->length >= BATCH_BYTES && batch->data[batch->length - 1] != '\r') {
+        output_write(builder_view(batch));
+        builder_truncate(batch, 0);
     }
-    text_append(text, (Span){done, text_length(text)}, &piece);
-    output_write(builder_view(&piece));
-    builder_free(&piece);
+}
+
+void input_print_edited(const Input *input, TextEdits edits) {
+    Builder batch = {0};
+    text_visit_edited(input->ir->text, edits, print_piece, &batch);
+    output_write(builder_view(&batch));
+    builder_free(&batch);
 }

@@ -293,7 +293,7 @@ static void resolve_action(Request *request) {
 
 static const Method methods[] = {
     {"textDocument/codeAction", NEEDS_RANGE, list_actions},
-    {"codeAction/resolve", NEEDS_NOTHING, resolve_action},
+    {"codeAction/resolve", NEEDS_ITEM, resolve_action},
     {"workspace/executeCommand", NEEDS_NOTHING, commands_execute},
     {0},
 };

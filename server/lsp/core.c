@@ -48,8 +48,8 @@ static void target(Request *request) {
 }
 
 static const Method methods[] = {
-    {"initialize", NEEDS_NOTHING, initialize},
-    {"shutdown", NEEDS_NOTHING, shut_down},
+    {"initialize", NEEDS_SERVER, initialize},
+    {"shutdown", NEEDS_SERVER, shut_down},
     {"spirv/facts", NEEDS_DOCUMENT, facts},
     {"spirv/target", NEEDS_DOCUMENT, target},
     {0},

@@ -113,7 +113,7 @@ static void selections(Request *request) {
         within.end = offsets[i] > within.end ? offsets[i] : within.end;
     }
     Regions regions =
-        count ? regions_find(request->arena, request->ir, within, NULL) : (Regions){0};
+        count ? regions_find(request->arena, request->ir, within, request->pace) : (Regions){0};
     writer_array(out, NULL);
     for (size_t i = 0; i < count; i++) {
         Regions around = regions_around(request->arena, request->ir, regions, offsets[i]);
@@ -138,6 +138,8 @@ static void reply_diagram(Request *request, Diagram diagram) {
         writer_null(out, "function");
     writer_array(out, "nodes");
     ARRAY_EACH (node, diagram.nodes) {
+        if (!pace_tick(request->pace))
+            return;
         writer_object(out, NULL);
         reply_str(out, "id", diagram_node_id(arena, ir, *node));
         reply_str(out, "label", diagram_node_label(arena, ir, *node));
@@ -147,6 +149,8 @@ static void reply_diagram(Request *request, Diagram diagram) {
     writer_end_array(out);
     writer_array(out, "edges");
     ARRAY_EACH (edge, diagram.edges) {
+        if (!pace_tick(request->pace))
+            return;
         writer_object(out, NULL);
         reply_str(out, "from", diagram_node_id(arena, ir, edge->from));
         reply_str(out, "to", diagram_node_id(arena, ir, edge->to));
@@ -190,10 +194,10 @@ static const Method methods[] = {
     {"textDocument/documentSymbol", NEEDS_DOCUMENT, navigation_document_symbols},
     {"workspace/symbol", NEEDS_NOTHING, navigation_workspace_symbols},
     {"textDocument/foldingRange", NEEDS_DOCUMENT, folding},
-    {"textDocument/selectionRange", NEEDS_DOCUMENT, selections},
+    {"textDocument/selectionRange", NEEDS_POSITIONS, selections},
     {"textDocument/prepareCallHierarchy", NEEDS_POSITION, navigation_prepare_calls},
-    {"callHierarchy/incomingCalls", NEEDS_NOTHING, navigation_incoming_calls},
-    {"callHierarchy/outgoingCalls", NEEDS_NOTHING, navigation_outgoing_calls},
+    {"callHierarchy/incomingCalls", NEEDS_ITEM, navigation_incoming_calls},
+    {"callHierarchy/outgoingCalls", NEEDS_ITEM, navigation_outgoing_calls},
     {"textDocument/semanticTokens/full", NEEDS_DOCUMENT, navigation_tokens_full},
     {"textDocument/semanticTokens/full/delta", NEEDS_DOCUMENT, navigation_tokens_delta},
     {"textDocument/semanticTokens/range", NEEDS_RANGE, navigation_tokens_range},

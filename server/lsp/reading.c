@@ -47,7 +47,6 @@ static void write_hint(Request *request, const Hint *hint, Builder *text) {
 
 static void inlay_hints(Request *request) {
     Reader reader = reader_open(request->module);
-    reader.pace = request->pace;
     Hints hints = {0};
     hints_in(&reader, request->span, &request->settings->hints, &hints);
     writer_array(request->out, NULL);
@@ -104,7 +103,6 @@ static bool resolves_lenses(const Client *client) {
 static void code_lenses(Request *request) {
     bool is_lazy = resolves_lenses(request->client);
     Reader reader = reader_open(request->module);
-    reader.pace = request->pace;
     Lenses lenses = {0};
     lenses_all(&reader, &request->settings->lenses, &lenses);
     writer_array(request->out, NULL);
@@ -150,7 +148,7 @@ static const Method methods[] = {
     {"textDocument/hover", NEEDS_POSITION, hover},
     {"textDocument/inlayHint", NEEDS_RANGE, inlay_hints},
     {"textDocument/codeLens", NEEDS_DOCUMENT, code_lenses},
-    {"codeLens/resolve", NEEDS_NOTHING, resolve_lens},
+    {"codeLens/resolve", NEEDS_ITEM, resolve_lens},
     {0},
 };
 

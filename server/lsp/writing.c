@@ -186,7 +186,7 @@ static void format_document(Request *request) {
 
 static const Method methods[] = {
     {"textDocument/completion", NEEDS_POSITION, complete},
-    {"completionItem/resolve", NEEDS_NOTHING, resolve_completion},
+    {"completionItem/resolve", NEEDS_ITEM, resolve_completion},
     {"textDocument/signatureHelp", NEEDS_POSITION, help_with_signature},
     {"textDocument/prepareRename", NEEDS_POSITION, prepare_rename},
     {"textDocument/rename", NEEDS_POSITION, perform_rename},

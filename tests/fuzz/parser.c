@@ -31,7 +31,7 @@ static void check_diagnostics(Module *module) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    Module *module = module_open((Str){(const char *)data, size});
+    Module *module = module_open(text_copy((Str){(const char *)data, size}), NULL);
     check_spans(module_ir(module));
     check_diagnostics(module);
     Writer out = {0};

@@ -132,7 +132,8 @@ static void compare_with_fresh(Document *edited) {
     const Text *text = module_ir(edited->module)->text;
     Builder bytes = {0};
     text_append(text, (Span){0, text_length(text)}, &bytes);
-    Document *fresh = document_open(edited->uri, builder_view(&bytes), edited->encoding);
+    Document *fresh =
+        document_open(edited->uri, text_copy(builder_view(&bytes)), edited->encoding, NULL);
     Writer found = {0}, expected = {0};
     write_findings(&found, edited);
     write_findings(&expected, fresh);

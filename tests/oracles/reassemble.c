@@ -106,8 +106,7 @@ static void compare_words(const Ir *ir, const spv_binary_t *binary) {
 }
 
 static void compare(spv_context context, Str text) {
-    Ir *ir = ir_new();
-    ir_edit(ir, (Span){0, 0}, text);
+    Ir *ir = ir_open(text_copy(text), NULL);
     InstRef error = first_with(ir, INST_HAS_ERROR);
     spv_binary binary = NULL;
     spv_diagnostic diagnostic = NULL;

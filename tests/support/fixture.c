@@ -6,7 +6,7 @@
 
 /* Asks for facts at each line end, so that a stale one would survive into the answer. */
 static Module *type_in(Str text) {
-    Module *module = module_open(STR(""));
+    Module *module = module_open(text_copy(STR("")), NULL);
     const Ir *ir = module_ir(module);
     for (uint32_t at = 0; at < text.length; at++) {
         module_edit(module, (Span){at, at}, str_slice(text, at, at + 1));
@@ -24,7 +24,7 @@ Fixture fixture_new(const char *source, FixtureWay way) {
         fixture.cursor = (uint32_t)(marker - source);
         text = str_format(&fixture.arena, "%.*s%s", (int)fixture.cursor, source, marker + 2);
     }
-    fixture.module = way == FIXTURE_TYPED ? type_in(text) : module_open(text);
+    fixture.module = way == FIXTURE_TYPED ? type_in(text) : module_open(text_copy(text), NULL);
     fixture.ir = module_ir(fixture.module);
     return fixture;
 }

@@ -59,7 +59,7 @@ static void check_format(Arena *arena, const Ir *ir, Span range) {
     check_same_words(before, edited(arena, ir, format_edits(arena, ir, range, NULL)));
     Str after = edited(arena, ir, format_edits(arena, ir, (Span){0, text_length(ir->text)}, NULL));
     check_same_words(before, after);
-    Module *again = module_open(after);
+    Module *again = module_open(text_copy(after), NULL);
     TextEdits more = format_edits(arena, module_ir(again), (Span){0, (uint32_t)after.length}, NULL);
     ck_assert_msg(!more.count, "formats again at: %.60s", after.data + more.items[0].span.start);
     ck_assert_uint_eq(ir_count(module_ir(again)), ir_count(ir));

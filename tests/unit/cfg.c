@@ -15,7 +15,7 @@ typedef struct Function {
 
 /* Takes the text of the blocks, and frees it. */
 static Function function_of(Builder *blocks) {
-    Function function = {.ir = ir_new()};
+    Function function = {.ir = ir_open(text_copy(STR("")), NULL)};
     Str text = str_format(&function.arena,
                           "%%int = OpTypeInt 32 1\n%%f = OpFunction %%int None %%fn\n"
                           "%%p = OpFunctionParameter %%int\n%.*sOpFunctionEnd\n",

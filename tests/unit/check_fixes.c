@@ -4,7 +4,7 @@
 #include "tests/support/suite.h"
 
 static void expect_no_errors(Str text) {
-    Module *module = module_open(text);
+    Module *module = module_open(text_copy(text), NULL);
     Checker *checker = checker_new(module, (CheckOptions){0});
     ck_assert_msg(!checker_has_errors(checker), "%s",
                   checker_diagnostics(checker).items[0].message.data);

@@ -14,7 +14,7 @@ static Span whole(const Fixture *fixture) {
 static void formatted(Fixture *fixture, Builder *out) {
     text_append_edited(fixture->ir->text,
                        format_edits(&fixture->arena, fixture->ir, whole(fixture), NULL), out);
-    Module *again = module_open(builder_view(out));
+    Module *again = module_open(text_copy(builder_view(out)), NULL);
     Span all = {0, (uint32_t)out->length};
     ck_assert_uint_eq(format_edits(&fixture->arena, module_ir(again), all, NULL).count, 0);
     module_close(again);

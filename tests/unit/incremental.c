@@ -84,7 +84,8 @@ static Str text_of(Arena *arena, const Ir *ir, Span span) {
 static void check_against_fresh(Module *module, uint64_t seed) {
     Arena arena = {0};
     const Ir *ir = module_ir(module);
-    Module *fresh = module_open(text_of(&arena, ir, (Span){0, text_length(ir->text)}));
+    Module *fresh =
+        module_open(text_copy(text_of(&arena, ir, (Span){0, text_length(ir->text)})), NULL);
     Str got = dump(&arena, module), wanted = dump(&arena, fresh);
     size_t line = 0;
     for (size_t at = 0; at < got.length && got.data[at] == wanted.data[at]; at++)
@@ -167,7 +168,7 @@ static void edit_at_random(uint64_t seed, bool big_loop, unsigned edits) {
     Arena arena = {0};
     Builder source = {0};
     program_make(&source, &random, big_loop);
-    Module *module = module_open(builder_finish(&source, &arena));
+    Module *module = module_open(text_copy(builder_finish(&source, &arena)), NULL);
     const Ir *ir = module_ir(module);
     ARRAY(TextEdit) undo = {0};
     for (unsigned i = 0; i < edits; i++) {

@@ -82,7 +82,7 @@ START_TEST(a_distant_quote_closes_a_string) {
 END_TEST
 
 START_TEST(an_edit_replaces_only_what_it_changes) {
-    Ir *ir = ir_new();
+    Ir *ir = ir_open(text_copy(STR("")), NULL);
     ir_edit(ir, (Span){0}, STR("%a = OpLabel\n%b = OpIAdd %t %x %y\n%c = OpNot %t %b\n"));
     ck_assert_uint_eq(ir_edit(ir, (Span){13, 13}, STR("  ; note\n"))->added.count, 0);
     const IrChanges *changes = ir_edit(ir, (Span){41, 42}, STR("z"));
@@ -94,7 +94,7 @@ START_TEST(an_edit_replaces_only_what_it_changes) {
 END_TEST
 
 START_TEST(typing_leaves_no_dead_names_behind) {
-    Ir *ir = ir_new();
+    Ir *ir = ir_open(text_copy(STR("")), NULL);
     ir_edit(ir, (Span){0}, STR("%00000 = OpLabel\n"));
     for (int i = 0; i < 5000; i++) {
         Builder name = {0};

@@ -31,7 +31,7 @@ static void check_lines(const Text *text, Str model) {
 START_TEST(follows_a_plain_string_through_random_edits) {
     Random random = {1};
     Arena arena = {0};
-    Text *text = text_new();
+    Text *text = text_copy(STR(""));
     Str model = STR("");
     for (int round = 0; round < 3000; round++) {
         uint32_t start = random_below(&random, model.length + 1);
