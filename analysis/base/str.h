@@ -1,6 +1,7 @@
 /* Byte strings: a borrowed slice, and a builder. Either may hold any bytes, NUL included. */
 #pragma once
 #include "analysis/base/arena.h"
+#include "analysis/base/map.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -33,12 +34,26 @@ static inline bool str_equal(Str a, Str b) {
     return a.length == b.length && str_starts_with(a, b);
 }
 
-/* FNV-1a. The grammar generator bakes it into its tables. */
+static inline uint32_t str_four_bytes(const char *at) {
+    uint32_t bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
+}
+
+/* Takes eight bytes at a time, and the rest in loads that overlap, so that short words of different
+ * lengths take the same branches. The grammar generator bakes it into its tables. */
 static inline uint32_t str_hash(Str str) {
-    uint32_t hash = 2166136261U;
-    for (size_t i = 0; i < str.length; i++)
-        hash = (hash ^ (unsigned char)str.data[i]) * 16777619U;
-    return hash ^ hash >> 15;
+    const char *at = str.data;
+    uint32_t hash = (uint32_t)str.length;
+    size_t rest = str.length;
+    for (; rest > 8; at += 8, rest -= 8)
+        hash = map_mix(hash, map_pair(str_four_bytes(at), str_four_bytes(at + 4)));
+    if (str.length >= 4)
+        return map_mix(hash, map_pair(str_four_bytes(rest >= 4 ? at : at + rest - 4),
+                                      str_four_bytes(at + rest - 4)));
+    return rest ? map_mix(hash,
+                          (uint8_t)at[0] << 16 | (uint8_t)at[rest / 2] << 8 | (uint8_t)at[rest - 1])
+                : 0;
 }
 
 /* These results are followed by a NUL. */

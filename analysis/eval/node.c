@@ -6,7 +6,7 @@
 
 #include <assert.h>
 
-enum { MAX_RULE_DEPTH = 6, FIRST_BUCKETS = 16, FEW_OPERANDS = 8 };
+enum { MAX_RULE_DEPTH = 6, FIRST_BUCKETS = 16, FEW_OPERANDS = 8, FEW_NODES = 6 };
 
 /* Set in the hash of every node that is in the table. */
 #define INTERNED (UINT32_C(1) << 31)
@@ -17,35 +17,46 @@ static void start(Graph *graph) {
     array_extend_to(&graph->nodes, 1);
     array_extend_to(&graph->details, 1);
     array_extend_to(&graph->words, 1);
-    array_extend_to(&graph->buckets, FIRST_BUCKETS);
+    array_extend_to(&graph->constants.buckets, FIRST_BUCKETS);
+    array_extend_to(&graph->expressions.buckets, FIRST_BUCKETS);
 }
 
-static NodeRef *bucket_of(const Graph *graph, uint32_t hash) {
-    return &graph->buckets.items[hash & (graph->buckets.count - 1)];
+static NodeRef *bucket_of(const NodeTable *table, uint32_t hash) {
+    return &table->buckets.items[hash & (table->buckets.count - 1)];
+}
+
+/* Null if the node is not interned. */
+static NodeTable *table_of(Graph *graph, const Node *node) {
+    if (!node->hash)
+        return NULL;
+    return node->code == NODE_CONSTANT ? &graph->constants : &graph->expressions;
 }
 
 /* Newer nodes go first in a bucket, so that a rewind only ever takes off the first. */
-static void enter(Graph *graph, NodeRef ref) {
+static void enter(Graph *graph, NodeTable *table, NodeRef ref) {
     Node *node = &graph->nodes.items[ref];
-    if (!node->hash)
-        return;
-    node->chain = *bucket_of(graph, node->hash);
-    *bucket_of(graph, node->hash) = ref;
+    node->chain = *bucket_of(table, node->hash);
+    *bucket_of(table, node->hash) = ref;
+}
+
+static void grow(Graph *graph, NodeTable *table) {
+    uint32_t size = table->buckets.count * 4;
+    table->buckets.count = 0;
+    array_extend_to(&table->buckets, size);
+    for (NodeRef ref = 1; ref < graph->nodes.count; ref++)
+        if (table_of(graph, node_at(graph, ref)) == table)
+            enter(graph, table, ref);
 }
 
 static NodeRef add(Graph *graph, Node node) {
     NodeRef ref = graph->nodes.count;
     node.number = ref;
     array_push(&graph->nodes, node);
-    if (ref < graph->buckets.count) {
-        enter(graph, ref);
-        return ref;
-    }
-    uint32_t size = graph->buckets.count * 4;
-    graph->buckets.count = 0;
-    array_extend_to(&graph->buckets, size);
-    for (NodeRef each = 1; each <= ref; each++)
-        enter(graph, each);
+    NodeTable *table = table_of(graph, &node);
+    if (table && ++table->count > table->buckets.count)
+        grow(graph, table);
+    else if (table)
+        enter(graph, table, ref);
     return ref;
 }
 
@@ -59,9 +70,9 @@ NodeRef node_constant(Graph *graph, const Value *value) {
         return node_opaque(graph, value ? value->type : NULL, 0, value);
     start(graph);
     uint32_t hash = value_hash(value) | INTERNED;
-    for (NodeRef ref = *bucket_of(graph, hash); ref; ref = node_at(graph, ref)->chain) {
+    for (NodeRef ref = *bucket_of(&graph->constants, hash); ref; ref = node_at(graph, ref)->chain) {
         const Node *node = node_at(graph, ref);
-        if (node->hash == hash && node->code == NODE_CONSTANT && value_equal(node->value, value))
+        if (node->value == value || (node->hash == hash && value_equal(node->value, value)))
             return ref;
     }
     return add(graph,
@@ -114,23 +125,27 @@ static Node draft(Graph *graph, const Expression *expression) {
     return node;
 }
 
-static NodeRef find(const Graph *graph, const Node *wanted) {
+static bool is_same(const Graph *graph, const Node *node, const Node *wanted) {
     const uint32_t *words = graph->words.items;
-    size_t size = ((size_t)wanted->arg_count + wanted->literal_count) * sizeof *words;
-    /* A node is newer than its arguments, so the rest of the bucket need not be read from memory.
-     */
-    NodeRef newest = 0;
+    return node->hash == wanted->hash && node->code == wanted->code && node->type == wanted->type &&
+           node->mode == wanted->mode && node->arg_count == wanted->arg_count &&
+           node->literal_count == wanted->literal_count &&
+           !memcmp(words + node->words, words + wanted->words,
+                   ((size_t)node->arg_count + node->literal_count) * sizeof *words);
+}
+
+/* A node is newer than its arguments, and mostly only a few nodes are. Those are in the cache, and
+ * the table of a big function is not. */
+static NodeRef find(const Graph *graph, const Node *wanted) {
+    const NodeRef *args = graph->words.items + wanted->words;
+    NodeRef newest = 0, last = graph->nodes.count - 1;
     for (uint32_t i = 0; i < wanted->arg_count; i++)
-        newest = words[wanted->words + i] > newest ? words[wanted->words + i] : newest;
-    for (NodeRef ref = *bucket_of(graph, wanted->hash); ref > newest;
-         ref = node_at(graph, ref)->chain) {
-        const Node *node = node_at(graph, ref);
-        if (node->hash == wanted->hash && node->code == wanted->code &&
-            node->type == wanted->type && node->mode == wanted->mode &&
-            node->arg_count == wanted->arg_count && node->literal_count == wanted->literal_count &&
-            !memcmp(words + node->words, words + wanted->words, size))
+        newest = args[i] > newest ? args[i] : newest;
+    bool scans = last - newest <= FEW_NODES;
+    for (NodeRef ref = scans ? last : *bucket_of(&graph->expressions, wanted->hash); ref > newest;
+         ref = scans ? ref - 1 : node_at(graph, ref)->chain)
+        if (is_same(graph, node_at(graph, ref), wanted))
             return ref;
-    }
     return 0;
 }
 
@@ -342,8 +357,11 @@ GraphMark graph_mark(const Graph *graph) {
 void graph_rewind(Graph *graph, GraphMark mark) {
     while (graph->nodes.count > mark.nodes) {
         const Node *node = &graph->nodes.items[--graph->nodes.count];
-        if (node->hash)
-            *bucket_of(graph, node->hash) = node->chain;
+        NodeTable *table = table_of(graph, node);
+        if (table) {
+            *bucket_of(table, node->hash) = node->chain;
+            table->count--;
+        }
     }
     graph->details.count = mark.details;
     graph->words.count = mark.words;
@@ -355,5 +373,6 @@ void graph_free(Graph *graph) {
     array_free(&graph->nodes);
     array_free(&graph->details);
     array_free(&graph->words);
-    array_free(&graph->buckets);
+    array_free(&graph->constants.buckets);
+    array_free(&graph->expressions.buckets);
 }

@@ -60,14 +60,20 @@ typedef struct NodeDetail {
 
 typedef struct RuleBook RuleBook;
 
+typedef struct NodeTable {
+    U32Array buckets;
+    uint32_t count;
+} NodeTable;
+
 /* Zero it and set `rules`, which may be null. */
 typedef struct Graph {
     const RuleBook *rules;
     Arena arena; /* for values */
     ARRAY(Node) nodes;
     ARRAY(NodeDetail) details;
-    U32Array words, buckets;
-    uint32_t depth; /* of rules that make nodes that try rules */
+    U32Array words;
+    NodeTable constants, expressions; /* apart, since a few constants are looked up all the time */
+    uint32_t depth;                   /* of rules that make nodes that try rules */
 } Graph;
 
 typedef struct Expression {

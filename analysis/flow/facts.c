@@ -34,6 +34,7 @@ Fact facts_of(Module *module, InstRef ref) {
     Fact fact = {.value = node->value,
                  .node = record->node,
                  .number = node->number,
+                 .is_in_loop = sweep->cfg->blocks[record->block].loop,
                  .reads_unset = record->reads_unset};
     if (record->is_written)
         fact.undefined = node_detail(&sweep->graph, record->node)->undefined;

@@ -17,6 +17,7 @@ typedef struct Fact {
     NodeRef number; /* the value number, within its function */
     /* Dominates it, has its number, and can legally replace it. */
     InstRef redundant_with;
+    bool is_in_loop;
     bool reads_unset; /* it loads a local that no store can have reached */
 } Fact;
 

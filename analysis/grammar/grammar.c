@@ -6,7 +6,7 @@ const GrammarEntry *grammar_by_name(const GrammarTable *table, Str name) {
     uint32_t at = str_hash(name) & table->name_mask;
     for (; table->by_name[at]; at = (at + 1) & table->name_mask) {
         const GrammarEntry *entry = &table->items[table->by_name[at] - 1];
-        if (str_equal(name, str_of(entry->name)))
+        if (str_equal(name, (Str){entry->name, entry->name_length}))
             return entry;
     }
     return NULL;
@@ -92,21 +92,14 @@ GrammarImport grammar_import(Str name) {
     return import;
 }
 
-static bool name_starts_with(const GrammarEntry *entry, const char *prefix) {
-    return !strncmp(entry->name, prefix, strlen(prefix));
-}
-
 bool grammar_is_type(uint32_t opcode) {
     const GrammarEntry *entry = grammar_opcode(opcode);
-    return entry && entry->name[2] == 'T' && name_starts_with(entry, "OpType") &&
-           grammar_has_result(entry);
+    return entry && entry->declares_type;
 }
 
 bool grammar_is_constant(uint32_t opcode) {
     const GrammarEntry *entry = grammar_opcode(opcode);
-    return entry && (entry->name[2] == 'C' || entry->name[2] == 'S') &&
-           (name_starts_with(entry, "OpConstant") || name_starts_with(entry, "OpSpecConstant")) &&
-           grammar_has_result(entry);
+    return entry && entry->declares_constant;
 }
 
 bool grammar_is_variable(uint32_t opcode) {

@@ -41,7 +41,9 @@ typedef struct GrammarEntry {
     uint32_t value;
     uint32_t version, last_version; /* as in a module's header, or GRAMMAR_NO_VERSION */
     uint8_t slot_count, capability_count, extension_count;
+    uint8_t name_length;
     bool is_alias; /* another name for the entry before it */
+    bool declares_type, declares_constant;
 } GrammarEntry;
 
 typedef struct GrammarTable {

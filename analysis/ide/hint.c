@@ -107,7 +107,7 @@ static Hint result_hint(const Hinting *hinting) {
         return undefined_hint(hinting, fact.undefined);
     if (!inst->function || (fact.value && fact.value->complete))
         return value_hint(hinting, fact.value);
-    Hint hint = induction_hint(hinting);
+    Hint hint = fact.is_in_loop ? induction_hint(hinting) : (Hint){0};
     if (!hint.label.length)
         hint = simplified_hint(hinting, fact);
     /* What is known of a construction's parts is already said of its operands. */

@@ -37,7 +37,8 @@ void affected_find(Ir *ir) {
     U32Array *affected = &changes->affected;
     if (changes->added.count == ir_count(ir) && !changes->removed.count) {
         ARRAY_EACH (ref, changes->added)
-            affect(ir, ir_inst(ir, *ref)->result);
+            if (ir_is_global(ir, *ref))
+                affect(ir, ir_inst(ir, *ref)->result);
     } else {
         ARRAY_EACH (ref, changes->removed)
             affect_targets(ir, *ref);

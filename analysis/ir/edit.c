@@ -121,33 +121,33 @@ static void follow_up(Ir *ir) {
     drop_removed(ir, &ir->store->changes.regrouped);
 }
 
-static bool is_on_roster(const Inst *inst, Roster roster) {
-    if (roster == ROSTER_OPEN_STRINGS)
-        return inst->flags & INST_OPEN_STRING;
-    if (roster == ROSTER_HIDING_IDS)
-        return ir_may_hide_ids(inst);
-    if (roster == ROSTER_FUNCTIONS)
-        return inst->opcode == SpvOpFunction;
-    return (inst->opcode >= SpvOpExtension && inst->opcode <= SpvOpCapability &&
-            inst->opcode != SpvOpExtInst) ||
-           inst->opcode == SpvOpExecutionModeId;
+/* A bit for each Roster. */
+static unsigned rosters_of(const Inst *inst) {
+    bool is_preamble = (inst->opcode >= SpvOpExtension && inst->opcode <= SpvOpCapability &&
+                        inst->opcode != SpvOpExtInst) ||
+                       inst->opcode == SpvOpExecutionModeId;
+    return (inst->opcode == SpvOpFunction) << ROSTER_FUNCTIONS | is_preamble << ROSTER_PREAMBLE |
+           (inst->flags & INST_OPEN_STRING ? 1 << ROSTER_OPEN_STRINGS : 0) |
+           ir_may_hide_ids(inst) << ROSTER_HIDING_IDS;
 }
 
-static void update_roster(Ir *ir, Roster roster) {
-    const IrChanges *changes = &ir->store->changes;
-    U32Array *members = &ir->store->rosters[roster];
-    bool changed = false;
-    ARRAY_EACH (ref, changes->removed)
-        changed |= is_on_roster(ir_inst(ir, *ref), roster);
-    ARRAY_EACH (ref, changes->added) {
-        if (is_on_roster(ir_inst(ir, *ref), roster)) {
-            array_push(members, *ref);
-            changed = true;
-        }
+static void update_rosters(Ir *ir) {
+    IrStore *store = ir->store;
+    unsigned changed = 0;
+    ARRAY_EACH (ref, store->changes.removed)
+        changed |= rosters_of(ir_inst(ir, *ref));
+    ARRAY_EACH (ref, store->changes.added) {
+        unsigned rosters = rosters_of(ir_inst(ir, *ref));
+        changed |= rosters;
+        for (unsigned roster = 0; rosters >> roster; roster++)
+            if (rosters >> roster & 1)
+                array_push(&store->rosters[roster], *ref);
     }
-    if (changed) {
-        drop_removed(ir, members);
-        ir_sort(ir, members);
+    for (unsigned roster = 0; roster < ROSTER_COUNT; roster++) {
+        if (changed >> roster & 1) {
+            drop_removed(ir, &store->rosters[roster]);
+            ir_sort(ir, &store->rosters[roster]);
+        }
     }
 }
 
@@ -174,8 +174,7 @@ static void catch_up(Ir *ir, Span old, uint32_t length) {
     reparse(ir, old, length);
     if (!was_empty)
         follow_up(ir);
-    for (unsigned roster = 0; roster < ROSTER_COUNT; roster++)
-        update_roster(ir, roster);
+    update_rosters(ir);
     park_gap(ir, old.start);
     affected_find(ir);
     type_rebuild(ir, &ir->store->changes.affected);

@@ -14,17 +14,14 @@ bool ir_is_numbered(const Ir *ir, IdRef id) {
     return name.length > 1;
 }
 
-/* Compilers count their ids upwards. Names that differ only in their last two digits get buckets
+/* Compilers count their ids upwards. Names that differ only in their last two bytes get buckets
  * side by side, so that a big file's table is read from the cache. */
 static uint32_t hash_of(Str name) {
-    uint32_t number = 0;
-    for (uint32_t place = 1; place <= 10 && name.length; place *= 10, name.length--) {
-        uint32_t digit = (unsigned char)name.data[name.length - 1] - (uint32_t)'0';
-        if (digit > 9)
-            break;
-        number += digit * place;
-    }
-    return str_hash(name) + number;
+    if (name.length < 3)
+        return str_hash(name);
+    Str stem = str_slice(name, 0, name.length - 2);
+    return str_hash(stem) + (uint8_t)stem.data[stem.length] * 10U +
+           (uint8_t)stem.data[stem.length + 1];
 }
 
 static IdRef *bucket_of(const Ir *ir, Str name) {

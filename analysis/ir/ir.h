@@ -65,7 +65,7 @@ typedef struct IrChanges {
     U32Array regrouped;      /* kept instructions that now lie in another function, or in none */
     U32Array left_functions; /* the functions that those lay in */
     /* Ids whose definitions or annotations changed, and the globals that rest on them. Those with
-     * a definition come last, in the order of the text. */
+     * a definition come last, in the order of the text. Of a first text, only the globals. */
     U32Array affected;
 } IrChanges;
 

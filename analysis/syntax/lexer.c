@@ -1,12 +1,23 @@
 #include "analysis/syntax/lexer.h"
 #include "analysis/syntax/number.h"
 
-enum { BYTE_PLAIN, BYTE_SPACE, BYTE_LINE_END, BYTE_COMMENT, BYTE_MARK, BYTE_QUOTE, BYTE_ESCAPE };
+enum {
+    BYTE_PLAIN,
+    BYTE_OF_ID,
+    BYTE_SPACE,
+    BYTE_LINE_END,
+    BYTE_COMMENT,
+    BYTE_MARK,
+    BYTE_QUOTE,
+    BYTE_ESCAPE
+};
 
 static const uint8_t byte_classes[256] = {
-    [' '] = BYTE_SPACE,   ['\t'] = BYTE_SPACE, ['\n'] = BYTE_LINE_END, ['\r'] = BYTE_LINE_END,
-    [';'] = BYTE_COMMENT, [','] = BYTE_MARK,   ['('] = BYTE_MARK,      [')'] = BYTE_MARK,
-    ['"'] = BYTE_QUOTE,   ['\\'] = BYTE_ESCAPE};
+    ['0' ... '9'] = BYTE_OF_ID, ['A' ... 'Z'] = BYTE_OF_ID, ['a' ... 'z'] = BYTE_OF_ID,
+    ['_'] = BYTE_OF_ID,         [' '] = BYTE_SPACE,         ['\t'] = BYTE_SPACE,
+    ['\n'] = BYTE_LINE_END,     ['\r'] = BYTE_LINE_END,     [';'] = BYTE_COMMENT,
+    [','] = BYTE_MARK,          ['('] = BYTE_MARK,          [')'] = BYTE_MARK,
+    ['"'] = BYTE_QUOTE,         ['\\'] = BYTE_ESCAPE};
 
 static unsigned class_at(Str source, size_t offset) {
     return byte_classes[(unsigned char)source.data[offset]];
@@ -35,7 +46,7 @@ static uint32_t closing_quote(Str source, uint32_t open) {
 }
 
 /* Finishes a word from its first quote or backslash, at `at`. */
-static void read_quoted(Str source, uint32_t at, Word *word) {
+static Word read_quoted(Str source, uint32_t at, Word word) {
     uint32_t cut = 0; /* the first line end inside quotes */
     bool closed = true;
     while (at < source.length && closed) {
@@ -47,56 +58,49 @@ static void read_quoted(Str source, uint32_t at, Word *word) {
                     cut = i;
             closed = close < source.length;
             at = close + closed;
-        } else if (class == BYTE_ESCAPE || class == BYTE_PLAIN) {
+        } else if (class == BYTE_ESCAPE || class <= BYTE_OF_ID) {
             at += class == BYTE_ESCAPE && at + 1 < source.length ? 2 : 1;
         } else {
             break;
         }
     }
-    bool is_string = source.data[word->span.start] == '"' && source.data[at - 1] == '"';
-    word->open_string = !closed || (cut && !is_string);
-    word->span.end = word->open_string && cut ? cut : at;
+    bool is_string = source.data[word.span.start] == '"' && source.data[at - 1] == '"';
+    word.open_string = !closed || (cut && !is_string);
+    word.span.end = word.open_string && cut ? cut : at;
+    return word;
+}
+
+/* Where the run of bytes from `at` ends whose classes lie between these two. */
+static size_t skip(Str source, size_t at, unsigned first, unsigned last) {
+    while (at < source.length && class_at(source, at) - first <= last - first)
+        at++;
+    return at;
 }
 
 Word lexer_next(Str source, uint32_t offset) {
-    Word word = {0};
-    uint32_t at = offset;
-    if (!at && str_starts_with(source, STR(TEXT_BYTE_ORDER_MARK)))
-        at = 3;
-    for (; at < source.length; at++) {
-        unsigned class = class_at(source, at);
-        if (class == BYTE_SPACE)
-            continue;
-        if (class == BYTE_COMMENT)
-            at = lexer_comment_end(source, at) - 1;
-        else if (class == BYTE_LINE_END)
-            word.starts_line = true;
+    bool starts_line = false;
+    size_t start = !offset && str_starts_with(source, STR(TEXT_BYTE_ORDER_MARK)) ? 3 : offset;
+    for (;; start++) {
+        start = skip(source, start, BYTE_SPACE, BYTE_SPACE);
+        unsigned class = start < source.length ? class_at(source, start) : BYTE_PLAIN;
+        if (class == BYTE_LINE_END)
+            starts_line = true;
+        else if (class == BYTE_COMMENT)
+            start = lexer_comment_end(source, (uint32_t)start) - 1;
         else
             break;
     }
-    word.span.start = at;
-    word.id_length = lexer_id_length(str_slice(source, at, source.length));
-    at += word.id_length;
-    while (at < source.length && class_at(source, at) == BYTE_PLAIN)
-        at++;
-    word.span.end = at;
-    if (at < source.length && class_at(source, at) >= BYTE_QUOTE)
-        read_quoted(source, at, &word);
-    else if (at < source.length && at == word.span.start)
-        word.span.end++;
+    uint32_t id_length = lexer_id_length(str_slice(source, start, source.length));
+    size_t end = skip(source, start + id_length, BYTE_PLAIN, BYTE_OF_ID);
+    Word word = {{(uint32_t)start, (uint32_t)end}, id_length, starts_line, false};
+    if (end < source.length && class_at(source, end) >= BYTE_QUOTE)
+        return read_quoted(source, (uint32_t)end, word);
+    word.span.end += end == start && end < source.length;
     return word;
 }
 
 uint32_t lexer_id_length(Str text) {
-    /* One bit for each of 0-9, and then of A-Z, '_' and a-z. */
-    static const uint64_t in_ids[4] = {UINT64_C(0x03FF000000000000), UINT64_C(0x07FFFFFE87FFFFFE)};
-    if (!text.length || text.data[0] != '%')
-        return 0;
-    const unsigned char *bytes = (const unsigned char *)text.data;
-    uint32_t length = 1;
-    while (length < text.length && in_ids[bytes[length] / 64] >> bytes[length] % 64 & 1)
-        length++;
-    return length;
+    return text.length && text.data[0] == '%' ? (uint32_t)skip(text, 1, BYTE_OF_ID, BYTE_OF_ID) : 0;
 }
 
 bool lexer_is_id(Str word) {

@@ -106,10 +106,21 @@ static void write_requirements(Generator *g, const json_t *row) {
     }
 }
 
+/* The grammar's classes do not tell: many types are in the class of their extension. */
+static bool declares(const Row *row, const char *prefix) {
+    const json_t *operands = json_object_get(row->json, "operands");
+    return str_starts_with(str_of(row->name), str_of(prefix)) &&
+           (!strcmp(text_of(json_array_get(operands, 0), "kind"), "IdResult") ||
+            !strcmp(text_of(json_array_get(operands, 1), "kind"), "IdResult"));
+}
+
 static void write_entry(Generator *g, const Row *row, bool is_alias) {
     Builder *out = &g->tables;
     builder_format(out, "{.name = \"%s\", .group = \"%s\", .value = %lu, .is_alias = %d, ",
                    row->name, text_of(row->json, "class"), row->value, is_alias);
+    builder_format(out, ".name_length = %zu, .declares_type = %d, .declares_constant = %d, ",
+                   strlen(row->name), declares(row, "OpType"),
+                   declares(row, "OpConstant") || declares(row, "OpSpecConstant"));
     write_requirements(g, row->json);
     const json_t *slots = json_object_get(row->json, "operands");
     if (!slots)
