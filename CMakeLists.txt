@@ -16,6 +16,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wshadow -Wvla -ffp-contract=off
                     $<$<BOOL:${SPIRV_ANALYZER_WERROR}>:-Werror>)
 
+# Inlining across files saves a tenth of the time. The objects also keep their plain code, which the
+# tests link in a fraction of the time.
+add_compile_options("$<$<AND:$<CONFIG:Release>,$<C_COMPILER_ID:GNU>>:-flto=auto;-ffat-lto-objects>")
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson>=2.14)
 pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)

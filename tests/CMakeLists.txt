@@ -1,6 +1,8 @@
 pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
 find_package(Vulkan QUIET)
 find_program(PYTHON python3 REQUIRED)
+add_compile_options(-fno-lto)
+add_link_options(-fno-lto)
 
 # The reference tools must be of the release that is built in, so their folder comes first.
 find_program(SPIRV_AS spirv-as)

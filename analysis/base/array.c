@@ -19,19 +19,42 @@ void *array_zero_extend(void *items, uint32_t *count, uint32_t *capacity, uint32
     return items;
 }
 
-static int ascending(const void *left, const void *right) {
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
+static void insertion_sort(uint32_t *items, uint32_t count) {
+    for (uint32_t next = 1; next < count; next++) {
+        uint32_t item = items[next], at = next;
+        for (; at && items[at - 1] > item; at--)
+            items[at] = items[at - 1];
+        items[at] = item;
+    }
+}
+
+/* The uses of one id can be most of a file, and qsort would hold up other requests for them.
+ * An even number of passes leaves the items where they were. */
+static void radix_sort(uint32_t *items, uint32_t count) {
+    uint32_t *spare = memory_resize(NULL, count, sizeof *spare), *from = items, *to = spare;
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+        uint32_t starts[257] = {0};
+        for (uint32_t i = 0; i < count; i++)
+            starts[(from[i] >> shift & 255) + 1]++;
+        for (unsigned digit = 1; digit < 256; digit++)
+            starts[digit] += starts[digit - 1];
+        for (uint32_t i = 0; i < count; i++)
+            to[starts[from[i] >> shift & 255]++] = from[i];
+        uint32_t *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    free(spare);
 }
 
 void array_sort_unique(U32Array *array) {
+    enum { FEW_ITEMS = 64 };
     if (array->count < 2)
         return;
-    uint32_t sorted = 1;
-    while (sorted < array->count && array->items[sorted - 1] <= array->items[sorted])
-        sorted++;
-    if (sorted < array->count)
-        qsort(array->items, array->count, sizeof *array->items, ascending);
+    if (array->count <= FEW_ITEMS)
+        insertion_sort(array->items, array->count);
+    else
+        radix_sort(array->items, array->count);
     uint32_t kept = 1;
     for (uint32_t i = 1; i < array->count; i++)
         if (array->items[i] != array->items[kept - 1])

@@ -114,7 +114,7 @@ static Lane compute(Site *at, uint32_t index) {
 }
 
 static const Value *fold_member(Site *at, const Type *type) {
-    const Value *parts[MAX_LANES] = {0};
+    const Value *parts[MAX_LANES];
     for (uint32_t i = 0; i < type_lane_count(type); i++) {
         lane_begin(at, type->format);
         parts[i] = lane_finish(at, type_lane(type), compute(at, i));
@@ -129,6 +129,9 @@ static const Value *fold_member(Site *at, const Type *type) {
 
 const Value *fold_lanes(Site *at) {
     const Type *type = at->operation->type;
+    for (uint32_t i = 0; i < at->operation->count; i++)
+        if (!at->operation->values[i] && !at->row->guard)
+            return NULL;
     if (!fits_signature(at->operation, at->row->signature))
         return NULL;
     if (type->kind != TYPE_STRUCT)

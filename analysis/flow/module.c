@@ -69,6 +69,8 @@ static bool step_at_pace(Sweep *sweep) {
 }
 
 Sweep *module_sweep_to(Module *module, InstRef inst) {
+    if (module->latest && !module->latest->is_touched && sweep_record_of(module->latest, inst))
+        return module->latest;
     Sweep *sweep = module_sweep(module, ir_inst(module->ir, inst)->function);
     sweep_settle(sweep);
     while (!sweep_record_of(sweep, inst) && step_at_pace(sweep))

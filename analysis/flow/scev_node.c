@@ -383,7 +383,10 @@ static bool cone_add(Cone *cone, NodeRef ref) {
 /* Back edges come last, since following one may take the sweep to the end of a long loop. */
 bool scev_may_evolve(Scev *scev, NodeRef node, BlockRef header) {
     const ScevSource *source = scev->source;
-    Cone cone = {.scev = scev, .header = header};
+    Cone cone; /* not zeroed as a whole, since most cones are tiny */
+    cone.scev = scev;
+    cone.header = header;
+    cone.count = 0;
     bool may = cone_add(&cone, node);
     for (uint32_t expanded = 0, closed = 0; may && closed < cone.count;) {
         if (expanded < cone.count) {

@@ -198,7 +198,8 @@ static void evaluate(Sweep *sweep, InstRef ref, const Type *type) {
     NodeRef node = is_sound ? passed_on(sweep, ref, type) : 0;
     if (node_at(&sweep->graph, node)->type != type)
         node = 0;
-    escape_operands(sweep, ref, node != 0);
+    if (!node || inst->opcode != SpvOpLoad || ir_arg_count(ir, ref) > 1)
+        escape_operands(sweep, ref, node != 0);
     if (node && mode & MODE_RELAXED_PRECISION) {
         node = sweep_relaxed(sweep, node);
     } else if (!node && is_sound && inst->opcode != SpvOpCopyObject) {

@@ -176,10 +176,10 @@ static void write_meaning(const Hinting *hinting, IdRef id, InstRef definition) 
 /* A global may have thousands of uses and of annotations, so its label is made once. */
 static void write_numbered(const Hinting *hinting, IdRef id) {
     Reader *reader = hinting->reader;
-    InstRef definition = ir_sound_definition(reader->ir, id);
+    InstRef definition = ir_definition(reader->ir, id);
     bool is_local = ir_inst(reader->ir, definition)->function != 0;
-    if (!definition || (is_local && !ir_id(reader->ir, id)->annotations) ||
-        !ir_is_numbered(reader->ir, id))
+    if ((is_local && !ir_id(reader->ir, id)->annotations) || !ir_is_numbered(reader->ir, id) ||
+        !ir_sound_definition(reader->ir, id))
         return;
     uint64_t key = map_pair(id, definition == hinting->inst);
     uint32_t place = is_local ? 0 : map_get(&reader->label_places, key);
@@ -207,7 +207,7 @@ static void write_member_name(const Hinting *hinting, const Operand *index) {
  * without the operand's name. Their result type is always void. */
 static bool is_debug_plumbing(const Hinting *hinting, const Operand *operand) {
     const Ir *ir = hinting->ir;
-    if (!(ir_inst(ir, hinting->inst)->flags & INST_DEBUG) || operand->form != FORM_ID)
+    if (!(ir_inst(ir, hinting->inst)->flags & INST_DEBUG))
         return false;
     if (ir_arg_index(ir, operand) < 0)
         return true;
@@ -218,18 +218,15 @@ static bool is_debug_plumbing(const Hinting *hinting, const Operand *operand) {
 }
 
 static void write_hidden(const Hinting *hinting, const Operand *operand) {
-    uint32_t opcode = ir_inst(hinting->ir, hinting->inst)->opcode;
-    if (opcode == SpvOpName || opcode == SpvOpMemberName || opcode == SpvOpLine ||
-        opcode == SpvOpSource || is_debug_plumbing(hinting, operand))
-        return;
-    if (opcode == SpvOpMemberDecorate && operand->form == FORM_NUMBER &&
-        ir_arg_index(hinting->ir, operand) == 1)
-        write_member_name(hinting, operand);
-    if (operand->form != FORM_ID ||
-        (hinting->options->constants &&
-         reader_write_enumerants(hinting->label, hinting->reader, operand)))
-        return;
-    write_numbered(hinting, operand->value);
+    if (operand->form != FORM_ID) {
+        if (ir_inst(hinting->ir, hinting->inst)->opcode == SpvOpMemberDecorate &&
+            operand->form == FORM_NUMBER && ir_arg_index(hinting->ir, operand) == 1)
+            write_member_name(hinting, operand);
+    } else if (!is_debug_plumbing(hinting, operand) &&
+               !(hinting->options->constants && reader_takes_enumerants(hinting->reader, operand) &&
+                 reader_write_enumerants(hinting->label, hinting->reader, operand))) {
+        write_numbered(hinting, operand->value);
+    }
 }
 
 static bool is_telling(const GrammarSlot *slot) {
@@ -268,14 +265,19 @@ static void add_operand_hints(const Hinting *hinting, uint32_t count, Hints *out
     }
 }
 
+static bool speaks_for_itself(uint32_t opcode) {
+    return opcode == SpvOpName || opcode == SpvOpMemberName || opcode == SpvOpLine ||
+           opcode == SpvOpSource;
+}
+
 void hints_of(Reader *reader, InstRef inst, const HintOptions *options, Hints *out) {
     const Inst *at = ir_inst(reader->ir, inst);
     Hinting hinting = {reader, reader->ir, inst, options, &reader->draft};
     Hint path = {.kind = HINT_PATH}, result = result_hint(&hinting);
     if (options->paths && path_write(hinting.label, reader, inst))
         path.label = reader_keep(reader);
-    bool repeats_arguments =
-        path.label.length || (result.label.length && at->opcode == SpvOpConstantComposite);
+    bool repeats_arguments = path.label.length || speaks_for_itself(at->opcode) ||
+                             (result.label.length && at->opcode == SpvOpConstantComposite);
     add_operand_hints(&hinting, repeats_arguments ? at->first_arg : at->operand_count, out);
     path.offset = result.offset = ir_span(reader->ir, inst).end;
     if (path.label.length)

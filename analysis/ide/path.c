@@ -68,7 +68,7 @@ static void write_index(Builder *out, const Walk *walk, Index index) {
     if (index.id)
         describe_name(out, ir, source && is_root(ir, source) ? source : index.id);
     else
-        builder_format(out, "%" PRId64, index.number);
+        number_write(out, (NumberFormat){NUMBER_SIGNED, 64}, (uint64_t)index.number);
 }
 
 static void step_offset(Walk *walk, Index index) {

@@ -46,8 +46,7 @@ static void write_enumerant(Builder *out, KindRef kind, uint32_t value) {
 }
 
 bool reader_write_enumerants(Builder *out, Reader *reader, const Operand *operand) {
-    if (operand->form != FORM_ID ||
-        (operand->kind != reader->scope_id && operand->kind != reader->semantics_id))
+    if (!reader_takes_enumerants(reader, operand))
         return false;
     const Value *value = reader_value(reader, operand->value);
     if (!value_is_scalar(value) || value->type->kind != TYPE_INT || value->bits > UINT32_MAX ||

@@ -23,5 +23,11 @@ void reader_close(Reader *reader);
 Str reader_keep(Reader *reader);
 /* What is known of an id's value; null also for an id with several definitions. */
 const Value *reader_value(Reader *reader, IdRef id);
+
+static inline bool reader_takes_enumerants(const Reader *reader, const Operand *operand) {
+    return (operand->kind == reader->scope_id || operand->kind == reader->semantics_id) &&
+           operand->form == FORM_ID;
+}
+
 /* Appends the scope or the memory semantics that an id operand stands for, if it is a known one. */
 bool reader_write_enumerants(Builder *out, Reader *reader, const Operand *operand);

@@ -13,11 +13,10 @@ static void affect_targets(Ir *ir, InstRef ref) {
     affect(ir, inst->result);
     if (inst->opcode == SpvOpName || inst->opcode == SpvOpMemberName)
         return;
-    for (uint32_t i = inst->first_arg; i < inst->operand_count; i++) {
-        const Operand *operand = &ir_operands(ir, ref)[i];
-        if (operand->form == FORM_ID && ids_is_annotation(ir, operand))
-            affect(ir, operand->value);
-    }
+    Targets targets = ids_targets(inst);
+    for (OperandRef at = targets.first; at < targets.end; at++)
+        if (ir->operands.items[at].form == FORM_ID)
+            affect(ir, ir->operands.items[at].value);
 }
 
 static void affect_global_users(Ir *ir, IdRef id) {

@@ -88,20 +88,17 @@ void ids_recycle(Ir *ir, IdRef ref) {
     array_push(&ir->store->spare_ids, ref);
 }
 
-bool ids_is_annotation(const Ir *ir, const Operand *operand) {
-    unsigned opcode = ir_inst(ir, operand->inst)->opcode;
-    int32_t index = ir_arg_index(ir, operand);
-    if (opcode == SpvOpGroupDecorate || opcode == SpvOpGroupMemberDecorate)
-        return index > 0;
-    return index == 0 && grammar_is_annotation(opcode);
+Targets ids_targets(const Inst *inst) {
+    OperandRef first = inst->operands + inst->first_arg, end = inst->operands + inst->operand_count;
+    if (inst->opcode == SpvOpGroupDecorate || inst->opcode == SpvOpGroupMemberDecorate)
+        return (Targets){first + 1, end};
+    return (Targets){first, first + (first < end && grammar_is_annotation(inst->opcode))};
 }
 
-static OperandRef *list_of(Ir *ir, const Operand *operand) {
-    Id *id = &ir->ids.items[operand->value];
-    const Inst *inst = ir_inst(ir, operand->inst);
-    if (inst->result && operand == ir_operands(ir, operand->inst))
+static OperandRef *list_of(Id *id, const Inst *inst, Targets targets, OperandRef operand) {
+    if (inst->result && operand == inst->operands)
         return &id->definitions;
-    return ids_is_annotation(ir, operand) ? &id->annotations : &id->uses;
+    return operand >= targets.first && operand < targets.end ? &id->annotations : &id->uses;
 }
 
 static void note_definition(Ir *ir, IdRef id, InstRef inst) {
@@ -112,12 +109,13 @@ static void note_definition(Ir *ir, IdRef id, InstRef inst) {
 
 void ids_link(Ir *ir, InstRef ref) {
     const Inst *inst = ir_inst(ir, ref);
+    Targets targets = ids_targets(inst);
     for (OperandRef at = inst->operands; at < inst->operands + inst->operand_count; at++) {
         Operand *operand = &ir->operands.items[at];
         if (operand->form != FORM_ID)
             continue;
         Id *id = &ir->ids.items[operand->value];
-        OperandRef *list = list_of(ir, operand);
+        OperandRef *list = list_of(id, inst, targets, at);
         operand->previous = 0;
         operand->next = *list;
         if (*list)
@@ -131,12 +129,13 @@ void ids_link(Ir *ir, InstRef ref) {
 
 void ids_unlink(Ir *ir, InstRef ref) {
     const Inst *inst = ir_inst(ir, ref);
+    Targets targets = ids_targets(inst);
     for (OperandRef at = inst->operands; at < inst->operands + inst->operand_count; at++) {
         const Operand *operand = &ir->operands.items[at];
         if (operand->form != FORM_ID)
             continue;
         Id *id = &ir->ids.items[operand->value];
-        OperandRef *list = list_of(ir, operand);
+        OperandRef *list = list_of(id, inst, targets, at);
         *(operand->previous ? &ir->operands.items[operand->previous].next : list) = operand->next;
         if (operand->next)
             ir->operands.items[operand->next].previous = operand->previous;

@@ -32,7 +32,13 @@ void ids_unlink(Ir *ir, InstRef ref);
 void ids_settle(Ir *ir, IdRef id);
 /* Frees the id if nothing mentions it. */
 void ids_recycle(Ir *ir, IdRef ref);
-bool ids_is_annotation(const Ir *ir, const Operand *operand);
+
+/* The operands that an instruction names, decorates or sets a mode of. */
+typedef struct Targets {
+    OperandRef first, end;
+} Targets;
+
+Targets ids_targets(const Inst *inst);
 
 /* order.c */
 void order_move_gap(Ir *ir, uint32_t index);

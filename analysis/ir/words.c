@@ -48,10 +48,9 @@ const Operand *ir_operand_at(const Ir *ir, uint32_t offset) {
 }
 
 Str ir_string(Arena *arena, const Ir *ir, const Operand *operand) {
-    Builder bytes = {0};
-    if (operand->form == FORM_STRING)
-        lexer_unquote(text_view(ir->text, ir_operand_span(ir, operand)), &bytes);
-    return builder_finish(&bytes, arena);
+    if (operand->form != FORM_STRING)
+        return STR("");
+    return lexer_unquote(arena, text_view(ir->text, ir_operand_span(ir, operand)));
 }
 
 GrammarImport ir_import(const Ir *ir, IdRef id) {

@@ -81,6 +81,8 @@ Word lexer_next(Str source, uint32_t offset) {
     bool starts_line = false;
     size_t start = !offset && str_starts_with(source, STR(TEXT_BYTE_ORDER_MARK)) ? 3 : offset;
     for (;; start++) {
+        while (starts_line && str_starts_with(str_slice(source, start, source.length), STR("    ")))
+            start += 4;
         start = skip(source, start, BYTE_SPACE, BYTE_SPACE);
         unsigned class = start < source.length ? class_at(source, start) : BYTE_PLAIN;
         if (class == BYTE_LINE_END)
@@ -112,14 +114,11 @@ bool lexer_id_number(Str id, uint64_t *number) {
            number_parse(str_slice(id, 1, id.length), NUMBER_WORD, number) == NUMBER_OK;
 }
 
-void lexer_unquote(Str word, Builder *out) {
-    if (word.length < 2)
-        return;
-    Str inside = str_slice(word, 1, word.length - 1);
-    for (uint32_t start = 0, from = 0; from <= inside.length;) {
-        uint32_t escape = find(inside, from, '\\');
-        builder_add(out, str_slice(inside, start, escape));
-        start = escape + 1;
-        from = escape + 2;
-    }
+Str lexer_unquote(Arena *arena, Str word) {
+    char *bytes = arena_alloc(arena, word.length + 1, 1);
+    size_t length = 0;
+    for (size_t at = 1; at + 1 < word.length; at++)
+        if (word.data[at] != '\\' || ++at + 1 < word.length)
+            bytes[length++] = word.data[at];
+    return (Str){bytes, length};
 }

@@ -22,5 +22,5 @@ bool lexer_is_id(Str word);
 bool lexer_id_number(Str id, uint64_t *number);
 /* How many bytes at the start of `text` are a '%' and the characters of an id; 0 without '%'. */
 uint32_t lexer_id_length(Str text);
-/* Appends the bytes that a quoted word stands for. */
-void lexer_unquote(Str word, Builder *out);
+/* The bytes that a quoted word stands for, followed by a NUL. */
+Str lexer_unquote(Arena *arena, Str word);

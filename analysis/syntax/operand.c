@@ -34,10 +34,9 @@ ParsedOperand operand_import(Str word) {
     ParsedOperand operand = operand_string(word);
     if (operand.error)
         return operand;
-    Builder name = {0};
-    lexer_unquote(word, &name);
-    GrammarImport import = grammar_import(builder_view(&name));
-    builder_free(&name);
+    Arena scratch = {0};
+    GrammarImport import = grammar_import(lexer_unquote(&scratch, word));
+    arena_free(&scratch);
     _Static_assert(sizeof import <= sizeof operand.value, "an import fits an operand");
     operand.value = 0;
     memcpy(&operand.value, &import, sizeof import);

@@ -187,6 +187,10 @@ static NumberFormat number_format(const Parser *p, KindCategory category) {
     return format.encoding <= NUMBER_SIGNED ? format : (NumberFormat){0};
 }
 
+static bool is_id_kind(KindCategory category) {
+    return category == KIND_ID || category == KIND_RESULT_TYPE;
+}
+
 static bool is_number_kind(KindCategory category) {
     return category == KIND_INTEGER || category == KIND_FLOAT || category == KIND_TYPED_NUMBER;
 }
@@ -221,7 +225,7 @@ static ParsedOperand decode(const Parser *p, Str word, const GrammarKind *kind) 
 /* Whether a raw operand is just what its slot calls for, so that the instruction stays legible. */
 static bool fit_raw(const Parser *p, ParsedOperand *operand, KindCategory category) {
     if (operand->form == FORM_ID)
-        return category == KIND_ID || category == KIND_RESULT_TYPE;
+        return is_id_kind(category);
     if (operand->form != FORM_NUMBER)
         return operand->form == FORM_STRING && category == KIND_STRING;
     if (is_name_kind(category)) {
@@ -288,7 +292,26 @@ static bool read_operand(Parser *p, const GrammarSlot *slot) {
     return true;
 }
 
+/* What read_operand would do for the run of well-formed ids that makes up most instructions. */
+static void read_plain_ids(Parser *p) {
+    ParsedInst *out = p->out;
+    for (const GrammarSlot *slot; (slot = pattern_peek(&p->pattern));) {
+        Span span = p->word.span;
+        if (!is_id_kind(grammar.kinds[slot->kind].category) || p->word.id_length < 2 ||
+            p->word.id_length != span.end - span.start || equals_offset(p))
+            return;
+        uint32_t id = p->context->intern(p->context->data, text_of(p, p->word));
+        array_push(&out->operands, (ParsedOperand){id, span.start - out->span.start, slot->kind,
+                                                   FORM_ID, SYNTAX_OK});
+        p->binary_words++;
+        pattern_advance(&p->pattern, 0);
+        take(p);
+    }
+}
+
 static void read_operands(Parser *p) {
+    if (p->tracking == FOLLOWING && !grammar_is_extended(p->out->opcode))
+        read_plain_ids(p);
     while (!at_boundary(p)) {
         const GrammarSlot *slot = pattern_peek(&p->pattern);
         if (p->tracking == FOLLOWING && p->source.data[p->word.span.start] == '!') {
