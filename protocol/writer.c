@@ -98,9 +98,12 @@ static size_t put_special(Writer *out, const char *data, size_t length) {
     return character.length;
 }
 
-void writer_string(Writer *out, const char *key, const char *data, size_t length) {
+void writer_begin_string(Writer *out, const char *key) {
     begin_value(out, key);
     put(out, '"');
+}
+
+void writer_characters(Writer *out, const char *data, size_t length) {
     for (size_t at = 0; at < length;) {
         size_t end = at;
         while (end < length && is_plain(data[end]))
@@ -108,7 +111,16 @@ void writer_string(Writer *out, const char *key, const char *data, size_t length
         bytes_add(&out->bytes, data + at, end - at);
         at = end < length ? end + put_special(out, data + end, length - end) : end;
     }
+}
+
+void writer_end_string(Writer *out) {
     put(out, '"');
+}
+
+void writer_string(Writer *out, const char *key, const char *data, size_t length) {
+    writer_begin_string(out, key);
+    writer_characters(out, data, length);
+    writer_end_string(out);
 }
 
 void writer_text(Writer *out, const char *key, const char *text) {

@@ -27,6 +27,10 @@ void writer_bool(Writer *out, const char *key, bool value);
 void writer_number(Writer *out, const char *key, uint64_t value);
 /* These take any bytes, and write U+FFFD for those that are no UTF-8. */
 void writer_string(Writer *out, const char *key, const char *data, size_t length);
+/* The same in pieces, none of which may end inside a character. */
+void writer_begin_string(Writer *out, const char *key);
+void writer_characters(Writer *out, const char *data, size_t length);
+void writer_end_string(Writer *out);
 void writer_text(Writer *out, const char *key, const char *text);
 void writer_position(Writer *out, const char *key, Position position);
 void writer_range(Writer *out, const char *key, Range range);

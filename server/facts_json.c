@@ -221,11 +221,11 @@ static void write_function(Dump *dump, InstRef function) {
         return;
     const Cfg *cfg = facts_cfg(dump->module, function);
     writer_object(out, "blocks");
-    for (BlockRef block = 1; block <= cfg->block_count; block++)
+    for (BlockRef block = 1; block <= cfg->block_count && pace_tick(dump->ir->pace); block++)
         write_block(dump, cfg, block);
     writer_end_object(out);
     writer_object(out, "loops");
-    for (LoopRef loop = 1; loop <= cfg->loop_count; loop++)
+    for (LoopRef loop = 1; loop <= cfg->loop_count && pace_tick(dump->ir->pace); loop++)
         write_loop(dump, cfg, loop);
     writer_end_object(out);
     writer_end_object(out);
@@ -239,13 +239,13 @@ static void drain_from(Dump *dump, size_t least) {
     bytes->length = 0;
 }
 
-void facts_json_write(Writer *out, Module *module, Pace *pace, void (*drain)(Str bytes)) {
+void facts_json_write(Writer *out, Module *module, void (*drain)(Str bytes)) {
     const Ir *ir = module_ir(module);
     Dump dump = {.module = module, .ir = ir, .out = out, .drain = drain};
     writer_object(out, NULL);
     writer_object(out, "ids");
     writer_object(&dump.functions, NULL);
-    for (InstRef inst = ir_at_index(ir, 0); inst && pace_tick(pace); inst = ir_next(ir, inst)) {
+    for (InstRef inst = ir_at_index(ir, 0); inst && pace_tick(ir->pace); inst = ir_next(ir, inst)) {
         write_inst(&dump, inst);
         InstRef function = ir_inst(ir, inst)->function;
         if (function && ir_inst(ir, ir_next(ir, inst))->function != function) {

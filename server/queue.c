@@ -55,14 +55,19 @@ static bool may_go_now(const Queue *queue, uint32_t place) {
     return true;
 }
 
-bool queue_find_short(const Queue *queue, uint32_t *place) {
-    for (uint32_t at = 0; waiting_at(queue, at); at++) {
-        if (waiting_at(queue, at)->is_short && may_go_now(queue, at)) {
+static bool find(const Queue *queue, bool only_local, uint32_t *place) {
+    const Waiting *waiting;
+    for (uint32_t at = 0; (waiting = waiting_at(queue, at)); at++) {
+        if ((only_local ? waiting->is_local : waiting->is_short) && may_go_now(queue, at)) {
             *place = at;
             return true;
         }
     }
     return false;
+}
+
+bool queue_find_short(const Queue *queue, uint32_t *place) {
+    return find(queue, true, place) || find(queue, false, place);
 }
 
 Waiting queue_take(Queue *queue, uint32_t place) {

@@ -34,7 +34,8 @@ bool queue_is_full(const Queue *queue);
 /* Marks the request, whether it waits or is in hand. */
 void queue_cancel(Queue *queue, const json_t *id);
 
-/* The first short message that gives the same result now as it would in its turn. */
+/* A short message that gives the same result now as it would in its turn. A person waits for what
+ * is asked at the cursor or in view, so that comes first. */
 bool queue_find_short(const Queue *queue, uint32_t *place);
 Waiting queue_take(Queue *queue, uint32_t place);
 /* Whether a change to this document is among the next. */

@@ -25,21 +25,28 @@ void reply_markup(Writer *out, const char *key, bool markdown, Str text) {
 void reply_text_edit(Writer *out, const char *key, Document *document, TextEdit edit) {
     writer_object(out, key);
     reply_range(out, "range", document, edit.span);
-    reply_str(out, "newText", edit.text);
+    /* One edit can hold a copy of a loop that is most of the file. */
+    writer_begin_string(out, "newText");
+    for (Str rest = edit.text; rest.length && pace_tick(module_ir(document->module)->pace);) {
+        const char *feed = memchr(rest.data, '\n', rest.length);
+        size_t length = feed ? (size_t)(feed - rest.data) + 1 : rest.length;
+        writer_characters(out, rest.data, length);
+        rest = str_slice(rest, length, rest.length);
+    }
+    writer_end_string(out);
     writer_end_object(out);
 }
 
-void reply_text_edits(Writer *out, const char *key, Document *document, TextEdits edits,
-                      Pace *pace) {
+void reply_text_edits(Writer *out, const char *key, Document *document, TextEdits edits) {
     writer_array(out, key);
     ARRAY_EACH (edit, edits)
-        if (pace_tick(pace))
+        if (pace_tick(module_ir(document->module)->pace))
             reply_text_edit(out, NULL, document, *edit);
     writer_end_array(out);
 }
 
 void reply_workspace_edit(Writer *out, const char *key, const Client *client, Document *document,
-                          TextEdits edits, Pace *pace) {
+                          TextEdits edits) {
     writer_object(out, key);
     if (client_has(client, "workspace.workspaceEdit.documentChanges")) {
         writer_array(out, "documentChanges");
@@ -48,13 +55,13 @@ void reply_workspace_edit(Writer *out, const char *key, const Client *client, Do
         reply_str(out, "uri", document->uri);
         writer_json(out, "version", json_integer(document->version));
         writer_end_object(out);
-        reply_text_edits(out, "edits", document, edits, pace);
+        reply_text_edits(out, "edits", document, edits);
         writer_end_object(out);
         writer_end_array(out);
     } else {
         writer_object(out, "changes");
         writer_key(out, document->uri.data, document->uri.length);
-        reply_text_edits(out, NULL, document, edits, pace);
+        reply_text_edits(out, NULL, document, edits);
         writer_end_object(out);
     }
     writer_end_object(out);

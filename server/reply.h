@@ -14,12 +14,11 @@ void reply_location(Writer *out, const char *key, Document *document, Span span)
 /* MarkupContent. Ask client_prefers_markdown before making the text. */
 void reply_markup(Writer *out, const char *key, bool markdown, Str text);
 void reply_text_edit(Writer *out, const char *key, Document *document, TextEdit edit);
-void reply_text_edits(Writer *out, const char *key, Document *document, TextEdits edits,
-                      Pace *pace);
+void reply_text_edits(Writer *out, const char *key, Document *document, TextEdits edits);
 /* What is faded gets this tag, so it is looked for only where the client supports that. */
 enum { REPLY_TAG_UNNECESSARY = 1 };
 void reply_diagnostic(Writer *out, const char *key, const Client *client, Document *document,
                       const Diagnostic *diagnostic);
 /* Names the document's version where the client can check it. */
 void reply_workspace_edit(Writer *out, const char *key, const Client *client, Document *document,
-                          TextEdits edits, Pace *pace);
+                          TextEdits edits);

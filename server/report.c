@@ -117,10 +117,9 @@ static void take_verdict(void *data, const Verdict *verdict) {
 
 static void start_validation(Reporter *reporter, Document *document) {
     reporter->validated = document;
-    reporter->validation =
-        validator_start(reporter->timer.loop, module_ir(document->module)->text,
-                        checker_target(document->checker, NULL),
-                        reporter->server->settings.validator, take_verdict, reporter);
+    reporter->validation = validator_start(
+        reporter->timer.loop, document_text(document), checker_target(document->checker),
+        reporter->server->settings.validator, take_verdict, reporter);
 }
 
 static void on_timer(uv_timer_t *timer) {

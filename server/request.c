@@ -111,7 +111,6 @@ bool request_answer(Server *server, const Message *message) {
     Request request = {.params = message->params,
                        .out = &out,
                        .arena = &arena,
-                       .pace = &server->pace,
                        .client = &server->client,
                        .settings = &server->settings,
                        .server = server};

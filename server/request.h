@@ -1,6 +1,5 @@
 /* What the handler of a request is given, and how an area of features declares its handlers. */
 #pragma once
-#include "analysis/base/pace.h"
 #include "protocol/client.h"
 #include "protocol/error.h"
 #include "server/reply.h"
@@ -12,7 +11,6 @@ typedef struct Request {
     const json_t *params; /* may be null, or of any shape */
     Writer *out;          /* takes one value, the result; if nothing is written, that is null */
     Arena *arena;         /* freed after the reply */
-    Pace *pace;           /* for loops over what may be a whole file */
     const Client *client;
     const Settings *settings;
     /* As far as the method's `needs` say. */

@@ -312,21 +312,22 @@ bool checker_advance(Checker *checker, uint32_t budget) {
     return run->phase == PHASE_DONE;
 }
 
-void checker_find_errors(Checker *checker, Pace *pace) {
-    while (pace_tick(pace) && checker->run.phase < PHASE_WARNINGS)
+void checker_find_errors(Checker *checker) {
+    while (checker->run.phase < PHASE_WARNINGS &&
+           pace_advance(checker_ir(checker)->pace, SMALL_BUDGET))
         step(checker, SMALL_BUDGET);
 }
 
 bool checker_has_errors(Checker *checker) {
-    checker_find_errors(checker, NULL);
+    checker_find_errors(checker);
     return checker->run.findings.errors;
 }
 
-Target checker_target(Checker *checker, Pace *pace) {
+Target checker_target(Checker *checker) {
     Target stated = choose_target(checker, header_of(checker_ir(checker)), TARGET_NEWEST);
     if (stated.origin != TARGET_INFERRED)
         return stated;
-    checker_find_errors(checker, pace);
+    checker_find_errors(checker);
     return checker->run.target;
 }
 
@@ -336,8 +337,8 @@ const Ir *checker_ir(const Checker *checker) {
 
 void checker_add_verdict(Checker *checker, const Verdict *verdict) {
     Run *run = &checker->run;
-    checker_find_errors(checker, NULL);
-    Target target = checker_target(checker, NULL);
+    checker_find_errors(checker);
+    Target target = checker_target(checker);
     /* Only the validator saw this, and no assembler asks it. */
     if (target_universal(verdict->version) && verdict->version < target.version) {
         findings_add(&run->findings, CHECK_VERSION_HEADER,

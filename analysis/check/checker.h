@@ -1,6 +1,5 @@
 /* Every check of one module, as a job that can stop and resume. It borrows the module. */
 #pragma once
-#include "analysis/base/pace.h"
 #include "analysis/check/diagnostic.h"
 #include "analysis/check/target.h"
 #include "analysis/check/verdict.h"
@@ -28,11 +27,11 @@ bool checker_advance(Checker *checker, uint32_t budget);
 /* What has been found so far, in the order of the text. Lasts until the checker is next used. */
 Diagnostics checker_diagnostics(Checker *checker);
 /* Goes on until every error of our own is known. Linear time; never runs the sweep. */
-void checker_find_errors(Checker *checker, Pace *pace);
+void checker_find_errors(Checker *checker);
 /* Finds them too. The validator is for a module without errors. */
 bool checker_has_errors(Checker *checker);
 /* At once if an option or the header states it; to infer it takes as long as finding the errors. */
-Target checker_target(Checker *checker, Pace *pace);
+Target checker_target(Checker *checker);
 /* Adds what the validator said of this very text and target, in the buffer's own ids. */
 void checker_add_verdict(Checker *checker, const Verdict *verdict);
 

@@ -237,8 +237,7 @@ static void mend(Mender *mender, const Diagnostic *diagnostic) {
 }
 
 static Mender mender_new(Arena *arena, Checker *checker) {
-    return (Mender){
-        .arena = arena, .ir = checker_ir(checker), .target = checker_target(checker, NULL)};
+    return (Mender){.arena = arena, .ir = checker_ir(checker), .target = checker_target(checker)};
 }
 
 static Fixes mender_finish(Mender *mender) {
@@ -254,9 +253,9 @@ Fixes fixes_for(Arena *arena, Checker *checker, const Diagnostic *diagnostic) {
     return mender_finish(&mender);
 }
 
-Fixes fixes_in(Arena *arena, Checker *checker, Span span, Pace *pace) {
-    checker_find_errors(checker, pace);
-    if (pace && pace->has_stopped)
+Fixes fixes_in(Arena *arena, Checker *checker, Span span) {
+    checker_find_errors(checker);
+    if (!pace_tick(checker_ir(checker)->pace))
         return (Fixes){0};
     Mender mender = mender_new(arena, checker);
     const Text *text = mender.ir->text;

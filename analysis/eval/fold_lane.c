@@ -129,9 +129,6 @@ static const Value *fold_member(Site *at, const Type *type) {
 
 const Value *fold_lanes(Site *at) {
     const Type *type = at->operation->type;
-    for (uint32_t i = 0; i < at->operation->count; i++)
-        if (!at->operation->values[i] && !at->row->guard)
-            return NULL;
     if (!fits_signature(at->operation, at->row->signature))
         return NULL;
     if (type->kind != TYPE_STRUCT)

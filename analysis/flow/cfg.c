@@ -75,6 +75,8 @@ static void read_blocks(Draft *draft) {
         WrittenBlock *block = &draft->blocks.items[draft->blocks.count - 1];
         if (inst->block == ref) {
             array_push(&draft->blocks, (WrittenBlock){.label = ref});
+        } else if (ir_may_hide_instructions(inst)) {
+            draft->cfg->incomplete = true;
         } else if (!inst->block || inst->type) {
             continue;
         } else if (grammar_is_terminator(inst->opcode)) {

@@ -1,5 +1,5 @@
 /* The blocks of one function, their edges and their loops. Accepts any function, however broken.
- * It reads only labels, merges and terminators, and lasts until one of those changes.
+ * It reads only labels, merges, terminators and raw words, and lasts until one of those changes.
  *
  * Blocks are numbered from 1 in the order of the sweep: the entry first, each block after those
  * that reach it by forward edges, each loop contiguous, and otherwise as close to the order of the
@@ -50,8 +50,8 @@ typedef struct Cfg {
     const Loop *loops;   /* 1..loop_count, ascending by header; loop 0 is all zero */
     uint32_t block_count, loop_count;
     uint32_t reachable_count; /* blocks 1..reachable_count are reachable */
-    /* A terminator is missing, opaque or doubled, or a target is no unique label of this function,
-     * so edges may be missing. */
+    /* A terminator is missing, opaque or doubled, a target is no unique label of this function,
+     * or raw words may hide a branch, so edges may be missing. */
     bool incomplete;
     const DomTree *dominators;
     const struct CfgIndex *index;

@@ -131,6 +131,7 @@ static bool is_unsteady(const Globals *globals, InstRef inst) {
 static void derive(Globals *globals, IdRef id) {
     InstRef inst = ir_sound_definition(globals->ir, id);
     Global global = {0};
+    pace_tick(globals->ir->pace);
     if (inst && ir_is_global(globals->ir, inst))
         global = (Global){evaluate(globals, inst), is_unsteady(globals, inst), WRITES_UNKNOWN};
     if (global.folded.value || global.folded.undefined || global.is_unsteady ||

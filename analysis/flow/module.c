@@ -104,6 +104,7 @@ static void forget_everything(Module *module) {
 }
 
 static void touch(Module *module, InstRef function, InstRef inst) {
+    pace_tick(module->ir->pace);
     Sweep *sweep = find_sweep(module, function);
     if (!sweep)
         return;
@@ -111,15 +112,17 @@ static void touch(Module *module, InstRef function, InstRef inst) {
     sweep_touch(sweep, inst);
 }
 
-static bool shapes_cfg(unsigned opcode) {
+static bool shapes_cfg(const Inst *inst) {
+    unsigned opcode = inst->opcode;
     return opcode == SpvOpLabel || opcode == SpvOpFunction || opcode == SpvOpFunctionEnd ||
-           grammar_is_merge(opcode) || grammar_is_terminator(opcode);
+           grammar_is_merge(opcode) || grammar_is_terminator(opcode) ||
+           ir_may_hide_instructions(inst);
 }
 
 /* `place` is the instruction itself, or the one before it if it is new. */
 static void note_change(Module *module, InstRef changed, InstRef place) {
     const Inst *inst = ir_inst(module->ir, changed);
-    if (shapes_cfg(inst->opcode))
+    if (shapes_cfg(inst))
         forget_function(module, inst->function);
     else
         touch(module, inst->function, place);

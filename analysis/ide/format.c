@@ -144,7 +144,7 @@ static void end_last_line(Formatter *formatter) {
         replace(formatter, (Span){line.end, line.end}, formatter->line_end);
 }
 
-TextEdits format_edits(Arena *arena, const Ir *ir, Span span, Pace *pace) {
+TextEdits format_edits(Arena *arena, const Ir *ir, Span span) {
     const Text *text = ir->text;
     /* A selection of whole lines ends at the start of the next. */
     uint32_t last_line = text_line_of(text, span.end > span.start ? span.end - 1 : span.end);
@@ -161,7 +161,7 @@ TextEdits format_edits(Arena *arena, const Ir *ir, Span span, Pace *pace) {
     while (inst && shares_line_with_next(ir, ir_previous(ir, inst)))
         inst = ir_previous(ir, inst);
     bool ends_broken = false;
-    for (; inst && ir_span(ir, inst).start <= formatter.lines.end && pace_tick(pace);
+    for (; inst && ir_span(ir, inst).start <= formatter.lines.end && pace_tick(ir->pace);
          inst = ir_next(ir, inst)) {
         inst = format_run(&formatter, inst, &ends_broken);
         ends_broken = ends_broken && !has_line_end(text, comments_gap_after(ir, inst));

@@ -153,10 +153,13 @@ static bool touches(Span span, Span word) {
 static Wishes find_wishes(const Namer *namer, Span span, uint32_t most) {
     const Ir *ir = namer->ir;
     Wishes wishes = {0};
+    /* Naming one id renumbers others, which raw words may name by number. */
+    if (ir_first_hiding_ids(ir))
+        return wishes;
     Map seen = {0};
     InstRef inst = ir_at_offset(ir, span.start);
     for (inst = inst ? inst : ir_at_index(ir, 0);
-         inst && ir_span(ir, inst).start <= span.end && wishes.count < most;
+         inst && ir_span(ir, inst).start <= span.end && wishes.count < most && pace_tick(ir->pace);
          inst = ir_next(ir, inst)) {
         for (uint32_t i = 0; i < ir_inst(ir, inst)->operand_count && wishes.count < most; i++) {
             const Operand *operand = ir_operands(ir, inst) + i;
@@ -202,12 +205,13 @@ TextEdits naming_edits(Arena *arena, Module *module, Span span) {
     Fresh fresh = {.arena = arena, .ir = ir};
     Str *names = ARENA_NEW(arena, Str, ir->ids.count);
     ARRAY_EACH (wish, wishes)
-        names[wish->id] = fresh_id(&fresh, wish->stem);
+        if (pace_tick(ir->pace))
+            names[wish->id] = fresh_id(&fresh, wish->stem);
     fresh_free(&fresh);
     array_free(&wishes);
 
     ARRAY(TextEdit) edits = {0};
-    for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst))
+    for (InstRef inst = ir_at_index(ir, 0); inst && pace_tick(ir->pace); inst = ir_next(ir, inst))
         for (uint32_t i = 0; i < ir_inst(ir, inst)->operand_count; i++) {
             const Operand *operand = ir_operands(ir, inst) + i;
             if (operand->form == FORM_ID && names[operand->value].length)

@@ -119,7 +119,7 @@ static void add_gap(Finder *finder, InstRef after, uint32_t end) {
         add_comments(finder, gap);
 }
 
-Regions regions_find(Arena *arena, const Ir *ir, Span within, Pace *pace) {
+Regions regions_find(Arena *arena, const Ir *ir, Span within) {
     Finder finder = {.ir = ir};
     InstRef last = ir_at_offset(ir, within.end);
     InstRef function = ir_inst(ir, ir_at_offset(ir, within.start))->function;
@@ -129,7 +129,7 @@ Regions regions_find(Arena *arena, const Ir *ir, Span within, Pace *pace) {
     if (!stays_inside)
         add_gap(&finder, 0, end);
     uint32_t count = last ? ir_index(ir, last) + 1 : 0;
-    for (uint32_t i = stays_inside ? ir_index(ir, function) : 0; i < count && pace_tick(pace);
+    for (uint32_t i = stays_inside ? ir_index(ir, function) : 0; i < count && pace_tick(ir->pace);
          i++) {
         InstRef inst = ir_at_index(ir, i);
         if (section < sections.count && sections.items[section].inst == inst)

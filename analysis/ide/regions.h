@@ -1,6 +1,5 @@
 /* Stretches of text that belong together, for folding and for growing a selection. */
 #pragma once
-#include "analysis/base/pace.h"
 #include "analysis/ir/ir.h"
 
 typedef enum { REGION_CODE, REGION_SECTION, REGION_COMMENT } RegionKind;
@@ -20,7 +19,7 @@ typedef struct Regions {
 /* Sections, functions, structured constructs, blocks, runs of debug instructions and of comments,
  * and instructions of several lines, such as embedded source. At least those that meet `within`,
  * in time linear from the start of its function to its end. */
-Regions regions_find(Arena *arena, const Ir *ir, Span within, Pace *pace);
+Regions regions_find(Arena *arena, const Ir *ir, Span within);
 /* Those of `regions` that a line-based editor can fold: each has several lines, and shares its
  * first with no other. Past `most`, the deepest are left out. */
 Regions regions_foldable(Arena *arena, const Text *text, Regions regions, uint32_t most);

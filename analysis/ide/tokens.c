@@ -70,15 +70,14 @@ static void emit_inst(Walk *walk, InstRef ref) {
     emit_word(walk, opcode);
 }
 
-void tokens_visit(const Ir *ir, Span span, Pace *pace, void (*visit)(void *data, Token token),
-                  void *data) {
+void tokens_visit(const Ir *ir, Span span, void (*visit)(void *data, Token token), void *data) {
     Walk walk = {.ir = ir, .span = span, .visit = visit, .data = data};
     InstRef inst = ir_at_offset(ir, span.start);
     if (inst)
         walk.done = ir_span(ir, inst).start;
     else
         inst = ir_at_index(ir, 0);
-    for (; inst && ir_span(ir, inst).start < span.end && pace_tick(pace);
+    for (; inst && ir_span(ir, inst).start < span.end && pace_tick(ir->pace);
          inst = ir_next(ir, inst)) {
         emit_inst(&walk, inst);
         walk.done = ir_span(ir, inst).end;
@@ -132,8 +131,7 @@ void tokens_note_edit(TokenWatch *watch, const Ir *ir, Span written, const IrCha
     ARRAY_EACH (inst, changes->removed)
         note_definition(watch, ir, *inst);
     ARRAY_EACH (inst, changes->added) {
-        if (ir_inst(ir, *inst)->flags & INST_REMOVED)
-            continue;
+        pace_tick(ir->pace);
         touch(watch, ir, (Span){ir_span(ir, *inst).start, comments_gap_after(ir, *inst).end});
         note_definition(watch, ir, *inst);
     }

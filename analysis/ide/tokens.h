@@ -1,6 +1,5 @@
 /* What each word and comment is, for colouring. */
 #pragma once
-#include "analysis/base/pace.h"
 #include "analysis/ide/role.h"
 
 /* An id's class is its Role; the other classes follow. */
@@ -22,8 +21,7 @@ typedef struct Token {
 
 /* Visits the tokens that overlap `span`, in order. Mistakes and undefined ids have none. Costs
  * what the instructions in the span cost. */
-void tokens_visit(const Ir *ir, Span span, Pace *pace, void (*visit)(void *data, Token token),
-                  void *data);
+void tokens_visit(const Ir *ir, Span span, void (*visit)(void *data, Token token), void *data);
 
 /* Follows edits, to tell where tokens may have changed. A zeroed watch is off, at no cost. */
 typedef struct TokenWatch {

@@ -4,6 +4,7 @@
 static void affect(Ir *ir, IdRef id) {
     if (!id || ir_id(ir, id)->is_affected)
         return;
+    pace_tick(ir->pace);
     ir->ids.items[id].is_affected = true;
     array_push(&ir->store->changes.affected, id);
 }
@@ -21,6 +22,7 @@ static void affect_targets(Ir *ir, InstRef ref) {
 
 static void affect_global_users(Ir *ir, IdRef id) {
     IR_EACH_USE (use, ir, id) {
+        pace_tick(ir->pace);
         const Inst *user = ir_inst(ir, use->inst);
         if (user->opcode == SpvOpGroupDecorate || user->opcode == SpvOpGroupMemberDecorate) {
             if (ir_arg_index(ir, use) == 0)

@@ -43,6 +43,7 @@ static void recycle_removed(Ir *ir) {
                 ids_recycle(ir, ir_operands(ir, *ref)[i].value);
         pool_give(&store->operand_pool, inst->operands, inst->operand_count);
         array_push(&store->spare_insts, *ref);
+        pace_tick(ir->pace);
     }
     free_changes(&store->changes);
 }
@@ -92,6 +93,7 @@ static void collect_switches(const Ir *ir, IdRef selector, U32Array *readers) {
 static void collect_readers(const Ir *ir, IdRef id, U32Array *readers) {
     collect_switches(ir, id, readers);
     IR_EACH_USE (use, ir, id) {
+        pace_tick(ir->pace);
         const Inst *user = ir_inst(ir, use->inst);
         int32_t index = ir_arg_index(ir, use);
         if (index < 0 ? user->opcode == SpvOpConstant || user->opcode == SpvOpSpecConstant

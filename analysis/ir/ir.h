@@ -170,6 +170,11 @@ static inline bool ir_may_hide_ids(const Inst *inst) {
 /* The first such instruction, or 0. */
 InstRef ir_first_hiding_ids(const Ir *ir);
 
+/* Raw words in place of an opcode may be any instructions, labels and branches too. */
+static inline bool ir_may_hide_instructions(const Inst *inst) {
+    return inst->flags & INST_RAW && inst->opcode == OPCODE_UNKNOWN;
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define IR_EACH_IN_BLOCK(inst, ir, label)                                                          \
     for (InstRef inst = (label); inst && ir_inst(ir, inst)->block == (label);                      \

@@ -78,6 +78,7 @@ static void remove_next(Ir *ir) {
     ids_unlink(ir, ref);
     ir->insts.items[ref].flags |= INST_REMOVED;
     array_push(&ir->store->changes.removed, ref);
+    pace_tick(ir->pace);
 }
 
 static bool means_the_same(const Ir *ir, InstRef ref, const ParsedInst *parsed) {

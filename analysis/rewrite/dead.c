@@ -133,7 +133,7 @@ void dead_remove_all(Patch *patch) {
                        .live = ARENA_NEW(&scratch, bool, ir->insts.count),
                        .first_store = ARENA_NEW(&scratch, InstRef, ir->ids.count),
                        .next_store = ARENA_NEW(&scratch, InstRef, ir->insts.count)};
-    for (InstRef inst = ir_at_index(ir, 0); inst && pace_tick(patch->pace);
+    for (InstRef inst = ir_at_index(ir, 0); inst && pace_tick(patch->ir->pace);
          inst = ir_next(ir, inst)) {
         IdRef variable = stored_variable(ir, inst);
         if (variable) {
@@ -143,10 +143,10 @@ void dead_remove_all(Patch *patch) {
             mark(&marking, inst);
         }
     }
-    while (marking.pending.count && pace_tick(patch->pace))
+    while (marking.pending.count && pace_tick(patch->ir->pace))
         mark_needs(&marking, marking.pending.items[--marking.pending.count]);
 
-    for (InstRef inst = ir_at_index(ir, 0); inst && pace_tick(patch->pace);
+    for (InstRef inst = ir_at_index(ir, 0); inst && pace_tick(patch->ir->pace);
          inst = ir_next(ir, inst)) {
         if (!marking.live[inst] && !only_annotates(ir, inst))
             dead_remove(patch, inst);

@@ -29,6 +29,8 @@ static bool can_join(const Peeler *peeler, IdRef id, uint32_t depth) {
 InstRef join_find_obstacle(const Peeler *peeler) {
     const Ir *ir = peeler->ir;
     ARRAY_EACH (inst, peeler->region.insts) {
+        if (!pace_tick(ir->pace))
+            break;
         IdRef id = ir_inst(ir, *inst)->type ? ir_inst(ir, *inst)->result : 0;
         IR_EACH_USE (use, ir, id) {
             if (region_is_later_use(&peeler->region, use) &&
@@ -117,6 +119,8 @@ static void join_values(Peeler *peeler) {
                              peeler->join);
     }
     ARRAY_EACH (inst, peeler->region.insts) {
+        if (!pace_tick(ir->pace))
+            break;
         IdRef id = ir_inst(ir, *inst)->type ? ir_inst(ir, *inst)->result : 0;
         IR_EACH_USE (use, ir, id) {
             if (region_is_later_use(&peeler->region, use))
@@ -169,6 +173,8 @@ void join_write(Peeler *peeler) {
 void join_extend_exit_phis(Peeler *peeler) {
     const Ir *ir = peeler->ir;
     ARRAY_EACH (inst, peeler->region.insts) {
+        if (!pace_tick(ir->pace))
+            break;
         IdRef label = ir_inst(ir, *inst)->opcode == SpvOpLabel ? ir_inst(ir, *inst)->result : 0;
         IR_EACH_USE (use, ir, label) {
             if (ir_inst(ir, use->inst)->opcode != SpvOpPhi ||

@@ -3,7 +3,6 @@
  * An IdRef here is one of the module's or one that the patch minted. Only the functions of this
  * folder know the minted ones; never give one to the IR. */
 #pragma once
-#include "analysis/base/pace.h"
 #include "analysis/flow/module.h"
 #include "analysis/rewrite/fresh.h"
 #include "analysis/rewrite/layout.h"
@@ -12,7 +11,6 @@ typedef struct Patch {
     Arena *arena;
     Module *module;
     const Ir *ir;
-    Pace *pace; /* of a rewrite of the whole file; may be null */
     Layout layout;
     Fresh fresh;
     ARRAY(Str) minted;

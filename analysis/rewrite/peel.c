@@ -107,7 +107,7 @@ static void write_copy(Peeler *peeler) {
     }
     write_counter(peeler);
     peeler_add_label(peeler, lines, peeler->copy_body);
-    for (uint32_t i = 1; i < region->insts.count; i++) {
+    for (uint32_t i = 1; i < region->insts.count && pace_tick(ir->pace); i++) {
         InstRef inst = region->insts.items[i];
         bool is_header_phi = ir_inst(ir, inst)->opcode == SpvOpPhi &&
                              ir_inst(ir, inst)->block == region->insts.items[0];
@@ -124,6 +124,8 @@ static void write_peeling(Peeler *peeler, PeelEnd end) {
     Patch *patch = &peeler->patch;
     ARRAY_EACH (inst, peeler->region.insts) {
         IdRef id = ir_inst(ir, *inst)->result;
+        if (!pace_tick(ir->pace))
+            return;
         if (id) {
             map_put(&peeler->copies, id,
                     patch_derive(patch, id, end == PEEL_FIRST ? "first" : "bulk"));
@@ -153,8 +155,8 @@ static void plan(Peeler *peeler, Peeling peeling) {
     Patch *patch = &peeler->patch;
     const Region *region = &peeler->region;
     peeler->region = region_find(patch->arena, patch->module, peeling.header);
-    peeler->refusal =
-        region->refusal.length ? region->refusal : rewrite_refusal(patch->arena, peeler->ir);
+    Str refusal = rewrite_refusal(patch->arena, peeler->ir);
+    peeler->refusal = refusal.length ? refusal : region->refusal;
     if (peeler->refusal.length)
         return;
     InstRef unjoinable =

@@ -104,7 +104,7 @@ static InstList list_insts(Arena *arena, const Region *region, U32Array blocks) 
     IR_EACH_IN_BLOCK (inst, region->ir, header)
         array_push(&insts, inst);
     ARRAY_EACH (label, labels) {
-        if (*label == header)
+        if (*label == header || !pace_tick(region->ir->pace))
             continue;
         IR_EACH_IN_BLOCK (inst, region->ir, *label)
             array_push(&insts, inst);
@@ -149,11 +149,11 @@ static bool is_editable(const Region *region, InstRef inst) {
            (ir_inst(region->ir, inst)->opcode != SpvOpPhi || is_whole_phi(region, inst));
 }
 
-/* Of those that peeling copies or changes. */
+/* Of those that peeling copies or changes; or any, once the work is given up. */
 static InstRef find_malformed(const Region *region) {
     const Ir *ir = region->ir;
     ARRAY_EACH (inst, region->insts) {
-        if (!is_editable(region, *inst))
+        if (!is_editable(region, *inst) || !pace_tick(ir->pace))
             return *inst;
         IR_EACH_USE (use, ir, ir_inst(ir, *inst)->result) {
             bool is_stray = ir_inst(ir, *inst)->type && region_is_later_use(region, use) &&

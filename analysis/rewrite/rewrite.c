@@ -226,6 +226,8 @@ static void apply(Patch *patch, RewriteKind kind, Changes changes) {
     const Ir *ir = patch->ir;
     Rewriter rewriter = {.patch = patch, .declarations = {.patch = patch}};
     ARRAY_EACH (change, changes) {
+        if (!pace_tick(ir->pace))
+            break;
         IdRef id = ir_inst(ir, change->inst)->result;
         if (change->simpler.opcode)
             patch_discard(patch, change->inst);
@@ -239,7 +241,7 @@ static void apply(Patch *patch, RewriteKind kind, Changes changes) {
                     declare_constant(&rewriter.declarations, change->constant));
     }
     ARRAY_EACH (change, changes) {
-        if (!pace_tick(patch->pace))
+        if (!pace_tick(ir->pace))
             break;
         if (change->simpler.opcode)
             replace_instruction(&rewriter, change);
@@ -263,17 +265,16 @@ TextEdits rewrite_inst(Arena *arena, Module *module, RewriteKind kind, InstRef i
     return patch_finish(&patch);
 }
 
-TextEdits rewrite_file(Arena *arena, Module *module, RewriteKind kind, Pace *pace) {
+TextEdits rewrite_file(Arena *arena, Module *module, RewriteKind kind) {
     if (ir_first_hiding_ids(module_ir(module)))
         return (TextEdits){0};
     Patch patch = patch_begin(arena, module);
-    patch.pace = pace;
     if (kind == REWRITE_REMOVE) {
         dead_remove_all(&patch);
         return patch_finish(&patch);
     }
     Changes changes = {0};
-    for (InstRef inst = ir_at_index(patch.ir, 0); inst && pace_tick(pace);
+    for (InstRef inst = ir_at_index(patch.ir, 0); inst && pace_tick(patch.ir->pace);
          inst = ir_next(patch.ir, inst)) {
         Change change = find_change(arena, module, kind, inst);
         if (change.inst && !change.assumes)

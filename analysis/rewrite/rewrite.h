@@ -1,7 +1,6 @@
 /* Rewrites that keep a module's meaning, as edits of its text. They leave alone what is malformed,
  * and whatever a malformed instruction mentions. Results belong to the arena. */
 #pragma once
-#include "analysis/base/pace.h"
 #include "analysis/flow/module.h"
 
 typedef enum {
@@ -20,4 +19,4 @@ Str rewrite_title(Arena *arena, Module *module, RewriteKind kind, InstRef inst);
 /* No edits if it does not apply. */
 TextEdits rewrite_inst(Arena *arena, Module *module, RewriteKind kind, InstRef inst);
 /* Applies it wherever it assumes nothing, in time linear in the file. */
-TextEdits rewrite_file(Arena *arena, Module *module, RewriteKind kind, Pace *pace);
+TextEdits rewrite_file(Arena *arena, Module *module, RewriteKind kind);

@@ -53,8 +53,8 @@ Status assemble_input(const Invocation *invocation, Input *input, Str *binary) {
     Checker *checker =
         checker_new(input->module, (CheckOptions){.environment = invocation->environment,
                                                   .from_binary = input->is_binary});
-    checker_find_errors(checker, NULL);
-    Target target = checker_target(checker, NULL);
+    checker_find_errors(checker);
+    Target target = checker_target(checker);
     Diagnostics diagnostics = checker_diagnostics(checker);
     Status status = report_lost_text(input, diagnostics);
     if (status == STATUS_OK) {

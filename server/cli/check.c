@@ -38,8 +38,8 @@ static void validate(const Batch *batch, Checker *checker) {
                                          .message = str_of(uv_strerror(failure))});
         return;
     }
-    validator_start(&loop, checker_ir(checker)->text, checker_target(checker, NULL),
-                    batch->validator, take_verdict, checker);
+    validator_start(&loop, checker_ir(checker)->text, checker_target(checker), batch->validator,
+                    take_verdict, checker);
     uv_run(&loop, UV_RUN_DEFAULT);
     uv_loop_close(&loop);
 }

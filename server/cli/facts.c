@@ -4,7 +4,7 @@
 static Status print_facts(const Invocation *invocation, Input *input) {
     (void)invocation;
     Writer out = {0};
-    facts_json_write(&out, input->module, NULL, output_write);
+    facts_json_write(&out, input->module, output_write);
     output_write(STR("\n"));
     bytes_free(&out.bytes);
     return STATUS_OK;

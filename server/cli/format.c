@@ -38,7 +38,7 @@ static Status report_broken(const Input *input) {
 
 static Status run_on(const Invocation *invocation, Input *input) {
     TextEdits edits =
-        format_edits(invocation->arena, input->ir, (Span){0, text_length(input->ir->text)}, NULL);
+        format_edits(invocation->arena, input->ir, (Span){0, text_length(input->ir->text)});
     Status status = STATUS_OK;
     if (command_option(invocation, "--write"))
         status = save(input, edits);

@@ -80,7 +80,7 @@ static Status run_on(const Invocation *invocation, Input *input) {
                         builder_view(&text));
             builder_free(&text);
         }
-        edits = rewrite_file(invocation->arena, input->module, kind, NULL);
+        edits = rewrite_file(invocation->arena, input->module, kind);
     }
     input_print_edited(input, edits);
     return STATUS_OK;

@@ -41,7 +41,7 @@ static TextEdits make_edits(Request *request, Action action) {
     case ACTION_INSTRUCTION:
         return rewrite_inst(request->arena, request->module, action.variant, inst);
     case ACTION_FILE:
-        return rewrite_file(request->arena, request->module, action.variant, request->pace);
+        return rewrite_file(request->arena, request->module, action.variant);
     case ACTION_PEEL:
         return peel_loop(request->arena, request->module,
                          (Peeling){inst, action.variant, action.rounds})
@@ -75,7 +75,7 @@ static void write_command(Request *request, Str title, TextEdits edits) {
     reply_str(out, "title", title);
     writer_text(out, "command", APPLY_EDIT);
     writer_array(out, "arguments");
-    reply_workspace_edit(out, NULL, request->client, request->document, edits, request->pace);
+    reply_workspace_edit(out, NULL, request->client, request->document, edits);
     writer_end_array(out);
     writer_end_object(out);
 }
@@ -106,15 +106,13 @@ static void offer(const Listing *listing, Str title, const char *kind, Action ac
     if (listing->is_lazy)
         write_data(request, action);
     else
-        reply_workspace_edit(request->out, "edit", request->client, request->document, edits,
-                             request->pace);
+        reply_workspace_edit(request->out, "edit", request->client, request->document, edits);
     writer_end_object(request->out);
 }
 
 static void offer_fixes(Request *request) {
     Writer *out = request->out;
-    Fixes fixes =
-        fixes_in(request->arena, request->document->checker, request->span, request->pace);
+    Fixes fixes = fixes_in(request->arena, request->document->checker, request->span);
     ARRAY_EACH (fix, fixes) {
         if (commands_replace_actions(request->client)) {
             write_command(request, fix->title, fix->edits);
@@ -126,8 +124,7 @@ static void offer_fixes(Request *request) {
         writer_array(out, "diagnostics");
         reply_diagnostic(out, NULL, request->client, request->document, &fix->diagnostic);
         writer_end_array(out);
-        reply_workspace_edit(out, "edit", request->client, request->document, fix->edits,
-                             request->pace);
+        reply_workspace_edit(out, "edit", request->client, request->document, fix->edits);
         writer_end_object(out);
     }
 }
@@ -287,7 +284,7 @@ static void resolve_action(Request *request) {
         }
     }
     reply_workspace_edit(out, "edit", request->client, request->document,
-                         make_edits(request, action), request->pace);
+                         make_edits(request, action));
     writer_end_object(out);
 }
 

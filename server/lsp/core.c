@@ -36,11 +36,11 @@ static void shut_down(Request *request) {
 }
 
 static void facts(Request *request) {
-    facts_json_write(request->out, request->module, request->pace, NULL);
+    facts_json_write(request->out, request->module, NULL);
 }
 
 static void target(Request *request) {
-    Target found = checker_target(request->document->checker, request->pace);
+    Target found = checker_target(request->document->checker);
     writer_object(request->out, NULL);
     writer_text(request->out, "name", found.environment->name);
     writer_text(request->out, "origin", target_origin_name(found.origin));

@@ -18,7 +18,7 @@ static void reply_mentions(Request *request, MentionFilter filter) {
     Mentions mentions = mentions_at_cursor(request, filter);
     writer_array(request->out, NULL);
     ARRAY_EACH (mention, mentions)
-        if (pace_tick(request->pace))
+        if (pace_tick(request->ir->pace))
             reply_location(request->out, NULL, request->document, mention->span);
     writer_end_array(request->out);
 }
@@ -38,7 +38,7 @@ static void highlights(Request *request) {
     Mentions mentions = mentions_at_cursor(request, MENTIONS_ALL);
     writer_array(out, NULL);
     ARRAY_EACH (mention, mentions) {
-        if (!pace_tick(request->pace))
+        if (!pace_tick(request->ir->pace))
             return;
         writer_object(out, NULL);
         reply_range(out, "range", request->document, mention->span);
@@ -73,13 +73,12 @@ static void folding(Request *request) {
     const Text *text = request->ir->text;
     json_int_t limit =
         json_integer_value(client_get(request->client, "textDocument.foldingRange.rangeLimit"));
-    Regions all =
-        regions_find(request->arena, request->ir, (Span){0, text_length(text)}, request->pace);
+    Regions all = regions_find(request->arena, request->ir, (Span){0, text_length(text)});
     Regions folds = regions_foldable(
         request->arena, text, all, limit > 0 && limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX);
     writer_array(out, NULL);
     ARRAY_EACH (fold, folds) {
-        if (!pace_tick(request->pace))
+        if (!pace_tick(request->ir->pace))
             return;
         writer_object(out, NULL);
         writer_number(out, "startLine", fold->first_line);
@@ -112,8 +111,7 @@ static void selections(Request *request) {
         within.start = offsets[i] < within.start ? offsets[i] : within.start;
         within.end = offsets[i] > within.end ? offsets[i] : within.end;
     }
-    Regions regions =
-        count ? regions_find(request->arena, request->ir, within, request->pace) : (Regions){0};
+    Regions regions = count ? regions_find(request->arena, request->ir, within) : (Regions){0};
     writer_array(out, NULL);
     for (size_t i = 0; i < count; i++) {
         Regions around = regions_around(request->arena, request->ir, regions, offsets[i]);
@@ -138,7 +136,7 @@ static void reply_diagram(Request *request, Diagram diagram) {
         writer_null(out, "function");
     writer_array(out, "nodes");
     ARRAY_EACH (node, diagram.nodes) {
-        if (!pace_tick(request->pace))
+        if (!pace_tick(request->ir->pace))
             return;
         writer_object(out, NULL);
         reply_str(out, "id", diagram_node_id(arena, ir, *node));
@@ -149,7 +147,7 @@ static void reply_diagram(Request *request, Diagram diagram) {
     writer_end_array(out);
     writer_array(out, "edges");
     ARRAY_EACH (edge, diagram.edges) {
-        if (!pace_tick(request->pace))
+        if (!pace_tick(request->ir->pace))
             return;
         writer_object(out, NULL);
         reply_str(out, "from", diagram_node_id(arena, ir, edge->from));

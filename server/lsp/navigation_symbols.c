@@ -96,7 +96,7 @@ void navigation_document_symbols(Request *request) {
     Symbols symbols = outline_symbols(request->arena, request->ir);
     const Symbol *container = symbols.items;
     writer_array(out, NULL);
-    for (uint32_t i = 0; i < symbols.count && pace_tick(request->pace); i++) {
+    for (uint32_t i = 0; i < symbols.count && pace_tick(request->ir->pace); i++) {
         const Symbol *symbol = &symbols.items[i];
         if (!symbol->depth)
             container = symbol;
@@ -135,7 +135,7 @@ void navigation_workspace_symbols(Request *request) {
         ARRAY_EACH (symbol, symbols) {
             if (!symbol->depth)
                 container = symbol;
-            if (symbol->section || !pace_tick(request->pace))
+            if (symbol->section || !pace_tick(ir->pace))
                 continue;
             IdMatch found = match_id(request->arena, ir, query, ir_inst(ir, symbol->inst)->result);
             if (found.match && by_match[found.match].count < MOST_FOUND)

@@ -122,7 +122,7 @@ static void encode(void *data, Token token) {
         encode_piece(encoder, token, range);
         return;
     }
-    const Text *text = module_ir(encoder->document->module)->text;
+    const Text *text = document_text(encoder->document);
     uint32_t first = text_line_of(text, encoder->view.start);
     for (uint32_t line = first > range.start.line ? first : range.start.line;
          line <= range.end.line; line++) {
@@ -137,17 +137,17 @@ static void encode(void *data, Token token) {
 }
 
 /* The caller frees the result. */
-static U32Array encode_view(const Request *request, Span view, Pace *pace) {
+static U32Array encode_view(const Request *request, Span view) {
     Encoder encoder = {
         .document = request->document, .legend = legend_for(request->client), .view = view};
-    tokens_visit(request->ir, view, pace, encode, &encoder);
+    tokens_visit(request->ir, view, encode, &encoder);
     return encoder.data;
 }
 
-static void write_data(Writer *out, const U32Array *data, uint32_t start, uint32_t end,
-                       Pace *pace) {
+static void write_data(const Request *request, const U32Array *data, uint32_t start, uint32_t end) {
+    Writer *out = request->out;
     writer_array(out, "data");
-    for (uint32_t i = start; i < end && (i % TOKEN_NUMBERS || pace_tick(pace)); i++)
+    for (uint32_t i = start; i < end && (i % TOKEN_NUMBERS || pace_tick(request->ir->pace)); i++)
         writer_number(out, NULL, data->items[i]);
     writer_end_array(out);
 }
@@ -166,16 +166,20 @@ static void begin_result(Request *request) {
     reply_str(request->out, "resultId", result_id(request));
 }
 
+/* If the work was given up, the client will not get the tokens, so no delta may build on them. */
+static void end_result(Request *request) {
+    writer_end_object(request->out);
+    if (!pace_tick(request->ir->pace))
+        array_free(&request->document->sent_tokens);
+}
+
 void navigation_tokens_full(Request *request) {
     U32Array *sent = &request->document->sent_tokens;
     array_free(sent);
-    *sent = encode_view(request, (Span){0, text_length(request->ir->text)}, request->pace);
+    *sent = encode_view(request, (Span){0, text_length(request->ir->text)});
     begin_result(request);
-    write_data(request->out, sent, 0, sent->count, request->pace);
-    writer_end_object(request->out);
-    /* The client will not get these, so no delta may build on them. */
-    if (request->pace && request->pace->has_stopped)
-        array_free(sent);
+    write_data(request, sent, 0, sent->count);
+    end_result(request);
 }
 
 /* A place between two tokens. */
@@ -209,7 +213,7 @@ static Splice find_splice(const Request *request) {
                                 : text_line_of(text, changed.end) - added_lines;
     Mark start = skip_to_line(sent, (Mark){0}, text_line_of(text, changed.start));
     Mark end = skip_to_line(sent, start, old_end_line);
-    Splice splice = {start.index, end.index, encode_view(request, changed, NULL)};
+    Splice splice = {start.index, end.index, encode_view(request, changed)};
     uint32_t last_line =
         splice.data.count ? skip_to_line(&splice.data, (Mark){0}, UINT32_MAX).line : start.line;
     if (splice.data.count)
@@ -227,7 +231,9 @@ static bool is_same_token(const uint32_t *a, const uint32_t *b) {
 }
 
 /* Without the tokens at either end that it would only write again. */
-static void write_splice(Writer *out, const U32Array *sent, Splice splice) {
+static void write_splice(const Request *request, Splice splice) {
+    Writer *out = request->out;
+    const U32Array *sent = &request->document->sent_tokens;
     uint32_t first = 0, last = splice.data.count;
     for (; first < last && splice.start < splice.end &&
            is_same_token(sent->items + splice.start, splice.data.items + first);
@@ -243,7 +249,7 @@ static void write_splice(Writer *out, const U32Array *sent, Splice splice) {
     writer_object(out, NULL);
     writer_number(out, "start", splice.start);
     writer_number(out, "deleteCount", splice.end - splice.start);
-    write_data(out, &splice.data, first, last, NULL);
+    write_data(request, &splice.data, first, last);
     writer_end_object(out);
 }
 
@@ -266,17 +272,17 @@ void navigation_tokens_delta(Request *request) {
     Splice splice = document->token_watch.is_edited ? find_splice(request) : (Splice){0};
     begin_result(request);
     writer_array(request->out, "edits");
-    write_splice(request->out, &document->sent_tokens, splice);
+    write_splice(request, splice);
     writer_end_array(request->out);
-    writer_end_object(request->out);
     apply_splice(&document->sent_tokens, splice);
     array_free(&splice.data);
+    end_result(request);
 }
 
 void navigation_tokens_range(Request *request) {
-    U32Array data = encode_view(request, request->span, request->pace);
+    U32Array data = encode_view(request, request->span);
     writer_object(request->out, NULL);
-    write_data(request->out, &data, 0, data.count, request->pace);
+    write_data(request, &data, 0, data.count);
     writer_end_object(request->out);
     array_free(&data);
 }

@@ -51,7 +51,7 @@ static void inlay_hints(Request *request) {
     hints_in(&reader, request->span, &request->settings->hints, &hints);
     writer_array(request->out, NULL);
     ARRAY_EACH (hint, hints)
-        if (pace_tick(request->pace))
+        if (pace_tick(request->ir->pace))
             write_hint(request, hint, &reader.draft);
     writer_end_array(request->out);
     array_free(&hints);
@@ -107,7 +107,7 @@ static void code_lenses(Request *request) {
     lenses_all(&reader, &request->settings->lenses, &lenses);
     writer_array(request->out, NULL);
     ARRAY_EACH (lens, lenses) {
-        if (!pace_tick(request->pace))
+        if (!pace_tick(request->ir->pace))
             break;
         LensAction action = is_lazy ? (LensAction){0} : lens_resolve(&reader, *lens);
         write_lens(request, *lens, is_lazy ? NULL : &action);

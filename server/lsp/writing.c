@@ -169,14 +169,12 @@ static void perform_rename(Request *request) {
     if (renamed.refusal)
         request_fail(request, RPC_REQUEST_FAILED, "%s", renamed.refusal);
     else
-        reply_workspace_edit(request->out, NULL, request->client, request->document, renamed.edits,
-                             request->pace);
+        reply_workspace_edit(request->out, NULL, request->client, request->document, renamed.edits);
 }
 
 static void format_range(Request *request) {
     reply_text_edits(request->out, NULL, request->document,
-                     format_edits(request->arena, request->ir, request->span, request->pace),
-                     request->pace);
+                     format_edits(request->arena, request->ir, request->span));
 }
 
 static void format_document(Request *request) {

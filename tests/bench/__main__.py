@@ -8,10 +8,10 @@ import time
 
 from support import program, tools
 
-from . import inputs, shapes
+from . import inputs, shapes, waiting
 from .editing import File, Ours, Peer, place
 from .replay import EDITORS, replay
-from .timing import Samples, Session, figure, sample, table
+from .timing import Samples, Session, figure, sample, table, table_of_columns
 
 MS = "ms, median / 99th percentile"
 TWO_SHAPES = ["many", "one"]
@@ -114,9 +114,6 @@ class Benchmark:
             with Ours(file) as session:
                 column = {name: request_times(session, *rest) for name, *rest in file.requests()}
                 column["definition, while the file is checked"] = session.waits_behind_checks()
-                column["definition, during a request for all tokens"] = (
-                    session.waits_behind_tokens()
-                )
                 for editor in EDITORS:
                     column[f"all that {editor} asks after a character"] = replay(session, editor)
             columns[self.label(*key)] = column
@@ -126,9 +123,14 @@ class Benchmark:
                 asked = [row for row in file.requests() if row[0].startswith(PEER_REQUESTS)]
                 column = {name: request_times(session, *rest) for name, *rest in asked}
             columns[f"Peer, {self.label('many', self.lines)}"] = column
-        names = next(iter(columns.values()))
-        rows = [[name, *(column.get(name, "") for column in columns.values())] for name in names]
-        table(f"Requests ({MS})", ["", *columns], rows)
+        table_of_columns(f"Requests ({MS})", columns)
+
+    def waits(self):
+        columns = {
+            self.label(shape, self.lines): dict(waiting.longest_waits(self.file(shape, self.lines)))
+            for shape in inputs.SHAPES
+        }
+        table_of_columns(f"The longest wait for a definition during other work ({MS})", columns)
 
     def commands(self):
         def times(file, command):
@@ -177,7 +179,7 @@ class Benchmark:
 
 
 def main():
-    parts = ["main", "edits", "requests", "commands", "growth", "million"]
+    parts = ["main", "edits", "requests", "waits", "commands", "growth", "million"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--peer", metavar="PATH", help="Khronos' language server, to compare with")
     parser.add_argument(

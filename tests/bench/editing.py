@@ -155,20 +155,6 @@ class Ours(Session):
                 )
         return samples
 
-    def waits_behind_tokens(self):
-        """Times a definition that is sent a millisecond after a request for all tokens."""
-
-        def measure():
-            self.write(self.asking("textDocument/semanticTokens/full"))
-            time.sleep(0.001)
-            definition = self.asking("textDocument/definition", position=self.file.cursor)
-            elapsed = self.time(definition)
-            tokens_came_first = b"resultId" in self.answers[0][:60]
-            rest = self.time(b"")
-            return elapsed + rest * tokens_came_first
-
-        return sample(measure, 50, 2)
-
 
 class Peer(Session):
     """Each measure ends with a hover. It takes only whole texts."""

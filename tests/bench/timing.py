@@ -37,9 +37,9 @@ class Session(Client):
     def __exit__(self, *_):
         super().__exit__(failure=True)  # the peer does not exit when told to
 
-    def opening(self, text):
+    def opening(self, text, uri=URI):
         self.version += 1
-        item = {"uri": URI, "languageId": "spvasm", "version": self.version, "text": text}
+        item = {"uri": uri, "languageId": "spvasm", "version": self.version, "text": text}
         return frame({"method": "textDocument/didOpen", "params": {"textDocument": item}})
 
     def changing(self, change):
@@ -108,3 +108,10 @@ def table(title, header, rows):
     print(f"\n### {title}\n\n| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
     for row in rows:
         print(f"| {' | '.join(map(str, row))} |", flush=True)
+
+
+def table_of_columns(title, columns):
+    """Each column maps the names of rows to its cells."""
+    names = dict.fromkeys(name for column in columns.values() for name in column)
+    rows = [[name, *(column.get(name, "") for column in columns.values())] for name in names]
+    table(title, ["", *columns], rows)

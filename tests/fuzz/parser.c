@@ -35,7 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     check_spans(module_ir(module));
     check_diagnostics(module);
     Writer out = {0};
-    facts_json_write(&out, module, NULL, NULL);
+    facts_json_write(&out, module, NULL);
     bytes_free(&out.bytes);
     module_close(module);
     return 0;

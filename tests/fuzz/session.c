@@ -109,7 +109,7 @@ static void write_findings(Writer *out, Document *document) {
         writer_break(out);
         reply_diagnostic(out, NULL, &(Client){0}, document, diagnostic);
     }
-    facts_json_write(out, document->module, NULL, NULL);
+    facts_json_write(out, document->module, NULL);
 }
 
 /* Shows the first line that differs. */

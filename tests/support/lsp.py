@@ -10,6 +10,7 @@ import os
 import re
 import select
 import subprocess
+import time
 
 from .program import PATIENCE, PROGRAM
 
@@ -42,6 +43,7 @@ class Client:
         self.inbox = []  # what the server sent and nobody has taken yet
         self.configuration = None  # the answer to workspace/configuration
         self.encoding = "utf-16"
+        self.header_time = None  # when the last message began to arrive
         self._input = bytearray()
         self._last_id = 0
         self._opened = 0
@@ -85,6 +87,7 @@ class Client:
     def read_body(self):
         while (end := self._input.find(b"\r\n\r\n")) < 0:
             self._fill()
+        self.header_time = time.perf_counter()
         start = end + 4
         stop = start + int(re.search(rb"Content-Length: (\d+)", self._input[:end])[1])
         while len(self._input) < stop:

@@ -56,11 +56,11 @@ static void check_same_words(Str a, Str b) {
 
 static void check_format(Arena *arena, const Ir *ir, Span range) {
     Str before = edited(arena, ir, (TextEdits){0});
-    check_same_words(before, edited(arena, ir, format_edits(arena, ir, range, NULL)));
-    Str after = edited(arena, ir, format_edits(arena, ir, (Span){0, text_length(ir->text)}, NULL));
+    check_same_words(before, edited(arena, ir, format_edits(arena, ir, range)));
+    Str after = edited(arena, ir, format_edits(arena, ir, (Span){0, text_length(ir->text)}));
     check_same_words(before, after);
     Module *again = module_open(text_copy(after), NULL);
-    TextEdits more = format_edits(arena, module_ir(again), (Span){0, (uint32_t)after.length}, NULL);
+    TextEdits more = format_edits(arena, module_ir(again), (Span){0, (uint32_t)after.length});
     ck_assert_msg(!more.count, "formats again at: %.60s", after.data + more.items[0].span.start);
     ck_assert_uint_eq(ir_count(module_ir(again)), ir_count(ir));
     module_close(again);
@@ -75,11 +75,11 @@ static void check_token(void *data, Token token) {
 
 static void check_structure(Arena *arena, const Ir *ir) {
     uint32_t end = 0;
-    tokens_visit(ir, (Span){0, text_length(ir->text)}, NULL, check_token, &end);
-    Regions regions = regions_find(arena, ir, (Span){0, text_length(ir->text)}, NULL);
+    tokens_visit(ir, (Span){0, text_length(ir->text)}, check_token, &end);
+    Regions regions = regions_find(arena, ir, (Span){0, text_length(ir->text)});
     for (uint32_t at = 0; at <= text_length(ir->text); at += text_length(ir->text) / 8 + 1) {
         Regions full = regions_around(arena, ir, regions, at);
-        Regions near = regions_around(arena, ir, regions_find(arena, ir, (Span){at, at}, NULL), at);
+        Regions near = regions_around(arena, ir, regions_find(arena, ir, (Span){at, at}), at);
         ck_assert_uint_eq(near.count, full.count);
         for (uint32_t i = 0; i < full.count; i++)
             ck_assert_mem_eq(&near.items[i].span, &full.items[i].span, sizeof(Span));
@@ -110,8 +110,7 @@ static void check_cursor(Arena *arena, Module *module, uint32_t offset) {
 }
 
 START_TEST(features_hold_on_damaged_text) {
-    const char *scale = getenv("SPIRV_ANALYZER_TEST_SCALE");
-    for (uint64_t seed = 0; seed < ROUNDS * (scale ? strtoull(scale, NULL, 10) : 1); seed++) {
+    for (uint64_t seed = 0; seed < (uint64_t)ROUNDS * suite_scale(); seed++) {
         Random random = {seed};
         Fixture fixture = fixture_new(source, FIXTURE_OPENED);
         Arena *arena = &fixture.arena;

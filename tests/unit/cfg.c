@@ -259,6 +259,8 @@ START_TEST(broken_branches_make_it_incomplete) {
         "%a = OpLabel\nOpBranch %nowhere\n",
         "%a = OpLabel\nOpBranch %int\n",
         "%a = OpLabel\nOpReturn\nOpBranch %a\n",
+        /* The raw words are "OpBranch %b" and another label. */
+        "%a = OpLabel\n!0x200f9 %b !0x200f8 %c\nOpReturn\n%b = OpLabel\nOpReturn\n",
         "%a = OpLabel\nOpBranch %b\n%b = OpLabel\nOpReturn\n%b = OpLabel\nOpReturn\n",
         ("%a = OpLabel\nOpBranch %b\nOpFunctionEnd\n"
          "%g = OpFunction %int None %fn\n%b = OpLabel\nOpReturn\n"),

@@ -247,7 +247,7 @@ END_TEST
 static void expect_target(const char *source, CheckOptions options, const char *expected) {
     Fixture fixture = fixture_new(source, FIXTURE_OPENED);
     Checker *checker = checker_new(fixture.module, options);
-    Target target = checker_target(checker, NULL);
+    Target target = checker_target(checker);
     ck_assert_str_eq(str_format(&fixture.arena, "%s 1.%u %s", target.environment->name,
                                 TARGET_MINOR(target.version), target_origin_name(target.origin))
                          .data,

@@ -18,8 +18,7 @@ static void expect_fixes(const char *source, const char *titles, const char *out
     for (FixtureWay way = 0; way < FIXTURE_WAYS; way++) {
         Fixture fixture = fixture_new(source, way);
         Checker *checker = checker_new(fixture.module, (CheckOptions){0});
-        Fixes fixes =
-            fixes_in(&fixture.arena, checker, (Span){fixture.cursor, fixture.cursor}, NULL);
+        Fixes fixes = fixes_in(&fixture.arena, checker, (Span){fixture.cursor, fixture.cursor});
         Builder found = {0};
         ARRAY_EACH (fix, fixes) {
             builder_format(&found, "%s%s", found.length ? "; " : "", fix->title.data);
@@ -115,7 +114,7 @@ START_TEST(a_name_goes_only_where_it_is_in_scope) {
                               "%b = OpNot %int %sevn\n"),
                     FIXTURE_OPENED);
     Checker *checker = checker_new(fixture.module, (CheckOptions){0});
-    Fixes fixes = fixes_in(&fixture.arena, checker, (Span){fixture.cursor, fixture.cursor}, NULL);
+    Fixes fixes = fixes_in(&fixture.arena, checker, (Span){fixture.cursor, fixture.cursor});
     ck_assert_uint_eq(fixes.count, 1);
     Builder text = {0};
     text_append_edited(fixture.ir->text, fixes.items[0].edits, &text);

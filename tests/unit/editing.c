@@ -13,10 +13,10 @@ static Span whole(const Fixture *fixture) {
 
 static void formatted(Fixture *fixture, Builder *out) {
     text_append_edited(fixture->ir->text,
-                       format_edits(&fixture->arena, fixture->ir, whole(fixture), NULL), out);
+                       format_edits(&fixture->arena, fixture->ir, whole(fixture)), out);
     Module *again = module_open(text_copy(builder_view(out)), NULL);
     Span all = {0, (uint32_t)out->length};
-    ck_assert_uint_eq(format_edits(&fixture->arena, module_ir(again), all, NULL).count, 0);
+    ck_assert_uint_eq(format_edits(&fixture->arena, module_ir(again), all).count, 0);
     module_close(again);
     builder_char(out, '$');
 }
@@ -51,7 +51,7 @@ END_TEST
 
 static void line_edits(Fixture *fixture, Builder *out) {
     TextEdits edits =
-        format_edits(&fixture->arena, fixture->ir, (Span){fixture->cursor, fixture->cursor}, NULL);
+        format_edits(&fixture->arena, fixture->ir, (Span){fixture->cursor, fixture->cursor});
     ARRAY_EACH (edit, edits)
         builder_format(out, "%u-%u:%zu ", edit->span.start, edit->span.end, edit->text.length);
 }
@@ -133,7 +133,13 @@ START_TEST(naming_goes_by_name_type_and_value) {
 }
 END_TEST
 
+START_TEST(naming_keeps_the_numbers_that_raw_words_may_name) {
+    const char *text = "%1 = OpTypeFloat 32\n!0x40017 !2 !1 !4";
+    answer_check(named, text, text);
+}
+END_TEST
+
 SUITE("editing", format_lays_out_words, format_keeps_comments, format_leaves_broken_lines,
       format_of_a_range_is_minimal, rename_changes_every_mention,
       rename_refuses_clashes_and_illegal_names, rename_keeps_the_numbers_that_raw_words_may_name,
-      naming_goes_by_name_type_and_value)
+      naming_goes_by_name_type_and_value, naming_keeps_the_numbers_that_raw_words_may_name)

@@ -1,4 +1,4 @@
-/* Messages that arrive while the server is in the middle of a request for a whole file. */
+/* Messages that arrive while the server is in the middle of work on a whole file. */
 #include "analysis/base/memory.h"
 #include "analysis/base/str.h"
 #include "protocol/frame.h"
@@ -7,24 +7,49 @@
 
 #include <jansson.h>
 
-#define DOCUMENT "'textDocument':{'uri':'a'}"
-#define RANGE "'range':{'start':{'line':0,'character':0},'end':{'line':0,'character':0}}"
-#define HOVER                                                                                      \
-    "{'id':3,'method':'textDocument/hover','params':{" DOCUMENT                                    \
-    ",'position':{'line':0,'character':1}}}"
-#define CHANGE                                                                                     \
-    "{'method':'textDocument/didChange','params':{" DOCUMENT ",'contentChanges':[{" RANGE          \
-    ",'text':' '}]}}"
+#define BIG "'textDocument':{'uri':'big'}"
+#define SMALL "'textDocument':{'uri':'small'}"
+#define AT(line) ",'position':{'line':" line ",'character':1}"
+#define FROM_LINE(first, last)                                                                     \
+    ",'range':{'start':{'line':" first ",'character':0},'end':{'line':" last ",'character':0}}"
+#define REQUEST(id, method, params) "{'id':" id ",'method':'" method "','params':{" params "}}"
+#define HOVER(id, document) REQUEST(id, "textDocument/hover", document AT("0"))
+#define CHANGE(document)                                                                           \
+    "{'method':'textDocument/didChange','params':{" document                                       \
+    ",'contentChanges':[{'text':' '" FROM_LINE("0", "0") "}]}}"
+#define CANCEL(id) "{'method':'$/cancelRequest','params':{'id':" id "}}"
+/* Stands for the big file's text. */
+#define TEXT "$"
+#define OPEN_BIG                                                                                   \
+    "{'method':'textDocument/didOpen','params':{'textDocument':{'uri':'big','text':'" TEXT "'}}}"
 
 typedef struct Editor {
     Server *server;
-    const char *const *late; /* what it sends once the long request has started */
-    Builder replies;         /* each one's id, and its error code if it has one */
+    /* What it sends once the long work has started. An empty string waits for the next pause. */
+    const char *const *late;
+    Builder replies; /* each one's id, and its error code if it has one */
 } Editor;
+
+/* 20,000 numbered constants, and then a function that is one loop of as many instructions. */
+static void write_big_text(Builder *out) {
+    builder_text(out, "%t = OpTypeInt 32 0\\n");
+    for (int i = 1; i <= 20000; i++)
+        builder_format(out, "%%%d = OpConstant %%t 0%o\\n", i, i);
+    builder_text(out, "%b = OpTypeBool %go = OpUndef %b %f = OpFunction %t None %t %l = OpLabel "
+                      "OpBranch %head\\n%head = OpLabel OpLoopMerge %end %head None\\n");
+    for (int i = 1; i <= 20000; i++)
+        builder_format(out, "%%v%d = OpIMul %%t %%%d %%7\\n", i, i);
+    builder_text(out, "OpBranchConditional %go %head %end %end = OpLabel OpReturn OpFunctionEnd");
+}
 
 static void send_json(Server *server, const char *quoted) {
     Builder body = {0};
-    builder_text(&body, quoted);
+    size_t before = strstr(quoted, "'" TEXT "'") ? strcspn(quoted, TEXT) : strlen(quoted);
+    builder_add(&body, (Str){quoted, before});
+    if (quoted[before]) {
+        write_big_text(&body);
+        builder_text(&body, quoted + before + strlen(TEXT));
+    }
     for (char *quote = body.data; (quote = strchr(quote, '\''));)
         *quote = '"';
     FrameHeader header = frame_header(body.length);
@@ -37,8 +62,10 @@ static void take_reply(void *data, Bytes body) {
     Editor *editor = data;
     json_t *reply = json_loadb(body.data, body.length, 0, NULL);
     ck_assert_ptr_nonnull(reply);
+    const json_t *id = json_object_get(reply, "id");
     const json_t *code = json_object_get(json_object_get(reply, "error"), "code");
-    builder_format(&editor->replies, " %d", (int)json_integer_value(json_object_get(reply, "id")));
+    if (id)
+        builder_format(&editor->replies, " %d", (int)json_integer_value(id));
     if (code)
         builder_format(&editor->replies, ":%d", (int)json_integer_value(code));
     json_decref(reply);
@@ -47,85 +74,114 @@ static void take_reply(void *data, Bytes body) {
 
 static void send_late(void *data) {
     Editor *editor = data;
-    while (*editor->late)
-        send_json(editor->server, *editor->late++);
+    while (*editor->late && **editor->late++)
+        send_json(editor->server, editor->late[-1]);
 }
 
 static void stay_asleep(void *data) {
     (void)data;
 }
 
-/* Request 2 is about a big file. The client retries it only if it is for hints. */
-static void check_replies(const char *request, const char *const *late, const char *expected) {
-    Arena arena = {0};
+static void handle_all(Server *server) {
+    while (server_has_messages(server))
+        server_step(server);
+}
+
+/* The client retries a request only if it is for hints. */
+static void check_replies(const char *work, const char *const *late, const char *expected) {
     uv_loop_t loop;
     ck_assert_int_eq(uv_loop_init(&loop), 0);
-    Editor editor = {.late = late};
+    Editor editor = {.late = (const char *[]){NULL}};
     editor.server = server_new((Host){&loop, &editor, take_reply, stay_asleep, send_late});
     send_json(editor.server,
               "{'id':1,'method':'initialize','params':{'capabilities':{'general':{"
               "'staleRequestSupport':{'retryOnContentModified':['textDocument/inlayHint']}}}}}");
-    Builder open = {0};
-    builder_text(&open,
-                 "{'method':'textDocument/didOpen','params':{'textDocument':{'uri':'a','text':'%t "
-                 "= OpTypeInt 32 0\\n");
-    for (int i = 0; i < 20000; i++)
-        builder_format(&open, "%%c%d = OpConstant %%t 0%o\\n", i, i);
-    builder_text(&open, "%f = OpFunction %t None %t\\n%l = OpLabel\\n");
-    for (int i = 0; i < 20000; i++)
-        builder_format(&open, "%%v%d = OpIMul %%t %%c%d %%c7\\n", i, i);
-    builder_text(&open, "'}}}");
-    send_json(editor.server, builder_finish(&open, &arena).data);
-    send_json(editor.server, request);
-    while (server_has_messages(editor.server))
-        server_step(editor.server);
-    Str replies = builder_finish(&editor.replies, &arena);
-    ck_assert_msg(!strcmp(replies.data, expected), "%s: %s", request, replies.data);
+    send_json(editor.server, OPEN_BIG);
+    send_json(editor.server, "{'method':'textDocument/didOpen','params':{'textDocument':{"
+                             "'uri':'small','text':'%t = OpTypeBool'}}}");
+    handle_all(editor.server);
+    editor.late = late;
+    send_json(editor.server, work);
+    handle_all(editor.server);
+    ck_assert_msg(!strcmp(editor.replies.data, expected), "%s: %s", work, editor.replies.data);
+    builder_free(&editor.replies);
     server_free(editor.server);
     uv_run(&loop, UV_RUN_DEFAULT);
     ck_assert_int_eq(uv_loop_close(&loop), 0);
-    arena_free(&arena);
 }
 
-#define ASK(method, params) "{'id':2,'method':'" method "','params':{" DOCUMENT params "}}"
-#define FROM_LINE(first, last)                                                                     \
-    ",'range':{'start':{'line':" first ",'character':0},'end':{'line':" last ",'character':0}}"
+#define LATE(...) ((const char *[]){__VA_ARGS__, NULL})
+#define ASK(method, params) REQUEST("2", method, BIG params)
 #define ALL_HINTS ASK("textDocument/inlayHint", FROM_LINE("0", "99999"))
+#define ACTIONS(first, last, kind)                                                                 \
+    ASK("textDocument/codeAction", FROM_LINE(first, last) ",'context':{'only':['" kind "']}")
 
 static const char *const long_requests[] = {
     ALL_HINTS,
-    /* A short view, but the sweep has a long way to come. */
+    /* These ask for little, but the sweep has a long way to come. */
     ASK("textDocument/inlayHint", FROM_LINE("40000", "40002")),
+    ASK("textDocument/hover", AT("40000")),
     ASK("textDocument/semanticTokens/full", ""),
     ASK("textDocument/documentSymbol", ""),
     ASK("textDocument/formatting", ""),
-    ASK("textDocument/rename", ",'position':{'line':0,'character':1},'newName':'%u'"),
-    ASK("textDocument/codeAction", FROM_LINE("0", "0") ",'context':{'only':['source.spirv.fold']}"),
-    ASK("textDocument/codeAction", FROM_LINE("0", "0") ",'context':{'only':['source.spirv.dce']}"),
+    ASK("textDocument/rename", AT("0") ",'newName':'%u'"),
+    ACTIONS("0", "0", "source.spirv.fold"),
+    ACTIONS("0", "0", "source.spirv.dce"),
+    ACTIONS("1", "20000", "refactor"),     /* naming ids */
+    ACTIONS("20002", "20002", "refactor"), /* peeling */
     ASK("spirv/facts", ""),
     ASK("spirv/target", ""),
 };
 
 START_TEST(a_request_at_the_cursor_is_answered_meanwhile) {
     for (size_t i = 0; i < COUNT_OF(long_requests); i++)
-        check_replies(long_requests[i], (const char *[]){HOVER, NULL}, " 1 3 2");
+        check_replies(long_requests[i], LATE(HOVER("3", BIG)), " 1 3 2");
 }
 END_TEST
 
 START_TEST(a_request_that_has_started_can_be_cancelled) {
     for (size_t i = 0; i < COUNT_OF(long_requests); i++)
-        check_replies(long_requests[i],
-                      (const char *[]){"{'method':'$/cancelRequest','params':{'id':2}}", NULL},
-                      " 1 2:-32800");
+        check_replies(long_requests[i], LATE(CANCEL("2")), " 1 2:-32800");
 }
 END_TEST
 
 START_TEST(a_change_ends_only_what_the_client_would_ask_again) {
-    check_replies(ALL_HINTS, (const char *[]){CHANGE, HOVER, NULL}, " 1 2:-32801 3");
-    check_replies(ASK("spirv/facts", ""), (const char *[]){CHANGE, HOVER, NULL}, " 1 2 3");
+    check_replies(ALL_HINTS, LATE(CHANGE(BIG), HOVER("3", BIG)), " 1 2:-32801 3");
+    check_replies(ASK("spirv/facts", ""), LATE(CHANGE(BIG), HOVER("3", BIG)), " 1 2 3");
+}
+END_TEST
+
+START_TEST(another_document_is_edited_and_read_meanwhile) {
+    check_replies(ALL_HINTS,
+                  LATE(CHANGE(SMALL), REQUEST("3", "spirv/facts", SMALL), HOVER("4", SMALL)),
+                  " 1 4 3 2");
+    /* This one reads every document. */
+    check_replies(REQUEST("2", "workspace/symbol", "'query':'t'"),
+                  LATE(CHANGE(SMALL), HOVER("3", SMALL)), " 1 2 3");
+}
+END_TEST
+
+START_TEST(only_its_own_requests_wait_for_a_text_to_be_parsed) {
+    const char *const texts[] = {OPEN_BIG, "{'method':'textDocument/didChange','params':{" BIG
+                                           ",'contentChanges':[{'text':'" TEXT
+                                           "'" FROM_LINE("0", "0") "}]}}"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        check_replies(texts[i], LATE(HOVER("2", BIG), HOVER("3", SMALL)), " 1 3 2");
+}
+END_TEST
+
+START_TEST(a_request_that_was_let_in_gives_way_in_turn) {
+    const char *tokens = ASK("textDocument/semanticTokens/full", "");
+    const char *far = REQUEST("3", "textDocument/hover", BIG AT("40000"));
+    check_replies(tokens, LATE(far, "", HOVER("4", BIG)), " 1 4 3 2");
+    check_replies(tokens, LATE(far, "", CANCEL("3")), " 1 3:-32800 2");
+    check_replies(tokens, LATE(far, "", CANCEL("2")), " 1 3 2:-32800");
 }
 END_TEST
 
 SUITE("giving way", a_request_at_the_cursor_is_answered_meanwhile,
       a_request_that_has_started_can_be_cancelled,
-      a_change_ends_only_what_the_client_would_ask_again)
+      a_change_ends_only_what_the_client_would_ask_again,
+      another_document_is_edited_and_read_meanwhile,
+      only_its_own_requests_wait_for_a_text_to_be_parsed,
+      a_request_that_was_let_in_gives_way_in_turn)

@@ -1,6 +1,12 @@
-/* After any series of edits and queries, a module says just what a fresh one says. */
+/* After any series of edits, queries and work that was given up, a module says just what a fresh
+ * one says. */
 #include "analysis/base/map.h"
 #include "analysis/flow/evolution.h"
+#include "analysis/ide/hint.h"
+#include "analysis/ide/hover.h"
+#include "analysis/ide/lens.h"
+#include "analysis/rewrite/peel.h"
+#include "analysis/rewrite/rewrite.h"
 #include "analysis/syntax/lexer.h"
 #include "tests/support/program_maker.h"
 #include "tests/support/suite.h"
@@ -118,6 +124,7 @@ static TextEdit any_edit(Arena *arena, const Ir *ir, Random *random) {
                                          "%",
                                          "Op",
                                          "!3 ",
+                                         "\n!0x100fd\n",
                                          "6",
                                          "",
                                          "",
@@ -161,6 +168,54 @@ static TextEdit any_edit(Arena *arena, const Ir *ir, Random *random) {
     }
 }
 
+/* Stands in for the server: in the pauses of a query it asks others, and may have it given up. */
+typedef struct Meddler {
+    Pace pace;
+    Random *random;
+    Module *module;
+    enum { MEDDLER_IDLE, MEDDLER_ASKS, MEDDLER_STOPS } mood;
+    unsigned pauses;
+} Meddler;
+
+static bool meddle(void *data) {
+    Meddler *meddler = data;
+    if (meddler->mood == MEDDLER_IDLE)
+        return true;
+    meddler->pauses++;
+    if (meddler->mood == MEDDLER_STOPS)
+        return random_below(meddler->random, 3);
+    meddler->mood = MEDDLER_IDLE;
+    facts_of(meddler->module, any_inst(module_ir(meddler->module), meddler->random));
+    meddler->mood = MEDDLER_ASKS;
+    return true;
+}
+
+/* Only the sanitizers judge these, since what they give is of no use once the pace has stopped. */
+static void ask_anything(Module *module, Random *random) {
+    const Ir *ir = module_ir(module);
+    Reader reader = reader_open(module);
+    InstRef inst = any_inst(ir, random), label = ir_inst(ir, inst)->block;
+    Hints hints = {0};
+    switch (random_below(random, 5)) {
+    case 0:
+        hover_at(&reader, ir_span(ir, random_below(random, 2) ? inst : label).start, true);
+        break;
+    case 1:
+        hints_in(&reader, (Span){ir_span(ir, inst).start, UINT32_MAX}, &HINT_DEFAULTS, &hints);
+        break;
+    case 2:
+        lens_resolve(&reader, (Lens){LENS_LOOP, label});
+        break;
+    case 3:
+        peel_loop(&reader.arena, module, (Peeling){label, random_below(random, 2), 1});
+        break;
+    default:
+        rewrite_file(&reader.arena, module, random_below(random, REWRITE_KINDS));
+    }
+    array_free(&hints);
+    reader_close(&reader);
+}
+
 /* Most edits are undone again, so that the module keeps returning to states that mean something.
  * Few are followed by a whole check, so that edits also meet sweeps that have stopped part way. */
 static void edit_at_random(uint64_t seed, bool big_loop, unsigned edits) {
@@ -168,7 +223,9 @@ static void edit_at_random(uint64_t seed, bool big_loop, unsigned edits) {
     Arena arena = {0};
     Builder source = {0};
     program_make(&source, &random, big_loop);
-    Module *module = module_open(text_copy(builder_finish(&source, &arena)), NULL);
+    Meddler meddler = {.pace = {.go_on = meddle, .data = &meddler}, .random = &random};
+    Module *module = meddler.module =
+        module_open(text_copy(builder_finish(&source, &arena)), &meddler.pace);
     const Ir *ir = module_ir(module);
     ARRAY(TextEdit) undo = {0};
     for (unsigned i = 0; i < edits; i++) {
@@ -182,11 +239,16 @@ static void edit_at_random(uint64_t seed, bool big_loop, unsigned edits) {
                                   text_of(&arena, ir, edit.span)});
         }
         module_edit(module, edit.span, edit.text);
+        meddler.mood = random_below(&random, 3);
         if (random_below(&random, 4))
-            facts_of(module, any_inst(ir, &random));
+            ask_anything(module, &random);
+        meddler.pace.has_stopped = false;
+        meddler.mood = random_below(&random, 2);
         if (!random_below(&random, 4))
             check_against_fresh(module, seed);
+        meddler.mood = MEDDLER_IDLE;
     }
+    ck_assert_uint_gt(meddler.pauses, 0);
     array_free(&undo);
     module_close(module);
     arena_free(&arena);

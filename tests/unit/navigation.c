@@ -146,7 +146,7 @@ static void write_regions(Fixture *fixture, Builder *out, Regions regions) {
 
 static void write_folds(Fixture *fixture, Builder *out, uint32_t most) {
     Regions all =
-        regions_find(&fixture->arena, fixture->ir, (Span){0, text_length(fixture->ir->text)}, NULL);
+        regions_find(&fixture->arena, fixture->ir, (Span){0, text_length(fixture->ir->text)});
     write_regions(fixture, out, regions_foldable(&fixture->arena, fixture->ir->text, all, most));
 }
 
@@ -176,7 +176,7 @@ END_TEST
 
 static void selections(Fixture *fixture, Builder *out) {
     Regions all =
-        regions_find(&fixture->arena, fixture->ir, (Span){fixture->cursor, fixture->cursor}, NULL);
+        regions_find(&fixture->arena, fixture->ir, (Span){fixture->cursor, fixture->cursor});
     Regions around = regions_around(&fixture->arena, fixture->ir, all, fixture->cursor);
     write_regions(fixture, out, around);
     text_append(fixture->ir->text, around.items[around.count - 1].span, out);
@@ -204,7 +204,7 @@ static void list_token(void *data, Token token) {
 
 static void tokens_from_cursor(Fixture *fixture, Builder *out) {
     const Text *text = fixture->ir->text;
-    tokens_visit(fixture->ir, (Span){fixture->cursor, text_length(text)}, NULL, list_token,
+    tokens_visit(fixture->ir, (Span){fixture->cursor, text_length(text)}, list_token,
                  &(Listing){text, out});
 }
 

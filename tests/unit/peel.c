@@ -245,7 +245,7 @@ START_TEST(damaged_loops_give_orderly_edits) {
             peeled += result.edits.count > 0;
         }
         for (RewriteKind kind = 0; kind < REWRITE_KINDS; kind++)
-            check_edits(rewrite_file(&fixture.arena, fixture.module, kind, NULL), fixture.ir);
+            check_edits(rewrite_file(&fixture.arena, fixture.module, kind), fixture.ir);
         fixture_free(&fixture);
     }
     ck_assert_uint_gt(peeled, 1000);

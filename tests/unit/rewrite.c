@@ -23,8 +23,7 @@ static const char *edited(Fixture *fixture, TextEdits edits) {
 static void check_file(RewriteKind kind, const char *source, const char *expected) {
     for (FixtureWay way = 0; way < FIXTURE_WAYS; way++) {
         Fixture fixture = fixture_new(source, way);
-        const char *text =
-            edited(&fixture, rewrite_file(&fixture.arena, fixture.module, kind, NULL));
+        const char *text = edited(&fixture, rewrite_file(&fixture.arena, fixture.module, kind));
         ck_assert_str_eq(text, expected ? expected : source);
         fixture_free(&fixture);
     }
