@@ -1,6 +1,6 @@
 #include "analysis/flow/pointer.h"
 
-static bool derives(const Ir *ir, InstRef inst) {
+bool pointer_derives(const Ir *ir, InstRef inst) {
     unsigned opcode = ir_inst(ir, inst)->opcode;
     return grammar_is_access_chain(opcode) || pointer_has_element(opcode) ||
            opcode == SpvOpCopyObject;
@@ -31,13 +31,13 @@ PointerUse pointer_use(const Ir *ir, const Operand *operand) {
         return pointer_is_volatile_access(ir, ref) ? POINTER_ESCAPES : POINTER_READ;
     if (pointer_writes_first_arg(inst->opcode))
         return pointer_is_volatile_access(ir, ref) ? POINTER_ESCAPES : POINTER_WRITTEN;
-    return derives(ir, ref) ? POINTER_DERIVED : POINTER_ESCAPES;
+    return pointer_derives(ir, ref) ? POINTER_DERIVED : POINTER_ESCAPES;
 }
 
 InstRef pointer_root(const Ir *ir, IdRef id) {
     for (unsigned depth = 0; depth <= POINTER_MAX_DEPTH; depth++) {
         InstRef inst = ir_definition(ir, id);
-        if (!derives(ir, inst))
+        if (!pointer_derives(ir, inst))
             return inst;
         id = ir_arg_id(ir, inst, 0);
     }

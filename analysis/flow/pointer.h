@@ -24,6 +24,8 @@ static inline bool pointer_writes_first_arg(uint32_t opcode) {
            opcode == SpvOpLifetimeStop;
 }
 
+/* Whether its result points into the same variable as its first argument, if that is a pointer. */
+bool pointer_derives(const Ir *ir, InstRef inst);
 /* For a load, a store or a copy. */
 bool pointer_is_volatile_access(const Ir *ir, InstRef inst);
 /* For an id argument, supposing that it is a pointer. */

@@ -23,11 +23,28 @@ typedef struct Guess {
 enum { MAX_GUESSED_PARTS = 32 };
 #define ALL_VARY UINT32_MAX
 
-static void survey_operand(Sweep *sweep, const Operand *operand) {
+/* As pointer_root, but not by way of another function or of what comes after the loop. Only broken
+ * code leads there, and an edit there would not bring the sweep back here. */
+static InstRef root_within(const Sweep *sweep, IdRef id, const Loop *loop) {
+    const Ir *ir = sweep->ir;
+    for (unsigned depth = 0; depth <= POINTER_MAX_DEPTH; depth++) {
+        InstRef inst = ir_definition(ir, id);
+        if (!pointer_derives(ir, inst))
+            return inst;
+        BlockRef block = cfg_block_of(sweep->cfg, ir, inst);
+        if (!block || block > loop->last)
+            break;
+        id = ir_arg_id(ir, inst, 0);
+    }
+    return 0;
+}
+
+/* `loop` is the innermost around the operand. */
+static void survey_operand(Sweep *sweep, const Operand *operand, const Loop *loop) {
     const Ir *ir = sweep->ir;
     if (operand->form != FORM_ID)
         return;
-    InstRef root = pointer_root(ir, operand->value);
+    InstRef root = root_within(sweep, operand->value, loop);
     unsigned opcode = ir_inst(ir, root)->opcode;
     NodeRef node = opcode == SpvOpVariable || opcode == SpvOpFunctionParameter
                        ? sweep->records.items[sweep_record_of(sweep, root)].node
@@ -70,7 +87,7 @@ static const Survey *survey_around(Sweep *sweep, LoopRef loop) {
             if (ir_may_hide_ids(ir_inst(ir, inst)))
                 array_push(&survey->writes, WRITE_TO_ALL);
             for (uint32_t i = 0; sweep->store.variable_count && i < ir_arg_count(ir, inst); i++)
-                survey_operand(sweep, ir_arg(ir, inst, i));
+                survey_operand(sweep, ir_arg(ir, inst, i), &cfg->loops[cfg->blocks[block].loop]);
         }
     }
 }

@@ -437,6 +437,19 @@ START_TEST(an_edit_leaves_other_functions_alone) {
 }
 END_TEST
 
+START_TEST(a_loop_does_not_rest_on_a_pointer_of_another_function) {
+    check_value(IN_MODULE("",
+                          "%f = OpFunction %void None %fn\n%l = OpLabel\n"
+                          "%other = OpVariable %ptr_int Function\n"
+                          "%far = OpCopyObject %ptr_int %other\nOpReturn\nOpFunctionEnd\n",
+                          "%v = OpVariable %ptr_int Function %int_1\nOpBranch %head\n"
+                          "%head = OpLabel\n%r = OpLoad %int %v\nOpStore %far %int_2\n"
+                          "OpLoopMerge %done %head None\nOpBranchConditional %true %head %done\n"
+                          "%done = OpLabel\n"),
+                "?");
+}
+END_TEST
+
 SUITE("sweep", loads_see_stores, only_a_load_that_no_store_reaches_is_unset,
       nothing_is_forwarded_across_what_may_write, raw_words_may_write_any_variable,
       private_variables_hold_until_anything_writes_them,
@@ -450,4 +463,5 @@ SUITE("sweep", loads_see_stores, only_a_load_that_no_store_reaches_is_unset,
       a_cycle_with_two_entries_keeps_nothing, equal_values_share_a_number,
       a_rounding_mode_stays_on_a_conversion_that_is_stored,
       samples_are_equal_only_among_the_same_neighbours, numbers_rest_on_no_assumption_and_no_state,
-      many_locals_in_deep_nesting_take_linear_room, an_edit_leaves_other_functions_alone)
+      many_locals_in_deep_nesting_take_linear_room, an_edit_leaves_other_functions_alone,
+      a_loop_does_not_rest_on_a_pointer_of_another_function)
