@@ -66,6 +66,10 @@ BlockRef cfg_block_named(const Cfg *cfg, const Ir *ir, IdRef id);
 /* The block that holds `inst`, or 0. What precedes the first block counts as the entry's. */
 BlockRef cfg_block_of(const Cfg *cfg, const Ir *ir, InstRef inst);
 
+/* How many blocks from the entry on are the same in both, with their edges, and are entered from no
+ * later block that can run. Whole loops are among them or not. */
+BlockRef cfg_common_blocks(const Cfg *a, const Cfg *b);
+
 /* How many of the ascending blocks, such as predecessors, are below `limit`. Logarithmic time. */
 uint32_t cfg_count_below(BlockList blocks, BlockRef limit);
 

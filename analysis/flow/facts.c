@@ -6,8 +6,9 @@ const Cfg *facts_cfg(Module *module, InstRef function) {
 
 const DomTree *facts_post_dominators(Module *module, InstRef function) {
     Sweep *sweep = module_sweep(module, function);
+    const Cfg *cfg = sweep_cfg(sweep);
     if (!sweep->post_dominators)
-        sweep->post_dominators = dom_build_post(&sweep->arena, sweep_cfg(sweep));
+        sweep->post_dominators = dom_build_post(&sweep->arena, cfg);
     return sweep->post_dominators;
 }
 

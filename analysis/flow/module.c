@@ -112,20 +112,25 @@ static void touch(Module *module, InstRef function, InstRef inst) {
     sweep_touch(sweep, inst);
 }
 
+static void reshape(Module *module, InstRef function) {
+    Sweep *sweep = find_sweep(module, function);
+    if (sweep)
+        sweep->is_reshaped = true;
+}
+
 static bool shapes_cfg(const Inst *inst) {
-    unsigned opcode = inst->opcode;
-    return opcode == SpvOpLabel || opcode == SpvOpFunction || opcode == SpvOpFunctionEnd ||
-           grammar_is_merge(opcode) || grammar_is_terminator(opcode) ||
-           ir_may_hide_instructions(inst);
+    return inst->opcode == SpvOpLabel || grammar_is_merge(inst->opcode) ||
+           grammar_is_terminator(inst->opcode) || ir_may_hide_instructions(inst);
 }
 
 /* `place` is the instruction itself, or the one before it if it is new. */
 static void note_change(Module *module, InstRef changed, InstRef place) {
     const Inst *inst = ir_inst(module->ir, changed);
-    if (shapes_cfg(inst))
+    if (inst->opcode == SpvOpFunction || inst->opcode == SpvOpFunctionEnd)
         forget_function(module, inst->function);
-    else
-        touch(module, inst->function, place);
+    if (shapes_cfg(inst))
+        reshape(module, inst->function);
+    touch(module, inst->function, place);
 }
 
 static bool names_block(const Ir *ir, const Operand *use) {
@@ -140,16 +145,14 @@ static void note_new_meaning(Module *module, IdRef id) {
     IR_EACH_DEFINITION (definition, ir, id) {
         const Inst *inst = ir_inst(ir, definition->inst);
         if (inst->opcode == SpvOpLabel)
-            forget_function(module, inst->function);
-        else
-            touch(module, inst->function, definition->inst);
+            reshape(module, inst->function);
+        touch(module, inst->function, definition->inst);
     }
     IR_EACH_USE (use, ir, id) {
         InstRef function = ir_inst(ir, use->inst)->function;
         if (names_block(ir, use))
-            forget_function(module, function);
-        else
-            touch(module, function, use->inst);
+            reshape(module, function);
+        touch(module, function, use->inst);
     }
 }
 
@@ -183,6 +186,8 @@ const IrChanges *module_edit(Module *module, Span span, Str replacement) {
         note_change(module, *inst, *inst);
     ARRAY_EACH (inst, changes->added)
         note_change(module, *inst, ir_previous(ir, *inst));
+    ARRAY_EACH (inst, changes->reblocked)
+        touch(module, ir_inst(ir, *inst)->function, ir_previous(ir, *inst));
     ARRAY_EACH (id, changes->affected)
         note_new_meaning(module, *id);
     ARRAY_EACH (id, variables)

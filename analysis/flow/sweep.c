@@ -3,11 +3,14 @@
 
 enum { INSTRUCTIONS_PER_STEP = 256 };
 
-void sweep_touch(Sweep *sweep, InstRef inst) {
-    RecordRef record = sweep_record_of(sweep, inst);
+static void mark_stale(Sweep *sweep, RecordRef record) {
     sweep->is_touched = true;
     if (record && (!sweep->first_stale || record < sweep->first_stale))
         sweep->first_stale = record;
+}
+
+void sweep_touch(Sweep *sweep, InstRef inst) {
+    mark_stale(sweep, sweep_record_of(sweep, inst));
 }
 
 static void free_survey(Survey *survey) {
@@ -32,17 +35,43 @@ void sweep_reset(Sweep *sweep) {
                      .revision = sweep->revision};
 }
 
+static void allocate_states(Sweep *sweep) {
+    /* A function without blocks still has a first step, for its parameters. */
+    sweep->blocks = ARENA_NEW(&sweep->arena, BlockState, sweep->cfg->block_count + 2);
+    sweep->loops = ARENA_NEW(&sweep->arena, LoopState, sweep->cfg->loop_count + 1);
+}
+
+/* Keeps what was found in the blocks that the new CFG has in common with the old one. */
+static void carry_over(Sweep *sweep, const Cfg *old) {
+    const BlockState *blocks = sweep->blocks;
+    const LoopState *loops = sweep->loops;
+    BlockRef common = cfg_common_blocks(old, sweep->cfg);
+    allocate_states(sweep);
+    memcpy(sweep->blocks, blocks, (common + 1) * sizeof *blocks);
+    for (LoopRef loop = 1; loop <= old->loop_count && old->loops[loop].header <= common; loop++)
+        sweep->loops[loop] = loops[loop];
+    for (uint32_t at = sweep->checkpoints.count;
+         at-- && sweep->checkpoints.items[at].block > common;)
+        mark_stale(sweep, sweep->checkpoints.items[at].records);
+}
+
 const Cfg *sweep_cfg(Sweep *sweep) {
-    if (!sweep->cfg)
-        sweep->cfg = cfg_build(&sweep->arena, sweep->ir, sweep->function);
+    if (sweep->cfg && !sweep->is_reshaped)
+        return sweep->cfg;
+    Arena old_arena = sweep->arena;
+    const Cfg *old = sweep->cfg;
+    sweep->arena = (Arena){0};
+    sweep->cfg = cfg_build(&sweep->arena, sweep->ir, sweep->function);
+    sweep->post_dominators = NULL;
+    sweep->is_reshaped = false;
+    if (sweep->blocks)
+        carry_over(sweep, old);
+    arena_free(&old_arena);
     return sweep->cfg;
 }
 
 static void start(Sweep *sweep) {
-    const Cfg *cfg = sweep_cfg(sweep);
-    /* A function without blocks still has a first step, for its parameters. */
-    sweep->blocks = ARENA_NEW(&sweep->arena, BlockState, cfg->block_count + 2);
-    sweep->loops = ARENA_NEW(&sweep->arena, LoopState, cfg->loop_count + 1);
+    allocate_states(sweep);
     sweep->graph.rules = sweep->context->rules;
     array_extend_to(&sweep->records, 1);
     sweep->block = 1;
@@ -105,6 +134,7 @@ static void reopen(Sweep *sweep, const LoopState *state) {
 }
 
 void sweep_settle(Sweep *sweep) {
+    sweep_cfg(sweep);
     if (!sweep->blocks)
         start(sweep);
     if (!sweep->is_touched)

@@ -85,7 +85,8 @@ typedef struct Sweep {
     InstRef function;
     uint64_t revision;
 
-    Arena arena; /* these, which last until a label or a branch changes: */
+    bool is_reshaped; /* a label or a branch has changed, which outdates these: */
+    Arena arena;
     const Cfg *cfg;
     const DomTree *post_dominators;
     BlockState *blocks;

@@ -6,6 +6,7 @@ static void free_changes(IrChanges *changes) {
     array_free(&changes->added);
     array_free(&changes->regrouped);
     array_free(&changes->left_functions);
+    array_free(&changes->reblocked);
     array_free(&changes->affected);
 }
 
@@ -121,6 +122,7 @@ static void follow_up(Ir *ir) {
     }
     drop_removed(ir, &ir->store->changes.added);
     drop_removed(ir, &ir->store->changes.regrouped);
+    drop_removed(ir, &ir->store->changes.reblocked);
 }
 
 /* A bit for each Roster. */

@@ -64,6 +64,7 @@ typedef struct IrChanges {
     U32Array removed, added;
     U32Array regrouped;      /* kept instructions that now lie in another function, or in none */
     U32Array left_functions; /* the functions that those lay in */
+    U32Array reblocked;      /* kept instructions that now lie in another block of their function */
     /* Ids whose definitions or annotations changed, and the globals that rest on them. Those with
      * a definition come last, in the order of the text. Of a first text, only the globals. */
     U32Array affected;

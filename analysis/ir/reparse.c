@@ -143,6 +143,8 @@ static void regroup(Ir *ir, uint32_t index, uint32_t first_added) {
             array_push(&changes->regrouped, ref);
             if (inst->function && (!left->count || left->items[left->count - 1] != inst->function))
                 array_push(left, inst->function);
+        } else if (inst->block != block) {
+            array_push(&changes->reblocked, ref);
         }
         inst->function = function;
         inst->block = block;

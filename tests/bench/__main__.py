@@ -96,9 +96,8 @@ class Benchmark:
             for shape in inputs.SHAPES:
                 file = self.file(shape, self.lines)
                 theirs = self.their_figures(shape, self.lines)[1].median
-                edits = (
-                    {"an operand": file.keystrokes()} if shape == "loop" else file.harder_edits()
-                )
+                edits = {"an operand": file.keystrokes()} if shape == "loop" else {}
+                edits |= file.harder_edits()
                 with Ours(file) as session:
                     for name, edit in edits.items():
                         ours = session.edit_times(edit, 30, 2)

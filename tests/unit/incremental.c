@@ -8,6 +8,7 @@
 #include "analysis/rewrite/peel.h"
 #include "analysis/rewrite/rewrite.h"
 #include "analysis/syntax/lexer.h"
+#include "tests/support/fixture.h"
 #include "tests/support/program_maker.h"
 #include "tests/support/suite.h"
 
@@ -109,6 +110,45 @@ static InstRef any_inst(const Ir *ir, Random *random) {
 static Span any_operand(const Ir *ir, Random *random, InstRef inst) {
     uint32_t count = ir_inst(ir, inst)->operand_count;
     return ir_operand_span(ir, ir_operands(ir, inst) + random_below(random, count));
+}
+
+/* The first instruction from a random one on that is a label, or else a merge or a terminator. */
+static InstRef any_control(const Ir *ir, Random *random, bool label) {
+    InstRef inst = any_inst(ir, random);
+    for (; inst; inst = ir_next(ir, inst)) {
+        uint32_t opcode = ir_inst(ir, inst)->opcode;
+        if (label ? opcode == SpvOpLabel
+                  : grammar_is_terminator(opcode) || grammar_is_merge(opcode))
+            break;
+    }
+    return inst;
+}
+
+/* These mostly leave the CFG complete. */
+static TextEdit any_change_of_flow(Arena *arena, const Ir *ir, Random *random) {
+    InstRef branch = any_control(ir, random, false), label = any_control(ir, random, true);
+    Str target = ir_id_name(ir, ir_inst(ir, label)->result);
+    Span place = ir_span(ir, any_inst(ir, random));
+    uint32_t fresh = random_below(random, 1000);
+    switch (random_below(random, 6)) {
+    case 0:
+        return (TextEdit){ir_span(ir, branch), str_format(arena, "OpBranch %.*s", STR_ARG(target))};
+    case 1:
+        return (TextEdit){ir_span(ir, branch), STR("OpReturn")};
+    case 2:
+        return (TextEdit){any_operand(ir, random, branch), str_copy(arena, target)};
+    case 3:
+        return (TextEdit){{ir_span(ir, ir_previous(ir, label)).start, ir_span(ir, label).end},
+                          STR("")};
+    case 4:
+        return (TextEdit){{place.end, place.end},
+                          str_format(arena, "\nOpBranch %%new%u\n%%new%u = OpLabel", fresh, fresh)};
+    default:
+        return (TextEdit){{place.end, place.end},
+                          str_format(arena,
+                                     "\nOpBranchConditional %%spec %%new%u %.*s\n%%new%u = OpLabel",
+                                     fresh, STR_ARG(target), fresh)};
+    }
 }
 
 static TextEdit any_edit(Arena *arena, const Ir *ir, Random *random) {
@@ -233,7 +273,7 @@ static void edit_at_random(uint64_t seed, bool big_loop, unsigned edits) {
         if (random_below(&random, undo.count + 1)) {
             edit = undo.items[--undo.count];
         } else {
-            edit = any_edit(&arena, ir, &random);
+            edit = (random_below(&random, 3) ? any_edit : any_change_of_flow)(&arena, ir, &random);
             array_push(&undo,
                        (TextEdit){{edit.span.start, edit.span.start + (uint32_t)edit.text.length},
                                   text_of(&arena, ir, edit.span)});
@@ -266,4 +306,43 @@ START_TEST(edits_around_a_big_loop) {
 }
 END_TEST
 
-SUITE("incremental", edits_to_small_modules, edits_around_a_big_loop)
+START_TEST(code_that_loses_its_label_joins_the_block_above) {
+    Fixture f = fixture_new(IN_MAIN("OpKill\n%lost = OpLabel\n%r = OpIAdd %int %int_1 %int_2\n"),
+                            FIXTURE_OPENED);
+    check_against_fresh(f.module, 0);
+    fixture_replace(&f, "%lost = OpLabel", "");
+    fixture_replace(&f, "OpReturn", "");
+    check_against_fresh(f.module, 0);
+    fixture_free(&f);
+}
+END_TEST
+
+static bool count_pause(void *pauses) {
+    ++*(unsigned *)pauses;
+    return true;
+}
+
+START_TEST(a_new_branch_keeps_the_facts_above_it) {
+    Random random = {1};
+    Builder source = {0};
+    program_make(&source, &random, true);
+    unsigned pauses = 0;
+    Pace pace = {.go_on = count_pause, .data = &pauses};
+    Module *module = module_open(text_copy(builder_view(&source)), &pace);
+    const Ir *ir = module_ir(module);
+    InstRef last = ir_previous(ir, ir_last_of(ir, ir_functions(ir).items[0]));
+    uint32_t at = ir_span(ir, last).start;
+    pauses = 0;
+    check_against_fresh(module, 0);
+    ck_assert_uint_gt(pauses, 10);
+    module_edit(module, (Span){at, at}, STR("OpBranch %z\n%z = OpLabel\n%r = OpNot %int %c0\n"));
+    pauses = 0;
+    check_against_fresh(module, 0);
+    ck_assert_uint_le(pauses, 2);
+    module_close(module);
+    builder_free(&source);
+}
+END_TEST
+
+SUITE("incremental", edits_to_small_modules, edits_around_a_big_loop,
+      code_that_loses_its_label_joins_the_block_above, a_new_branch_keeps_the_facts_above_it)
