@@ -30,14 +30,19 @@ static inline bool str_starts_with(Str str, Str prefix) {
            (!prefix.length || !memcmp(str.data, prefix.data, prefix.length));
 }
 
-static inline bool str_equal(Str a, Str b) {
-    return a.length == b.length && str_starts_with(a, b);
-}
-
 static inline uint32_t str_four_bytes(const char *at) {
     uint32_t bytes;
     memcpy(&bytes, at, sizeof bytes);
     return bytes;
+}
+
+/* Most ids and opcodes are short enough for two loads, which cost less than a call. */
+static inline bool str_equal(Str a, Str b) {
+    if (a.length != b.length || a.length < 4 || a.length > 8)
+        return a.length == b.length && str_starts_with(a, b);
+    size_t last = a.length - 4;
+    return str_four_bytes(a.data) == str_four_bytes(b.data) &&
+           str_four_bytes(a.data + last) == str_four_bytes(b.data + last);
 }
 
 /* Takes eight bytes at a time, and the rest in loads that overlap, so that short words of different

@@ -8,15 +8,15 @@ enum { MAX_HOLDERS_TRIED = 32 };
 
 static bool is_available(const Sweep *sweep, RecordRef holder, RecordRef user) {
     const Record *above = &sweep->records.items[holder], *below = &sweep->records.items[user];
-    if (holder >= user || ir_is_duplicate(sweep->ir, ir_inst(sweep->ir, above->inst)->result))
+    bool is_near = above->block == below->block;
+    if (holder >= user || !(is_near || above->block == 1 ||
+                            (!sweep->cfg->incomplete &&
+                             dom_dominates(sweep->cfg->dominators, above->block, below->block))))
         return false;
-    if (above->block == below->block)
-        return true;
     /* A sampled image must be used in the block that makes it. */
-    if (ir_inst(sweep->ir, above->inst)->opcode == SpvOpSampledImage)
-        return false;
-    return above->block == 1 || (!sweep->cfg->incomplete &&
-                                 dom_dominates(sweep->cfg->dominators, above->block, below->block));
+    const Inst *inst = ir_inst(sweep->ir, above->inst);
+    return !ir_is_duplicate(sweep->ir, inst->result) &&
+           (is_near || inst->opcode != SpvOpSampledImage);
 }
 
 typedef struct Replacement {

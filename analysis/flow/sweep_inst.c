@@ -7,11 +7,11 @@ NodeRef sweep_opaque(Sweep *sweep, const Type *type) {
 }
 
 static NodeRef global_node(Sweep *sweep, IdRef id) {
-    Expression expression = {
-        .code = NODE_GLOBAL, .type = type_of(sweep->ir, id), .literals = &id, .literal_count = 1};
     const Value *value = globals_get(&sweep->context->globals, id)->folded.value;
     if (value_is_exact(value))
         return node_constant(&sweep->graph, value);
+    Expression expression = {
+        .code = NODE_GLOBAL, .type = type_of(sweep->ir, id), .literals = &id, .literal_count = 1};
     return node_intern(&sweep->graph, &expression, 0, value);
 }
 

@@ -219,8 +219,10 @@ static bool quick_decimal(NumberFormat format, uint64_t magnitude, Decimal *deci
         memcpy(&bits, &read, sizeof bits);
         if (format.width < 64 && (bits & number_mask(29)) == 1U << 28)
             return false; /* halfway between two singles, where rounding twice can go wrong */
-        if (number_from_double(format, format.width < 64 ? (float)read : read, ROUND_TOWARD_ZERO) !=
-            magnitude)
+        if (format.width < 64)
+            read = (float)read;
+        if (format.width < 32 ? number_from_double(format, read, ROUND_TOWARD_ZERO) != magnitude
+                              : read != value)
             continue;
         decimal->count = snprintf(decimal->digits, sizeof decimal->digits, "%" PRIu64, digits);
         decimal->exponent = decimal->count - 1 - places;

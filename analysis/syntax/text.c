@@ -185,28 +185,29 @@ static void drop_line_starts(Text *text, Span span) {
     }
 }
 
-static void note_line_end(Text *text, uint32_t offset) {
-    char byte = text_byte(text, offset);
-    if (byte != '\n' && (byte != '\r' || text_byte(text, offset + 1) == '\n'))
-        return;
+static void add_line_start(Text *text, uint32_t offset) {
     if (text->lines_before == text->lines_resume)
         text->lines = array_widen_gap(text->lines, sizeof *text->lines, &text->lines_resume,
                                       &text->line_capacity, 1);
-    text->lines[text->lines_before++] = offset + 1;
+    text->lines[text->lines_before++] = offset;
 }
 
-/* The span lies behind the gap. */
+static void note_line_end(Text *text, uint32_t offset) {
+    char byte = text_byte(text, offset);
+    if (byte == '\n' || (byte == '\r' && text_byte(text, offset + 1) != '\n'))
+        add_line_start(text, offset + 1);
+}
+
 static void note_line_ends(Text *text, Span span) {
-    Str bytes = text_view(text, span);
-    /* Nearly all text has no CR, and then memchr can skip to its line ends. */
-    bool has_cr = memchr(bytes.data, '\r', bytes.length);
-    for (uint32_t i = 0; i < bytes.length; i++) {
-        const char *at = has_cr ? bytes.data + i : memchr(bytes.data + i, '\n', bytes.length - i);
-        if (!at)
-            break;
-        i = (uint32_t)(at - bytes.data);
-        if (*at == '\n' || *at == '\r')
-            note_line_end(text, span.start + i);
+    uint32_t cr = text_find(text, span, '\r');
+    for (uint32_t at = span.start; at < span.end; at++) {
+        at = text_find(text, (Span){at, cr}, '\n');
+        if (at < cr) {
+            add_line_start(text, at + 1);
+        } else if (at < span.end) {
+            note_line_end(text, at);
+            cr = text_find(text, (Span){at + 1, span.end}, '\r');
+        }
     }
 }
 

@@ -24,6 +24,10 @@ def run_time(*command):
     return (time.perf_counter() - start) * 1000
 
 
+def assembly_of(file):
+    return tools.find("spirv-as"), file.path, "-o", os.devnull
+
+
 def ratio(theirs, ours):
     return f"{figure(theirs / ours)}x"
 
@@ -64,7 +68,7 @@ class Benchmark:
         return [(shape, lines) for lines in (1000, self.lines) for shape in TWO_SHAPES]
 
     def assembly_times(self, file):
-        return sample(lambda: run_time(tools.find("spirv-as"), file.path, "-o", os.devnull), 20, 2)
+        return sample(lambda: run_time(*assembly_of(file)), 20, 2)
 
     def _their_figures(self, shape, lines):
         file = self.file(shape, lines)
@@ -137,7 +141,13 @@ class Benchmark:
             path = file.path.with_suffix(".spv") if name == "disassemble" else file.path
             return sample(lambda: run_time(program.PROGRAM, name, path, *options), 20, 1)
 
+        def share(file):
+            """Runs in pairs, so that a slow second on the machine slows both."""
+            explain = program.PROGRAM, "explain", file.path
+            return sample(lambda: run_time(*explain) / run_time(*assembly_of(file)), 40, 5).median
+
         def rows():
+            yield "`explain` / `spirv-as`", *(figure(share(file)) for file in files)
             yield "`spirv-as`", *(self.assembly_times(file) for file in files)
             for command in [
                 *["explain", "facts", "check --no-validator", "check", "format"],
@@ -146,10 +156,11 @@ class Benchmark:
             ]:
                 yield f"`{command}`", *(times(file, command) for file in files)
 
-        files = [self.file(*key) for key in self.files()]
+        keys = [*self.files(), ("loop", self.lines)]
+        files = [self.file(*key) for key in keys]
         for file in files:
             program.output("assemble", file.path, "-o", file.path.with_suffix(".spv"))
-        table(f"Commands ({MS})", ["", *(self.label(*key) for key in self.files())], rows())
+        table(f"Commands ({MS})", ["", *(self.label(*key) for key in keys)], rows())
 
     def growth(self):
         def measure(text):
