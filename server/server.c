@@ -2,7 +2,6 @@
 #include "server/state.h"
 
 enum {
-    PAUSE_NANOSECONDS = 500000,
     MOST_NESTED_TASKS = 8,
     SHORT_TEXT_BYTES = 128 << 10, /* some 2,500 lines, on which any request is over in a moment */
 };
@@ -208,7 +207,7 @@ static bool is_outdated(const Server *server, const Waiting *waiting) {
 static bool give_way(void *data) {
     Server *server = data;
     const Task *task = server->queue.task;
-    if (!task || uv_hrtime() - server->last_pause < PAUSE_NANOSECONDS)
+    if (!task || uv_hrtime() - server->last_pause < server->host.nanoseconds_between_pauses)
         return true;
     server->host.catch_up(server->host.data);
     for (uint32_t place;

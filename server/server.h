@@ -14,6 +14,7 @@ typedef struct Host {
     void (*send)(void *data, Bytes body); /* takes over the body */
     void (*wake)(void *data);             /* server_step has something to do again */
     void (*catch_up)(void *data);         /* receives and sends what it can without waiting */
+    uint64_t nanoseconds_between_pauses;  /* of long work, in which it catches up */
 } Host;
 
 Server *server_new(Host host);

@@ -12,6 +12,7 @@
 enum {
     READ_SIZE = 64 << 10,
     MOST_UNREAD = 64 << 20, /* with more than this unread by the client, the server waits */
+    NANOSECONDS_BETWEEN_PAUSES = 500000,
     WATCH_MILLISECONDS = 1000,
     /* How many watches the client may go without reading, once its input has ended, and while the
      * server waits for it. A suspended editor is neither, so it keeps its server. */
@@ -194,7 +195,8 @@ int transport_serve(void) {
     loop->data = transport;
     transport->input_is_pipe = open_pipe(loop, &transport->input, 0);
     transport->output_is_pipe = open_pipe(loop, &transport->output, 1);
-    transport->server = server_new((Host){loop, transport, send_body, wake, catch_up});
+    transport->server =
+        server_new((Host){loop, transport, send_body, wake, catch_up, NANOSECONDS_BETWEEN_PAUSES});
     (void)uv_idle_init(loop, &transport->idle);
     (void)uv_timer_init(loop, &transport->watch);
     (void)uv_timer_start(&transport->watch, watch, WATCH_MILLISECONDS, WATCH_MILLISECONDS);

@@ -77,7 +77,7 @@ json_t *harness_request(Harness *harness, const char *method, const json_t *para
 void harness_start(Harness *harness, bool is_capable) {
     *harness = (Harness){0};
     harness_require(!uv_loop_init(&harness->loop), "no event loop");
-    harness->server = server_new((Host){&harness->loop, harness, take, ignore, ignore});
+    harness->server = server_new((Host){&harness->loop, harness, take, ignore, ignore, 0});
     Builder params = {0};
     builder_format(&params,
                    "{'capabilities': %s, 'initializationOptions':"

@@ -23,21 +23,25 @@
 #define OPEN_BIG                                                                                   \
     "{'method':'textDocument/didOpen','params':{'textDocument':{'uri':'big','text':'" TEXT "'}}}"
 
+/* So that one pause at the start of the work, or at its end, does not pass the test. */
+enum { PAUSES_BEFORE_LATE = 10 };
+
 typedef struct Editor {
     Server *server;
     /* What it sends once the long work has started. An empty string waits for the next pause. */
     const char *const *late;
+    unsigned pauses;
     Builder replies; /* each one's id, and its error code if it has one */
 } Editor;
 
-/* 20,000 numbered constants, and then a function that is one loop of as many instructions. */
+/* 4,000 numbered constants, and then a function that is one loop of as many instructions. */
 static void write_big_text(Builder *out) {
     builder_text(out, "%t = OpTypeInt 32 0\\n");
-    for (int i = 1; i <= 20000; i++)
+    for (int i = 1; i <= 4000; i++)
         builder_format(out, "%%%d = OpConstant %%t 0%o\\n", i, i);
     builder_text(out, "%b = OpTypeBool %go = OpUndef %b %f = OpFunction %t None %t %l = OpLabel "
                       "OpBranch %head\\n%head = OpLabel OpLoopMerge %end %head None\\n");
-    for (int i = 1; i <= 20000; i++)
+    for (int i = 1; i <= 4000; i++)
         builder_format(out, "%%v%d = OpIMul %%t %%%d %%7\\n", i, i);
     builder_text(out, "OpBranchConditional %go %head %end %end = OpLabel OpReturn OpFunctionEnd");
 }
@@ -74,6 +78,8 @@ static void take_reply(void *data, Bytes body) {
 
 static void send_late(void *data) {
     Editor *editor = data;
+    if (++editor->pauses < PAUSES_BEFORE_LATE)
+        return;
     while (*editor->late && **editor->late++)
         send_json(editor->server, editor->late[-1]);
 }
@@ -92,7 +98,7 @@ static void check_replies(const char *work, const char *const *late, const char 
     uv_loop_t loop;
     ck_assert_int_eq(uv_loop_init(&loop), 0);
     Editor editor = {.late = (const char *[]){NULL}};
-    editor.server = server_new((Host){&loop, &editor, take_reply, stay_asleep, send_late});
+    editor.server = server_new((Host){&loop, &editor, take_reply, stay_asleep, send_late, 0});
     send_json(editor.server,
               "{'id':1,'method':'initialize','params':{'capabilities':{'general':{"
               "'staleRequestSupport':{'retryOnContentModified':['textDocument/inlayHint']}}}}}");
@@ -101,6 +107,7 @@ static void check_replies(const char *work, const char *const *late, const char 
                              "'uri':'small','text':'%t = OpTypeBool'}}}");
     handle_all(editor.server);
     editor.late = late;
+    editor.pauses = 0;
     send_json(editor.server, work);
     handle_all(editor.server);
     ck_assert_msg(!strcmp(editor.replies.data, expected), "%s: %s", work, editor.replies.data);
@@ -119,16 +126,16 @@ static void check_replies(const char *work, const char *const *late, const char 
 static const char *const long_requests[] = {
     ALL_HINTS,
     /* These ask for little, but the sweep has a long way to come. */
-    ASK("textDocument/inlayHint", FROM_LINE("40000", "40002")),
-    ASK("textDocument/hover", AT("40000")),
+    ASK("textDocument/inlayHint", FROM_LINE("8000", "8002")),
+    ASK("textDocument/hover", AT("8000")),
     ASK("textDocument/semanticTokens/full", ""),
     ASK("textDocument/documentSymbol", ""),
     ASK("textDocument/formatting", ""),
     ASK("textDocument/rename", AT("0") ",'newName':'%u'"),
     ACTIONS("0", "0", "source.spirv.fold"),
     ACTIONS("0", "0", "source.spirv.dce"),
-    ACTIONS("1", "20000", "refactor"),     /* naming ids */
-    ACTIONS("20002", "20002", "refactor"), /* peeling */
+    ACTIONS("1", "4000", "refactor"),    /* naming ids */
+    ACTIONS("4002", "4002", "refactor"), /* peeling */
     ASK("spirv/facts", ""),
     ASK("spirv/target", ""),
 };
@@ -172,7 +179,7 @@ END_TEST
 
 START_TEST(a_request_that_was_let_in_gives_way_in_turn) {
     const char *tokens = ASK("textDocument/semanticTokens/full", "");
-    const char *far = REQUEST("3", "textDocument/hover", BIG AT("40000"));
+    const char *far = REQUEST("3", "textDocument/hover", BIG AT("8000"));
     check_replies(tokens, LATE(far, "", HOVER("4", BIG)), " 1 4 3 2");
     check_replies(tokens, LATE(far, "", CANCEL("3")), " 1 3:-32800 2");
     check_replies(tokens, LATE(far, "", CANCEL("2")), " 1 3 2:-32800");
