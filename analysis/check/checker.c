@@ -313,9 +313,12 @@ bool checker_advance(Checker *checker, uint32_t budget) {
 }
 
 void checker_find_errors(Checker *checker) {
-    while (checker->run.phase < PHASE_WARNINGS &&
-           pace_advance(checker_ir(checker)->pace, SMALL_BUDGET))
+    /* The pause comes before the look at the phase, since another request may find the rest. */
+    while (checker->run.phase < PHASE_WARNINGS) {
         step(checker, SMALL_BUDGET);
+        if (!pace_advance(checker_ir(checker)->pace, SMALL_BUDGET))
+            break;
+    }
 }
 
 bool checker_has_errors(Checker *checker) {

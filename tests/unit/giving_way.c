@@ -1,6 +1,7 @@
 /* Messages that arrive while the server is in the middle of work on a whole file. */
 #include "analysis/base/memory.h"
 #include "analysis/base/str.h"
+#include "analysis/check/checker.h"
 #include "protocol/frame.h"
 #include "server/server.h"
 #include "tests/support/suite.h"
@@ -186,9 +187,38 @@ START_TEST(a_request_that_was_let_in_gives_way_in_turn) {
 }
 END_TEST
 
+static bool find_errors_meanwhile(void *data) {
+    Checker **waiting = data, *checker = *waiting;
+    *waiting = NULL;
+    if (checker)
+        checker_find_errors(checker);
+    return true;
+}
+
+START_TEST(errors_that_were_found_in_a_pause_are_not_found_again) {
+    Builder text = {0};
+    builder_text(&text, "OpCapability Shader\n%int = OpTypeInt 32 0\n");
+    for (int i = 0; i < 1000; i++)
+        builder_format(&text, "%%c%d = OpConstant %%int %d\n", i, i);
+    Checker *waiting = NULL;
+    Pace pace = {.go_on = find_errors_meanwhile, .data = &waiting};
+    Module *module = module_open(text_copy(builder_view(&text)), &pace);
+    Checker *checker = waiting = checker_new(module, (CheckOptions){0});
+    checker_find_errors(checker);
+    ck_assert_ptr_null(waiting);
+    Diagnostics found = checker_diagnostics(checker);
+    ck_assert_uint_eq(found.count, 1);
+    ck_assert_str_eq(found.items[0].message.data, "the module has no OpMemoryModel");
+    checker_free(checker);
+    module_close(module);
+    builder_free(&text);
+}
+END_TEST
+
 SUITE("giving way", a_request_at_the_cursor_is_answered_meanwhile,
       a_request_that_has_started_can_be_cancelled,
       a_change_ends_only_what_the_client_would_ask_again,
       another_document_is_edited_and_read_meanwhile,
       only_its_own_requests_wait_for_a_text_to_be_parsed,
-      a_request_that_was_let_in_gives_way_in_turn)
+      a_request_that_was_let_in_gives_way_in_turn,
+      errors_that_were_found_in_a_pause_are_not_found_again)
