@@ -61,7 +61,7 @@ Str request_text(const json_t *json);
 Str request_string(const json_t *object, const char *key);
 
 typedef struct Documents {
-    Document *const *items; /* in the order of opening */
+    Document *const *items; /* in the order of their URIs */
     uint32_t count;
 } Documents;
 

@@ -41,6 +41,15 @@ static void note_version(Server *server, Document *document, const json_t *ident
     report_schedule(server->reporter, document);
 }
 
+/* By URI, since a short text may be opened ahead of a long one that came first. */
+static void add_document(Server *server, Document *document) {
+    array_push(&server->documents, document);
+    Document **first = server->documents.items, **at = first + server->documents.count - 1;
+    for (; at != first && strcmp(at[-1]->uri.data, document->uri.data) > 0; at--)
+        at[0] = at[-1];
+    *at = document;
+}
+
 void sync_open(Server *server, Message *message) {
     const json_t *item = json_object_get(message->params, "textDocument");
     Str uri = request_string(item, "uri"), text;
@@ -53,7 +62,7 @@ void sync_open(Server *server, Message *message) {
     Text *adopted = text_adopt(message->body.data, (Span){start, start + (uint32_t)text.length});
     message->body = (Bytes){0};
     document = document_open(uri, adopted, server->client.encoding, &server->pace);
-    array_push(&server->documents, document);
+    add_document(server, document);
     note_version(server, document, item);
 }
 
