@@ -210,8 +210,9 @@ static bool give_way(void *data) {
     if (!task || uv_hrtime() - server->last_pause < server->host.nanoseconds_between_pauses)
         return true;
     server->host.catch_up(server->host.data);
-    for (uint32_t place;
-         task->depth < MOST_NESTED_TASKS && queue_find_short(&server->queue, &place);)
+    for (uint32_t place; task->depth < MOST_NESTED_TASKS &&
+                         !server->host.is_congested(server->host.data) &&
+                         queue_find_short(&server->queue, &place);)
         handle(server, place);
     server->last_pause = uv_hrtime();
     return !task->waiting.is_cancelled && !is_outdated(server, &task->waiting);

@@ -14,6 +14,7 @@ typedef struct Host {
     void (*send)(void *data, Bytes body); /* takes over the body */
     void (*wake)(void *data);             /* server_step has something to do again */
     void (*catch_up)(void *data);         /* receives and sends what it can without waiting */
+    bool (*is_congested)(void *data);     /* so much is unread that no further reply is welcome */
     uint64_t nanoseconds_between_pauses;  /* of long work, in which it catches up */
 } Host;
 

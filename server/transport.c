@@ -67,6 +67,10 @@ static size_t unread(const Transport *transport) {
     return uv_stream_get_write_queue_size((const uv_stream_t *)&transport->output);
 }
 
+static bool is_congested(void *transport) {
+    return unread(transport) > MOST_UNREAD;
+}
+
 static void written(uv_write_t *request, int status) {
     Transport *transport = request->data;
     bytes_free(&((Outgoing *)request)->body);
@@ -140,8 +144,12 @@ static void keep_reading(Transport *transport) {
 
 /* The loop */
 
+/* The message in hand may itself have filled the queue, and so have stopped the reading. */
 static void catch_up(void *data) {
-    (void)uv_run(&((Transport *)data)->loop, UV_RUN_NOWAIT);
+    Transport *transport = data;
+    if (transport->input_is_pipe && !transport->is_closed)
+        keep_reading(transport);
+    (void)uv_run(&transport->loop, UV_RUN_NOWAIT);
 }
 
 /* Runs outside the loop's callbacks, so that a long request can turn the loop itself. */
@@ -153,7 +161,7 @@ static void step(Transport *transport) {
         server_has_exited(server) || (transport->input_ended && !server_has_messages(server));
     if (is_over && !unread(transport)) {
         close_all(transport);
-    } else if (is_over || unread(transport) > MOST_UNREAD) {
+    } else if (is_over || is_congested(transport)) {
         (void)uv_idle_stop(idle);
     } else if (!server_step(server) && transport->is_reading) {
         (void)uv_idle_stop(idle);
@@ -168,9 +176,8 @@ static void watch(uv_timer_t *timer) {
     transport->idle_watches = is_stuck ? transport->idle_watches + 1 : 0;
     server_watch_client(transport->server);
     bool is_ending = transport->input_ended || server_has_exited(transport->server);
-    bool is_waiting = unread(transport) > MOST_UNREAD;
     if ((is_ending && transport->idle_watches >= PATIENCE_AT_END) ||
-        (is_waiting && transport->idle_watches >= PATIENCE_WAITING))
+        (is_congested(transport) && transport->idle_watches >= PATIENCE_WAITING))
         close_all(transport);
     if (is_ending)
         wake(transport);
@@ -195,8 +202,8 @@ int transport_serve(void) {
     loop->data = transport;
     transport->input_is_pipe = open_pipe(loop, &transport->input, 0);
     transport->output_is_pipe = open_pipe(loop, &transport->output, 1);
-    transport->server =
-        server_new((Host){loop, transport, send_body, wake, catch_up, NANOSECONDS_BETWEEN_PAUSES});
+    transport->server = server_new((Host){loop, transport, send_body, wake, catch_up, is_congested,
+                                          NANOSECONDS_BETWEEN_PAUSES});
     (void)uv_idle_init(loop, &transport->idle);
     (void)uv_timer_init(loop, &transport->watch);
     (void)uv_timer_start(&transport->watch, watch, WATCH_MILLISECONDS, WATCH_MILLISECONDS);

@@ -43,6 +43,11 @@ static void ignore(void *data) {
     (void)data;
 }
 
+static bool never(void *data) {
+    (void)data;
+    return false;
+}
+
 void harness_feed(Harness *harness, Str bytes) {
     server_receive(harness->server, bytes.data, bytes.length);
     while (server_has_messages(harness->server))
@@ -77,7 +82,7 @@ json_t *harness_request(Harness *harness, const char *method, const json_t *para
 void harness_start(Harness *harness, bool is_capable) {
     *harness = (Harness){0};
     harness_require(!uv_loop_init(&harness->loop), "no event loop");
-    harness->server = server_new((Host){&harness->loop, harness, take, ignore, ignore, 0});
+    harness->server = server_new((Host){&harness->loop, harness, take, ignore, ignore, never, 0});
     Builder params = {0};
     builder_format(&params,
                    "{'capabilities': %s, 'initializationOptions':"

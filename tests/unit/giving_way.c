@@ -19,6 +19,8 @@
     "{'method':'textDocument/didChange','params':{" document                                       \
     ",'contentChanges':[{'text':' '" FROM_LINE("0", "0") "}]}}"
 #define CANCEL(id) "{'method':'$/cancelRequest','params':{'id':" id "}}"
+/* No message, but what the editor does. */
+#define STOP_READING "stop reading"
 /* Stands for the big file's text. */
 #define TEXT "$"
 #define OPEN_BIG                                                                                   \
@@ -32,6 +34,7 @@ typedef struct Editor {
     /* What it sends once the long work has started. An empty string waits for the next pause. */
     const char *const *late;
     unsigned pauses;
+    bool is_congested;
     Builder replies; /* each one's id, and its error code if it has one */
 } Editor;
 
@@ -81,8 +84,16 @@ static void send_late(void *data) {
     Editor *editor = data;
     if (++editor->pauses < PAUSES_BEFORE_LATE)
         return;
-    while (*editor->late && **editor->late++)
-        send_json(editor->server, editor->late[-1]);
+    while (*editor->late && **editor->late++) {
+        if (!strcmp(editor->late[-1], STOP_READING))
+            editor->is_congested = true;
+        else
+            send_json(editor->server, editor->late[-1]);
+    }
+}
+
+static bool is_congested(void *editor) {
+    return ((const Editor *)editor)->is_congested;
 }
 
 static void stay_asleep(void *data) {
@@ -99,7 +110,8 @@ static void check_replies(const char *work, const char *const *late, const char 
     uv_loop_t loop;
     ck_assert_int_eq(uv_loop_init(&loop), 0);
     Editor editor = {.late = (const char *[]){NULL}};
-    editor.server = server_new((Host){&loop, &editor, take_reply, stay_asleep, send_late, 0});
+    editor.server =
+        server_new((Host){&loop, &editor, take_reply, stay_asleep, send_late, is_congested, 0});
     send_json(editor.server,
               "{'id':1,'method':'initialize','params':{'capabilities':{'general':{"
               "'staleRequestSupport':{'retryOnContentModified':['textDocument/inlayHint']}}}}}");
@@ -187,6 +199,11 @@ START_TEST(a_request_that_was_let_in_gives_way_in_turn) {
 }
 END_TEST
 
+START_TEST(no_replies_pile_up_for_an_editor_that_does_not_read) {
+    check_replies(ALL_HINTS, LATE(HOVER("3", BIG), "", STOP_READING, HOVER("4", BIG)), " 1 3 2 4");
+}
+END_TEST
+
 static bool find_errors_meanwhile(void *data) {
     Checker **waiting = data, *checker = *waiting;
     *waiting = NULL;
@@ -221,4 +238,5 @@ SUITE("giving way", a_request_at_the_cursor_is_answered_meanwhile,
       another_document_is_edited_and_read_meanwhile,
       only_its_own_requests_wait_for_a_text_to_be_parsed,
       a_request_that_was_let_in_gives_way_in_turn,
+      no_replies_pile_up_for_an_editor_that_does_not_read,
       errors_that_were_found_in_a_pause_are_not_found_again)
