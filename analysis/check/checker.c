@@ -3,9 +3,9 @@
 #include "analysis/check/control.h"
 #include "analysis/check/ids.h"
 #include "analysis/check/interface.h"
-#include "analysis/check/layout.h"
 #include "analysis/check/nameless.h"
 #include "analysis/check/needs.h"
+#include "analysis/check/placement.h"
 #include "analysis/check/source.h"
 #include "analysis/check/syntax.h"
 #include "analysis/check/translation.h"
@@ -35,7 +35,7 @@ typedef struct Run {
     uint32_t next; /* of the instructions, or of `deferred` */
     Findings findings;
     SourceScan source;
-    Layout layout;
+    Placement placement;
     Needs needs;
     Interfaces interfaces;
     /* Phis and calls refer to what comes later, and wait until that has been checked. */
@@ -91,7 +91,7 @@ static void check_reach(Run *run, const Operand *use) {
     if (!definition->block)
         interface_note_use(&run->interfaces, &run->findings, use);
     /* The entry dominates everything, so most unoptimised code needs no CFG here. */
-    else if (definition->block != user->block && definition->block != run->layout.entry &&
+    else if (definition->block != user->block && definition->block != run->placement.entry &&
              definition->opcode != SpvOpLabel && user->opcode != SpvOpPhi)
         control_check_dominance(&run->findings, use);
 }
@@ -139,11 +139,11 @@ static void check_inst(Checker *checker, InstRef inst) {
     const Inst *record = ir_inst(findings->ir, inst);
     if (run->source.nul_end && record->flags & INST_HAS_ERROR &&
         ir_span(findings->ir, inst).end >= run->source.nul_end) {
-        run->layout.lost = true;
+        run->placement.lost = true;
         return;
     }
     bool is_whole = syntax_check(findings, inst);
-    bool in_place = layout_check(&run->layout, findings, inst, is_whole);
+    bool in_place = placement_check(&run->placement, findings, inst, is_whole);
     if (is_whole)
         ids_check_result(findings, inst);
     if (is_whole && !(record->flags & INST_OPAQUE)) {
@@ -207,11 +207,11 @@ static void report_only(Run *run, CheckCode code, InstRef inst, const char *mess
 static bool is_cut_short(const Run *run) {
     const Ir *ir = run->findings.ir;
     if (ir_functions(ir).count)
-        return run->layout.function || run->findings.lacks_function;
+        return run->placement.function || run->findings.lacks_function;
     /* Only a library, or a module of graphs, can do without functions. */
     bool is_library = map_get(&run->needs.capabilities, SpvCapabilityLinkage);
-    return !run->layout.given_up && (!is_library || !run->layout.has_memory_model ||
-                                     count_of(&run->findings, CHECK_UNDEFINED_ID));
+    return !run->placement.given_up && (!is_library || !run->placement.has_memory_model ||
+                                        count_of(&run->findings, CHECK_UNDEFINED_ID));
 }
 
 static void check_target(Checker *checker) {
@@ -232,7 +232,7 @@ static void check_target(Checker *checker) {
                      "'%s' is no version of SPIR-V, so the target is %s",
                      findings_quote(findings, header.span), findings_target(findings, run->target))
             ->version = inferred;
-    if (!run->layout.declarations_in_doubt)
+    if (!run->placement.declarations_in_doubt)
         needs_report(needs, findings, run->target);
     /* Under a version that is too new, the short interface is the same mistake. */
     Target for_interfaces = run->target;
@@ -259,7 +259,7 @@ static void check_module(Checker *checker) {
                         : empty_file);
         return;
     }
-    layout_finish(&run->layout, findings);
+    placement_finish(&run->placement, findings);
     check_target(checker);
     nameless_match(findings);
 }

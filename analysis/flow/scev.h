@@ -81,7 +81,7 @@ Range scev_range(Scev *scev, const Poly *poly, BlockRef block);
 /* How the two can compare there. */
 Order scev_order(Scev *scev, const Poly *left, const Poly *right, bool is_signed, BlockRef block);
 
-typedef enum { VERDICT_UNKNOWN, VERDICT_FALSE, VERDICT_TRUE } Verdict;
+typedef enum { TRUTH_UNKNOWN, TRUTH_FALSE, TRUTH_TRUE } Truth;
 
 /* The value of a boolean node throughout `block`, by guards and ranges. */
-Verdict scev_decide(Scev *scev, NodeRef node, BlockRef block);
+Truth scev_decide(Scev *scev, NodeRef node, BlockRef block);

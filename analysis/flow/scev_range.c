@@ -238,22 +238,22 @@ static bool is_admitted(Scev *scev, const Poly *poly, BlockRef block) {
            scev_admit(scev, (uint64_t)range_high(range, true), poly->width);
 }
 
-Verdict scev_decide(Scev *scev, NodeRef node, BlockRef block) {
+Truth scev_decide(Scev *scev, NodeRef node, BlockRef block) {
     const Graph *graph = scev->source->graph;
     Claim claim = claim_plain(graph, (Claim){node, true});
     Guards guards = claim_guards(scev->source, block);
     ARRAY_EACH (guard, guards)
         if (guard->node == claim.node)
-            return guard->holds == claim.holds ? VERDICT_TRUE : VERDICT_FALSE;
+            return guard->holds == claim.holds ? TRUTH_TRUE : TRUTH_FALSE;
     Comparison comparison = claim_comparison(graph, claim);
     if (!comparison.left)
-        return VERDICT_UNKNOWN;
+        return TRUTH_UNKNOWN;
     const Poly *left = scev_at(scev, comparison.left, block);
     const Poly *right = scev_at(scev, comparison.right, block);
     Order order = scev_order(scev, left, right, comparison.is_signed, block);
     if (order & comparison.order && order & ~comparison.order)
-        return VERDICT_UNKNOWN;
+        return TRUTH_UNKNOWN;
     if (scev->relaxed && !(is_admitted(scev, left, block) && is_admitted(scev, right, block)))
-        return VERDICT_UNKNOWN;
-    return order & comparison.order ? VERDICT_TRUE : VERDICT_FALSE;
+        return TRUTH_UNKNOWN;
+    return order & comparison.order ? TRUTH_TRUE : TRUTH_FALSE;
 }

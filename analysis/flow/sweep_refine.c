@@ -101,8 +101,8 @@ NodeRef sweep_after_loop(Sweep *sweep, NodeRef node) {
 }
 
 static Answer truth(Scev *scev, NodeRef node, BlockRef block) {
-    Verdict verdict = scev_decide(scev, node, block);
-    return (Answer){verdict != VERDICT_UNKNOWN, verdict == VERDICT_TRUE, 0};
+    Truth truth = scev_decide(scev, node, block);
+    return (Answer){truth != TRUTH_UNKNOWN, truth == TRUTH_TRUE, 0};
 }
 
 static bool is_finished_counter(const Sweep *sweep, NodeRef base) {

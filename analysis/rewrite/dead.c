@@ -68,7 +68,7 @@ void dead_remove(Patch *patch, InstRef inst) {
         return;
     IR_EACH_USE (use, ir, ir_inst(ir, inst)->result) {
         if (lists_private_variable(ir, use))
-            patch_edit(patch, layout_remove_operand(ir, use));
+            patch_edit(patch, spacing_remove_operand(ir, use));
         else if (ir_inst(ir, use->inst)->opcode == SpvOpStore)
             patch_remove(patch, use->inst);
     }

@@ -10,7 +10,7 @@ Patch patch_begin(Arena *arena, Module *module) {
     return (Patch){.arena = arena,
                    .module = module,
                    .ir = ir,
-                   .layout = layout_of(ir),
+                   .spacing = spacing_of(ir),
                    .fresh = {.arena = arena, .ir = ir}};
 }
 
@@ -79,7 +79,7 @@ static void remove_text(Patch *patch, InstRef inst) {
     if (patch_is_discarded(patch, inst))
         return;
     patch_discard(patch, inst);
-    patch_edit(patch, layout_remove(patch->arena, patch->ir, inst));
+    patch_edit(patch, spacing_remove(patch->arena, patch->ir, inst));
 }
 
 void patch_remove(Patch *patch, InstRef inst) {
@@ -91,10 +91,10 @@ void patch_remove(Patch *patch, InstRef inst) {
             remove_text(patch, target->inst);
             continue;
         }
-        patch_edit(patch, layout_remove_operand(ir, target));
+        patch_edit(patch, spacing_remove_operand(ir, target));
         uint32_t member = (uint32_t)ir_arg_index(ir, target) + 1;
         if (opcode == SpvOpGroupMemberDecorate && member < ir_arg_count(ir, target->inst))
-            patch_edit(patch, layout_remove_operand(ir, ir_arg(ir, target->inst, member)));
+            patch_edit(patch, spacing_remove_operand(ir, ir_arg(ir, target->inst, member)));
     }
 }
 
@@ -120,18 +120,18 @@ void patch_copy_annotations(Patch *patch, IdRef from, IdRef to) {
 }
 
 Lines lines_like(Patch *patch, InstRef model) {
-    return (Lines){.patch = patch, .indent = layout_indent(patch->ir, model)};
+    return (Lines){.patch = patch, .indent = spacing_indent(patch->ir, model)};
 }
 
 /* Each line comes with the line end before it, so that operands can still be added. */
 static void start_line(Lines *lines, IdRef result, Str indent, Str opcode) {
-    Layout layout = lines->patch->layout;
+    Spacing spacing = lines->patch->spacing;
     Str name = result ? patch_name(lines->patch, result) : STR("");
     Str equals = result ? STR(" = ") : STR("");
-    builder_add(&lines->text, layout.line_end);
-    if (!layout.opcode_column)
+    builder_add(&lines->text, spacing.line_end);
+    if (!spacing.opcode_column)
         builder_add(&lines->text, indent);
-    for (size_t i = name.length + equals.length; i < layout.opcode_column; i++)
+    for (size_t i = name.length + equals.length; i < spacing.opcode_column; i++)
         builder_char(&lines->text, ' ');
     builder_add(&lines->text, name);
     builder_add(&lines->text, equals);
@@ -159,7 +159,7 @@ void lines_add(Lines *lines, IdRef result, uint32_t opcode, const IdRef *ids) {
 
 void lines_start_copy(Lines *lines, InstRef inst, IdRef result) {
     const Ir *ir = lines->patch->ir;
-    start_line(lines, result, layout_indent(ir, inst),
+    start_line(lines, result, spacing_indent(ir, inst),
                text_view(ir->text, ir_opcode_span(ir, inst)));
     if (ir_inst(ir, inst)->type)
         lines_id(lines, ir_inst(ir, inst)->type);
@@ -172,15 +172,15 @@ void lines_operand(Lines *lines, const Operand *operand) {
 
 void lines_comment(Lines *lines, InstRef inst) {
     const Ir *ir = lines->patch->ir;
-    text_append(ir->text, layout_trailer(ir, inst), &lines->text);
+    text_append(ir->text, spacing_trailer(ir, inst), &lines->text);
 }
 
 void lines_insert_after(Lines *lines, InstRef inst) {
     Patch *patch = lines->patch;
     if (!lines->text.length)
         return;
-    if (!layout_ends_line(patch->ir, inst))
-        builder_add(&lines->text, patch->layout.line_end);
-    uint32_t at = layout_trailer(patch->ir, inst).end;
+    if (!spacing_ends_line(patch->ir, inst))
+        builder_add(&lines->text, patch->spacing.line_end);
+    uint32_t at = spacing_trailer(patch->ir, inst).end;
     patch_edit(patch, (TextEdit){{at, at}, builder_finish(&lines->text, patch->arena)});
 }

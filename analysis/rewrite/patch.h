@@ -5,13 +5,13 @@
 #pragma once
 #include "analysis/flow/module.h"
 #include "analysis/rewrite/fresh.h"
-#include "analysis/rewrite/layout.h"
+#include "analysis/rewrite/spacing.h"
 
 typedef struct Patch {
     Arena *arena;
     Module *module;
     const Ir *ir;
-    Layout layout;
+    Spacing spacing;
     Fresh fresh;
     ARRAY(Str) minted;
     ARRAY(struct PatchEdit) edits;

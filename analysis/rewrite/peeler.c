@@ -39,8 +39,8 @@ void peeler_replace_pairs(Peeler *peeler, InstRef phi, bool inside, IdRef value,
         if (peeler_comes_from_region(peeler, phi, i) != inside)
             continue;
         if (is_placed) {
-            patch_edit(&peeler->patch, layout_remove_operand(ir, ir_arg(ir, phi, i)));
-            patch_edit(&peeler->patch, layout_remove_operand(ir, ir_arg(ir, phi, i + 1)));
+            patch_edit(&peeler->patch, spacing_remove_operand(ir, ir_arg(ir, phi, i)));
+            patch_edit(&peeler->patch, spacing_remove_operand(ir, ir_arg(ir, phi, i + 1)));
         } else {
             patch_set_operand(&peeler->patch, ir_arg(ir, phi, i), value);
             patch_set_operand(&peeler->patch, ir_arg(ir, phi, i + 1), source);
@@ -60,7 +60,7 @@ void peeler_retarget(Peeler *peeler, IdRef label, bool inside, IdRef target) {
 
 void peeler_add_label(Peeler *peeler, Lines *lines, IdRef label) {
     Str indent = lines->indent;
-    lines->indent = layout_indent(peeler->ir, ir_definition(peeler->ir, peeler->header));
+    lines->indent = spacing_indent(peeler->ir, ir_definition(peeler->ir, peeler->header));
     lines_start(lines, label, SpvOpLabel);
     lines->indent = indent;
 }

@@ -198,8 +198,8 @@ static void replace_instruction(Rewriter *rewriter, const Change *change) {
             lines_word(&words, operand->word);
     }
     uint32_t start = ir_opcode_span(ir, change->inst).start;
-    patch_edit(patch, layout_replace_tail(patch->arena, ir, change->inst, start,
-                                          builder_view(&words.text)));
+    patch_edit(patch, spacing_replace_tail(patch->arena, ir, change->inst, start,
+                                           builder_view(&words.text)));
     builder_free(&words.text);
 }
 

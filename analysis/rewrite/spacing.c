@@ -1,4 +1,4 @@
-#include "analysis/rewrite/layout.h"
+#include "analysis/rewrite/spacing.h"
 
 #include "analysis/base/ascii.h"
 #include "analysis/syntax/lexer.h"
@@ -33,13 +33,13 @@ static bool starts_line(const Ir *ir, uint32_t offset) {
     return !offset || ascii_is_line_end(byte_at(ir, offset - 1));
 }
 
-Str layout_indent(const Ir *ir, InstRef inst) {
+Str spacing_indent(const Ir *ir, InstRef inst) {
     uint32_t end = ir_span(ir, inst).start;
     uint32_t start = skip_blanks_back(ir, end);
     return starts_line(ir, start) ? text_view(ir->text, (Span){start, end}) : STR("");
 }
 
-Span layout_trailer(const Ir *ir, InstRef inst) {
+Span spacing_trailer(const Ir *ir, InstRef inst) {
     uint32_t start = ir_span(ir, inst).end;
     uint32_t end = skip_blanks(ir, start);
     if (byte_at(ir, end) == ';') {
@@ -49,28 +49,28 @@ Span layout_trailer(const Ir *ir, InstRef inst) {
     return (Span){start, ascii_is_line_end(byte_at(ir, end)) ? end : start};
 }
 
-bool layout_ends_line(const Ir *ir, InstRef inst) {
-    return ascii_is_line_end(byte_at(ir, layout_trailer(ir, inst).end));
+bool spacing_ends_line(const Ir *ir, InstRef inst) {
+    return ascii_is_line_end(byte_at(ir, spacing_trailer(ir, inst).end));
 }
 
-Layout layout_of(const Ir *ir) {
-    Layout layout = {.line_end = line_end_of(ir->text)};
+Spacing spacing_of(const Ir *ir) {
+    Spacing spacing = {.line_end = line_end_of(ir->text)};
     uint32_t bare_column = 0;
     for (uint32_t i = 0; i < SAMPLED_INSTRUCTIONS && i < ir_count(ir); i++) {
         InstRef inst = ir_at_index(ir, i);
-        uint32_t indent = (uint32_t)layout_indent(ir, inst).length;
+        uint32_t indent = (uint32_t)spacing_indent(ir, inst).length;
         if (!ir_inst(ir, inst)->result) {
             bare_column = indent;
         } else if (indent + ir_opcode_span(ir, inst).start - ir_span(ir, inst).start ==
                    bare_column) {
-            layout.opcode_column = bare_column;
+            spacing.opcode_column = bare_column;
             break;
         }
     }
-    return layout;
+    return spacing;
 }
 
-TextEdit layout_replace_tail(Arena *arena, const Ir *ir, InstRef inst, uint32_t start, Str text) {
+TextEdit spacing_replace_tail(Arena *arena, const Ir *ir, InstRef inst, uint32_t start, Str text) {
     Span span = {start, ir_span(ir, inst).end};
     Str words = text_view(ir->text, span);
     Builder out = {0};
@@ -85,14 +85,14 @@ TextEdit layout_replace_tail(Arena *arena, const Ir *ir, InstRef inst, uint32_t 
     return (TextEdit){span, builder_finish(&out, arena)};
 }
 
-TextEdit layout_remove(Arena *arena, const Ir *ir, InstRef inst) {
-    TextEdit edit = layout_replace_tail(arena, ir, inst, ir_span(ir, inst).start, STR(""));
+TextEdit spacing_remove(Arena *arena, const Ir *ir, InstRef inst) {
+    TextEdit edit = spacing_replace_tail(arena, ir, inst, ir_span(ir, inst).start, STR(""));
     if (edit.text.length)
         return edit;
     uint32_t rest = skip_blanks(ir, edit.span.end);
     if (ir_inst(ir, inst)->flags & INST_PINNED)
-        rest = layout_trailer(ir, inst).end;
-    if (layout_ends_line(ir, inst))
+        rest = spacing_trailer(ir, inst).end;
+    if (spacing_ends_line(ir, inst))
         edit.span.end = rest;
 
     /* The line end before it goes. A lone CR after it could not end a comment in its place. */
@@ -103,7 +103,7 @@ TextEdit layout_remove(Arena *arena, const Ir *ir, InstRef inst) {
     return edit;
 }
 
-TextEdit layout_remove_operand(const Ir *ir, const Operand *operand) {
+TextEdit spacing_remove_operand(const Ir *ir, const Operand *operand) {
     Span span = ir_operand_span(ir, operand);
     return (TextEdit){{skip_blanks_back(ir, span.start), span.end}, STR("")};
 }

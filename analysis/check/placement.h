@@ -3,7 +3,7 @@
 #include "analysis/check/findings.h"
 
 /* Zero it. */
-typedef struct Layout {
+typedef struct Placement {
     uint8_t section;
     InstRef section_start;
     InstRef function, entry, block; /* the open function, its first label, and the open block's */
@@ -14,9 +14,9 @@ typedef struct Layout {
     bool given_up; /* raw words or graphs: the validator can tell, and we cannot */
     bool has_memory_model;
     bool declarations_in_doubt; /* something unreadable may be a capability or an extension */
-} Layout;
+} Placement;
 
 /* Call for each instruction in order. False if it is out of place. One that is not whole may have
  * been meant as any other. */
-bool layout_check(Layout *layout, Findings *findings, InstRef inst, bool is_whole);
-void layout_finish(Layout *layout, Findings *findings);
+bool placement_check(Placement *placement, Findings *findings, InstRef inst, bool is_whole);
+void placement_finish(Placement *placement, Findings *findings);

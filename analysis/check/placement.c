@@ -1,4 +1,4 @@
-#include "analysis/check/layout.h"
+#include "analysis/check/placement.h"
 
 typedef enum {
     SECTION_CAPABILITIES,
@@ -88,9 +88,9 @@ static Section section_of(const Ir *ir, InstRef inst) {
 }
 
 /* Of a run of such instructions only the first is reported. Returns false. */
-static bool misplace(Layout *layout, Findings *findings, InstRef inst, const char *rule,
+static bool misplace(Placement *placement, Findings *findings, InstRef inst, const char *rule,
                      InstRef cause) {
-    if (!layout->in_run && !layout->lost) {
+    if (!placement->in_run && !placement->lost) {
         Diagnostic *diagnostic =
             findings_add(findings, CHECK_LAYOUT, findings_at_opcode(findings, inst), "%s %s",
                          findings_opcode(findings, inst), rule);
@@ -102,136 +102,137 @@ static bool misplace(Layout *layout, Findings *findings, InstRef inst, const cha
 }
 
 /* Whether it is this one that strayed upward, and not all those after it that came late. */
-static bool is_early(const Layout *layout, const Ir *ir, InstRef inst, Section section) {
+static bool is_early(const Placement *placement, const Ir *ir, InstRef inst, Section section) {
     for (int ahead = 0; ahead < 2; ahead++) {
         inst = ir_next(ir, inst);
-        if (!inst || section_of(ir, inst) >= section || section_of(ir, inst) < layout->section)
+        if (!inst || section_of(ir, inst) >= section || section_of(ir, inst) < placement->section)
             return false;
     }
     return true;
 }
 
-static bool check_global(Layout *layout, Findings *findings, InstRef inst, Section section) {
+static bool check_global(Placement *placement, Findings *findings, InstRef inst, Section section) {
     const Ir *ir = findings->ir;
-    if (section == layout->section)
+    if (section == placement->section)
         return true;
-    if (section > layout->section && !is_early(layout, ir, inst, section)) {
-        layout->section = section;
-        layout->section_start = inst;
+    if (section > placement->section && !is_early(placement, ir, inst, section)) {
+        placement->section = section;
+        placement->section_start = inst;
         return true;
     }
-    if (layout->function && ir_inst(ir, inst)->opcode == SpvOpVariable)
-        return misplace(layout, findings, inst, "in a function needs the storage class Function",
+    if (placement->function && ir_inst(ir, inst)->opcode == SpvOpVariable)
+        return misplace(placement, findings, inst, "in a function needs the storage class Function",
                         0);
-    bool late = section < layout->section;
-    Section other = late ? layout->section : section_of(ir, ir_next(ir, inst));
+    bool late = section < placement->section;
+    Section other = late ? placement->section : section_of(ir, ir_next(ir, inst));
     Str rule = str_format(&findings->arena, "must come %s %s", late ? "before" : "after",
                           section_names[other]);
-    return misplace(layout, findings, inst, rule.data,
-                    late ? layout->section_start : ir_next(ir, inst));
+    return misplace(placement, findings, inst, rule.data,
+                    late ? placement->section_start : ir_next(ir, inst));
 }
 
-static void close_block(Layout *layout, Findings *findings) {
+static void close_block(Placement *placement, Findings *findings) {
     const Ir *ir = findings->ir;
-    if (layout->block && !layout->lost) {
-        IdRef label = ir_inst(ir, layout->block)->result;
+    if (placement->block && !placement->lost) {
+        IdRef label = ir_inst(ir, placement->block)->result;
         Diagnostic *diagnostic = findings_add(
-            findings, CHECK_MISSING_TERMINATOR, findings_at_inst(findings, layout->last),
+            findings, CHECK_MISSING_TERMINATOR, findings_at_inst(findings, placement->last),
             "the block%s%s ends here without a terminator, such as OpBranch or OpReturn",
             label ? " " : "", label ? findings_id(findings, label) : "");
         findings_relate_definition(findings, diagnostic, label);
     }
-    layout->block = 0;
+    placement->block = 0;
 }
 
-static void close_unended_function(Layout *layout, Findings *findings) {
-    if (!layout->function || layout->lost)
+static void close_unended_function(Placement *placement, Findings *findings) {
+    if (!placement->function || placement->lost)
         return;
-    Diagnostic *diagnostic = findings_add(
-        findings, CHECK_LAYOUT, findings_at_inst(findings, layout->last),
-        "the function ends here without %sOpFunctionEnd", layout->block ? "a terminator and " : "");
-    findings_relate(findings, diagnostic, ir_opcode_span(findings->ir, layout->function),
+    Diagnostic *diagnostic =
+        findings_add(findings, CHECK_LAYOUT, findings_at_inst(findings, placement->last),
+                     "the function ends here without %sOpFunctionEnd",
+                     placement->block ? "a terminator and " : "");
+    findings_relate(findings, diagnostic, ir_opcode_span(findings->ir, placement->function),
                     "it starts here");
 }
 
 /* Reports the lost OpFunction or OpLabel before `inst`, and carries on as if it were there. */
-static void assume_opener(Layout *layout, Findings *findings, InstRef inst, uint32_t opcode) {
-    misplace(layout, findings, inst,
+static void assume_opener(Placement *placement, Findings *findings, InstRef inst, uint32_t opcode) {
+    misplace(placement, findings, inst,
              opcode == SpvOpLabel ? "is in no block; an OpLabel must come before it"
                                   : "is in no function; an OpFunction must come before it",
              0);
-    if (!layout->lost && !layout->in_run)
+    if (!placement->lost && !placement->in_run)
         findings_note_nameless(findings, inst, opcode);
-    layout->lost = true;
-    layout->section = SECTION_FUNCTIONS;
-    layout->function = layout->function ? layout->function : inst;
+    placement->lost = true;
+    placement->section = SECTION_FUNCTIONS;
+    placement->function = placement->function ? placement->function : inst;
 }
 
-static bool check_in_block(Layout *layout, Findings *findings, InstRef inst) {
+static bool check_in_block(Placement *placement, Findings *findings, InstRef inst) {
     uint32_t opcode = ir_inst(findings->ir, inst)->opcode;
-    if (!layout->function)
-        return misplace(layout, findings, inst,
+    if (!placement->function)
+        return misplace(placement, findings, inst,
                         opcode == SpvOpVariable
                             ? "of the storage class Function must be in a function"
                             : "must be in a function",
                         0);
-    if (!layout->block) {
-        assume_opener(layout, findings, inst, SpvOpLabel);
-        layout->block = inst;
+    if (!placement->block) {
+        assume_opener(placement, findings, inst, SpvOpLabel);
+        placement->block = inst;
     }
-    bool in_entry = layout->block == layout->entry, in_prologue = layout->prologue;
+    bool in_entry = placement->block == placement->entry, in_prologue = placement->prologue;
     if (grammar_is_terminator(opcode))
-        layout->block = 0;
+        placement->block = 0;
     if (opcode == SpvOpVariable && !(in_entry && in_prologue))
-        return misplace(layout, findings, inst,
+        return misplace(placement, findings, inst,
                         "must be at the start of the function's first block", 0);
     if (opcode == SpvOpPhi && (in_entry || !in_prologue))
-        return misplace(layout, findings, inst,
+        return misplace(placement, findings, inst,
                         "must be at the start of a block other than the function's first", 0);
-    layout->prologue = opcode == SpvOpVariable || opcode == SpvOpPhi;
+    placement->prologue = opcode == SpvOpVariable || opcode == SpvOpPhi;
     /* The block goes on, so what was unreadable did not end it. */
-    if (layout->entry && !layout->prologue &&
-        ir_inst(findings->ir, layout->block)->opcode == SpvOpLabel)
-        layout->lost = false;
+    if (placement->entry && !placement->prologue &&
+        ir_inst(findings->ir, placement->block)->opcode == SpvOpLabel)
+        placement->lost = false;
     return true;
 }
 
-static bool check_in_function(Layout *layout, Findings *findings, InstRef inst) {
+static bool check_in_function(Placement *placement, Findings *findings, InstRef inst) {
     uint32_t opcode = ir_inst(findings->ir, inst)->opcode;
-    if (!layout->function && (opcode == SpvOpLabel || opcode == SpvOpFunctionParameter)) {
-        assume_opener(layout, findings, inst, SpvOpFunction);
+    if (!placement->function && (opcode == SpvOpLabel || opcode == SpvOpFunctionParameter)) {
+        assume_opener(placement, findings, inst, SpvOpFunction);
         return false;
     }
     switch (opcode) {
     case SpvOpFunction:
-        close_unended_function(layout, findings);
-        if (layout->section != SECTION_FUNCTIONS)
-            layout->section_start = inst;
-        layout->section = SECTION_FUNCTIONS;
-        layout->function = inst;
-        layout->entry = layout->block = 0;
-        layout->lost = false;
+        close_unended_function(placement, findings);
+        if (placement->section != SECTION_FUNCTIONS)
+            placement->section_start = inst;
+        placement->section = SECTION_FUNCTIONS;
+        placement->function = inst;
+        placement->entry = placement->block = 0;
+        placement->lost = false;
         return true;
     case SpvOpFunctionParameter:
-        return !layout->entry ||
-               misplace(layout, findings, inst, "must come before the function's first block", 0);
+        return !placement->entry || misplace(placement, findings, inst,
+                                             "must come before the function's first block", 0);
     case SpvOpLabel:
-        close_block(layout, findings);
-        layout->block = inst;
-        layout->entry = layout->entry || layout->lost ? layout->entry : inst;
-        layout->prologue = true;
+        close_block(placement, findings);
+        placement->block = inst;
+        placement->entry = placement->entry || placement->lost ? placement->entry : inst;
+        placement->prologue = true;
         /* After a lost start we do not know which block is the first. */
-        layout->lost = !layout->entry;
+        placement->lost = !placement->entry;
         return true;
     case SpvOpFunctionEnd:
-        if (!layout->function)
-            return misplace(layout, findings, inst, "has no function to end", 0);
-        close_block(layout, findings);
-        layout->function = layout->entry = 0;
-        layout->lost = false;
+        if (!placement->function)
+            return misplace(placement, findings, inst, "has no function to end", 0);
+        close_block(placement, findings);
+        placement->function = placement->entry = 0;
+        placement->lost = false;
         return true;
     default:
-        return check_in_block(layout, findings, inst);
+        return check_in_block(placement, findings, inst);
     }
 }
 
@@ -245,40 +246,40 @@ static bool hides_layout(const Inst *inst) {
 }
 
 /* As when a line is copied: the doubled id is the error. */
-static bool repeats_last(const Layout *layout, const Ir *ir, const Inst *inst) {
-    return inst->result && inst->result == ir_inst(ir, layout->last)->result;
+static bool repeats_last(const Placement *placement, const Ir *ir, const Inst *inst) {
+    return inst->result && inst->result == ir_inst(ir, placement->last)->result;
 }
 
-bool layout_check(Layout *layout, Findings *findings, InstRef inst, bool is_whole) {
+bool placement_check(Placement *placement, Findings *findings, InstRef inst, bool is_whole) {
     const Inst *record = ir_inst(findings->ir, inst);
-    layout->given_up |= hides_layout(record);
-    bool in_doubt = (!is_whole || layout->given_up) && layout->section < SECTION_MEMORY_MODEL;
-    layout->declarations_in_doubt |= in_doubt;
-    layout->has_memory_model |= in_doubt || record->opcode == SpvOpMemoryModel;
-    layout->lost |= !is_whole;
-    if (layout->given_up || !is_whole || repeats_last(layout, findings->ir, record))
+    placement->given_up |= hides_layout(record);
+    bool in_doubt = (!is_whole || placement->given_up) && placement->section < SECTION_MEMORY_MODEL;
+    placement->declarations_in_doubt |= in_doubt;
+    placement->has_memory_model |= in_doubt || record->opcode == SpvOpMemoryModel;
+    placement->lost |= !is_whole;
+    if (placement->given_up || !is_whole || repeats_last(placement, findings->ir, record))
         return true;
     Section section = section_of(findings->ir, inst);
     bool in_place = true;
     if (section == SECTION_FUNCTIONS)
-        in_place = check_in_function(layout, findings, inst);
+        in_place = check_in_function(placement, findings, inst);
     else if (section != SECTION_ANY)
-        in_place = check_global(layout, findings, inst, section);
+        in_place = check_global(placement, findings, inst, section);
     /* What comes next in order shows that nothing was opened or closed, or no longer matters. */
     if (section < SECTION_FUNCTIONS && in_place)
-        layout->lost = false;
+        placement->lost = false;
     if (section != SECTION_ANY)
-        layout->in_run = !in_place;
-    if (!(record->flags & INST_DEBUG) || !layout->last)
-        layout->last = inst;
+        placement->in_run = !in_place;
+    if (!(record->flags & INST_DEBUG) || !placement->last)
+        placement->last = inst;
     return in_place;
 }
 
-void layout_finish(Layout *layout, Findings *findings) {
-    if (layout->given_up)
+void placement_finish(Placement *placement, Findings *findings) {
+    if (placement->given_up)
         return;
-    close_unended_function(layout, findings);
-    if (layout->has_memory_model)
+    close_unended_function(placement, findings);
+    if (placement->has_memory_model)
         return;
     const Ir *ir = findings->ir;
     InstRef after = ir_at_index(ir, 0);
