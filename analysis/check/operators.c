@@ -237,15 +237,10 @@ static bool check_product(const Subject *subject) {
            mismatch_result(subject, str_format(arena, "%u columns of", count).data, left->element);
 }
 
-static uint32_t bits_in(const Type *type) {
-    bool numeric = is_in_class(type, CLASS_INTS) || is_in_class(type, CLASS_FLOATS);
-    return numeric ? type_lane_count(type) * type->format.width : 0;
-}
-
 static bool check_bitcast(const Subject *subject) {
     const Type *from = mismatch_type_of(subject, 0);
-    uint32_t bits = from ? bits_in(from) : 0;
-    if (!bits || !bits_in(subject->result) || bits == bits_in(subject->result))
+    uint64_t bits = type_bits(from);
+    if (!bits || !type_bits(subject->result) || bits == type_bits(subject->result))
         return true;
     return mismatch_result(subject, "as many bits as", from);
 }

@@ -78,12 +78,7 @@ static Lane quantize(Site *at, const Lane *x) {
 }
 
 static bool is_numeric(const Type *type) {
-    return (type_is(type_lane(type), TYPE_INT) || type_is(type_lane(type), TYPE_FLOAT)) &&
-           type_lane_count(type) <= MAX_LANES;
-}
-
-static uint32_t total_bits(const Type *type) {
-    return type_lane_count(type) * type->format.width;
+    return type_bits(type) && type_lane_count(type) <= MAX_LANES;
 }
 
 /* The `width` bits from `start` of the first operand. Lower components hold lower bits. */
@@ -103,7 +98,7 @@ static Lane read_bits(Site *at, uint32_t start, uint32_t width) {
 /* Cuts the operand into one field for each component of the result. */
 static const Value *split(Site *at, Lane (*convert)(Site *at, Lane field)) {
     const Type *type = at->operation->type;
-    uint32_t width = total_bits(at->operation->types[0]) / type_lane_count(type);
+    uint32_t width = (uint32_t)type_bits(at->operation->types[0]) / type_lane_count(type);
     const Value *parts[MAX_LANES] = {0};
     for (uint32_t i = 0; i < type_lane_count(type); i++) {
         lane_begin(at, type->format);
@@ -117,7 +112,7 @@ static const Value *split(Site *at, Lane (*convert)(Site *at, Lane field)) {
 
 static const Value *bitcast(Site *at) {
     const Type *to = at->operation->type, *from = at->operation->types[0];
-    if (!is_numeric(to) || !is_numeric(from) || total_bits(to) != total_bits(from))
+    if (!is_numeric(to) || !is_numeric(from) || type_bits(to) != type_bits(from))
         return NULL;
     return split(at, NULL);
 }

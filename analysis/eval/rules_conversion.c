@@ -17,12 +17,6 @@ static Simpler same_type(Site *site) {
 }
 
 /* 0 for pointers and whatever else is not made of numbers. */
-static uint64_t size_in_bits(const Type *type) {
-    if (!type_is(type_lane(type), TYPE_INT) && !type_is(type_lane(type), TYPE_FLOAT))
-        return 0;
-    return (uint64_t)type->format.width * type_lane_count(type);
-}
-
 static Simpler merge_bitcasts(Site *site) {
     NodeRef inner = only_operand(site, site->node);
     if (!inner || !site_is(site, inner, SpvOpBitcast, 1) || !site_enter(site, inner))
@@ -30,8 +24,8 @@ static Simpler merge_bitcasts(Site *site) {
     NodeRef source = site_arg(site, inner, 0);
     const Type *from = site_type(site, source);
     const Type *to = site_type(site, site->node);
-    uint64_t size = size_in_bits(to);
-    if (!size || size_in_bits(from) != size || size_in_bits(site_type(site, inner)) != size)
+    uint64_t size = type_bits(to);
+    if (!size || type_bits(from) != size || type_bits(site_type(site, inner)) != size)
         return (Simpler){0};
     /* One count of components must be a multiple of the other. */
     if (type_lane_count(from) % type_lane_count(to) && type_lane_count(to) % type_lane_count(from))

@@ -77,5 +77,11 @@ static inline uint32_t type_lane_count(const Type *type) {
     return type_is(type, TYPE_VECTOR) ? type->count : 1;
 }
 
+/* Of a number or a vector of numbers; else 0. */
+static inline uint64_t type_bits(const Type *type) {
+    bool is_numeric = type_is(type_lane(type), TYPE_INT) || type_is(type_lane(type), TYPE_FLOAT);
+    return is_numeric ? (uint64_t)type_lane_count(type) * type->format.width : 0;
+}
+
 /* Appends a short readable name, such as "int", "u16vec2", "Lamp[4]" or "Function vec4*". */
 void type_write(Builder *out, const Ir *ir, IdRef id);
