@@ -140,7 +140,7 @@ const DomTree *dom_build_post(Arena *arena, const Cfg *cfg) {
             nodes[block].parent = 0;
     arena_free(&scratch);
     DomTree *tree = ARENA_NEW(arena, DomTree, 1);
-    *tree = (DomTree){.cfg = cfg, .nodes = nodes, .is_post = true};
+    *tree = (DomTree){.cfg = cfg, .nodes = nodes};
     return tree;
 }
 
@@ -157,5 +157,5 @@ bool dom_inst_dominates(const DomTree *tree, const Ir *ir, InstRef above, InstRe
     BlockRef lower = cfg_block_of(tree->cfg, ir, below);
     if (!dom_dominates(tree, upper, lower))
         return false;
-    return upper != lower || above == below || ir_is_before(ir, above, below) != tree->is_post;
+    return upper != lower || above == below || ir_is_before(ir, above, below);
 }

@@ -9,6 +9,6 @@ const DomTree *dom_build_post(Arena *arena, const Cfg *cfg);
 BlockRef dom_parent(const DomTree *tree, BlockRef block);
 /* Constant time. A block dominates itself. False if either block is out of the tree. */
 bool dom_dominates(const DomTree *tree, BlockRef above, BlockRef below);
-/* The same for instructions of this function, by either kind of tree. What precedes the first
+/* The same for instructions of this function; not for post-dominators. What precedes the first
  * block, such as a parameter, counts as the start of the entry block. */
 bool dom_inst_dominates(const DomTree *tree, const Ir *ir, InstRef above, InstRef below);

@@ -27,7 +27,6 @@ typedef struct DomNode {
 struct DomTree {
     const Cfg *cfg;
     const DomNode *nodes; /* by vertex */
-    bool is_post;
 };
 
 Search dom_search(Arena *scratch, const Digraph *graph);

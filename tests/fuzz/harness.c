@@ -10,7 +10,6 @@ static const char capabilities[] =
     " 'window': {'showDocument': {'support': true}},"
     " 'textDocument': {"
     "  'hover': {'contentFormat': ['markdown']},"
-    "  'inlayHint': {'resolveSupport': {'properties': ['tooltip']}},"
     "  'documentSymbol': {'hierarchicalDocumentSymbolSupport': true},"
     "  'completion': {'completionItem': {'snippetSupport': true}},"
     "  'codeAction': {'dataSupport': true, 'resolveSupport': {'properties': ['edit']},"

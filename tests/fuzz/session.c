@@ -16,7 +16,6 @@ static const struct FollowUp {
     const char *after, *method;
     const char *member; /* of the parameters that holds the item; null if it is they */
 } follow_ups[] = {
-    {"textDocument/inlayHint", "inlayHint/resolve", NULL},
     {"textDocument/codeLens", "codeLens/resolve", NULL},
     {"textDocument/codeAction", "codeAction/resolve", NULL},
     {"textDocument/completion", "completionItem/resolve", NULL},
@@ -47,7 +46,7 @@ static void notify_with_text(Harness *harness, const char *method, Builder *para
 
 static Position edit(Harness *harness, const Document *document, Str part) {
     const unsigned char *header = (const unsigned char *)part.data;
-    uint32_t lines = text_line_count(module_ir(document->module)->text);
+    uint32_t lines = text_line_count(document_text(document));
     Position start = {(header[0] + 256U * header[1]) % (lines + 1), header[2] % 96U};
     Position end = {start.line + header[3] / 32U, start.character + header[3] % 32U};
     Builder params = {0};
@@ -129,7 +128,7 @@ static void require_equal(Str edited, Str fresh) {
 }
 
 static void compare_with_fresh(Document *edited) {
-    const Text *text = module_ir(edited->module)->text;
+    const Text *text = document_text(edited);
     Builder bytes = {0};
     text_append(text, (Span){0, text_length(text)}, &bytes);
     Document *fresh =

@@ -245,7 +245,6 @@ START_TEST(instructions_dominate_by_their_order_within_a_block) {
             InstRef below = inst_named(&function, order[j]);
             ck_assert(dom_inst_dominates(function.cfg->dominators, ir, above, below) ==
                       (i <= j && j < live));
-            ck_assert(dom_inst_dominates(function.post, ir, above, below) == (j <= i && i < live));
         }
     }
     function_free(&function);
