@@ -65,18 +65,29 @@ static void mend_id(Mender *mender) {
     }
 }
 
-static void mend_word(Mender *mender, Span span, const GrammarTable *table, const char *prefix) {
-    Str word = text_view(mender->ir->text, span);
-    Spelling spelling = {.word = str_format(mender->arena, "%s%.*s", prefix, STR_ARG(word))};
+static void offer_guess(Mender *mender, Span span, Str name) {
+    if (str_equal(name, text_view(mender->ir->text, span)))
+        return;
+    replace(mender, span, name);
+    offer(mender, change_to(mender, name));
+}
+
+static void mend_word(Mender *mender, Span span, const GrammarTable *table) {
+    Spelling spelling = {.word = text_view(mender->ir->text, span)};
     spelling_offer_table(&spelling, table);
-    for (uint32_t i = 0; i < spelling.count; i++) {
-        Str name = spelling.guesses[i];
-        name = str_slice(name, strlen(prefix), name.length);
-        if (str_equal(name, word))
-            continue;
-        replace(mender, span, name);
-        offer(mender, change_to(mender, name));
-    }
+    for (uint32_t i = 0; i < spelling.count; i++)
+        offer_guess(mender, span, spelling.guesses[i]);
+}
+
+/* The "Op" that is left out here counts towards the length, and so allows as many edits. */
+static void mend_spec_opcode(Mender *mender, Span span) {
+    Str word = text_view(mender->ir->text, span);
+    Spelling spelling = {.word = str_format(mender->arena, "Op%.*s", STR_ARG(word))};
+    ARRAY_EACH (entry, grammar.opcodes)
+        if (grammar_is_specializable(entry->value))
+            spelling_offer(&spelling, str_of(entry->name), entry->is_alias);
+    for (uint32_t i = 0; i < spelling.count; i++)
+        offer_guess(mender, span, str_of(spelling.guesses[i].data + strlen("Op")));
 }
 
 /* The first of the names between '|' that the kind lacks. */
@@ -99,13 +110,13 @@ static void mend_name(Mender *mender) {
     Span span = mender->diagnostic->span;
     GrammarImport import = ir_import(mender->ir, ir_arg_id(mender->ir, operand->inst, 0));
     if (kind->category == KIND_SPEC_OPCODE)
-        mend_word(mender, span, &grammar.opcodes, "Op");
+        mend_spec_opcode(mender, span);
     else if (kind->category == KIND_EXTENDED_OPCODE && import.takes_names)
-        mend_word(mender, span, &grammar.sets[import.set].instructions, "");
+        mend_word(mender, span, &grammar.sets[import.set].instructions);
     else if (kind->category == KIND_STRING)
-        mend_word(mender, span, &(GrammarTable){.items = imports, .count = COUNT_OF(imports)}, "");
+        mend_word(mender, span, &(GrammarTable){.items = imports, .count = COUNT_OF(imports)});
     else if (kind->enumerants.count)
-        mend_word(mender, unknown_part(mender->ir, span, &kind->enumerants), &kind->enumerants, "");
+        mend_word(mender, unknown_part(mender->ir, span, &kind->enumerants), &kind->enumerants);
 }
 
 /* Declarations */
@@ -211,7 +222,7 @@ static void mend(Mender *mender, const Diagnostic *diagnostic) {
     case CHECK_SYNTAX:
     case CHECK_UNKNOWN_OPCODE:
         if (ir_inst(mender->ir, diagnostic->inst)->opcode == OPCODE_UNKNOWN)
-            mend_word(mender, diagnostic->span, &grammar.opcodes, "");
+            mend_word(mender, diagnostic->span, &grammar.opcodes);
         break;
     case CHECK_UNKNOWN_NAME:
         mend_name(mender);

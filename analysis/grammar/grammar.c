@@ -1,5 +1,7 @@
 #include "analysis/grammar/grammar.h"
 
+#include "analysis/base/memory.h"
+
 const GrammarEntry *grammar_by_name(const GrammarTable *table, Str name) {
     if (!table->count || !name.length)
         return NULL;
@@ -100,6 +102,29 @@ bool grammar_is_type(uint32_t opcode) {
 bool grammar_is_constant(uint32_t opcode) {
     const GrammarEntry *entry = grammar_opcode(opcode);
     return entry && entry->declares_constant;
+}
+
+/* The specifications list these, and the grammar does not. */
+bool grammar_is_specializable(uint32_t opcode) {
+    static const uint16_t runs[][2] = {
+        {SpvOpAccessChain, SpvOpPtrAccessChain},
+        {SpvOpInBoundsPtrAccessChain, SpvOpInBoundsPtrAccessChain},
+        {SpvOpVectorShuffle, SpvOpVectorShuffle},
+        {SpvOpCompositeExtract, SpvOpCompositeInsert},
+        {SpvOpConvertFToU, SpvOpConvertPtrToU},
+        {SpvOpConvertUToPtr, SpvOpGenericCastToPtr},
+        {SpvOpBitcast, SpvOpFMod},
+        {SpvOpLogicalEqual, SpvOpSLessThanEqual},
+        {SpvOpShiftRightLogical, SpvOpNot},
+        {SpvOpUntypedAccessChainKHR, SpvOpUntypedInBoundsAccessChainKHR},
+        {SpvOpUntypedPtrAccessChainKHR, SpvOpUntypedInBoundsPtrAccessChainKHR},
+        {SpvOpCooperativeMatrixLengthKHR, SpvOpCooperativeMatrixLengthKHR},
+        {SpvOpCooperativeMatrixLengthNV, SpvOpCooperativeMatrixLengthNV},
+    };
+    for (size_t i = 0; i < COUNT_OF(runs); i++)
+        if (opcode >= runs[i][0] && opcode <= runs[i][1])
+            return true;
+    return false;
 }
 
 bool grammar_is_variable(uint32_t opcode) {

@@ -9,9 +9,12 @@
 #define SpvOpUntypedVariableKHR 4418
 #define SpvOpUntypedAccessChainKHR 4419
 #define SpvOpUntypedInBoundsAccessChainKHR 4420
+#define SpvOpUntypedPtrAccessChainKHR 4423
+#define SpvOpUntypedInBoundsPtrAccessChainKHR 4424
 #define SpvOpFmaKHR 4427
 #define SpvOpExtInstWithForwardRefsKHR 4433
 #define SpvOpTypeCooperativeMatrixKHR 4456
+#define SpvOpCooperativeMatrixLengthKHR 4460
 #define SpvOpConstantCompositeReplicateEXT 4461
 #define SpvOpSpecConstantCompositeReplicateEXT 4462
 #define SpvOpCompositeConstructReplicateEXT 4463

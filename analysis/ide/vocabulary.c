@@ -124,25 +124,6 @@ static void visit_enumerants(const Ir *ir, const Site *site, const GrammarSlot *
     map_free(&enabled);
 }
 
-/* The core specification's list for OpSpecConstantOp, which the grammar does not have. */
-static bool is_specializable(uint32_t opcode) {
-    static const uint16_t runs[][2] = {
-        {SpvOpAccessChain, SpvOpPtrAccessChain},
-        {SpvOpInBoundsPtrAccessChain, SpvOpInBoundsPtrAccessChain},
-        {SpvOpVectorShuffle, SpvOpVectorShuffle},
-        {SpvOpCompositeExtract, SpvOpCompositeInsert},
-        {SpvOpConvertFToU, SpvOpConvertPtrToU},
-        {SpvOpConvertUToPtr, SpvOpGenericCastToPtr},
-        {SpvOpBitcast, SpvOpFMod},
-        {SpvOpLogicalEqual, SpvOpSLessThanEqual},
-        {SpvOpShiftRightLogical, SpvOpNot},
-    };
-    for (size_t i = 0; i < COUNT_OF(runs); i++)
-        if (opcode >= runs[i][0] && opcode <= runs[i][1])
-            return true;
-    return false;
-}
-
 void vocabulary_operands(const Ir *ir, const Site *site, const GrammarSlot *slot,
                          VocabularyVisit *visit, void *data) {
     KindCategory category = grammar.kinds[slot->kind].category;
@@ -154,7 +135,7 @@ void vocabulary_operands(const Ir *ir, const Site *site, const GrammarSlot *slot
             visit(data, (SpecItem){.entry = entry, .set = set}, FIT_USUAL);
     } else if (category == KIND_SPEC_OPCODE) {
         ARRAY_EACH (entry, grammar.opcodes)
-            if (is_specializable(entry->value))
+            if (grammar_is_specializable(entry->value))
                 visit(data, (SpecItem){.entry = entry}, FIT_USUAL);
     }
 }

@@ -56,6 +56,10 @@ START_TEST(the_nearest_name) {
         "Change to Nontemporal", "Volatile|Nontemporal\n");
     expect_fixes(IN_MODULE("", "$0%c = OpSpecConstantOp %int SNegat %int_1\n", ""),
                  "Change to SNegate", "%int SNegate %int_1");
+    expect_fixes(IN_MODULE("", "$0%c = OpSpecConstantOp %int Lod %int_1\n", ""), "", "");
+    /* Dot is as near as Not, but no constant may compute it. */
+    expect_fixes(IN_MODULE("", "$0%c = OpSpecConstantOp %int Hot %int_1\n", ""), "Change to Not",
+                 "%int Not %int_1");
     expect_fixes("OpCapability Shader\n$0%glsl = OpExtInstImport \"GLSL.std.460\"\nOpMemoryModel "
                  "Logical GLSL450\n",
                  "Change to \"GLSL.std.450\"", "450\"\n");
