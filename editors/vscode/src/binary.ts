@@ -44,6 +44,9 @@ class AssemblyFiles implements vscode.FileSystemProvider {
   /** The program replaces the file whole or not at all. */
   async writeFile(uri: vscode.Uri, content: Uint8Array): Promise<void> {
     if (!isModule(uri)) return files.writeFile(onDisk(uri), fromEditable(content));
+    // Text may have taken the module's place since it was opened. A new file becomes a module.
+    const isText = await files.readFile(onDisk(uri)).then(holdsText, () => false);
+    if (isText) return files.writeFile(onDisk(uri), content);
     try {
       const command = ["assemble", "-", "-o", onDisk(uri).fsPath];
       const { message } = await this.program.run(command, fromEditable(content));

@@ -139,6 +139,20 @@ const steps = {
     await seeLine(/OpIMul.*=\s42/);
   },
 
+  async "a binary that text has replaced is saved as text"() {
+    const original = fs.readFileSync(module);
+    const text = "OpCapability Shader ; a comment to keep\n";
+    fs.writeFileSync(module, text);
+    await seeLine(/comment\sto\skeep/);
+    await replaceWord([1, 15], "Kernel");
+    await code.press("Escape", "Control+s");
+    await eventually(() => assert.notEqual(fs.readFileSync(module, "utf8"), text));
+    await code.see(".tab.active:not(.dirty)", "module.spv");
+    assert.equal(fs.readFileSync(module, "utf8"), text.replace("Shader", "Kernel"));
+    fs.writeFileSync(module, original);
+    await seeLine(/OpIMul.*=\s42/);
+  },
+
   async "a binary is saved as text"() {
     await code.run("File: Save As...");
     await code.see(".quick-input-title", "Save As");
