@@ -6,7 +6,7 @@ import os
 import subprocess
 import time
 
-from support import program, tools
+from support import processes, program, tools
 
 from . import inputs, shapes, waiting
 from .editing import File, Ours, Peer, place
@@ -169,18 +169,23 @@ class Benchmark:
                 data = session.opening(text) + session.asking("textDocument/inlayHint", range=whole)
                 for method in ["codeLens", "semanticTokens/full", "documentSymbol", "foldingRange"]:
                     data += session.asking(f"textDocument/{method}")
-                start = time.perf_counter()
+                start = processes.busy_milliseconds(session.process.pid)
                 session.time(data, 5)
                 session.settle()
-                return (time.perf_counter() - start) * 1000, session.peak_megabytes()
+                time.sleep(0.01)  # the kernel counts a run when it ends
+                busy = processes.busy_milliseconds(session.process.pid) - start
+                return busy, session.peak_megabytes()
+
+        def best_of_three(text):
+            return min(measure(text) for _ in range(3))
 
         def rows():
             for name, make, n in shapes.SHAPES:
-                (ms, mb), (more_ms, more_mb) = measure(make(n // 10)), measure(make(n))
+                (ms, mb), (more_ms, more_mb) = best_of_three(make(n // 10)), best_of_three(make(n))
                 times = figure(ms), figure(more_ms), ratio(more_ms, ms)
                 yield name, f"{n:,}", *times, figure(mb), figure(more_mb)
 
-        header = ["Shape", "n", "ms at n / 10", "ms at n", "Growth", "MB at n / 10", "MB at n"]
+        header = ["Shape", "n", "CPU ms at n / 10", "at n", "Growth", "MB at n / 10", "at n"]
         table(
             "Growth: open, then hints, lenses, tokens, outline, folding and diagnostics",
             header,

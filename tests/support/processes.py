@@ -20,6 +20,11 @@ def megabytes(pid, field="VmRSS"):
     return int(re.search(rf"{field}:\s*(\d+)", _read(pid, "status"))[1]) * 1024 / 1e6
 
 
+def busy_milliseconds(pid):
+    """How long its main thread has run."""
+    return int(_read(pid, "schedstat").split()[0]) / 1e6
+
+
 def children(pid):
     return [int(child) for child in _read(pid, f"task/{pid}/children").split()]
 
