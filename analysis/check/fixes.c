@@ -7,7 +7,8 @@
 #include "analysis/ir/capability.h"
 #include "analysis/syntax/line_end.h"
 
-enum { MOST_DIAGNOSTICS_MENDED = 8 };
+/* Warnings do not count, since they may or may not have been found yet. */
+enum { MOST_ERRORS_MENDED = 8 };
 
 typedef struct Mender {
     Arena *arena;
@@ -275,8 +276,8 @@ Fixes fixes_in(Arena *arena, Checker *checker, Span span) {
     uint32_t mended = 0;
     ARRAY_EACH (diagnostic, diagnostics)
         if (diagnostic->span.start <= lines.end && diagnostic->span.end >= lines.start &&
-            diagnostic_kind(diagnostic->code)->severity != SEVERITY_FADED &&
-            mended++ < MOST_DIAGNOSTICS_MENDED)
+            (diagnostic_kind(diagnostic->code)->severity != SEVERITY_ERROR ||
+             mended++ < MOST_ERRORS_MENDED))
             mend(&mender, diagnostic);
     return mender_finish(&mender);
 }

@@ -130,6 +130,28 @@ START_TEST(a_name_goes_only_where_it_is_in_scope) {
 }
 END_TEST
 
+START_TEST(warnings_that_are_found_later_crowd_out_no_fix) {
+    Fixture fixture =
+        fixture_new(IN_MODULE("",
+                              "%other = OpFunction %void None %fn\n%start = OpLabel\n"
+                              "%a = OpSDiv %int %int_1 %int_0\n%b = OpSDiv %int %int_2 %int_0\n"
+                              "%c = OpSMod %int %int_1 %int_0\n%d = OpSMod %int %int_2 %int_0\n"
+                              "%e = OpSRem %int %int_1 %int_0\n%f = OpSRem %int %int_2 %int_0\n"
+                              "%g = OpSDiv %int %int_3 %int_0\n%h = OpSMod %int %int_3 %int_0\n"
+                              "OpReturn\nOpFunctionEnd\n",
+                              "%i = OpSNegat %int %int_1\n"),
+                    FIXTURE_OPENED);
+    Checker *checker = checker_new(fixture.module, (CheckOptions){0});
+    ck_assert(checker_advance(checker, UINT32_MAX));
+    ck_assert_uint_eq(checker_diagnostics(checker).count, 9);
+    Fixes fixes = fixes_in(&fixture.arena, checker, (Span){0, text_length(fixture.ir->text)});
+    ck_assert_uint_eq(fixes.count, 1);
+    ck_assert_str_eq(fixes.items[0].title.data, "Change to OpSNegate");
+    checker_free(checker);
+    fixture_free(&fixture);
+}
+END_TEST
+
 SUITE("check_fixes", the_nearest_id_that_fits, the_nearest_name, a_declaration_goes_in_its_section,
       the_interface_and_the_header, no_fix_renumbers_what_raw_words_may_name,
-      a_name_goes_only_where_it_is_in_scope)
+      a_name_goes_only_where_it_is_in_scope, warnings_that_are_found_later_crowd_out_no_fix)
