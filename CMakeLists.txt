@@ -16,8 +16,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wshadow -Wvla -ffp-contract=off
                     $<$<BOOL:${SPIRV_ANALYZER_WERROR}>:-Werror>)
 
-# Inlining across files saves a tenth of the time. The objects also keep their plain code, which the
-# tests link in a fraction of the time.
+# The parser and the sweep call small functions of other files all the time. The objects also keep
+# their plain code, which the tests link in a fraction of the time.
 add_compile_options("$<$<AND:$<CONFIG:Release>,$<C_COMPILER_ID:GNU>>:-flto=auto;-ffat-lto-objects>")
 
 find_package(PkgConfig REQUIRED)
