@@ -134,7 +134,7 @@ static void write_inst(Dump *dump, InstRef ref) {
     Writer *out = dump->out;
     if (!open_member(dump, out, ref))
         return;
-    writer_number(out, "line", text_line_of(ir->text, ir_span(ir, ref).start) + 1);
+    writer_number(out, "line", ir_line_number(ir, ref));
     Str opcode = text_view(ir->text, ir_opcode_span(ir, ref));
     if (opcode.length)
         reply_str(out, "opcode", opcode);

@@ -16,7 +16,6 @@ static Simpler same_type(Site *site) {
     return source ? site_extract(site, source, NULL, 0) : (Simpler){0};
 }
 
-/* 0 for pointers and whatever else is not made of numbers. */
 static Simpler merge_bitcasts(Site *site) {
     NodeRef inner = only_operand(site, site->node);
     if (!inner || !site_is(site, inner, SpvOpBitcast, 1) || !site_enter(site, inner))

@@ -198,6 +198,7 @@ static void evaluate(Sweep *sweep, InstRef ref, const Type *type) {
     NodeRef node = is_sound ? passed_on(sweep, ref, type) : 0;
     if (node_at(&sweep->graph, node)->type != type)
         node = 0;
+    /* A plain load that was followed only reads, and is the commonest instruction of all. */
     if (!node || inst->opcode != SpvOpLoad || ir_arg_count(ir, ref) > 1)
         escape_operands(sweep, ref, node != 0);
     if (node && mode & MODE_RELAXED_PRECISION) {

@@ -75,8 +75,9 @@ static void release(Explainer *explainer, InstRef done) {
     if (explainer->out.length >= BATCH_BYTES) {
         explainer->drain(builder_view(&explainer->out));
         builder_truncate(&explainer->out, 0);
-        arena_free(&explainer->reader.arena);
     }
+    if (explainer->reader.arena.used >= BATCH_BYTES)
+        arena_free(&explainer->reader.arena);
 }
 
 static void start_note(Explainer *explainer) {

@@ -24,6 +24,7 @@ Str reader_keep(Reader *reader);
 /* What is known of an id's value; null also for an id with several definitions. */
 const Value *reader_value(Reader *reader, IdRef id);
 
+/* Inline, so that a walk over every operand can spare itself the call below. */
 static inline bool reader_takes_enumerants(const Reader *reader, const Operand *operand) {
     return (operand->kind == reader->scope_id || operand->kind == reader->semantics_id) &&
            operand->form == FORM_ID;

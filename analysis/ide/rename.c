@@ -17,10 +17,6 @@ static IdRef find_clash(const Ir *ir, IdRef id, Str name) {
     return 0;
 }
 
-static uint32_t line_of(const Ir *ir, InstRef inst) {
-    return text_line_of(ir->text, ir_span(ir, inst).start) + 1;
-}
-
 static const char *refusal_of(Arena *arena, const Ir *ir, IdRef id, Str name) {
     if (!lexer_is_id(name))
         return "An id is % and one or more of A-Z, a-z, 0-9 and _.";
@@ -33,7 +29,7 @@ static const char *refusal_of(Arena *arena, const Ir *ir, IdRef id, Str name) {
         return str_format(arena,
                           "The raw words on line %u may name ids by number, and this would "
                           "renumber ids.",
-                          line_of(ir, raw))
+                          ir_line_number(ir, raw))
             .data;
     IdRef clash = find_clash(ir, id, name);
     if (!clash)
@@ -42,7 +38,7 @@ static const char *refusal_of(Arena *arena, const Ir *ir, IdRef id, Str name) {
     Str taken = ir_id_name(ir, clash);
     if (!definition)
         return str_format(arena, "%.*s is already in use.", STR_ARG(taken)).data;
-    uint32_t line = line_of(ir, definition);
+    uint32_t line = ir_line_number(ir, definition);
     return str_format(arena, "%.*s is already defined on line %u.", STR_ARG(taken), line).data;
 }
 

@@ -148,6 +148,11 @@ static inline Span ir_span(const Ir *ir, InstRef ref) {
     return (Span){start, start + inst->length};
 }
 
+/* The line on which it starts, from 1, as people count. Logarithmic time. */
+static inline uint32_t ir_line_number(const Ir *ir, InstRef inst) {
+    return text_line_of(ir->text, ir_span(ir, inst).start) + 1;
+}
+
 /* The last instruction that starts at or before `offset`. Logarithmic time. */
 InstRef ir_at_offset(const Ir *ir, uint32_t offset);
 /* The last instruction of the function or block that `first` starts. Logarithmic time. */

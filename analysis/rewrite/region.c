@@ -36,7 +36,7 @@ bool region_is_later_use(const Region *region, const Operand *use) {
 Str region_describe(Arena *arena, const Ir *ir, InstRef inst) {
     const GrammarEntry *opcode = grammar_opcode(ir_inst(ir, inst)->opcode);
     return str_format(arena, "the %s on line %u", opcode ? opcode->name : "instruction",
-                      text_line_of(ir->text, ir_span(ir, inst).start) + 1);
+                      ir_line_number(ir, inst));
 }
 
 static void include(const Region *region, bool *holds, U32Array *blocks, BlockRef block) {

@@ -24,7 +24,7 @@ Str rewrite_refusal(Arena *arena, const Ir *ir) {
     return str_format(arena,
                       "the raw words on line %u may name ids by number, and a rewrite would remove "
                       "or renumber those",
-                      text_line_of(ir->text, ir_span(ir, raw).start) + 1);
+                      ir_line_number(ir, raw));
 }
 
 static bool is_mentioned_soundly(const Ir *ir, IdRef id) {

@@ -114,11 +114,23 @@ bool lexer_id_number(Str id, uint64_t *number) {
            number_parse(str_slice(id, 1, id.length), NUMBER_WORD, number) == NUMBER_OK;
 }
 
+/* Only counts the bytes if `out` is null. */
+static size_t unquote(Str word, char *out) {
+    size_t length = 0;
+    for (size_t at = 1; at + 1 < word.length; at++, length++) {
+        if (word.data[at] == '\\' && ++at + 1 == word.length)
+            break;
+        if (out)
+            out[length] = word.data[at];
+    }
+    return length;
+}
+
+size_t lexer_unquoted_length(Str word) {
+    return unquote(word, NULL);
+}
+
 Str lexer_unquote(Arena *arena, Str word) {
     char *bytes = arena_alloc(arena, word.length + 1, 1);
-    size_t length = 0;
-    for (size_t at = 1; at + 1 < word.length; at++)
-        if (word.data[at] != '\\' || ++at + 1 < word.length)
-            bytes[length++] = word.data[at];
-    return (Str){bytes, length};
+    return (Str){bytes, unquote(word, bytes)};
 }

@@ -24,3 +24,4 @@ bool lexer_id_number(Str id, uint64_t *number);
 uint32_t lexer_id_length(Str text);
 /* The bytes that a quoted word stands for, followed by a NUL. */
 Str lexer_unquote(Arena *arena, Str word);
+size_t lexer_unquoted_length(Str word);

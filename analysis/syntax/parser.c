@@ -79,14 +79,6 @@ static void lose_track(Parser *p) {
     p->out->flags |= INST_OPAQUE;
 }
 
-static uint32_t string_words(Str word) {
-    size_t bytes = 0;
-    for (size_t i = 1; i + 1 < word.length; i++)
-        if (word.data[i] != '\\' || ++i + 1 < word.length)
-            bytes++;
-    return (uint32_t)(bytes / 4 + 1);
-}
-
 /* An id counts as used even where it does not belong. */
 static void add(Parser *p, ParsedOperand operand, Span span) {
     Str word = str_slice(p->source, span.start, span.end);
@@ -97,7 +89,7 @@ static void add(Parser *p, ParsedOperand operand, Span span) {
     operand.offset = span.start - p->out->span.start;
     if (operand.error)
         p->out->flags |= INST_HAS_ERROR | INST_OPAQUE;
-    p->binary_words += operand.form == FORM_STRING ? string_words(word) : 1;
+    p->binary_words += operand.form == FORM_STRING ? lexer_unquoted_length(word) / 4 + 1 : 1;
     array_push(&p->out->operands, operand);
 }
 
