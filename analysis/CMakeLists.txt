@@ -10,7 +10,8 @@ add_custom_command(
   DEPENDS generate-grammar ${grammars}/spirv.core.grammar.json ${extended_sets}
   COMMENT "Generating the grammar tables")
 
-file(GLOB sources CONFIGURE_DEPENDS */*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/grammar/generator/")
 add_library(analysis STATIC ${sources} grammar_tables.c)
 target_include_directories(analysis PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(analysis SYSTEM PUBLIC ${SPIRV_HEADERS_INCLUDE})

@@ -1,6 +1,6 @@
 #include "server/cli/command.h"
-#include "server/transport.h"
-#include "server/validator.h"
+#include "server/host/transport.h"
+#include "server/host/validator.h"
 
 #include "analysis/grammar/grammar.h"
 

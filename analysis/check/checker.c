@@ -1,17 +1,17 @@
 #include "analysis/check/checker.h"
 
-#include "analysis/check/control.h"
-#include "analysis/check/ids.h"
-#include "analysis/check/interface.h"
-#include "analysis/check/nameless.h"
-#include "analysis/check/needs.h"
-#include "analysis/check/placement.h"
-#include "analysis/check/source.h"
-#include "analysis/check/syntax.h"
+#include "analysis/check/passes/control.h"
+#include "analysis/check/passes/ids.h"
+#include "analysis/check/passes/interface.h"
+#include "analysis/check/passes/nameless.h"
+#include "analysis/check/passes/needs.h"
+#include "analysis/check/passes/placement.h"
+#include "analysis/check/passes/source.h"
+#include "analysis/check/passes/syntax.h"
+#include "analysis/check/passes/types.h"
+#include "analysis/check/passes/unused.h"
+#include "analysis/check/passes/warnings.h"
 #include "analysis/check/translation.h"
-#include "analysis/check/types.h"
-#include "analysis/check/unused.h"
-#include "analysis/check/warnings.h"
 
 /* Scanning this many bytes costs about as much as checking an instruction. */
 enum { BYTES_PER_UNIT = 256, SMALL_BUDGET = 16, LARGE_BUDGET = 1 << 14 };

@@ -1,7 +1,7 @@
 #include "analysis/eval/mode.h"
 
 #include "analysis/base/map.h"
-#include "analysis/eval/fold_table.h"
+#include "analysis/eval/fold/table.h"
 #include "analysis/ir/annotation.h"
 #include "analysis/ir/capability.h"
 

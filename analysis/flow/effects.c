@@ -1,8 +1,8 @@
 #include "analysis/flow/effects.h"
 
-#include "analysis/eval/fold.h"
-#include "analysis/flow/pointer.h"
+#include "analysis/eval/fold/fold.h"
 #include "analysis/ir/annotation.h"
+#include "analysis/ir/pointer.h"
 
 enum { MOST_NESTED_STRUCTS = 256 };
 

@@ -2,8 +2,8 @@
  * A function is named by its OpFunction. Pointers last until the next edit.
  * The sweep keeps the IR's pace. Once that has stopped, an answer may be anything. */
 #pragma once
-#include "analysis/eval/node.h"
-#include "analysis/flow/dom.h"
+#include "analysis/cfg/dom.h"
+#include "analysis/eval/graph/node.h"
 #include "analysis/flow/module.h"
 
 /* These two never run the sweep. */

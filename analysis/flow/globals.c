@@ -1,8 +1,8 @@
 #include "analysis/flow/globals.h"
 
-#include "analysis/flow/pointer.h"
 #include "analysis/ir/annotation.h"
 #include "analysis/ir/capability.h"
+#include "analysis/ir/pointer.h"
 
 enum { TOLERATED_GARBAGE = 256 * 1024 };
 

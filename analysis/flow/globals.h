@@ -1,7 +1,7 @@
 /* What is known of the ids outside functions: values of constants, and which memory is steady. */
 #pragma once
 #include "analysis/base/map.h"
-#include "analysis/eval/fold.h"
+#include "analysis/eval/fold/fold.h"
 
 typedef enum { WRITES_UNKNOWN, WRITES_NONE, WRITES_SOME } Writes;
 

@@ -1,5 +1,5 @@
 /* The life of a module, and which facts each edit takes away. */
-#include "analysis/eval/rules.h"
+#include "analysis/eval/rules/rules.h"
 #include "analysis/flow/state.h"
 
 Module *module_open(Text *text, Pace *pace) {

@@ -1,6 +1,6 @@
 /* What a Module is made of. Private to flow/. */
 #pragma once
-#include "analysis/flow/sweep.h"
+#include "analysis/flow/sweep/sweep.h"
 
 struct Module {
     Ir *ir;

@@ -2,7 +2,7 @@
 #pragma once
 #include "analysis/flow/facts.h"
 #include "analysis/ide/layout.h"
-#include "analysis/ide/source_line.h"
+#include "analysis/ir/source_line.h"
 
 typedef struct Reader {
     Module *module;

@@ -1,8 +1,8 @@
 #include "analysis/rewrite/dead.h"
 
 #include "analysis/flow/effects.h"
-#include "analysis/flow/pointer.h"
 #include "analysis/ir/annotation.h"
+#include "analysis/ir/pointer.h"
 
 /* Of Function or Private storage: nothing outside the invocation can see it. */
 static bool is_private_variable(const Ir *ir, InstRef inst) {

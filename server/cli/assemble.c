@@ -2,7 +2,7 @@
 
 #include "analysis/check/checker.h"
 #include "analysis/syntax/lexer.h"
-#include "server/tools.h"
+#include "server/core/tools.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
 #include "server/cli/check_files.h"
 #include "server/cli/check_printer.h"
 #include "server/cli/input.h"
-#include "server/validator.h"
+#include "server/host/validator.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "server/cli/check_result.h"
 
 #include "analysis/base/ascii.h"
-#include "analysis/check/fixes.h"
+#include "analysis/check/fixes/fixes.h"
 #include "analysis/ide/markup.h"
 #include "protocol/position.h"
 

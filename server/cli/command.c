@@ -1,7 +1,7 @@
 #include "server/cli/command.h"
 
 #include "server/cli/input.h"
-#include "server/tools.h"
+#include "server/core/tools.h"
 
 #include <stdio.h>
 

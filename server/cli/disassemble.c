@@ -1,5 +1,5 @@
 #include "server/cli/assemble.h"
-#include "server/tools.h"
+#include "server/core/tools.h"
 
 /* Assembly goes through the assembler first, and so comes out with the ids of its binary. */
 static Status disassemble(const Invocation *invocation, Input *input) {

@@ -1,4 +1,4 @@
-#include "analysis/ide/explain.h"
+#include "analysis/ide/hints/explain.h"
 #include "server/cli/input.h"
 
 static Status explain(const Invocation *invocation, Input *input) {

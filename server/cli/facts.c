@@ -1,5 +1,5 @@
 #include "server/cli/input.h"
-#include "server/facts_json.h"
+#include "server/core/facts_json.h"
 
 static Status print_facts(const Invocation *invocation, Input *input) {
     (void)invocation;

@@ -1,4 +1,4 @@
-#include "analysis/ide/format.h"
+#include "analysis/ide/editing/format.h"
 #include "server/cli/input.h"
 
 static const Option options[] = {

@@ -1,5 +1,5 @@
-#include "analysis/ide/calls.h"
-#include "analysis/ide/diagram.h"
+#include "analysis/ide/navigation/diagram.h"
+#include "analysis/ir/calls.h"
 #include "server/cli/input.h"
 
 static const Option options[] = {

@@ -2,7 +2,7 @@
 
 #include "analysis/check/checker.h"
 #include "protocol/bytes.h"
-#include "server/tools.h"
+#include "server/core/tools.h"
 
 #include <errno.h>
 #include <stdio.h>

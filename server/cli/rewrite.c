@@ -1,6 +1,6 @@
 #include "analysis/rewrite/rewrite.h"
 
-#include "analysis/rewrite/peel.h"
+#include "analysis/rewrite/peel/peel.h"
 #include "analysis/syntax/number.h"
 #include "server/cli/input.h"
 

@@ -2,9 +2,9 @@
  * the client can ask for the edits later. */
 #include "server/lsp/commands.h"
 
-#include "analysis/check/fixes.h"
-#include "analysis/ide/naming.h"
-#include "analysis/rewrite/peel.h"
+#include "analysis/check/fixes/fixes.h"
+#include "analysis/ide/editing/naming.h"
+#include "analysis/rewrite/peel/peel.h"
 #include "analysis/rewrite/rewrite.h"
 
 #define SUPPORT "textDocument.codeAction."

@@ -1,6 +1,6 @@
 /* The commands that lenses and code actions carry, for a client that leaves them to the server. */
 #pragma once
-#include "server/request.h"
+#include "server/core/request.h"
 
 #define SHOW_LOCATIONS "spirv-analyzer.showLocations"
 #define APPLY_EDIT "spirv-analyzer.applyEdit"

@@ -1,6 +1,6 @@
 /* The lifecycle, and the server's own requests about a whole document. */
-#include "server/facts_json.h"
-#include "server/state.h"
+#include "server/core/facts_json.h"
+#include "server/core/state.h"
 
 #include <limits.h>
 

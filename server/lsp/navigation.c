@@ -1,9 +1,9 @@
 /* Definitions, references, folding, selections and graphs, and the area's table of methods. */
 #include "server/lsp/navigation.h"
 
-#include "analysis/ide/diagram.h"
-#include "analysis/ide/navigation.h"
-#include "analysis/ide/regions.h"
+#include "analysis/ide/navigation/diagram.h"
+#include "analysis/ide/navigation/navigation.h"
+#include "analysis/ide/navigation/regions.h"
 
 enum { HIGHLIGHT_READ = 2, HIGHLIGHT_WRITE = 3 };
 

@@ -1,6 +1,6 @@
 /* The handlers that the navigation area keeps in its other files. */
 #pragma once
-#include "server/request.h"
+#include "server/core/request.h"
 
 void navigation_document_symbols(Request *request);
 void navigation_workspace_symbols(Request *request);

@@ -1,9 +1,9 @@
 /* The outline, symbols across open files, and the call hierarchy. */
-#include "analysis/ide/calls.h"
 #include "analysis/ide/describe.h"
 #include "analysis/ide/match.h"
-#include "analysis/ide/navigation.h"
-#include "analysis/ide/outline.h"
+#include "analysis/ide/navigation/navigation.h"
+#include "analysis/ide/navigation/outline.h"
+#include "analysis/ir/calls.h"
 #include "server/lsp/navigation.h"
 
 enum { MOST_FOUND = 256 };
@@ -165,7 +165,7 @@ static void write_call_item(Request *request, const char *key, InstRef function)
 }
 
 void navigation_prepare_calls(Request *request) {
-    InstRef function = calls_function_at(request->ir, request->offset);
+    InstRef function = navigation_function_at(request->ir, request->offset);
     if (!function)
         return;
     writer_array(request->out, NULL);

@@ -1,5 +1,5 @@
 /* Semantic tokens: a legend of what the client knows, and LSP's relative encoding. */
-#include "analysis/ide/tokens.h"
+#include "analysis/ide/navigation/tokens.h"
 #include "server/lsp/navigation.h"
 
 #include <inttypes.h>

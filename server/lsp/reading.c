@@ -1,7 +1,7 @@
 /* Hover, inlay hints and code lenses. */
-#include "analysis/ide/hint.h"
-#include "analysis/ide/hover.h"
-#include "analysis/ide/lens.h"
+#include "analysis/ide/hints/hint.h"
+#include "analysis/ide/hints/lens.h"
+#include "analysis/ide/hover/hover.h"
 #include "analysis/ide/markup.h"
 #include "server/lsp/commands.h"
 

@@ -1,10 +1,10 @@
 /* Completion, signature help, rename and formatting. */
-#include "analysis/ide/completion.h"
-#include "analysis/ide/format.h"
-#include "analysis/ide/navigation.h"
-#include "analysis/ide/rename.h"
-#include "analysis/ide/signature.h"
-#include "server/request.h"
+#include "analysis/ide/completion/completion.h"
+#include "analysis/ide/completion/signature.h"
+#include "analysis/ide/editing/format.h"
+#include "analysis/ide/editing/rename.h"
+#include "analysis/ide/navigation/navigation.h"
+#include "server/core/request.h"
 
 enum { INSERT_SNIPPET = 2 };
 

@@ -1,7 +1,7 @@
 /* A server in the fuzzer's own process, whose every message must be well-formed JSON. */
 #pragma once
 #include "analysis/base/str.h"
-#include "server/server.h"
+#include "server/core/server.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 /* Any bytes as a module: parsed, analysed and checked. */
 #include "analysis/check/checker.h"
-#include "server/facts_json.h"
+#include "server/core/facts_json.h"
 #include "tests/fuzz/harness.h"
 
 static bool contains(Span outer, Span inner) {

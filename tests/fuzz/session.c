@@ -3,8 +3,8 @@
  *
  * Form feeds separate the parts of the input. An edit is two bytes of line, one of column, one of
  * the length to remove (its top three bits count lines), and then its text. */
-#include "server/facts_json.h"
-#include "server/state.h"
+#include "server/core/facts_json.h"
+#include "server/core/state.h"
 #include "tests/fuzz/harness.h"
 
 #define URI "file:///fuzzed.spvasm"

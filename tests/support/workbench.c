@@ -1,8 +1,8 @@
 #include "tests/support/workbench.h"
 
-#include "analysis/eval/rule.h"
-#include "analysis/eval/rule_typing.h"
-#include "analysis/eval/rules.h"
+#include "analysis/eval/rules/rule.h"
+#include "analysis/eval/rules/rule_typing.h"
+#include "analysis/eval/rules/rules.h"
 
 #include <check.h>
 #include <math.h>

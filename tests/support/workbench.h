@@ -1,6 +1,6 @@
 /* Expression graphs without a module, and a way to run them on chosen inputs. */
 #pragma once
-#include "analysis/eval/node.h"
+#include "analysis/eval/graph/node.h"
 #include "tests/support/random.h"
 
 typedef struct Workbench {

@@ -1,13 +1,14 @@
 /* What the editing and navigation features promise for any text, on seeded damage to a module. */
-#include "analysis/ide/calls.h"
-#include "analysis/ide/completion.h"
-#include "analysis/ide/diagram.h"
-#include "analysis/ide/format.h"
-#include "analysis/ide/naming.h"
-#include "analysis/ide/outline.h"
-#include "analysis/ide/regions.h"
-#include "analysis/ide/signature.h"
-#include "analysis/ide/tokens.h"
+#include "analysis/ide/completion/completion.h"
+#include "analysis/ide/completion/signature.h"
+#include "analysis/ide/editing/format.h"
+#include "analysis/ide/editing/naming.h"
+#include "analysis/ide/navigation/diagram.h"
+#include "analysis/ide/navigation/navigation.h"
+#include "analysis/ide/navigation/outline.h"
+#include "analysis/ide/navigation/regions.h"
+#include "analysis/ide/navigation/tokens.h"
+#include "analysis/ir/calls.h"
 #include "analysis/syntax/lexer.h"
 #include "tests/support/fixture.h"
 #include "tests/support/random.h"
@@ -105,7 +106,7 @@ static void check_cursor(Arena *arena, Module *module, uint32_t offset) {
                               offset <= list.span.end && list.span.end <= line.end));
     Signature signature = signature_at(arena, ir, offset);
     ck_assert(!signature.label.length || signature.active < signature.parameters.count);
-    InstRef function = calls_function_at(ir, offset);
+    InstRef function = navigation_function_at(ir, offset);
     ck_assert(!function || ir_inst(ir, function)->opcode == SpvOpFunction);
 }
 

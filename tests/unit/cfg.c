@@ -1,6 +1,6 @@
 /* The CFG, its loops and both dominator trees, against their definitions. */
-#include "analysis/flow/dom.h"
-#include "analysis/flow/loop.h"
+#include "analysis/cfg/dom.h"
+#include "analysis/cfg/loop.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 

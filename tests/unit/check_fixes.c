@@ -1,5 +1,5 @@
 /* Each quick fix, applied. */
-#include "analysis/check/fixes.h"
+#include "analysis/check/fixes/fixes.h"
 #include "tests/support/fixture.h"
 #include "tests/support/suite.h"
 

@@ -1,5 +1,5 @@
-#include "analysis/ide/completion.h"
-#include "analysis/ide/signature.h"
+#include "analysis/ide/completion/completion.h"
+#include "analysis/ide/completion/signature.h"
 #include "tests/support/answer.h"
 #include "tests/support/suite.h"
 

@@ -1,7 +1,7 @@
-#include "analysis/ide/format.h"
-#include "analysis/ide/naming.h"
-#include "analysis/ide/navigation.h"
-#include "analysis/ide/rename.h"
+#include "analysis/ide/editing/format.h"
+#include "analysis/ide/editing/naming.h"
+#include "analysis/ide/editing/rename.h"
+#include "analysis/ide/navigation/navigation.h"
 #include "tests/support/answer.h"
 #include "tests/support/suite.h"
 

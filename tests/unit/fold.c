@@ -1,5 +1,5 @@
 /* What the device in oracles/test_values.py cannot judge: reasons, modes, OpenCL.std, bad types. */
-#include "analysis/eval/fold.h"
+#include "analysis/eval/fold/fold.h"
 #include "analysis/base/memory.h"
 #include "tests/support/fixture.h"
 #include "tests/support/folding.h"

@@ -3,7 +3,7 @@
 #include "analysis/base/str.h"
 #include "analysis/check/checker.h"
 #include "protocol/frame.h"
-#include "server/server.h"
+#include "server/core/server.h"
 #include "tests/support/suite.h"
 
 #include <jansson.h>

@@ -1,4 +1,4 @@
-#include "analysis/ide/hint.h"
+#include "analysis/ide/hints/hint.h"
 #include "tests/support/reading.h"
 #include "tests/support/suite.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/ide/hover.h"
+#include "analysis/ide/hover/hover.h"
 #include "tests/support/reading.h"
 #include "tests/support/suite.h"
 

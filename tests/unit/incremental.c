@@ -1,11 +1,11 @@
 /* After any series of edits, queries and work that was given up, a module says just what a fresh
  * one says. */
 #include "analysis/base/map.h"
-#include "analysis/flow/evolution.h"
-#include "analysis/ide/hint.h"
-#include "analysis/ide/hover.h"
-#include "analysis/ide/lens.h"
-#include "analysis/rewrite/peel.h"
+#include "analysis/flow/scev/evolution.h"
+#include "analysis/ide/hints/hint.h"
+#include "analysis/ide/hints/lens.h"
+#include "analysis/ide/hover/hover.h"
+#include "analysis/rewrite/peel/peel.h"
 #include "analysis/rewrite/rewrite.h"
 #include "analysis/syntax/lexer.h"
 #include "tests/support/fixture.h"

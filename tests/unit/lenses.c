@@ -1,4 +1,4 @@
-#include "analysis/ide/lens.h"
+#include "analysis/ide/hints/lens.h"
 #include "tests/support/reading.h"
 #include "tests/support/suite.h"
 

@@ -1,9 +1,9 @@
-#include "analysis/ide/navigation.h"
-#include "analysis/ide/calls.h"
-#include "analysis/ide/diagram.h"
-#include "analysis/ide/outline.h"
-#include "analysis/ide/regions.h"
-#include "analysis/ide/tokens.h"
+#include "analysis/ide/navigation/navigation.h"
+#include "analysis/ide/navigation/diagram.h"
+#include "analysis/ide/navigation/outline.h"
+#include "analysis/ide/navigation/regions.h"
+#include "analysis/ide/navigation/tokens.h"
+#include "analysis/ir/calls.h"
 #include "tests/support/answer.h"
 #include "tests/support/suite.h"
 
@@ -95,7 +95,7 @@ static void write_calls(Fixture *fixture, Builder *out, CallList list) {
 }
 
 static void callers(Fixture *fixture, Builder *out) {
-    InstRef function = calls_function_at(fixture->ir, fixture->cursor);
+    InstRef function = navigation_function_at(fixture->ir, fixture->cursor);
     write_calls(fixture, out, calls_incoming(&fixture->arena, fixture->ir, function));
 }
 

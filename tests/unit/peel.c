@@ -1,4 +1,4 @@
-#include "analysis/rewrite/peel.h"
+#include "analysis/rewrite/peel/peel.h"
 
 #include "analysis/rewrite/rewrite.h"
 #include "tests/support/fixture.h"

@@ -1,5 +1,5 @@
 /* Ranges against enumeration at a small width, and polynomials against their values. */
-#include "analysis/flow/poly.h"
+#include "analysis/flow/scev/poly.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 

@@ -1,8 +1,8 @@
 /* Random well-typed expressions, which reach the rows with functions, chains of rows and known
  * bits. Whatever is said of a node must hold on every run. */
-#include "analysis/eval/known_bits.h"
-#include "analysis/eval/rule.h"
-#include "analysis/eval/rule_typing.h"
+#include "analysis/eval/graph/known_bits.h"
+#include "analysis/eval/rules/rule.h"
+#include "analysis/eval/rules/rule_typing.h"
 #include "tests/support/suite.h"
 #include "tests/support/workbench.h"
 

@@ -1,6 +1,6 @@
 /* Walks the rule tables: builds each row's own pattern, and runs it against the row's answer. */
-#include "analysis/eval/rule_pattern.h"
-#include "analysis/eval/rule_typing.h"
+#include "analysis/eval/rules/rule_pattern.h"
+#include "analysis/eval/rules/rule_typing.h"
 #include "tests/support/suite.h"
 #include "tests/support/workbench.h"
 

@@ -1,0 +1,290 @@
+#include "analysis/check/passes/placement.h"
+
+typedef enum {
+    SECTION_CAPABILITIES,
+    SECTION_EXTENSIONS,
+    SECTION_IMPORTS,
+    SECTION_MEMORY_MODEL,
+    SECTION_ENTRY_POINTS,
+    SECTION_EXECUTION_MODES,
+    SECTION_SOURCES,
+    SECTION_NAMES,
+    SECTION_PROCESSES,
+    SECTION_ANNOTATIONS,
+    SECTION_GLOBALS,
+    SECTION_FUNCTIONS,
+    SECTION_ANY, /* allowed in several, or left to the validator */
+} Section;
+
+static const char *const section_names[] = {
+    "capabilities",
+    "extensions",
+    "imports",
+    "the memory model",
+    "entry points",
+    "execution modes",
+    "strings and sources",
+    "names",
+    "OpModuleProcessed",
+    "decorations",
+    "types, constants and global variables",
+    "functions",
+};
+
+static Section section_of(const Ir *ir, InstRef inst) {
+    uint32_t opcode = ir_inst(ir, inst)->opcode;
+    switch (opcode) {
+    case SpvOpCapability:
+        return SECTION_CAPABILITIES;
+    case SpvOpExtension:
+        return SECTION_EXTENSIONS;
+    case SpvOpExtInstImport:
+        return SECTION_IMPORTS;
+    case SpvOpMemoryModel:
+        return SECTION_MEMORY_MODEL;
+    case SpvOpEntryPoint:
+        return SECTION_ENTRY_POINTS;
+    case SpvOpExecutionMode:
+    case SpvOpExecutionModeId:
+        return SECTION_EXECUTION_MODES;
+    case SpvOpString:
+    case SpvOpSource:
+    case SpvOpSourceContinued:
+    case SpvOpSourceExtension:
+        return SECTION_SOURCES;
+    case SpvOpName:
+    case SpvOpMemberName:
+        return SECTION_NAMES;
+    case SpvOpModuleProcessed:
+        return SECTION_PROCESSES;
+    case SpvOpDecorate:
+    case SpvOpDecorateId:
+    case SpvOpDecorateString:
+    case SpvOpMemberDecorate:
+    case SpvOpMemberDecorateString:
+    case SpvOpDecorationGroup:
+    case SpvOpGroupDecorate:
+    case SpvOpGroupMemberDecorate:
+        return SECTION_ANNOTATIONS;
+    case SpvOpTypeForwardPointer:
+        return SECTION_GLOBALS;
+    case SpvOpVariable:
+        if (ir_inst(ir, inst)->flags & INST_OPAQUE)
+            return SECTION_ANY;
+        return ir_arg_literal(ir, inst, 0) == SpvStorageClassFunction ? SECTION_FUNCTIONS
+                                                                      : SECTION_GLOBALS;
+    case SpvOpExtInst:
+        return ir_inst(ir, inst)->set == grammar.glsl ? SECTION_FUNCTIONS : SECTION_ANY;
+    case SpvOpLine:
+    case SpvOpNoLine:
+    case SpvOpUndef:
+        return SECTION_ANY;
+    default:
+        if (opcode >= FIRST_EXTENSION_OPCODE)
+            return grammar_is_terminator(opcode) ? SECTION_FUNCTIONS : SECTION_ANY;
+        return grammar_is_type(opcode) || grammar_is_constant(opcode) ? SECTION_GLOBALS
+                                                                      : SECTION_FUNCTIONS;
+    }
+}
+
+/* Of a run of such instructions only the first is reported. Returns false. */
+static bool misplace(Placement *placement, Findings *findings, InstRef inst, const char *rule,
+                     InstRef cause) {
+    if (!placement->in_run && !placement->lost) {
+        Diagnostic *diagnostic =
+            findings_add(findings, CHECK_LAYOUT, findings_at_opcode(findings, inst), "%s %s",
+                         findings_opcode(findings, inst), rule);
+        if (cause)
+            findings_relate(findings, diagnostic, ir_opcode_span(findings->ir, cause),
+                            "they start here");
+    }
+    return false;
+}
+
+/* Whether it is this one that strayed upward, and not all those after it that came late. */
+static bool is_early(const Placement *placement, const Ir *ir, InstRef inst, Section section) {
+    for (int ahead = 0; ahead < 2; ahead++) {
+        inst = ir_next(ir, inst);
+        if (!inst || section_of(ir, inst) >= section || section_of(ir, inst) < placement->section)
+            return false;
+    }
+    return true;
+}
+
+static bool check_global(Placement *placement, Findings *findings, InstRef inst, Section section) {
+    const Ir *ir = findings->ir;
+    if (section == placement->section)
+        return true;
+    if (section > placement->section && !is_early(placement, ir, inst, section)) {
+        placement->section = section;
+        placement->section_start = inst;
+        return true;
+    }
+    if (placement->function && ir_inst(ir, inst)->opcode == SpvOpVariable)
+        return misplace(placement, findings, inst, "in a function needs the storage class Function",
+                        0);
+    bool late = section < placement->section;
+    Section other = late ? placement->section : section_of(ir, ir_next(ir, inst));
+    Str rule = str_format(&findings->arena, "must come %s %s", late ? "before" : "after",
+                          section_names[other]);
+    return misplace(placement, findings, inst, rule.data,
+                    late ? placement->section_start : ir_next(ir, inst));
+}
+
+static void close_block(Placement *placement, Findings *findings) {
+    const Ir *ir = findings->ir;
+    if (placement->block && !placement->lost) {
+        IdRef label = ir_inst(ir, placement->block)->result;
+        Diagnostic *diagnostic = findings_add(
+            findings, CHECK_MISSING_TERMINATOR, findings_at_inst(findings, placement->last),
+            "the block%s%s ends here without a terminator, such as OpBranch or OpReturn",
+            label ? " " : "", label ? findings_id(findings, label) : "");
+        findings_relate_definition(findings, diagnostic, label);
+    }
+    placement->block = 0;
+}
+
+static void close_unended_function(Placement *placement, Findings *findings) {
+    if (!placement->function || placement->lost)
+        return;
+    Diagnostic *diagnostic =
+        findings_add(findings, CHECK_LAYOUT, findings_at_inst(findings, placement->last),
+                     "the function ends here without %sOpFunctionEnd",
+                     placement->block ? "a terminator and " : "");
+    findings_relate(findings, diagnostic, ir_opcode_span(findings->ir, placement->function),
+                    "it starts here");
+}
+
+/* Reports the lost OpFunction or OpLabel before `inst`, and carries on as if it were there. */
+static void assume_opener(Placement *placement, Findings *findings, InstRef inst, uint32_t opcode) {
+    misplace(placement, findings, inst,
+             opcode == SpvOpLabel ? "is in no block; an OpLabel must come before it"
+                                  : "is in no function; an OpFunction must come before it",
+             0);
+    if (!placement->lost && !placement->in_run)
+        findings_note_nameless(findings, inst, opcode);
+    placement->lost = true;
+    placement->section = SECTION_FUNCTIONS;
+    placement->function = placement->function ? placement->function : inst;
+}
+
+static bool check_in_block(Placement *placement, Findings *findings, InstRef inst) {
+    uint32_t opcode = ir_inst(findings->ir, inst)->opcode;
+    if (!placement->function)
+        return misplace(placement, findings, inst,
+                        opcode == SpvOpVariable
+                            ? "of the storage class Function must be in a function"
+                            : "must be in a function",
+                        0);
+    if (!placement->block) {
+        assume_opener(placement, findings, inst, SpvOpLabel);
+        placement->block = inst;
+    }
+    bool in_entry = placement->block == placement->entry, in_prologue = placement->prologue;
+    if (grammar_is_terminator(opcode))
+        placement->block = 0;
+    if (opcode == SpvOpVariable && !(in_entry && in_prologue))
+        return misplace(placement, findings, inst,
+                        "must be at the start of the function's first block", 0);
+    if (opcode == SpvOpPhi && (in_entry || !in_prologue))
+        return misplace(placement, findings, inst,
+                        "must be at the start of a block other than the function's first", 0);
+    placement->prologue = opcode == SpvOpVariable || opcode == SpvOpPhi;
+    /* The block goes on, so what was unreadable did not end it. */
+    if (placement->entry && !placement->prologue &&
+        ir_inst(findings->ir, placement->block)->opcode == SpvOpLabel)
+        placement->lost = false;
+    return true;
+}
+
+static bool check_in_function(Placement *placement, Findings *findings, InstRef inst) {
+    uint32_t opcode = ir_inst(findings->ir, inst)->opcode;
+    if (!placement->function && (opcode == SpvOpLabel || opcode == SpvOpFunctionParameter)) {
+        assume_opener(placement, findings, inst, SpvOpFunction);
+        return false;
+    }
+    switch (opcode) {
+    case SpvOpFunction:
+        close_unended_function(placement, findings);
+        if (placement->section != SECTION_FUNCTIONS)
+            placement->section_start = inst;
+        placement->section = SECTION_FUNCTIONS;
+        placement->function = inst;
+        placement->entry = placement->block = 0;
+        placement->lost = false;
+        return true;
+    case SpvOpFunctionParameter:
+        return !placement->entry || misplace(placement, findings, inst,
+                                             "must come before the function's first block", 0);
+    case SpvOpLabel:
+        close_block(placement, findings);
+        placement->block = inst;
+        placement->entry = placement->entry || placement->lost ? placement->entry : inst;
+        placement->prologue = true;
+        /* After a lost start we do not know which block is the first. */
+        placement->lost = !placement->entry;
+        return true;
+    case SpvOpFunctionEnd:
+        if (!placement->function)
+            return misplace(placement, findings, inst, "has no function to end", 0);
+        close_block(placement, findings);
+        placement->function = placement->entry = 0;
+        placement->lost = false;
+        return true;
+    default:
+        return check_in_block(placement, findings, inst);
+    }
+}
+
+/* Raw words may open or close anything, and graphs have a layout of their own. */
+static bool hides_layout(const Inst *inst) {
+    if (inst->flags & INST_RAW)
+        return ir_may_hide_ids(inst);
+    return inst->opcode != OPCODE_UNKNOWN && inst->opcode >= FIRST_EXTENSION_OPCODE &&
+           !inst->function &&
+           str_starts_with(str_of(grammar_opcode(inst->opcode)->name), STR("OpGraph"));
+}
+
+/* As when a line is copied: the doubled id is the error. */
+static bool repeats_last(const Placement *placement, const Ir *ir, const Inst *inst) {
+    return inst->result && inst->result == ir_inst(ir, placement->last)->result;
+}
+
+bool placement_check(Placement *placement, Findings *findings, InstRef inst, bool is_whole) {
+    const Inst *record = ir_inst(findings->ir, inst);
+    placement->given_up |= hides_layout(record);
+    bool in_doubt = (!is_whole || placement->given_up) && placement->section < SECTION_MEMORY_MODEL;
+    placement->declarations_in_doubt |= in_doubt;
+    placement->has_memory_model |= in_doubt || record->opcode == SpvOpMemoryModel;
+    placement->lost |= !is_whole;
+    if (placement->given_up || !is_whole || repeats_last(placement, findings->ir, record))
+        return true;
+    Section section = section_of(findings->ir, inst);
+    bool in_place = true;
+    if (section == SECTION_FUNCTIONS)
+        in_place = check_in_function(placement, findings, inst);
+    else if (section != SECTION_ANY)
+        in_place = check_global(placement, findings, inst, section);
+    /* What comes next in order shows that nothing was opened or closed, or no longer matters. */
+    if (section < SECTION_FUNCTIONS && in_place)
+        placement->lost = false;
+    if (section != SECTION_ANY)
+        placement->in_run = !in_place;
+    if (!(record->flags & INST_DEBUG) || !placement->last)
+        placement->last = inst;
+    return in_place;
+}
+
+void placement_finish(Placement *placement, Findings *findings) {
+    if (placement->given_up)
+        return;
+    close_unended_function(placement, findings);
+    if (placement->has_memory_model)
+        return;
+    const Ir *ir = findings->ir;
+    InstRef after = ir_at_index(ir, 0);
+    while (section_of(ir, after) < SECTION_MEMORY_MODEL && ir_next(ir, after))
+        after = ir_next(ir, after);
+    findings_add(findings, CHECK_LAYOUT, findings_at_opcode(findings, after),
+                 "the module has no OpMemoryModel");
+}

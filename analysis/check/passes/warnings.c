@@ -1,0 +1,316 @@
+#include "analysis/check/passes/warnings.h"
+
+#include "analysis/flow/scev/evolution.h"
+#include "analysis/ir/capability.h"
+#include "analysis/ir/pointer.h"
+
+/* A smaller function's facts are given back: finding them again takes no noticeable time. */
+enum { KEEP_FACTS_FROM = 500 };
+
+/* The `arg` of a note that is on no one argument. */
+enum { WHOLE_INST = -1 };
+/* What the queries cost, in instructions swept. */
+enum { COST_OF_LOOP_QUERY = 50, COST_OF_KEPT_FUNCTION = 2 };
+
+/* Holds no offsets, so it outlives edits elsewhere. */
+typedef struct Note {
+    CheckCode code;
+    InstRef inst, last; /* `last` ends a faded block */
+    int32_t arg;
+    IdRef related;
+    uint32_t message; /* an offset in `messages` */
+} Note;
+
+typedef struct FunctionNotes {
+    uint64_t revision;
+    bool complete;
+    ARRAY(Note) notes;
+    Builder messages;
+} FunctionNotes;
+
+struct Warnings {
+    ARRAY(FunctionNotes) kept;
+    Map slots;         /* by OpFunction: an index of `kept`, plus one */
+    uint32_t function; /* the index of the one at hand */
+    InstRef next;      /* to look at, once its sweep is done */
+    Map unset;         /* variables already reported */
+};
+
+Warnings *warnings_new(void) {
+    return memory_zeroed(1, sizeof(Warnings));
+}
+
+void warnings_restart(Warnings *warnings) {
+    warnings->function = warnings->next = 0;
+    map_free(&warnings->unset);
+}
+
+static void forget(FunctionNotes *notes) {
+    array_free(&notes->notes);
+    builder_free(&notes->messages);
+    notes->complete = false;
+}
+
+void warnings_free(Warnings *warnings) {
+    ARRAY_EACH (notes, warnings->kept)
+        forget(notes);
+    array_free(&warnings->kept);
+    map_free(&warnings->slots);
+    map_free(&warnings->unset);
+    free(warnings);
+}
+
+typedef struct Visit {
+    Warnings *warnings;
+    Findings *findings;
+    FunctionNotes *notes;
+    InstRef function;
+    uint32_t work;
+} Visit;
+
+/* A default is a placeholder as often as not, and a device's choice is no mistake of the author's.
+ */
+static bool is_certain(Assumes assumes) {
+    return !(assumes & ~ASSUMES_PINNED);
+}
+
+static void add_note(Visit *visit, Note note, Str message, Assumes assumes) {
+    Builder *messages = &visit->notes->messages;
+    note.message = (uint32_t)messages->length;
+    builder_add(messages, message);
+    if (assumes & ASSUMES_PINNED)
+        builder_text(messages, ", with the assumed values");
+    if (assumes & ASSUMES_SPEC_DEFAULTS)
+        builder_text(messages, ", with the defaults of the specialization constants");
+    builder_char(messages, 0);
+    array_push(&visit->notes->notes, note);
+}
+
+/* Compilers write part of a vector by loading all of it, and replacing that part. */
+static bool is_only_overwritten(const Ir *ir, InstRef load) {
+    IR_EACH_USE (use, ir, ir_inst(ir, load)->result) {
+        const Inst *user = ir_inst(ir, use->inst);
+        int32_t index = ir_arg_index(ir, use);
+        bool is_base = (user->opcode == SpvOpCompositeInsert && index == 1) ||
+                       (user->opcode == SpvOpVectorInsertDynamic && index == 0) ||
+                       (user->opcode == SpvOpVectorShuffle && index == 0 &&
+                        ir_arg_id(ir, use->inst, 1) != use->value);
+        if (!is_base && !(user->flags & INST_DEBUG))
+            return false;
+    }
+    return true;
+}
+
+static void check_unset(Visit *visit, InstRef load) {
+    const Ir *ir = visit->findings->ir;
+    IdRef variable = ir_inst(ir, pointer_root(ir, ir_arg_id(ir, load, 0)))->result;
+    if (is_only_overwritten(ir, load) || map_get(&visit->warnings->unset, variable))
+        return;
+    map_put(&visit->warnings->unset, variable, true);
+    add_note(visit, (Note){.code = CHECK_UNSET_LOCAL, .inst = load, .related = variable},
+             str_format(&visit->findings->arena, "%s is read before anything is stored in it",
+                        findings_id(visit->findings, variable)),
+             0);
+}
+
+/* A physical pointer, as in C, may go just past the end. */
+static bool may_point_past_end(const Ir *ir, InstRef chain) {
+    return type_of(ir, ir_arg_id(ir, chain, 0))->storage == SpvStorageClassPhysicalStorageBuffer ||
+           capability_is_declared(ir, SpvCapabilityKernel);
+}
+
+static void check_index(Visit *visit, InstRef chain, uint32_t arg, const Type *type) {
+    Findings *findings = visit->findings;
+    const Ir *ir = findings->ir;
+    IdRef index = ir_arg_id(ir, chain, arg);
+    const Value *value = facts_of(findings->module, ir_definition(ir, index)).value;
+    ReachedValues reached = {0};
+    if (value_is_scalar(value)) {
+        reached.first = reached.last = number_signed(value->bits, value->type->format.width);
+        reached.assumes = value->assumes;
+    } else {
+        reached = evolution_reached(findings->module, chain, index);
+        if (!reached.loop)
+            return;
+        visit->work += COST_OF_LOOP_QUERY;
+    }
+    int64_t limit = type->count;
+    if (reached.first == limit || reached.last == limit)
+        limit += may_point_past_end(ir, chain);
+    int64_t worst = reached.first < 0 || reached.first >= limit ? reached.first : reached.last;
+    if ((worst >= 0 && worst < limit) || !is_certain(reached.assumes))
+        return;
+    Note note = {.code = CHECK_OUT_OF_BOUNDS, .inst = chain, .arg = (int32_t)arg};
+    note.related = type->id;
+    add_note(visit, note,
+             str_format(&findings->arena, "the index %s %lld, but %s has %u element%s",
+                        reached.loop ? "reaches" : "is", (long long)worst,
+                        findings_type(findings, type), type->count, type->count == 1 ? "" : "s"),
+             reached.assumes);
+}
+
+static void check_indices(Visit *visit, InstRef chain) {
+    const Ir *ir = visit->findings->ir;
+    const Type *type = type_pointee(ir, type_of(ir, ir_arg_id(ir, chain, 0)));
+    for (uint32_t i = 1; type && i < ir_arg_count(ir, chain); i++) {
+        if (type->kind == TYPE_STRUCT) {
+            InstRef member = ir_definition(ir, ir_arg_id(ir, chain, i));
+            type = type_member(type, ir_arg_literal(ir, member, 0));
+            continue;
+        }
+        if (type->count && type->element)
+            check_index(visit, chain, i, type);
+        type = type->element;
+    }
+}
+
+static void check_loop(Visit *visit, const Cfg *cfg, BlockRef header) {
+    Findings *findings = visit->findings;
+    LoopRef loop = loop_headed_by(cfg, header);
+    if (!loop)
+        return;
+    visit->work += COST_OF_LOOP_QUERY;
+    Arena scratch = {0};
+    TripCount trips = trip_count(&scratch, findings->module, visit->function, loop);
+    arena_free(&scratch);
+    if (!trips.never_ends || !is_certain(trips.assumes))
+        return;
+    const Block *block = &cfg->blocks[header];
+    Note note = {.code = CHECK_ENDLESS_LOOP, .arg = WHOLE_INST};
+    note.inst = block->merge ? block->merge : block->label;
+    add_note(visit, note,
+             str_format(&findings->arena, "the loop at %s never ends: no exit can be taken",
+                        findings_id(findings, ir_inst(findings->ir, block->label)->result)),
+             trips.assumes);
+}
+
+/* Structured control flow needs merge and continue blocks even where nothing reaches them. */
+static bool is_placeholder(const Ir *ir, const Cfg *cfg, BlockRef block) {
+    return !cfg_is_reachable(cfg, block) &&
+           ir_next(ir, cfg->blocks[block].label) == cfg->blocks[block].terminator;
+}
+
+/* Returns the last instruction that needs no further look. */
+static InstRef visit_block(Visit *visit, InstRef label) {
+    Findings *findings = visit->findings;
+    const Cfg *cfg = facts_cfg(findings->module, visit->function);
+    BlockRef block = cfg_block(cfg, label);
+    Liveness liveness = facts_liveness(findings->module, visit->function, block);
+    if (liveness.executable || liveness.assumes & ASSUMES_APPROXIMATE) {
+        check_loop(visit, cfg, block);
+        return label;
+    }
+    InstRef last = cfg->blocks[block].terminator;
+    if (last && !is_placeholder(findings->ir, cfg, block))
+        add_note(visit, (Note){.code = CHECK_DEAD_BLOCK, .inst = label, .last = last},
+                 cfg_is_reachable(cfg, block) ? STR("this block never runs")
+                                              : STR("nothing branches to this block"),
+                 liveness.assumes);
+    return last ? last : label;
+}
+
+static void visit_inst(Visit *visit, InstRef inst) {
+    Findings *findings = visit->findings;
+    const Inst *record = ir_inst(findings->ir, inst);
+    if (!record->type || !record->block || record->flags & (INST_DEBUG | INST_OPAQUE))
+        return;
+    if (grammar_is_access_chain(record->opcode))
+        check_indices(visit, inst);
+    Fact fact = facts_of(findings->module, inst);
+    if (fact.reads_unset)
+        check_unset(visit, inst);
+    /* A load only passes on what was undefined where it was computed. */
+    else if (fact.undefined && is_certain(fact.undefined->assumes) && record->opcode != SpvOpLoad)
+        add_note(visit, (Note){.code = CHECK_UNDEFINED_RESULT, .inst = inst, .arg = WHOLE_INST},
+                 str_format(&findings->arena, "%s is undefined: %s",
+                            findings_id(findings, record->result), fact.undefined->reason),
+                 fact.undefined->assumes);
+}
+
+/* Sweeps, then visits. True once the notes are complete. */
+static bool visit_function(Visit *visit, uint32_t budget) {
+    Warnings *warnings = visit->warnings;
+    Module *module = visit->findings->module;
+    const Ir *ir = visit->findings->ir;
+    if (!warnings->next) {
+        if (!facts_advance(module, visit->function, budget - visit->work))
+            return false;
+        forget(visit->notes);
+        warnings->next = visit->function;
+    }
+    InstRef inst = warnings->next, last = inst;
+    for (; inst && ir_inst(ir, inst)->function == visit->function; inst = ir_next(ir, last)) {
+        if ((visit->work += 2) > budget && inst != warnings->next) {
+            warnings->next = inst;
+            return false;
+        }
+        last = ir_inst(ir, inst)->opcode == SpvOpLabel ? visit_block(visit, inst) : inst;
+        visit_inst(visit, inst);
+    }
+    warnings->next = 0;
+    visit->notes->revision = facts_revision(module, visit->function);
+    visit->notes->complete = true;
+    if (ir_index(ir, last) - ir_index(ir, visit->function) < KEEP_FACTS_FROM)
+        facts_release(module, visit->function);
+    return true;
+}
+
+static void report_notes(const FunctionNotes *notes, Findings *findings, bool fade) {
+    const Ir *ir = findings->ir;
+    ARRAY_EACH (note, notes->notes) {
+        if (note->last && !fade)
+            continue;
+        Place place = findings_at_inst(findings, note->inst);
+        if (note->last)
+            place.span.end = ir_span(ir, note->last).end;
+        else if (note->arg != WHOLE_INST)
+            place = findings_at(findings, ir_arg(ir, note->inst, (uint32_t)note->arg));
+        Diagnostic *diagnostic =
+            findings_add(findings, note->code, place, "%s", notes->messages.data + note->message);
+        findings_relate_definition(findings, diagnostic, note->related);
+    }
+}
+
+static FunctionNotes *notes_of(Warnings *warnings, InstRef function) {
+    if (!map_get(&warnings->slots, function)) {
+        array_push(&warnings->kept, (FunctionNotes){0});
+        map_put(&warnings->slots, function, warnings->kept.count);
+    }
+    return &warnings->kept.items[map_get(&warnings->slots, function) - 1];
+}
+
+bool warnings_advance(Warnings *warnings, Findings *findings, bool fade, uint32_t budget) {
+    InstList functions = ir_functions(findings->ir);
+    Visit visit = {.warnings = warnings, .findings = findings};
+    for (; warnings->function < functions.count; warnings->function++) {
+        if (visit.work >= budget)
+            return false;
+        visit.function = functions.items[warnings->function];
+        if (!map_get(&findings->broken_functions, visit.function)) {
+            visit.notes = notes_of(warnings, visit.function);
+            bool current =
+                visit.notes->complete &&
+                visit.notes->revision == facts_revision(findings->module, visit.function);
+            if (!current && !visit_function(&visit, budget))
+                return false;
+            report_notes(visit.notes, findings, fade);
+        }
+        visit.work += COST_OF_KEPT_FUNCTION;
+    }
+    return true;
+}
+
+void warnings_check_pin(Findings *findings, InstRef inst) {
+    const Ir *ir = findings->ir;
+    const Type *type = findings_declared_type(findings, ir_inst(ir, inst)->type);
+    Place place = {.span = ir_pin_span(ir, inst), .inst = inst};
+    if (!ir_inst(ir, inst)->type)
+        findings_add(findings, CHECK_BAD_ASSUMPTION, place,
+                     "%s has no value to assume, so this is ignored",
+                     findings_opcode(findings, inst));
+    else if (type &&
+             !value_parse(&findings->arena, type, text_view(ir->text, place.span), ASSUMES_PINNED))
+        findings_add(findings, CHECK_BAD_ASSUMPTION, place,
+                     "'%s' is no value of %s, so it is ignored",
+                     findings_quote(findings, place.span), findings_type(findings, type));
+}

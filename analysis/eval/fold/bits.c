@@ -1,0 +1,163 @@
+/* Booleans, bits and bit fields. A boolean is an integer of one bit. */
+#include "analysis/eval/fold/table.h"
+
+/* The variant of a bitwise row is its truth table, with bit 2a+b for the inputs a and b. */
+enum { AND = 8, OR = 14, XOR = 6, XNOR = 9, NOT = 3, SIGNED = 1 };
+
+static Lane bitwise(Site *at, const Lane *x) {
+    unsigned table = at->row->variant;
+    uint64_t a = x[0].bits, b = x[1].bits;
+    return lane_bits((table & 1 ? ~a & ~b : 0) | (table & 2 ? ~a & b : 0) |
+                     (table & 4 ? a & ~b : 0) | (table & 8 ? a & b : 0));
+}
+
+/* One operand of AND or OR can decide, and then the result rests on it alone. */
+static Lane guard_absorbed(Site *at, const Lane *x) {
+    uint64_t absorber = at->row->variant == AND ? 0 : number_mask(at->format.width);
+    const Lane *best = NULL;
+    for (unsigned i = 0; i < 2; i++)
+        if (x[i].known && x[i].bits == absorber && (!best || !x[i].assumes))
+            best = &x[i];
+    if (best)
+        at->assumes = best->assumes;
+    return best ? *best : (Lane){0};
+}
+
+static const Value *any_or_all(Site *at) {
+    const Operation *operation = at->operation;
+    const Type *vector = operation->types[0];
+    if (!type_is(vector, TYPE_VECTOR) || vector->element != operation->type ||
+        operation->type->kind != TYPE_BOOL || vector->count > MAX_LANES)
+        return NULL;
+    lane_begin(at, vector->format);
+    Lane pair[2] = {lane_read(operation->values[0], 0)};
+    for (uint32_t i = 1; i < vector->count; i++) {
+        pair[1] = lane_read(operation->values[0], i);
+        at->assumes = pair[0].assumes | pair[1].assumes;
+        Lane decided = guard_absorbed(at, pair);
+        pair[0] = decided.known || !pair[0].known || !pair[1].known ? decided : bitwise(at, pair);
+        pair[0].assumes = at->assumes;
+    }
+    at->assumes = pair[0].assumes;
+    return lane_finish(at, operation->type, pair[0]);
+}
+
+static Lane guard_field(Site *at, const Lane *x) {
+    const Lane *offset = &x[at->operation->count - 2], *count = offset + 1;
+    unsigned width = at->format.width;
+    if ((Wide)offset->bits + count->bits <= width)
+        return (Lane){0};
+    return lane_undefined(at,
+                          str_format(at->arena, "a bit field that ends past bit %u", width).data);
+}
+
+static Lane insert_field(Site *at, const Lane *x) {
+    (void)at;
+    if (!x[3].bits)
+        return x[0];
+    uint64_t field = number_mask((unsigned)x[3].bits) << x[2].bits;
+    return lane_bits((x[0].bits & ~field) | (x[1].bits << x[2].bits & field));
+}
+
+static Lane extract_field(Site *at, const Lane *x) {
+    unsigned count = (unsigned)x[2].bits;
+    if (!count)
+        return lane_bits(0);
+    uint64_t field = x[0].bits >> x[1].bits & number_mask(count);
+    return lane_bits(at->row->variant == SIGNED ? (uint64_t)number_signed(field, count) : field);
+}
+
+static Lane reverse(Site *at, const Lane *x) {
+    uint64_t bits = 0;
+    for (unsigned i = 0; i < at->format.width; i++)
+        bits = bits << 1 | (x[0].bits >> i & 1);
+    return lane_bits(bits);
+}
+
+static Lane count_ones(Site *at, const Lane *x) {
+    (void)at;
+    return lane_bits((uint64_t)__builtin_popcountll(x[0].bits));
+}
+
+static uint64_t bit_length(uint64_t bits) {
+    return bits ? 64 - (uint64_t)__builtin_clzll(bits) : 0;
+}
+
+static Lane lowest_one(Site *at, const Lane *x) {
+    (void)at;
+    return lane_bits(bit_length(x[0].bits & -x[0].bits) - 1);
+}
+
+static Lane highest_bit(Site *at, const Lane *x) {
+    bool negative = at->row->variant == SIGNED && lane_signed(x[0]) < 0;
+    return lane_bits(bit_length(negative ? ~(uint64_t)lane_signed(x[0]) : x[0].bits) - 1);
+}
+
+static Lane leading_zeros(Site *at, const Lane *x) {
+    return lane_bits(at->format.width - bit_length(x[0].bits));
+}
+
+static Lane trailing_zeros(Site *at, const Lane *x) {
+    return x[0].bits ? lowest_one(at, x) : lane_bits(at->format.width);
+}
+
+static Lane rotate(Site *at, const Lane *x) {
+    unsigned width = at->format.width, count = (unsigned)(x[1].bits % width);
+    return lane_bits(count ? x[0].bits << count | x[0].bits >> (width - count) : x[0].bits);
+}
+
+static Lane upsample(Site *at, const Lane *x) {
+    unsigned half = x[0].format.width;
+    return at->format.width == 2 * half ? lane_bits(x[0].bits << half | x[1].bits) : (Lane){0};
+}
+
+static Lane select_bits(Site *at, const Lane *x) {
+    (void)at;
+    return lane_bits((x[0].bits & ~x[2].bits) | (x[1].bits & x[2].bits));
+}
+
+/* A vector is chosen by its highest bits, and a scalar by any. */
+static Lane select_lane(Site *at, const Lane *x) {
+    return (at->operation->type->kind == TYPE_VECTOR ? lane_signed(x[2]) < 0 : x[2].bits != 0)
+               ? x[1]
+               : x[0];
+}
+
+enum { BITWISE = LAW_COMMUTES | LAW_MODULAR };
+
+SemanticsTable fold_bits_rows = {
+    CORE(LogicalAnd, "b=bb", .guard = guard_absorbed, .lane = bitwise, .variant = AND,
+         .laws = BITWISE),
+    CORE(LogicalOr, "b=bb", .guard = guard_absorbed, .lane = bitwise, .variant = OR,
+         .laws = BITWISE),
+    CORE(LogicalEqual, "b=bb", .lane = bitwise, .variant = XNOR, .laws = BITWISE),
+    CORE(LogicalNotEqual, "b=bb", .lane = bitwise, .variant = XOR, .laws = BITWISE),
+    CORE(LogicalNot, "b=b", .lane = bitwise, .variant = NOT),
+    CORE(All, .whole = any_or_all, .arity = 1, .variant = AND),
+    CORE(Any, .whole = any_or_all, .arity = 1, .variant = OR),
+
+    CORE(BitwiseAnd, "i=ii", .guard = guard_absorbed, .lane = bitwise, .variant = AND,
+         .laws = BITWISE),
+    CORE(BitwiseOr, "i=ii", .guard = guard_absorbed, .lane = bitwise, .variant = OR,
+         .laws = BITWISE),
+    CORE(BitwiseXor, "i=ii", .lane = bitwise, .variant = XOR, .laws = BITWISE),
+    CORE(Not, "i=i", .lane = bitwise, .variant = NOT, .laws = LAW_MODULAR),
+    CORE(BitFieldInsert, "i=iikk", .guard = guard_field, .lane = insert_field),
+    CORE(BitFieldSExtract, "i=ikk", .guard = guard_field, .lane = extract_field, .variant = SIGNED),
+    CORE(BitFieldUExtract, "i=ikk", .guard = guard_field, .lane = extract_field),
+    CORE(BitReverse, "i=i", .lane = reverse),
+    CORE(BitCount, "j=j", .lane = count_ones),
+
+    GLSL(FindILsb, "i=i", .lane = lowest_one),
+    GLSL(FindSMsb, "i=i", .lane = highest_bit, .variant = SIGNED),
+    GLSL(FindUMsb, "i=i", .lane = highest_bit),
+
+    OPENCL(Popcount, "i=i", .lane = count_ones),
+    OPENCL(Clz, "i=i", .lane = leading_zeros),
+    OPENCL(Ctz, "i=i", .lane = trailing_zeros),
+    OPENCL(Rotate, "i=ii", .lane = rotate),
+    OPENCL(U_Upsample, "j=ii", .lane = upsample),
+    OPENCL(S_Upsample, "j=ii", .lane = upsample),
+    OPENCL(Bitselect, "n=nnn", .lane = select_bits, .laws = LAW_MOVES),
+    OPENCL(Select, "n=nnn", .lane = select_lane, .laws = LAW_MOVES),
+};

@@ -1,0 +1,285 @@
+/* Products of float vectors and matrices, and geometry. Each row computes one cell of its result
+ * from the cells that it needs, so the rest of an operand may be unknown. */
+#include "analysis/eval/fold/table.h"
+
+#include <math.h>
+
+/* A scalar, a vector and a matrix are all grids. A vector is one column. */
+typedef struct Size {
+    uint32_t columns, rows;
+} Size;
+
+typedef struct Grids {
+    Site *at;
+    Size result, operand[3];
+    uint32_t column, row; /* the cell in hand */
+    bool missing;         /* it needs a cell that is unknown */
+} Grids;
+
+/* Zero unless the type is a grid of floats of `format`. */
+static Size size_of(const Type *type, NumberFormat format) {
+    const Type *column = type->kind == TYPE_MATRIX ? type->element : type;
+    Size size = {type == column ? 1 : type->count, type_lane_count(column)};
+    bool fits = type_is(type_lane(column), TYPE_FLOAT) && number_is_float(format) &&
+                type->format.encoding == format.encoding && type->format.width == format.width &&
+                size.columns <= MAX_LANES && size.rows <= MAX_LANES;
+    return fits ? size : (Size){0};
+}
+
+static double cell(Grids *grids, uint32_t operand, uint32_t column, uint32_t row) {
+    const Value *value = grids->at->operation->values[operand];
+    if (value && value->type->kind == TYPE_MATRIX) {
+        grids->at->assumes |= value->inherited;
+        value = value_stored_part(value, column);
+    }
+    Lane lane = lane_read(value, row);
+    lane_use(grids->at, lane);
+    grids->missing |= !lane.known;
+    return lane.real;
+}
+
+static double component(Grids *grids, uint32_t operand, uint32_t index) {
+    return cell(grids, operand, 0, index);
+}
+
+static double times(Grids *grids, double a, double b) {
+    return lane_multiply(grids->at, a, b).real;
+}
+
+static Lane dot_of(Grids *grids, uint32_t left, uint32_t right, uint32_t right_column) {
+    double terms[MAX_LANES] = {0};
+    for (uint32_t i = 0; i < grids->operand[left].rows; i++)
+        terms[i] = times(grids, component(grids, left, i), cell(grids, right, right_column, i));
+    return lane_sum(grids->at, terms, grids->operand[left].rows);
+}
+
+/* A dot product, or a component of a vector times a matrix. */
+static Lane row_times_columns(Grids *grids) {
+    return lane_formula(grids->at, dot_of(grids, 0, 1, grids->row));
+}
+
+static Lane matrix_product(Grids *grids) {
+    double terms[MAX_LANES] = {0};
+    for (uint32_t i = 0; i < grids->operand[0].columns; i++)
+        terms[i] = times(grids, cell(grids, 0, i, grids->row), cell(grids, 1, grids->column, i));
+    return lane_formula(grids->at, lane_sum(grids->at, terms, grids->operand[0].columns));
+}
+
+static Lane scaled(Grids *grids) {
+    double entry = cell(grids, 0, grids->column, grids->row);
+    return lane_multiply(grids->at, entry, component(grids, 1, 0));
+}
+
+static Lane outer_product(Grids *grids) {
+    double left = component(grids, 0, grids->row);
+    return lane_multiply(grids->at, left, component(grids, 1, grids->column));
+}
+
+static Lane cross(Grids *grids) {
+    if (grids->row == 3) /* OpenCL.std's fourth component */
+        return lane_real(grids->at, 0);
+    uint32_t next = (grids->row + 1) % 3, last = (grids->row + 2) % 3;
+    double plus = times(grids, component(grids, 0, next), component(grids, 1, last));
+    double minus = times(grids, component(grids, 1, next), component(grids, 0, last));
+    return lane_formula(grids->at, lane_add(grids->at, plus, -minus));
+}
+
+/* Devices square the components, which overflows and underflows long before the length does. */
+static double length_of(Grids *grids, bool of_difference) {
+    double length = 0;
+    for (uint32_t i = 0; i < grids->operand[0].rows; i++)
+        length =
+            hypot(length, component(grids, 0, i) - (of_difference ? component(grids, 1, i) : 0));
+    double limit = lane_root_of_largest(grids->at);
+    if (length != 0 && !(length < limit && length > 4 / limit))
+        grids->at->assumes |= ASSUMES_FLOAT_RANGE;
+    return length;
+}
+
+static Lane length(Grids *grids) {
+    return lane_real(grids->at, length_of(grids, grids->at->operation->count == 2));
+}
+
+static Lane normalize(Grids *grids) {
+    Site *at = grids->at;
+    double whole = length_of(grids, false), part = component(grids, 0, grids->row);
+    if (whole == 0 && at->mode & MODE_KERNEL)
+        return lane_real(at, part);
+    if (whole == 0)
+        at->assumes |= ASSUMES_FLOAT_RANGE;
+    return lane_real(at, part / whole);
+}
+
+static Lane face_forward(Grids *grids) {
+    double facing = dot_of(grids, 2, 1, 0).real, normal = component(grids, 0, grids->row);
+    return lane_formula(grids->at, lane_real(grids->at, facing < 0 ? normal : -normal));
+}
+
+static Lane reflect(Grids *grids) {
+    double twice = times(grids, 2, dot_of(grids, 1, 0, 0).real);
+    double back = times(grids, twice, component(grids, 1, grids->row));
+    return lane_formula(grids->at, lane_add(grids->at, component(grids, 0, grids->row), -back));
+}
+
+static Lane refract(Grids *grids) {
+    double eta = component(grids, 2, 0), facing = dot_of(grids, 1, 0, 0).real;
+    double k = 1 - times(grids, times(grids, eta, eta), 1 - times(grids, facing, facing));
+    double along = times(grids, eta, component(grids, 0, grids->row));
+    double across = times(grids, eta * facing + sqrt(fmax(k, 0)), component(grids, 1, grids->row));
+    if (!isfinite(k))
+        grids->at->assumes |= ASSUMES_FLOAT_RANGE;
+    return lane_real(grids->at, k < 0 ? 0 : along - across);
+}
+
+/* The determinant of the columns and rows in two masks, by cofactors. At most four deep. */
+static double minor_of(Grids *grids, unsigned columns, unsigned rows) {
+    if (!columns)
+        return 1;
+    unsigned column = (unsigned)__builtin_ctz(columns);
+    double sum = 0, sign = 1;
+    for (unsigned row = 0; rows >> row; row++) {
+        if (!(rows >> row & 1))
+            continue;
+        double rest = minor_of(grids, columns & (columns - 1), rows & ~(1U << row));
+        double term = times(grids, sign * cell(grids, 0, column, row), rest);
+        sum = lane_add(grids->at, sum, term).real;
+        grids->at->assumes |= isfinite(sum) ? 0 : ASSUMES_FLOAT_RANGE;
+        sign = -sign;
+    }
+    return sum;
+}
+
+static Lane determinant(Grids *grids) {
+    unsigned all = (1U << grids->operand[0].rows) - 1;
+    return lane_real(grids->at, minor_of(grids, all, all));
+}
+
+static Lane inverse(Grids *grids) {
+    unsigned all = (1U << grids->operand[0].rows) - 1;
+    double whole = minor_of(grids, all, all);
+    /* A zero that comes of rounding or underflow proves nothing. */
+    if (whole == 0)
+        return grids->at->inexact ? (Lane){0}
+                                  : lane_undefined(grids->at, "the inverse of a singular matrix");
+    double part = minor_of(grids, all & ~(1U << grids->row), all & ~(1U << grids->column));
+    return lane_real(grids->at, ((grids->row + grids->column) & 1 ? -part : part) / whole + 0.0);
+}
+
+typedef struct Formula {
+    /* Columns and rows of the result, then of each operand. A letter is one size throughout, and
+     * 'q' is at most four. */
+    const char *sizes;
+    Lane (*compute)(Grids *grids);
+} Formula;
+
+/* The variant of a row is its place in `formulas`. */
+enum {
+    DOT,
+    VECTOR_MATRIX,
+    MATRIX_PRODUCT,
+    SCALED,
+    OUTER,
+    CROSS_3,
+    CROSS_ANY,
+    LENGTH,
+    DISTANCE,
+    NORMALIZE,
+    FACE_FORWARD,
+    REFLECT,
+    REFRACT,
+    DETERMINANT,
+    INVERSE,
+};
+
+static const Formula formulas[] = {
+    [DOT] = {"11 1n 1n", row_times_columns},
+    [VECTOR_MATRIX] = {"1m 1n mn", row_times_columns},
+    [MATRIX_PRODUCT] = {"mn kn mk", matrix_product},
+    [SCALED] = {"mn mn 11", scaled},
+    [OUTER] = {"mn 1n 1m", outer_product},
+    [CROSS_3] = {"13 13 13", cross},
+    [CROSS_ANY] = {"1q 1q 1q", cross},
+    [LENGTH] = {"11 1n", length},
+    [DISTANCE] = {"11 1n 1n", length},
+    [NORMALIZE] = {"1n 1n", normalize},
+    [FACE_FORWARD] = {"1n 1n 1n 1n", face_forward},
+    [REFLECT] = {"1n 1n 1n", reflect},
+    [REFRACT] = {"1n 1n 1n 11", refract},
+    [DETERMINANT] = {"11 qq", determinant},
+    [INVERSE] = {"qq qq", inverse},
+};
+
+static bool bind_size(uint32_t bound[26], char letter, uint32_t size) {
+    if (letter <= '9')
+        return size == (uint32_t)(letter - '0');
+    uint32_t *slot = &bound[letter - 'a'];
+    *slot = *slot ? *slot : size;
+    return size && size == *slot && (letter != 'q' || size <= 4);
+}
+
+static bool measure(Grids *grids, const char *sizes) {
+    const Operation *operation = grids->at->operation;
+    uint32_t bound[26] = {0};
+    for (size_t i = 0; i <= operation->count; i++) {
+        Size size = size_of(i ? operation->types[i - 1] : operation->type, operation->type->format);
+        *(i ? &grids->operand[i - 1] : &grids->result) = size;
+        if (!bind_size(bound, sizes[3 * i], size.columns) ||
+            !bind_size(bound, sizes[3 * i + 1], size.rows))
+            return false;
+    }
+    return grids->at->row->variant != CROSS_ANY || grids->result.rows >= 3;
+}
+
+static const Value *fold_grid(Site *at) {
+    const Formula *formula = &formulas[at->row->variant];
+    const Type *type = at->operation->type;
+    const Type *column = type->kind == TYPE_MATRIX ? type->element : type;
+    Grids grids = {.at = at};
+    if (!measure(&grids, formula->sizes))
+        return NULL;
+    const Value *columns[MAX_LANES] = {0}, *cells[MAX_LANES] = {0};
+    for (grids.column = 0; grids.column < grids.result.columns; grids.column++) {
+        for (grids.row = 0; grids.row < grids.result.rows; grids.row++) {
+            lane_begin(at, type->format);
+            grids.missing = false;
+            Lane result = formula->compute(&grids);
+            if (grids.missing) /* whatever was found rests on a stand-in for the unknown cell */
+                at->undefined = NULL;
+            if (at->undefined)
+                return NULL;
+            cells[grids.row] = grids.missing ? NULL : lane_finish(at, type_lane(column), result);
+        }
+        columns[grids.column] = lane_gather(at, column, cells);
+    }
+    return type == column ? columns[0] : lane_gather(at, type, columns);
+}
+
+#define GRID(SET, name, formula, operands, ...)                                                    \
+    SET(name, .whole = fold_grid, .variant = (formula), .arity = (operands), __VA_ARGS__)
+
+SemanticsTable fold_linear_rows = {
+    GRID(CORE, Dot, DOT, 2, .laws = LAW_KEEPS_DENORMALS | LAW_COMMUTES),
+    GRID(CORE, VectorTimesMatrix, VECTOR_MATRIX, 2, .laws = LAW_KEEPS_DENORMALS),
+    GRID(CORE, MatrixTimesVector, MATRIX_PRODUCT, 2, .laws = LAW_KEEPS_DENORMALS),
+    GRID(CORE, MatrixTimesMatrix, MATRIX_PRODUCT, 2, .laws = LAW_KEEPS_DENORMALS),
+    GRID(CORE, MatrixTimesScalar, SCALED, 2, .laws = LAW_KEEPS_DENORMALS),
+    GRID(CORE, OuterProduct, OUTER, 2, .laws = LAW_KEEPS_DENORMALS),
+
+    GRID(GLSL, Cross, CROSS_3, 2, .assumes = 0),
+    GRID(GLSL, FaceForward, FACE_FORWARD, 3, .assumes = 0),
+    GRID(GLSL, Reflect, REFLECT, 2, .assumes = 0),
+    GRID(GLSL, Refract, REFRACT, 3, .assumes = ASSUMES_MATH_FUNCTION),
+    GRID(GLSL, Length, LENGTH, 1, .assumes = ASSUMES_MATH_FUNCTION),
+    GRID(GLSL, Distance, DISTANCE, 2, .assumes = ASSUMES_MATH_FUNCTION),
+    GRID(GLSL, Normalize, NORMALIZE, 1, .assumes = ASSUMES_MATH_FUNCTION),
+    GRID(GLSL, Determinant, DETERMINANT, 1, .assumes = ASSUMES_EVALUATION_ORDER),
+    GRID(GLSL, MatrixInverse, INVERSE, 1, .assumes = ASSUMES_MATH_FUNCTION),
+
+    GRID(OPENCL, Cross, CROSS_ANY, 2, .assumes = 0),
+    GRID(OPENCL, Length, LENGTH, 1, .assumes = ASSUMES_MATH_FUNCTION),
+    GRID(OPENCL, Distance, DISTANCE, 2, .assumes = ASSUMES_MATH_FUNCTION),
+    GRID(OPENCL, Normalize, NORMALIZE, 1, .assumes = ASSUMES_MATH_FUNCTION),
+    GRID(OPENCL, Fast_length, LENGTH, 1, .assumes = ASSUMES_MATH_FUNCTION),
+    GRID(OPENCL, Fast_distance, DISTANCE, 2, .assumes = ASSUMES_MATH_FUNCTION),
+    GRID(OPENCL, Fast_normalize, NORMALIZE, 1, .assumes = ASSUMES_MATH_FUNCTION),
+};

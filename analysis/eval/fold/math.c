@@ -1,0 +1,249 @@
+/* The functions that devices approximate. They are computed as doubles and rounded once. */
+#include "analysis/eval/fold/table.h"
+
+#include <math.h>
+
+#define PI 3.14159265358979323846
+
+/* Where GLSL.std.450 gives no number, OpenCL.std gives a NaN, so only the first has guards. */
+
+static Lane undefined_if(Site *at, bool condition, const char *reason) {
+    return condition ? lane_undefined(at, reason) : (Lane){0};
+}
+
+static void unbounded_if(Site *at, bool condition) {
+    at->assumes |= condition ? ASSUMES_FLOAT_RANGE : 0;
+}
+
+static Lane guard_root(Site *at, const Lane *x) {
+    return undefined_if(at, x[0].real < 0, "the square root of a negative number");
+}
+
+/* Revisions of the specification differ on whether zero gives an infinity. */
+static Lane guard_inverse_root(Site *at, const Lane *x) {
+    unbounded_if(at, x[0].real == 0);
+    return guard_root(at, x);
+}
+
+static Lane guard_logarithm(Site *at, const Lane *x) {
+    unbounded_if(at, x[0].real == 0);
+    return undefined_if(at, x[0].real < 0, "the logarithm of a negative number");
+}
+
+static Lane guard_angle(Site *at, const Lane *x) {
+    unbounded_if(at, fabs(x[0].real) > PI * (1 + 0x1p-24));
+    return (Lane){0};
+}
+
+/* Vulkan builds the hyperbolic functions from exponentials, and their inverses from squares. */
+static Lane guard_hyperbolic(Site *at, const Lane *x) {
+    unbounded_if(at, fabs(x[0].real) > log(lane_root_of_largest(at)));
+    return (Lane){0};
+}
+
+static Lane guard_asinh(Site *at, const Lane *x) {
+    unbounded_if(at, fabs(x[0].real) > lane_root_of_largest(at));
+    return (Lane){0};
+}
+
+static Lane guard_acosh(Site *at, const Lane *x) {
+    unbounded_if(at, x[0].real > lane_root_of_largest(at));
+    return undefined_if(at, x[0].known && x[0].real < 1, "acosh of a number below 1");
+}
+
+static Lane guard_atanh(Site *at, const Lane *x) {
+    return undefined_if(at, fabs(x[0].real) >= 1, "atanh of a number that is not between -1 and 1");
+}
+
+static Lane guard_arc(Site *at, const Lane *x) {
+    return undefined_if(at, fabs(x[0].real) > 1, "no angle has a sine or cosine beyond 1");
+}
+
+static Lane guard_atan2(Site *at, const Lane *x) {
+    unbounded_if(at, isinf(x[0].real) || isinf(x[1].real));
+    if (x[0].real == 0 && x[1].real < 0) /* that sign chooses between pi and -pi */
+        at->assumes |= ASSUMES_ZERO_SIGN;
+    return undefined_if(at, x[0].known && x[1].known && x[0].real == 0 && x[1].real == 0,
+                        "the angle of the point (0, 0)");
+}
+
+static Lane guard_power(Site *at, const Lane *x) {
+    unbounded_if(at, !isfinite(x[0].real) || !isfinite(x[1].real));
+    undefined_if(at, x[0].real < 0, "a power of a negative number");
+    return undefined_if(at, x[0].known && x[1].known && x[0].real == 0 && x[1].real <= 0,
+                        "zero to a power that is not positive");
+}
+
+static Lane guard_edges(Site *at, const Lane *x) {
+    return undefined_if(at, x[0].known && x[1].known && x[0].real >= x[1].real,
+                        "a smooth step whose first edge is not below its second");
+}
+
+static Lane smooth_step(Site *at, const Lane *x) {
+    double width = x[1].real - x[0].real, t = (x[2].real - x[0].real) / width;
+    double limit = lane_root_of_largest(at) * lane_root_of_largest(at);
+    unbounded_if(at, isnan(t) || width > limit || width < 1 / limit);
+    t = t < 0 ? 0 : t > 1 ? 1 : t;
+    return lane_real(at, t * t * (3 - 2 * t));
+}
+
+static double radians(double x) {
+    return x * (PI / 180);
+}
+
+static double degrees(double x) {
+    return x * (180 / PI);
+}
+
+static double reciprocal(double x) {
+    return 1 / x;
+}
+
+static double quotient(double x, double y) {
+    return x / y;
+}
+
+static double inverse_root(double x) {
+    return 1 / sqrt(x);
+}
+
+static double power_of_ten(double x) {
+    return pow(10, x);
+}
+
+static double positive_power(double x, double y) {
+    return exp2(y * log2(x));
+}
+
+/* Reduced exactly, so that whole multiples of pi give zero. */
+static double sin_pi(double x) {
+    double turn = remainder(x, 2), folded = fabs(turn) > 0.5 ? copysign(1, turn) - turn : turn;
+    return folded == 0 ? copysign(0, x) : sin(PI * folded);
+}
+
+static double cos_pi(double x) {
+    return sin(PI * (0.5 - fabs(remainder(x, 2))));
+}
+
+static double tan_pi(double x) {
+    return sin_pi(x) / cos_pi(x);
+}
+
+static double asin_pi(double x) {
+    return asin(x) / PI;
+}
+
+static double acos_pi(double x) {
+    return acos(x) / PI;
+}
+
+static double atan_pi(double x) {
+    return atan(x) / PI;
+}
+
+static double atan2_pi(double y, double x) {
+    return atan2(y, x) / PI;
+}
+
+static Lane whole_power(Site *at, const Lane *x) {
+    return lane_real(at, pow(x[0].real, (double)lane_signed(x[1])));
+}
+
+static Lane whole_root(Site *at, const Lane *x) {
+    bool is_odd = x[1].bits & 1;
+    if (!x[1].bits || (x[0].real < 0 && !is_odd))
+        return lane_real(at, NAN);
+    double root = pow(fabs(x[0].real), 1 / (double)lane_signed(x[1]));
+    return lane_real(at, is_odd ? copysign(root, x[0].real) : root);
+}
+
+#define APPROXIMATE(SET, name, ...) SET(name, __VA_ARGS__, .assumes = ASSUMES_MATH_FUNCTION)
+#define SHADER(name, ...) APPROXIMATE(GLSL, name, __VA_ARGS__)
+#define KERNEL(name, ...) APPROXIMATE(OPENCL, name, __VA_ARGS__)
+/* The half_ and native_ forms of one function. */
+#define FAST(name, ...) KERNEL(Half_##name, __VA_ARGS__), KERNEL(Native_##name, __VA_ARGS__)
+
+SemanticsTable fold_math_rows = {
+    SHADER(Radians, "f=f", .unary = radians),
+    SHADER(Degrees, "f=f", .unary = degrees),
+    SHADER(Sin, "f=f", .guard = guard_angle, .unary = sin),
+    SHADER(Cos, "f=f", .guard = guard_angle, .unary = cos),
+    SHADER(Tan, "f=f", .guard = guard_angle, .unary = tan),
+    SHADER(Asin, "f=f", .guard = guard_arc, .unary = asin),
+    SHADER(Acos, "f=f", .guard = guard_arc, .unary = acos),
+    SHADER(Atan, "f=f", .unary = atan),
+    SHADER(Atan2, "f=ff", .guard = guard_atan2, .binary = atan2),
+    SHADER(Sinh, "f=f", .guard = guard_hyperbolic, .unary = sinh),
+    SHADER(Cosh, "f=f", .guard = guard_hyperbolic, .unary = cosh),
+    SHADER(Tanh, "f=f", .guard = guard_hyperbolic, .unary = tanh),
+    SHADER(Asinh, "f=f", .guard = guard_asinh, .unary = asinh),
+    SHADER(Acosh, "f=f", .guard = guard_acosh, .unary = acosh),
+    SHADER(Atanh, "f=f", .guard = guard_atanh, .unary = atanh),
+    SHADER(Pow, "f=ff", .guard = guard_power, .binary = pow),
+    SHADER(Exp, "f=f", .unary = exp),
+    SHADER(Exp2, "f=f", .unary = exp2),
+    SHADER(Log, "f=f", .guard = guard_logarithm, .unary = log),
+    SHADER(Log2, "f=f", .guard = guard_logarithm, .unary = log2),
+    SHADER(Sqrt, "f=f", .guard = guard_root, .unary = sqrt),
+    SHADER(InverseSqrt, "f=f", .guard = guard_inverse_root, .unary = inverse_root),
+    SHADER(SmoothStep, "f=fff", .guard = guard_edges, .lane = smooth_step),
+
+    KERNEL(Radians, "f=f", .unary = radians),
+    KERNEL(Degrees, "f=f", .unary = degrees),
+    KERNEL(Sin, "f=f", .unary = sin),
+    KERNEL(Cos, "f=f", .unary = cos),
+    KERNEL(Tan, "f=f", .unary = tan),
+    KERNEL(Sinpi, "f=f", .unary = sin_pi),
+    KERNEL(Cospi, "f=f", .unary = cos_pi),
+    KERNEL(Tanpi, "f=f", .unary = tan_pi),
+    KERNEL(Asin, "f=f", .unary = asin),
+    KERNEL(Acos, "f=f", .unary = acos),
+    KERNEL(Atan, "f=f", .unary = atan),
+    KERNEL(Atan2, "f=ff", .binary = atan2),
+    KERNEL(Asinpi, "f=f", .unary = asin_pi),
+    KERNEL(Acospi, "f=f", .unary = acos_pi),
+    KERNEL(Atanpi, "f=f", .unary = atan_pi),
+    KERNEL(Atan2pi, "f=ff", .binary = atan2_pi),
+    KERNEL(Sinh, "f=f", .unary = sinh),
+    KERNEL(Cosh, "f=f", .unary = cosh),
+    KERNEL(Tanh, "f=f", .unary = tanh),
+    KERNEL(Asinh, "f=f", .unary = asinh),
+    KERNEL(Acosh, "f=f", .unary = acosh),
+    KERNEL(Atanh, "f=f", .unary = atanh),
+    KERNEL(Pow, "f=ff", .binary = pow),
+    KERNEL(Powr, "f=ff", .binary = positive_power),
+    KERNEL(Pown, "f=fj", .lane = whole_power),
+    KERNEL(Rootn, "f=fj", .lane = whole_root),
+    KERNEL(Exp, "f=f", .unary = exp),
+    KERNEL(Exp2, "f=f", .unary = exp2),
+    KERNEL(Exp10, "f=f", .unary = power_of_ten),
+    KERNEL(Expm1, "f=f", .unary = expm1),
+    KERNEL(Log, "f=f", .unary = log),
+    KERNEL(Log2, "f=f", .unary = log2),
+    KERNEL(Log10, "f=f", .unary = log10),
+    KERNEL(Log1p, "f=f", .unary = log1p),
+    KERNEL(Sqrt, "f=f", .unary = sqrt),
+    KERNEL(Rsqrt, "f=f", .unary = inverse_root),
+    KERNEL(Cbrt, "f=f", .unary = cbrt),
+    KERNEL(Hypot, "f=ff", .binary = hypot),
+    KERNEL(Erf, "f=f", .unary = erf),
+    KERNEL(Erfc, "f=f", .unary = erfc),
+    KERNEL(Tgamma, "f=f", .unary = tgamma),
+    KERNEL(Lgamma, "f=f", .unary = lgamma),
+    KERNEL(Smoothstep, "f=fff", .guard = guard_edges, .lane = smooth_step),
+
+    FAST(sin, "f=f", .unary = sin),
+    FAST(cos, "f=f", .unary = cos),
+    FAST(tan, "f=f", .unary = tan),
+    FAST(exp, "f=f", .unary = exp),
+    FAST(exp2, "f=f", .unary = exp2),
+    FAST(exp10, "f=f", .unary = power_of_ten),
+    FAST(log, "f=f", .unary = log),
+    FAST(log2, "f=f", .unary = log2),
+    FAST(log10, "f=f", .unary = log10),
+    FAST(sqrt, "f=f", .unary = sqrt),
+    FAST(rsqrt, "f=f", .unary = inverse_root),
+    FAST(recip, "f=f", .unary = reciprocal),
+    FAST(divide, "f=ff", .binary = quotient),
+    FAST(powr, "f=ff", .binary = positive_power),
+};

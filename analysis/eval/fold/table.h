@@ -1,0 +1,133 @@
+/* The rows that say what each instruction computes, and the scalars that they compute on.
+ * Private to the folder. */
+#pragma once
+#include "analysis/eval/fold/fold.h"
+#include "analysis/eval/wide.h"
+
+/* Longer vectors are not computed on. */
+enum { MAX_LANES = 16, MAX_OPERANDS = 4 };
+
+/* One scalar of an operand or a result. A zeroed Lane is unknown. */
+typedef struct Lane {
+    uint64_t bits;
+    double real; /* of a float */
+    Assumes assumes;
+    NumberFormat format;
+    bool known;
+} Lane;
+
+/* The instruction being folded, and what has been found about the scalar in hand. */
+typedef struct Site {
+    Arena *arena;
+    const Operation *operation;
+    const struct Semantics *row;
+    Mode mode;
+    NumberFormat format; /* of the result's scalar */
+    unsigned member;     /* of a result that is a pair */
+    Assumes assumes;
+    bool inexact;          /* a step was rounded */
+    const char *undefined; /* the first reason found; it ends the fold */
+} Site;
+
+typedef Lane LaneFunction(Site *at, const Lane *x);
+
+enum {
+    LAW_COMMUTES = 1 << 0,
+    LAW_MOVES = 1 << 1,           /* it only moves bits, so float controls do not touch it */
+    LAW_KEEPS_DENORMALS = 1 << 2, /* Vulkan makes it respect DenormPreserve */
+    LAW_MODULAR = 1 << 3,         /* low bits of the result depend only on low bits of operands */
+};
+
+/* A row has either `whole`, or a signature and one of `lane`, `unary` and `binary`. */
+typedef struct Semantics {
+    /* A letter for the result, or for each member of a pair, then '=', then one for each operand:
+     *   i  integers of one width     j  integers of any width    k  one integer for all lanes
+     *   f  floats of one format      g  floats of any format     s  one `f` for all lanes
+     *   b  booleans                  n  integers or floats, of the width of the result */
+    const char *signature;
+    /* Runs first, on operands that may be unknown. It may find the result, or call it undefined. */
+    LaneFunction *guard;
+    LaneFunction *lane;
+    double (*unary)(double);
+    double (*binary)(double, double);
+    /* Checks its own operands' types; there are `arity` of them, or any number if that is 0. */
+    const Value *(*whole)(Site *at);
+    uint8_t arity;
+    uint8_t laws;
+    uint8_t variant; /* tells apart the rows that share a function */
+    Assumes assumes; /* of every result */
+} Semantics;
+
+/* Tables are indexed by slot: early core opcodes, the two sets, then a few later opcodes. */
+enum {
+    SLOT_GLSL = 208,
+    SLOT_OPENCL = SLOT_GLSL + 88,
+    SLOT_LATE = SLOT_OPENCL + 208,
+    SLOT_COPY_LOGICAL = SLOT_LATE + SpvOpCompositeConstructReplicateEXT - SpvOpFmaKHR + 1,
+    SLOT_COUNT,
+};
+
+#define ROW(slot, ...)                                                                             \
+    [slot] = &(const Semantics) {                                                                  \
+        __VA_ARGS__                                                                                \
+    }
+#define CORE(name, ...) ROW(SpvOp##name, __VA_ARGS__)
+#define LATE(name, ...) ROW(SLOT_LATE + SpvOp##name - SpvOpFmaKHR, __VA_ARGS__)
+#define GLSL(name, ...) ROW(SLOT_GLSL + GLSLstd450##name, __VA_ARGS__)
+#define OPENCL(name, ...) ROW(SLOT_OPENCL + OpenCLstd_##name, __VA_ARGS__)
+
+typedef const Semantics *const SemanticsTable[SLOT_COUNT];
+extern SemanticsTable fold_integer_rows, fold_bits_rows, fold_float_rows, fold_math_rows,
+    fold_convert_rows, fold_composite_rows, fold_linear_rows;
+
+/* Null for an instruction without a row. */
+const Semantics *fold_semantics(Code code);
+/* Folds a row that has a signature. */
+const Value *fold_lanes(Site *at);
+
+/* Lanes */
+
+/* Component `index` of an operand that is a vector, or the operand if it is a scalar. */
+Lane lane_read(const Value *value, uint32_t index);
+/* Makes the scalar in hand rest on an operand, and applies the float controls to that. */
+void lane_use(Site *at, Lane operand);
+/* Starts on the next scalar of the result. */
+void lane_begin(Site *at, NumberFormat format);
+/* The scalar in hand, as a value. */
+const Value *lane_finish(Site *at, const Type *type, Lane result);
+/* A vector of `parts`, or the first of them if the type is a scalar. */
+const Value *lane_gather(Site *at, const Type *type, const Value *const *parts);
+
+static inline Lane lane_bits(uint64_t bits) {
+    return (Lane){.bits = bits, .known = true};
+}
+
+static inline int64_t lane_signed(Lane lane) {
+    return number_signed(lane.bits, lane.format.width);
+}
+
+/* Gives an unknown lane. */
+Lane lane_undefined(Site *at, const char *reason);
+
+static inline Wide lane_wide(Lane lane, bool is_signed) {
+    return is_signed ? (Wide)lane_signed(lane) : (Wide)lane.bits;
+}
+
+/* The integer nearest to `value` that has the result's width. */
+Wide lane_clamp(const Site *at, Wide value, bool is_signed);
+
+/* Floats. Each Lane below is rounded to the result's format, under the float controls. */
+
+/* `error` has the sign of what `value`, the nearest double, lacks of the true result. */
+Lane lane_round(Site *at, double value, double error);
+Lane lane_real(Site *at, double value);
+Lane lane_add(Site *at, double a, double b);
+Lane lane_multiply(Site *at, double a, double b);
+/* Adds in order, and is `inexact` if any order would be. */
+Lane lane_sum(Site *at, const double *terms, uint32_t count);
+/* The result of a formula whose steps a device may reorder or fuse. */
+Lane lane_formula(Site *at, Lane result);
+/* Whether the 16 bits that RelaxedPrecision may compute with hold this float. */
+bool lane_fits_relaxed(double value);
+/* The largest value whose square the result's format surely holds. */
+double lane_root_of_largest(const Site *at);

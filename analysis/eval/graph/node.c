@@ -1,0 +1,378 @@
+#include "analysis/eval/graph/node.h"
+
+#include "analysis/base/map.h"
+#include "analysis/eval/graph/known_bits.h"
+#include "analysis/eval/rules/rules.h"
+
+#include <assert.h>
+
+enum { MAX_RULE_DEPTH = 6, FIRST_BUCKETS = 16, FEW_OPERANDS = 8, FEW_NODES = 6 };
+
+/* Set in the hash of every node that is in the table. */
+#define INTERNED (UINT32_C(1) << 31)
+
+static void start(Graph *graph) {
+    if (graph->nodes.count)
+        return;
+    array_extend_to(&graph->nodes, 1);
+    array_extend_to(&graph->details, 1);
+    array_extend_to(&graph->words, 1);
+    array_extend_to(&graph->constants.buckets, FIRST_BUCKETS);
+    array_extend_to(&graph->expressions.buckets, FIRST_BUCKETS);
+}
+
+static NodeRef *bucket_of(const NodeTable *table, uint32_t hash) {
+    return &table->buckets.items[hash & (table->buckets.count - 1)];
+}
+
+/* Null if the node is not interned. */
+static NodeTable *table_of(Graph *graph, const Node *node) {
+    if (!node->hash)
+        return NULL;
+    return node->code == NODE_CONSTANT ? &graph->constants : &graph->expressions;
+}
+
+/* Newer nodes go first in a bucket, so that a rewind only ever takes off the first. */
+static void enter(Graph *graph, NodeTable *table, NodeRef ref) {
+    Node *node = &graph->nodes.items[ref];
+    node->chain = *bucket_of(table, node->hash);
+    *bucket_of(table, node->hash) = ref;
+}
+
+static void grow(Graph *graph, NodeTable *table) {
+    uint32_t size = table->buckets.count * 4;
+    table->buckets.count = 0;
+    array_extend_to(&table->buckets, size);
+    for (NodeRef ref = 1; ref < graph->nodes.count; ref++)
+        if (table_of(graph, node_at(graph, ref)) == table)
+            enter(graph, table, ref);
+}
+
+static NodeRef add(Graph *graph, Node node) {
+    NodeRef ref = graph->nodes.count;
+    node.number = ref;
+    array_push(&graph->nodes, node);
+    NodeTable *table = table_of(graph, &node);
+    if (table && ++table->count > table->buckets.count)
+        grow(graph, table);
+    else if (table)
+        enter(graph, table, ref);
+    return ref;
+}
+
+NodeRef node_opaque(Graph *graph, const Type *type, uint32_t origin, const Value *value) {
+    start(graph);
+    return add(graph, (Node){.type = type, .value = value, .code = NODE_OPAQUE, .origin = origin});
+}
+
+NodeRef node_constant(Graph *graph, const Value *value) {
+    if (!value_is_exact(value))
+        return node_opaque(graph, value ? value->type : NULL, 0, value);
+    start(graph);
+    uint32_t hash = value_hash(value) | INTERNED;
+    for (NodeRef ref = *bucket_of(&graph->constants, hash); ref; ref = node_at(graph, ref)->chain) {
+        const Node *node = node_at(graph, ref);
+        if (node->value == value || (node->hash == hash && value_equal(node->value, value)))
+            return ref;
+    }
+    return add(graph,
+               (Node){.type = value->type, .value = value, .code = NODE_CONSTANT, .hash = hash});
+}
+
+/* Constants go last, as people write them. */
+static bool goes_after(const Graph *graph, NodeRef a, NodeRef b) {
+    bool a_is_constant = node_at(graph, a)->code == NODE_CONSTANT;
+    bool b_is_constant = node_at(graph, b)->code == NODE_CONSTANT;
+    return a_is_constant != b_is_constant ? a_is_constant : a > b;
+}
+
+/* Writes the expression's words just past the graph's, and describes the node that it would be. */
+static Node draft(Graph *graph, const Expression *expression) {
+    assert(expression->arg_count <= UINT16_MAX && expression->literal_count <= UINT16_MAX);
+    U32Array *pool = &graph->words;
+    uint32_t count = expression->arg_count + expression->literal_count;
+    uint32_t *outgrown = NULL; /* the expression may point into it */
+    if (pool->count + count > pool->capacity) {
+        outgrown = pool->items;
+        pool->items = array_grow(NULL, &pool->capacity, pool->count + count, sizeof *outgrown);
+        memcpy(pool->items, outgrown, pool->count * sizeof *outgrown);
+    }
+    uint32_t *words = pool->items + pool->count;
+    Node node = {.type = expression->type,
+                 .code = expression->code,
+                 .mode = expression->mode,
+                 .words = pool->count,
+                 .arg_count = (uint16_t)expression->arg_count,
+                 .literal_count = (uint16_t)expression->literal_count};
+    for (uint32_t i = 0; i < node.arg_count; i++) {
+        words[i] = node_at(graph, expression->args[i])->number;
+        if (node_at(graph, words[i])->origin > node.origin)
+            node.origin = node_at(graph, words[i])->origin;
+    }
+    for (uint32_t i = 0; i < node.literal_count; i++)
+        words[node.arg_count + i] = expression->literals[i];
+    free(outgrown);
+
+    if (node.arg_count >= 2 && goes_after(graph, words[0], words[1]) && fold_commutes(node.code)) {
+        NodeRef first = words[0];
+        words[0] = words[1];
+        words[1] = first;
+    }
+    uint64_t digest = map_pair(node.code, node.mode + (node.type ? node.type->id : 0));
+    for (uint32_t i = 0; i < count; i++)
+        digest = digest * UINT64_C(0x100000001B3) + words[i];
+    node.hash = map_mix(count, digest) | INTERNED;
+    return node;
+}
+
+static bool is_same(const Graph *graph, const Node *node, const Node *wanted) {
+    const uint32_t *words = graph->words.items;
+    return node->hash == wanted->hash && node->code == wanted->code && node->type == wanted->type &&
+           node->mode == wanted->mode && node->arg_count == wanted->arg_count &&
+           node->literal_count == wanted->literal_count &&
+           !memcmp(words + node->words, words + wanted->words,
+                   ((size_t)node->arg_count + node->literal_count) * sizeof *words);
+}
+
+/* A node is newer than its arguments, and mostly only a few nodes are. Those are in the cache, and
+ * the table of a big function is not. */
+static NodeRef find(const Graph *graph, const Node *wanted) {
+    const NodeRef *args = graph->words.items + wanted->words;
+    NodeRef newest = 0, last = graph->nodes.count - 1;
+    for (uint32_t i = 0; i < wanted->arg_count; i++)
+        newest = args[i] > newest ? args[i] : newest;
+    bool scans = last - newest <= FEW_NODES;
+    for (NodeRef ref = scans ? last : *bucket_of(&graph->expressions, wanted->hash); ref > newest;
+         ref = scans ? ref - 1 : node_at(graph, ref)->chain)
+        if (is_same(graph, node_at(graph, ref), wanted))
+            return ref;
+    return 0;
+}
+
+static NodeRef commit(Graph *graph, Node node) {
+    graph->words.count += (uint32_t)node.arg_count + node.literal_count;
+    return add(graph, node);
+}
+
+static NodeDetail *detail_of(Graph *graph, NodeRef ref) {
+    if (!node_at(graph, ref)->detail) {
+        graph->nodes.items[ref].detail = graph->details.count;
+        array_push(&graph->details, (NodeDetail){0});
+    }
+    return &graph->details.items[node_at(graph, ref)->detail];
+}
+
+/* True if that makes the node a constant. */
+static bool learn_value(Graph *graph, NodeRef ref, const Value *value) {
+    graph->nodes.items[ref].value = value;
+    if (!value_is_exact(value))
+        return false;
+    NodeRef constant = node_constant(graph, value);
+    graph->nodes.items[ref].number = constant;
+    return true;
+}
+
+/* True if that makes the node a constant. */
+static bool learn_bits(Graph *graph, NodeRef ref) {
+    const Type *type = node_at(graph, ref)->type, *lane = type_lane(type);
+    if (!type_is(lane, TYPE_INT))
+        return false;
+    KnownBits bits = known_bits_infer(graph, ref);
+    if (!bits.zeros && !bits.ones)
+        return false;
+    detail_of(graph, ref)->bits = bits;
+    if (~(bits.zeros | bits.ones) & number_mask(lane->format.width))
+        return false;
+    const Value *value = value_scalar(&graph->arena, lane, bits.ones, 0);
+    return learn_value(graph, ref,
+                       type == lane ? value : value_repeated(&graph->arena, type, value));
+}
+
+static void learn_simpler(Graph *graph, NodeRef ref) {
+    if (!graph->rules || graph->depth >= MAX_RULE_DEPTH)
+        return;
+    graph->depth++;
+    Simpler simpler = rules_simplify(graph, ref);
+    graph->depth--;
+    if (!simpler.node)
+        return;
+    detail_of(graph, ref)->simpler = simpler;
+    Node *node = &graph->nodes.items[ref];
+    const Node *other = node_at(graph, node_at(graph, simpler.node)->number);
+    if (!simpler.assumes)
+        node->number = other->number;
+    if (other->value && (!node->value || (!simpler.assumes && other->code == NODE_CONSTANT)))
+        node->value = value_assuming(&graph->arena, other->value, simpler.assumes);
+}
+
+int64_t node_index(const Value *value) {
+    if (!value_is_scalar(value) || value->type->kind != TYPE_INT)
+        return -1;
+    int64_t index = number_signed(value->bits, value->type->format.width);
+    return index < 0 || index > INT32_MAX ? -1 : index;
+}
+
+static bool is_dynamic_access(Code code) {
+    return code == NODE_INSERT_DYNAMIC || code == NODE_EXTRACT_DYNAMIC;
+}
+
+bool node_can_fold(Code code) {
+    return fold_is_pure(code) || is_dynamic_access(code);
+}
+
+static Folded fold_dynamic_access(Arena *arena, Operation operation) {
+    bool inserts = operation.code == NODE_INSERT_DYNAMIC;
+    uint32_t literals[TYPE_MAX_DEPTH], leading = inserts ? 2 : 1;
+    Assumes assumes = 0;
+    for (uint32_t i = leading; i < operation.count; i++) {
+        int64_t index = node_index(operation.values[i]);
+        if (index < 0)
+            return (Folded){0};
+        literals[operation.literal_count++] = (uint32_t)index;
+        assumes |= operation.values[i]->assumes;
+    }
+    operation.code = inserts ? SpvOpCompositeInsert : SpvOpCompositeExtract;
+    operation.count = leading;
+    operation.literals = literals;
+    return (Folded){.value = value_assuming(arena, fold(arena, &operation).value, assumes)};
+}
+
+Folded node_fold(const Graph *graph, Arena *arena, NodeRef ref, const Value *const *values) {
+    const Node *node = node_at(graph, ref);
+    const Type *few_types[FEW_OPERANDS];
+    const Value *few_values[FEW_OPERANDS];
+    bool is_few = node->arg_count <= FEW_OPERANDS;
+    Arena scratch = {0};
+    const Type **types = is_few ? few_types : ARENA_NEW(&scratch, const Type *, node->arg_count);
+    const Value **own = is_few ? few_values : ARENA_NEW(&scratch, const Value *, node->arg_count);
+    for (uint32_t i = 0; i < node->arg_count; i++) {
+        const Node *arg = node_at(graph, node_args(graph, ref)[i]);
+        types[i] = arg->type;
+        own[i] = arg->value;
+    }
+    Operation operation = {.code = node->code,
+                           .mode = node->mode,
+                           .type = node->type,
+                           .count = node->arg_count,
+                           .literal_count = node->literal_count,
+                           .types = types,
+                           .values = values ? values : own,
+                           .literals = node_literals(graph, ref)};
+    Folded folded = is_dynamic_access(node->code) ? fold_dynamic_access(arena, operation)
+                                                  : fold(arena, &operation);
+    if (!is_few)
+        arena_free(&scratch);
+    return folded;
+}
+
+/* The comparison that says the same of swapped operands, or 0. */
+static Code mirror_of(Code code) {
+    static const Code pairs[][2] = {
+        {SpvOpULessThan, SpvOpUGreaterThan},
+        {SpvOpSLessThan, SpvOpSGreaterThan},
+        {SpvOpULessThanEqual, SpvOpUGreaterThanEqual},
+        {SpvOpSLessThanEqual, SpvOpSGreaterThanEqual},
+        {SpvOpFOrdLessThan, SpvOpFOrdGreaterThan},
+        {SpvOpFUnordLessThan, SpvOpFUnordGreaterThan},
+        {SpvOpFOrdLessThanEqual, SpvOpFOrdGreaterThanEqual},
+        {SpvOpFUnordLessThanEqual, SpvOpFUnordGreaterThanEqual},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (pairs[i][0] == code || pairs[i][1] == code)
+            return pairs[i][pairs[i][0] == code];
+    return 0;
+}
+
+/* Gives `a > b` the number of an earlier `b < a`. Each keeps the form in which it was written. */
+static void learn_mirror(Graph *graph, NodeRef ref) {
+    const Node *node = node_at(graph, ref);
+    Code mirror = type_is(type_lane(node->type), TYPE_BOOL) ? mirror_of(node->code) : 0;
+    if (!mirror || node->arg_count != 2 || node->number != ref)
+        return;
+    const NodeRef swapped[] = {node_args(graph, ref)[1], node_args(graph, ref)[0]};
+    Node wanted = draft(graph, &(Expression){mirror, node->mode, node->type, swapped, NULL, 2, 0});
+    NodeRef other = find(graph, &wanted);
+    if (other)
+        graph->nodes.items[ref].number = node_at(graph, other)->number;
+}
+
+NodeRef node_apply(Graph *graph, const Expression *expression) {
+    start(graph);
+    Node wanted = draft(graph, expression);
+    NodeRef ref = find(graph, &wanted);
+    if (ref)
+        return ref;
+    ref = commit(graph, wanted);
+    if (!node_can_fold(wanted.code))
+        return ref;
+    Folded folded = node_fold(graph, &graph->arena, ref, NULL);
+    if (folded.undefined)
+        detail_of(graph, ref)->undefined = folded.undefined;
+    else if (!learn_value(graph, ref, folded.value) && !is_dynamic_access(wanted.code) &&
+             !learn_bits(graph, ref))
+        learn_simpler(graph, ref);
+    learn_mirror(graph, ref);
+    return ref;
+}
+
+NodeRef node_intern(Graph *graph, const Expression *expression, uint32_t origin,
+                    const Value *value) {
+    start(graph);
+    Node wanted = draft(graph, expression);
+    NodeRef ref = find(graph, &wanted);
+    if (ref)
+        return ref;
+    if (origin > wanted.origin)
+        wanted.origin = origin;
+    ref = commit(graph, wanted);
+    if (!learn_value(graph, ref, value) && wanted.code == NODE_JOIN)
+        learn_bits(graph, ref);
+    return ref;
+}
+
+NodeRef node_carried(Graph *graph, NodeRef entry, uint32_t header, const Value *value) {
+    const uint32_t unknown = 0;
+    Node node = draft(graph, &(Expression){.code = NODE_CARRIED,
+                                           .type = node_at(graph, entry)->type,
+                                           .args = &entry,
+                                           .arg_count = 1,
+                                           .literals = &unknown,
+                                           .literal_count = 1});
+    node.hash = 0;
+    node.origin = header;
+    node.value = value;
+    return commit(graph, node);
+}
+
+void node_close_carried(Graph *graph, NodeRef carried, NodeRef back) {
+    assert(node_at(graph, carried)->code == NODE_CARRIED);
+    graph->words.items[node_at(graph, carried)->words + 1] = back;
+}
+
+GraphMark graph_mark(const Graph *graph) {
+    return (GraphMark){graph->arena.used, graph->nodes.count, graph->details.count,
+                       graph->words.count};
+}
+
+void graph_rewind(Graph *graph, GraphMark mark) {
+    while (graph->nodes.count > mark.nodes) {
+        const Node *node = &graph->nodes.items[--graph->nodes.count];
+        NodeTable *table = table_of(graph, node);
+        if (table) {
+            *bucket_of(table, node->hash) = node->chain;
+            table->count--;
+        }
+    }
+    graph->details.count = mark.details;
+    graph->words.count = mark.words;
+    arena_rewind(&graph->arena, mark.arena);
+}
+
+void graph_free(Graph *graph) {
+    arena_free(&graph->arena);
+    array_free(&graph->nodes);
+    array_free(&graph->details);
+    array_free(&graph->words);
+    array_free(&graph->constants.buckets);
+    array_free(&graph->expressions.buckets);
+}

@@ -1,0 +1,200 @@
+/* Comparisons that the bounds of their operands decide: the limits of the type, known bits, and
+ * the constants of a clamp, a minimum, a maximum or a modulo. */
+#include "analysis/eval/graph/known_bits.h"
+#include "analysis/eval/rules/rule.h"
+#include "analysis/eval/rules/rule_typing.h"
+
+#include <math.h>
+
+/* How two numbers can relate, as a set. */
+enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
+
+typedef enum { ORDER_NONE, ORDER_UNSIGNED, ORDER_SIGNED, ORDER_FLOAT } Order;
+
+typedef struct Comparison {
+    Order order; /* none where signedness does not matter */
+    unsigned true_if;
+} Comparison;
+
+/* By opcode, from OpIEqual. */
+static const Comparison comparisons[] = {
+    {ORDER_NONE, EQUAL},
+    {ORDER_NONE, LESS | GREATER},
+    {ORDER_UNSIGNED, GREATER},
+    {ORDER_SIGNED, GREATER},
+    {ORDER_UNSIGNED, GREATER | EQUAL},
+    {ORDER_SIGNED, GREATER | EQUAL},
+    {ORDER_UNSIGNED, LESS},
+    {ORDER_SIGNED, LESS},
+    {ORDER_UNSIGNED, LESS | EQUAL},
+    {ORDER_SIGNED, LESS | EQUAL},
+    {ORDER_FLOAT, EQUAL},
+    {ORDER_FLOAT, EQUAL | UNORDERED},
+    {ORDER_FLOAT, LESS | GREATER},
+    {ORDER_FLOAT, LESS | GREATER | UNORDERED},
+    {ORDER_FLOAT, LESS},
+    {ORDER_FLOAT, LESS | UNORDERED},
+    {ORDER_FLOAT, GREATER},
+    {ORDER_FLOAT, GREATER | UNORDERED},
+    {ORDER_FLOAT, LESS | EQUAL},
+    {ORDER_FLOAT, LESS | EQUAL | UNORDERED},
+    {ORDER_FLOAT, GREATER | EQUAL},
+    {ORDER_FLOAT, GREATER | EQUAL | UNORDERED},
+};
+
+/* Instructions whose operands bound their result. The bounds are sets of operands. */
+typedef struct Limiter {
+    Code code;
+    Order order;
+    unsigned lower, upper;
+} Limiter;
+
+static const Limiter limiters[] = {
+    {CODE_GLSL(GLSLstd450UClamp), ORDER_UNSIGNED, 1 << 1, 1 << 2},
+    {CODE_GLSL(GLSLstd450SClamp), ORDER_SIGNED, 1 << 1, 1 << 2},
+    {CODE_GLSL(GLSLstd450FClamp), ORDER_FLOAT, 1 << 1, 1 << 2},
+    {CODE_GLSL(GLSLstd450NClamp), ORDER_FLOAT, 1 << 1, 1 << 2},
+    {CODE_GLSL(GLSLstd450UMin), ORDER_UNSIGNED, 0, 3},
+    {CODE_GLSL(GLSLstd450SMin), ORDER_SIGNED, 0, 3},
+    {CODE_GLSL(GLSLstd450FMin), ORDER_FLOAT, 0, 3},
+    {CODE_GLSL(GLSLstd450NMin), ORDER_FLOAT, 0, 3},
+    {CODE_GLSL(GLSLstd450UMax), ORDER_UNSIGNED, 3, 0},
+    {CODE_GLSL(GLSLstd450SMax), ORDER_SIGNED, 3, 0},
+    {CODE_GLSL(GLSLstd450FMax), ORDER_FLOAT, 3, 0},
+    {CODE_GLSL(GLSLstd450NMax), ORDER_FLOAT, 3, 0},
+    {SpvOpUMod, ORDER_UNSIGNED, 0, 1 << 1},
+};
+
+/* Bounds are ranks: unsigned numbers that sort as the values do, with both zeros at `sign`. */
+typedef struct Bounds {
+    uint64_t low, high;
+    bool may_be_nan;
+} Bounds;
+
+typedef struct Lane {
+    Site *site;
+    uint32_t index;
+    Order order;
+    NumberFormat format;
+    uint64_t sign;
+} Lane;
+
+static bool rank_of(const Lane *lane, NodeRef node, uint64_t *rank) {
+    uint64_t bits = 0;
+    if (!site_lane(lane->site, node, lane->index, &bits))
+        return false;
+    if (lane->order != ORDER_FLOAT) {
+        *rank = lane->order == ORDER_SIGNED ? bits ^ lane->sign : bits;
+        return true;
+    }
+    uint64_t magnitude = bits & ~lane->sign;
+    *rank = bits & lane->sign ? lane->sign - magnitude : lane->sign + magnitude;
+    /* NaN has no rank, and a device may take a denormal for zero. */
+    return !isnan(number_to_double(lane->format, bits)) && !number_is_denormal(lane->format, bits);
+}
+
+static Bounds bounds_of_bits(const Lane *lane, NodeRef node) {
+    KnownBits known = known_bits_of(lane->site->graph, node);
+    uint64_t maybe = ~known.zeros & number_mask(lane->format.width);
+    if (lane->order != ORDER_SIGNED)
+        return (Bounds){known.ones, maybe, lane->order == ORDER_FLOAT};
+    return (Bounds){(known.ones & ~lane->sign) | (known.zeros & lane->sign),
+                    (maybe & ~lane->sign) | (~known.ones & lane->sign), false};
+}
+
+static void narrow(const Lane *lane, NodeRef node, const Limiter *limiter, Bounds *bounds) {
+    Site *site = lane->site;
+    for (uint32_t i = 0; i < node_at(site->graph, node)->arg_count; i++) {
+        uint64_t rank = 0;
+        if (!((limiter->lower | limiter->upper) >> i & 1) ||
+            !rank_of(lane, site_arg(site, node, i), &rank))
+            continue;
+        rank -= limiter->code == SpvOpUMod; /* below its divisor */
+        if (limiter->lower >> i & 1 && rank > bounds->low)
+            bounds->low = rank;
+        if (limiter->upper >> i & 1 && rank < bounds->high)
+            bounds->high = rank;
+    }
+}
+
+static Bounds bounds_of(const Lane *lane, NodeRef node) {
+    Site *site = lane->site;
+    uint64_t rank = 0;
+    if (rank_of(lane, node, &rank))
+        return (Bounds){rank, rank, false};
+    Bounds bounds = bounds_of_bits(lane, node);
+    Code code = node_at(site->graph, node)->code;
+    if (code == CODE_GLSL(GLSLstd450FAbs) && typing_node_fits(site->graph, node))
+        bounds.low = lane->sign;
+    if (code < CODE_GLSL(0) && code != SpvOpUMod)
+        return bounds;
+    for (size_t i = 0; i < COUNT_OF(limiters); i++)
+        if (limiters[i].code == code && limiters[i].order == lane->order &&
+            typing_node_fits(site->graph, node) && site_enter(site, node))
+            narrow(lane, node, &limiters[i], &bounds);
+    return bounds;
+}
+
+static unsigned relations_in_order(const Lane *lane, NodeRef left, NodeRef right) {
+    Bounds a = bounds_of(lane, left);
+    Bounds b = bounds_of(lane, right);
+    return (a.low < b.high ? LESS : 0) | (a.high > b.low ? GREATER : 0) |
+           (a.low <= b.high && b.low <= a.high ? EQUAL : 0) |
+           (a.may_be_nan || b.may_be_nan ? UNORDERED : 0);
+}
+
+static unsigned relations(Lane lane, NodeRef left, NodeRef right) {
+    if (left == right)
+        return lane.order == ORDER_FLOAT ? EQUAL | UNORDERED : EQUAL;
+    if (lane.order != ORDER_NONE)
+        return relations_in_order(&lane, left, right);
+    KnownBits a = known_bits_of(lane.site->graph, left);
+    KnownBits b = known_bits_of(lane.site->graph, right);
+    if (a.ones & b.zeros || a.zeros & b.ones)
+        return LESS | GREATER;
+    for (lane.order = ORDER_UNSIGNED; lane.order <= ORDER_SIGNED; lane.order++)
+        if (!(relations_in_order(&lane, left, right) & EQUAL))
+            return LESS | GREATER;
+    return LESS | EQUAL | GREATER;
+}
+
+static Simpler compare_bounds(Site *site) {
+    const Node *node = node_at(site->graph, site->node);
+    uint32_t lanes = type_lane_count(node->type);
+    if (lanes > RULE_MAX_LANES || !typing_node_fits(site->graph, site->node))
+        return (Simpler){0};
+    Comparison comparison = comparisons[node->code - SpvOpIEqual];
+    NodeRef left = site_arg(site, site->node, 0);
+    NodeRef right = site_arg(site, site->node, 1);
+    NumberFormat format = site_type(site, left)->format;
+    Lane lane = {site, 0, comparison.order, format, UINT64_C(1) << (format.width - 1)};
+    uint64_t bits[RULE_MAX_LANES] = {0};
+    for (; lane.index < lanes; lane.index++) {
+        unsigned possible = relations(lane, left, right);
+        unsigned holds = possible & comparison.true_if;
+        unsigned fails = possible & ~comparison.true_if;
+        if (holds && fails) {
+            /* Comparing a float with itself is how programs ask whether it is NaN. */
+            if (left == right || (holds != UNORDERED && fails != UNORDERED))
+                return (Simpler){0};
+            site->assumes |= ASSUMES_FAST_MATH;
+            holds &= ~(unsigned)UNORDERED;
+        }
+        bits[lane.index] = holds != 0;
+    }
+    return site_constant(site, rule_lanes(&site->graph->arena, node->type, bits));
+}
+
+static const Rule rows[] = {
+    {"integer-bounds",
+     "IEqual INotEqual UGreaterThan SGreaterThan UGreaterThanEqual SGreaterThanEqual ULessThan "
+     "SLessThan ULessThanEqual SLessThanEqual",
+     .function = compare_bounds},
+    {"float-bounds",
+     "FOrdEqual FUnordEqual FOrdNotEqual FUnordNotEqual FOrdLessThan FUnordLessThan "
+     "FOrdGreaterThan FUnordGreaterThan FOrdLessThanEqual FUnordLessThanEqual "
+     "FOrdGreaterThanEqual FUnordGreaterThanEqual",
+     .function = compare_bounds},
+};
+
+const RuleTable rules_bounds = {rows, COUNT_OF(rows)};

@@ -1,0 +1,87 @@
+/* The rows of the rule tables, and what their functions are written against.
+ *
+ * A pattern is an instruction in parentheses, named without "Op". A letter binds any operand, and
+ * "#a" one whose value is wholly known. Numbers, "true", "false", "min" and "max" (signed) match
+ * that value in every lane, and "zero" a float zero of either sign. Commuted operands match too.
+ *
+ * A result is a letter, a constant or one instruction. Brackets are folded lane by lane; in them
+ * "width" is the number of bits, [Ones x] and [MaybeOnes x] are the bits that any operand must and
+ * may have, and [IsPowerOfTwo a] tests a float. Every bracket of `when` must be true. */
+#pragma once
+#include "analysis/eval/graph/node.h"
+
+/* Rows leave out the fields that they do not need. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
+/* The most components that a vector can have and still be simplified. */
+enum { RULE_MAX_LANES = 16 };
+
+/* One attempt on one node. */
+typedef struct Site {
+    Graph *graph;
+    NodeRef node;
+    Mode mode;       /* of every instruction looked through */
+    Assumes assumes; /* of the row, and of every value read */
+    bool exact_only; /* an answer that assumes something is of no use */
+} Site;
+
+/* A row that assumes nothing gives the same bits wherever its pattern is defined, any NaN standing
+ * for another. Unless its result is a constant it is also defined nowhere else, because equal value
+ * numbers let either instruction replace the other. */
+typedef struct Rule {
+    const char *name;
+    const char *pattern; /* with a function: the opcodes to call it for, or "*" */
+    const char *result;
+    const char *when;
+    Assumes assumes;
+    Simpler (*function)(Site *site);
+    const char *over; /* with a function: an opcode that one operand must have */
+} Rule;
+
+typedef struct RuleTable {
+    const Rule *items;
+    uint32_t count;
+} RuleTable;
+
+extern const RuleTable rules_integer, rules_bitwise, rules_float, rules_logic, rules_bounds,
+    rules_select, rules_conversion, rules_composite, rules_vector;
+
+/* The rows of all tables, in the order in which they are tried. Null past the last. */
+const Rule *rule_at(const RuleBook *book, uint32_t row);
+/* What that row alone makes of a node. */
+Simpler rule_try(Graph *graph, uint32_t row, NodeRef node);
+
+/* Notes that the answer looks through this instruction. False if it must not. */
+bool site_enter(Site *site, NodeRef node);
+/* Reads one lane of a scalar or vector; a scalar stands for every lane. False if it is unknown. */
+bool site_lane(Site *site, NodeRef node, uint32_t lane, uint64_t *bits);
+
+/* The answers. Each gives none where the type does not fit, or the modes forbid it. */
+Simpler site_copy(Site *site, NodeRef node);
+Simpler site_constant(Site *site, const Value *value);
+/* The expression's type and mode are filled in. */
+Simpler site_instruction(Site *site, Expression expression);
+/* The part of `whole` at these indices, or all of it if there are none. */
+Simpler site_extract(Site *site, NodeRef whole, const uint32_t *path, uint32_t depth);
+
+static inline const Type *site_type(const Site *site, NodeRef node) {
+    return node_at(site->graph, node)->type;
+}
+
+/* Whether the node is this instruction, with this many id operands. */
+static inline bool site_is(const Site *site, NodeRef node, Code code, uint32_t arg_count) {
+    const Node *found = node_at(site->graph, node);
+    return found->code == code && found->arg_count == arg_count;
+}
+
+static inline NodeRef site_arg(const Site *site, NodeRef node, uint32_t index) {
+    return node_args(site->graph, node)[index];
+}
+
+static inline bool rule_is_known(const Graph *graph, NodeRef node) {
+    const Value *value = node_at(graph, node)->value;
+    return value && value->complete;
+}
+
+/* A scalar or a vector, from the bits of its lanes. */
+const Value *rule_lanes(Arena *arena, const Type *type, const uint64_t bits[RULE_MAX_LANES]);

@@ -1,0 +1,110 @@
+#include "analysis/eval/rules/rule.h"
+#include "analysis/eval/rules/rule_typing.h"
+
+enum {
+    MODE_ANY_WRAP = MODE_NO_SIGNED_WRAP | MODE_NO_UNSIGNED_WRAP,
+    /* The rows are true of rounding to nearest even, with denormals kept and nothing saturated. */
+    MODE_OTHER_ARITHMETIC =
+        (MODE_ANY_ROUNDING & ~MODE_ROUND_NEAREST_EVEN) | MODE_DENORMAL_FLUSH | MODE_SATURATED,
+};
+
+bool site_enter(Site *site, NodeRef node) {
+    Mode mode = node_at(site->graph, node)->mode;
+    site->mode |= mode & ~(Mode)MODE_ANY_WRAP;
+    if (mode & MODE_RELAXED_PRECISION)
+        site->assumes |= ASSUMES_RELAXED;
+    return !(mode & MODE_OTHER_ARITHMETIC) && !node_detail(site->graph, node)->undefined;
+}
+
+bool site_lane(Site *site, NodeRef node, uint32_t lane, uint64_t *bits) {
+    const Value *value = node_at(site->graph, node)->value;
+    Arena *arena = &site->graph->arena;
+    size_t mark = arena->used;
+    if (value && !value_is_scalar(value))
+        value = value_part(arena, value, lane);
+    bool known = value_is_scalar(value);
+    if (known) {
+        *bits = value->bits;
+        site->assumes |= value->assumes;
+    }
+    if (arena->used != mark)
+        arena_rewind(arena, mark);
+    return known;
+}
+
+const Value *rule_lanes(Arena *arena, const Type *type, const uint64_t bits[RULE_MAX_LANES]) {
+    if (!type_is(type, TYPE_VECTOR))
+        return value_scalar(arena, type, bits[0], 0);
+    const Value *parts[RULE_MAX_LANES] = {0};
+    for (uint32_t lane = 0; lane < type->count; lane++)
+        parts[lane] = value_scalar(arena, type->element, bits[lane], 0);
+    return value_list(arena, type, parts, type->count);
+}
+
+static bool may_assume(const Site *site, Assumes assumes) {
+    if (site->exact_only && assumes)
+        return false;
+    return !(assumes & ASSUMES_ANY_FAST_MATH) || mode_allows_fast_math(site->mode);
+}
+
+Simpler site_copy(Site *site, NodeRef node) {
+    const Type *from = site_type(site, node);
+    const Type *to = site_type(site, site->node);
+    if (from == to && may_assume(site, site->assumes))
+        return (Simpler){.node = node, .is_copy = true, .assumes = site->assumes};
+    /* Integer instructions may give another signedness than they take. */
+    if (from != to && typing_alike(from, to, TYPE_INT))
+        return site_instruction(site,
+                                (Expression){.code = SpvOpBitcast, .args = &node, .arg_count = 1});
+    return (Simpler){0};
+}
+
+Simpler site_constant(Site *site, const Value *value) {
+    if (!value || !may_assume(site, site->assumes | value->assumes))
+        return (Simpler){0};
+    site->assumes |= value->assumes;
+    return site_copy(site, node_constant(site->graph, value));
+}
+
+/* The new instruction takes the place of the old, under the old one's decorations. It could wrap
+ * where the old one did not, or be computed loosely where an operand of the old one could not. */
+static bool decorations_fit(const Site *site) {
+    Mode own = node_at(site->graph, site->node)->mode;
+    Mode lost = site->mode & ~own;
+    return !(own & MODE_ANY_WRAP) && (mode_allows_fast_math(lost) || lost & MODE_KERNEL);
+}
+
+Simpler site_instruction(Site *site, Expression expression) {
+    if (!may_assume(site, site->assumes) || !decorations_fit(site))
+        return (Simpler){0};
+    expression.type = site_type(site, site->node);
+    expression.mode = site->mode;
+    NodeRef made = node_apply(site->graph, &expression);
+    if (!made || made == site->node || node_detail(site->graph, made)->undefined)
+        return (Simpler){0};
+    NodeRef number = node_at(site->graph, made)->number;
+    if (node_at(site->graph, number)->code == NODE_CONSTANT)
+        return site_copy(site, number);
+
+    /* Go on to the simplest form, but never from an exact answer to an inexact one. */
+    Simpler further = node_detail(site->graph, made)->simpler;
+    if (!further.node || further.node == site->node || (further.assumes && !site->assumes))
+        return (Simpler){.node = made, .assumes = site->assumes};
+    further.assumes |= site->assumes;
+    return further;
+}
+
+Simpler site_extract(Site *site, NodeRef whole, const uint32_t *path, uint32_t depth) {
+    const Type *type = site_type(site, whole);
+    for (uint32_t i = 0; type && i < depth; i++)
+        type = type_member(type, path[i]);
+    if (type != site_type(site, site->node))
+        return (Simpler){0};
+    if (!depth)
+        return site_copy(site, whole);
+    return site_instruction(site, (Expression){.code = SpvOpCompositeExtract,
+                                               .args = &whole,
+                                               .arg_count = 1,
+                                               .literals = path,
+                                               .literal_count = depth});
+}

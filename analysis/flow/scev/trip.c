@@ -1,0 +1,199 @@
+/* Finds a loop's exits, and combines their counts. */
+#include "analysis/flow/scev/trip.h"
+
+enum { MAX_LATCHES = 16, MAX_PREFIX = 64 };
+
+Count trip_constant(Arena *arena, Wide rounds) {
+    const Poly *formula = rounds > UINT64_MAX ? NULL : poly_constant(arena, (uint64_t)rounds, 64);
+    return (Count){.earliest = rounds, .latest = rounds, .formula = formula};
+}
+
+/* The narrowest width that holds the formula: 0 for a constant that fits in `other`. */
+static unsigned needed_width(const Poly *formula, const Poly *other) {
+    return poly_is_constant(formula) && poly_constant_term(formula) <= number_mask(other->width)
+               ? 0
+               : formula->width;
+}
+
+static const Poly *minimum(Arena *arena, const Poly *a, const Poly *b) {
+    unsigned for_a = needed_width(a, b);
+    unsigned for_b = needed_width(b, a);
+    unsigned width = for_a > for_b ? for_a : for_b ? for_b : a->width;
+    return poly_combine(arena, ATOM_UNSIGNED_MIN, poly_resize(arena, a, width, false),
+                        poly_resize(arena, b, width, false));
+}
+
+Count trip_earlier(Arena *arena, Count a, Count b) {
+    if (a.latest <= b.earliest)
+        return a;
+    if (b.latest <= a.earliest)
+        return b;
+    Count count = a.formula ? a : b;
+    count.at_most = true;
+    if (a.formula && b.formula && !b.positive) {
+        count.formula = minimum(arena, a.formula, b.formula);
+        count.brief = minimum(arena, trip_brief(&a), trip_brief(&b));
+        count.at_most = a.at_most || b.at_most;
+        count.barring_overflow |= b.barring_overflow;
+    }
+    count.earliest = a.earliest < b.earliest ? a.earliest : b.earliest;
+    count.latest = a.latest < b.latest ? a.latest : b.latest;
+    count.now_or_never = a.now_or_never && b.now_or_never;
+    return count;
+}
+
+bool trip_runs_every_round(const Cfg *cfg, LoopRef loop, BlockRef block) {
+    BlockList latches = loop_latches(cfg, loop);
+    if (latches.count > MAX_LATCHES)
+        return block == cfg->loops[loop].header;
+    ARRAY_EACH (latch, latches)
+        if (!dom_dominates(cfg->dominators, block, *latch))
+            return false;
+    return true;
+}
+
+static bool may_run(Scev *scev, BlockRef block) {
+    Liveness liveness = scev_source_liveness(scev->source, block);
+    return liveness.executable || !scev_assume(scev, liveness.assumes);
+}
+
+static bool can_repeat(Scev *scev, LoopRef loop) {
+    BlockList latches = loop_latches(scev->source->cfg, loop);
+    if (latches.count > MAX_LATCHES)
+        return true;
+    ARRAY_EACH (latch, latches)
+        if (may_run(scev, *latch))
+            return true;
+    return false;
+}
+
+/* Whether the block has an instruction besides its label, its branch and debug information; with
+ * `only_effects`, one that changes memory or calls. */
+static bool does_work(const Ir *ir, const Block *block, bool only_effects) {
+    uint32_t seen = 0;
+    IR_EACH_IN_BLOCK (ref, ir, block->label) {
+        const Inst *inst = ir_inst(ir, ref);
+        if (++seen > MAX_PREFIX)
+            return true;
+        if (ref == block->label || ref == block->merge || ref == block->terminator ||
+            inst->flags & INST_DEBUG)
+            continue;
+        if (!only_effects || !inst->result || inst->opcode == SpvOpFunctionCall)
+            return true;
+    }
+    return false;
+}
+
+/* Whether a person would say that the body has not begun when the loop ends at this exit: it is the
+ * test of a `for` or a `while`, or a `break` that no work precedes. */
+static bool precedes_body(const ScevSource *source, LoopRef loop, BlockRef exiting) {
+    const Cfg *cfg = source->cfg;
+    const Block *block = &cfg->blocks[exiting];
+    BlockRef header = cfg->loops[loop].header;
+    BlockRef stays =
+        block->successors.items[!cfg_loop_contains(cfg, loop, block->successors.items[0])];
+    const Block *next = &cfg->blocks[stays];
+    if (stays == header || (next->successors.count == 1 && next->successors.items[0] == header &&
+                            !does_work(source->ir, next, false)))
+        return false;
+    if (ir_inst(source->ir, block->merge)->opcode != SpvOpSelectionMerge &&
+        exiting == cfg->loops[loop].first_exiting)
+        return true;
+    for (BlockRef before = header; before <= exiting; before++)
+        if (before - header > MAX_PREFIX || does_work(source->ir, &cfg->blocks[before], true))
+            return false;
+    return true;
+}
+
+static Count one_more(Arena *arena, Count count) {
+    if (trip_is_constant(&count))
+        return trip_constant(arena, count.latest + 1);
+    if (count.formula && count.latest >= number_mask(count.formula->width))
+        count.barring_overflow = true;
+    count.formula = poly_offset(arena, count.formula, 1);
+    count.brief = NULL;
+    count.earliest += count.earliest != TRIP_NEVER;
+    count.latest += count.latest != TRIP_NEVER;
+    return count;
+}
+
+static Exit analyse_exit(Scev *scev, LoopRef loop, BlockRef block) {
+    const Cfg *cfg = scev->source->cfg;
+    if (!may_run(scev, block))
+        return (Exit){.round = trip_constant(&scev->arena, TRIP_NEVER)};
+    BlockList targets = cfg->blocks[block].successors;
+    BlockRef outside = targets.items[cfg_loop_contains(cfg, loop, targets.items[0])];
+    Claim leaves = claim_of_edge(scev->source, block, outside);
+    if (!leaves.node)
+        return (Exit){.round = trip_unknown()};
+    Exit exit = trip_solve(scev, loop, leaves);
+    if (!trip_runs_every_round(cfg, loop, block))
+        return (Exit){.round = {.earliest = exit.round.earliest, .latest = TRIP_NEVER}};
+    exit.block = block;
+    return exit;
+}
+
+static Trips analyse_exits(Scev *scev, LoopRef loop) {
+    const Cfg *cfg = scev->source->cfg;
+    Arena *arena = &scev->arena;
+    Trips trips = {loop, trip_constant(arena, TRIP_NEVER), trip_constant(arena, TRIP_NEVER), {0}};
+    Exit exits[TRIP_MAX_EXITS];
+    BlockRef block = loop_latches(cfg, loop).count ? cfg->loops[loop].first_exiting : 0;
+    for (int seen = 0; block && seen < TRIP_MAX_EXITS; seen++) {
+        Exit exit = analyse_exit(scev, loop, block);
+        bool at_top = precedes_body(scev->source, loop, block);
+        trips.backedges = trip_earlier(arena, trips.backedges, exit.round);
+        trips.runs =
+            trip_earlier(arena, trips.runs, at_top ? exit.round : one_more(arena, exit.round));
+        if (exit.block)
+            exits[trips.exits.count++] = exit;
+        block = cfg->blocks[block].next_exiting;
+    }
+    trips.exits.items = arena_copy(arena, exits, trips.exits.count, sizeof *exits);
+    if (block || cfg->loops[loop].left_from_inside) {
+        trips.backedges = trip_earlier(arena, trips.backedges, trip_unknown());
+        trips.runs = trip_earlier(arena, trips.runs, trip_unknown());
+    }
+    if (trips.backedges.latest && !can_repeat(scev, loop)) {
+        trips.backedges = trip_constant(arena, 0);
+        trips.runs = trip_earlier(arena, trip_unknown(), trip_constant(arena, 1));
+    }
+    return trips;
+}
+
+const Trips *trip_analyse(Scev *scev, LoopRef loop) {
+    for (uint32_t i = 0; i < scev->known.loops; i++)
+        if (scev->loops[i]->loop == loop)
+            return scev->loops[i];
+    /* A count that needs itself finds this, and so does without. */
+    Trips *trips = ARENA_NEW(&scev->arena, Trips, 1);
+    *trips = (Trips){.loop = loop, .backedges = trip_unknown(), .runs = trip_unknown()};
+    const ScevSource *source = scev->source;
+    if (scev->known.loops == SCEV_MAX_LOOPS || source->cfg->incomplete || !scev_enter(scev))
+        return trips;
+    scev->loops[scev->known.loops++] = trips;
+    if (scev_source_finish(source, loop)) {
+        /* The sweep carries nothing round a loop that is never entered. */
+        Liveness entered = scev_source_liveness(source, source->cfg->loops[loop].header);
+        if (entered.executable || (entered.assumes && !scev->may_assume))
+            *trips = analyse_exits(scev, loop);
+    }
+    scev_leave(scev);
+    return trips;
+}
+
+bool trip_follows(const Cfg *cfg, LoopRef loop, const Exit *exit, BlockRef block) {
+    return cfg_loop_contains(cfg, loop, block) && exit->block != block &&
+           dom_dominates(cfg->dominators, exit->block, block);
+}
+
+Wide trip_last_round(Scev *scev, LoopRef loop, BlockRef block) {
+    const Cfg *cfg = scev->source->cfg;
+    const Trips *trips = trip_analyse(scev, loop);
+    Wide last = trips->backedges.latest;
+    ARRAY_EACH (exit, trips->exits)
+        if (trip_follows(cfg, loop, exit, block) && exit->round.latest == last &&
+            last != TRIP_NEVER && last)
+            return last - 1;
+    return last;
+}

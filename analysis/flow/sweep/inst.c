@@ -1,0 +1,234 @@
+/* From one instruction to its node. */
+#include "analysis/flow/sweep/sweep.h"
+#include "analysis/ir/pointer.h"
+
+NodeRef sweep_opaque(Sweep *sweep, const Type *type) {
+    return node_opaque(&sweep->graph, type, sweep->block, NULL);
+}
+
+static NodeRef global_node(Sweep *sweep, IdRef id) {
+    const Value *value = globals_get(&sweep->context->globals, id)->folded.value;
+    if (value_is_exact(value))
+        return node_constant(&sweep->graph, value);
+    Expression expression = {
+        .code = NODE_GLOBAL, .type = type_of(sweep->ir, id), .literals = &id, .literal_count = 1};
+    return node_intern(&sweep->graph, &expression, 0, value);
+}
+
+NodeRef sweep_operand(Sweep *sweep, IdRef id) {
+    InstRef definition = ir_definition(sweep->ir, id);
+    if (!definition || ir_is_duplicate(sweep->ir, id))
+        return sweep_opaque(sweep, NULL);
+    if (ir_is_global(sweep->ir, definition))
+        return global_node(sweep, id);
+    NodeRef node = sweep->records.items[sweep_record_of(sweep, definition)].node;
+    return node ? sweep_after_loop(sweep, node_at(&sweep->graph, node)->number)
+                : sweep_opaque(sweep, NULL);
+}
+
+/* Where an instruction with the same operands is sure to give the same result. */
+typedef enum { REPEATS_NOWHERE, REPEATS_IN_BLOCK, REPEATS_ANYWHERE } Repeats;
+
+static Repeats repeats(Code code) {
+    switch (code) {
+    case SpvOpPtrAccessChain:
+    case SpvOpInBoundsPtrAccessChain:
+    case SpvOpArrayLength:
+    case SpvOpConvertPtrToU:
+    case SpvOpConvertUToPtr:
+    case SpvOpSampledImage:
+    case SpvOpImage:
+    case SpvOpImageQuerySize:
+    case SpvOpImageQuerySizeLod:
+    case SpvOpImageQueryLevels:
+    case SpvOpImageQuerySamples:
+    /* A shader cannot write an image that it samples. */
+    case SpvOpImageSampleExplicitLod:
+    case SpvOpImageSampleDrefExplicitLod:
+    case SpvOpImageSampleProjExplicitLod:
+    case SpvOpImageSampleProjDrefExplicitLod:
+    case SpvOpImageFetch:
+        return REPEATS_ANYWHERE;
+    /* These may take their level from the neighbours, and other blocks have other neighbours. */
+    case SpvOpImageSampleImplicitLod:
+    case SpvOpImageSampleDrefImplicitLod:
+    case SpvOpImageSampleProjImplicitLod:
+    case SpvOpImageSampleProjDrefImplicitLod:
+    case SpvOpImageGather:
+    case SpvOpImageDrefGather:
+        return REPEATS_IN_BLOCK;
+    default:
+        return fold_is_pure(code) ? REPEATS_ANYWHERE : REPEATS_NOWHERE;
+    }
+}
+
+static bool reads_changing_texels(Code code, const U32Array *literals) {
+    const uint32_t changing =
+        SpvImageOperandsVolatileTexelMask | SpvImageOperandsNonPrivateTexelMask;
+    return code >= SpvOpImageSampleImplicitLod && code <= SpvOpImageDrefGather && literals->count &&
+           literals->items[0] & changing;
+}
+
+static NodeRef apply(Sweep *sweep, InstRef inst, const Type *type, Mode mode) {
+    const Ir *ir = sweep->ir;
+    uint32_t first = 0;
+    Code code = fold_code_of(ir, inst, &first);
+    Repeats where = repeats(code);
+    if (where == REPEATS_NOWHERE)
+        return 0;
+    U32Array *args = &sweep->context->args, *literals = &sweep->context->literals;
+    args->count = literals->count = 0;
+    for (uint32_t i = first; i < ir_arg_count(ir, inst); i++) {
+        const Operand *operand = ir_arg(ir, inst, i);
+        if (operand->form == FORM_ID)
+            array_push(args, sweep_operand(sweep, operand->value));
+        else
+            array_push(literals, operand->value);
+    }
+    if (reads_changing_texels(code, literals))
+        return 0;
+    if (where == REPEATS_IN_BLOCK)
+        array_push(literals, sweep->block);
+    Expression expression = {code,        mode,           type, args->items, literals->items,
+                             args->count, literals->count};
+    return where == REPEATS_IN_BLOCK ? node_intern(&sweep->graph, &expression, sweep->block, NULL)
+                                     : node_apply(&sweep->graph, &expression);
+}
+
+/* Phis of a header are one if they start equal and name the same ids on its back edges. */
+static NodeRef header_phi(Sweep *sweep, InstRef inst, NodeRef entry) {
+    const Ir *ir = sweep->ir;
+    Graph *graph = &sweep->graph;
+    U32Array *key = &sweep->context->literals;
+    key->count = 0;
+    for (uint32_t i = 0; i + 1 < ir_arg_count(ir, inst); i += 2) {
+        BlockRef from = cfg_block_named(sweep->cfg, ir, ir_arg_id(ir, inst, i + 1));
+        if (from >= sweep->block) {
+            array_push(key, from);
+            array_push(key, ir_arg_id(ir, inst, i));
+        }
+    }
+    array_push(key, sweep->block);
+    if (key->count > UINT16_MAX)
+        return sweep_carry_phi(sweep, inst, entry);
+    NodeRef first_new = graph->nodes.count;
+    Expression expression = {SpvOpPhi, 0,         node_at(graph, entry)->type, &entry, key->items,
+                             1,        key->count};
+    NodeRef memo = node_intern(graph, &expression, 0, NULL);
+    if (memo >= first_new) {
+        NodeRef carried = sweep_carry_phi(sweep, inst, entry);
+        graph->nodes.items[memo].number = carried;
+    }
+    return node_at(graph, memo)->number;
+}
+
+static NodeRef phi(Sweep *sweep, InstRef inst) {
+    Edges edges = sweep_forward_edges(sweep, sweep->block);
+    if (!edges.count)
+        return 0;
+    NodeRef entry = sweep_join_phi(sweep, edges, inst).what;
+    return sweep_back_edges(sweep, sweep->block).count ? header_phi(sweep, inst, entry) : entry;
+}
+
+/* The node of an instruction that hands on a value made elsewhere, or 0. */
+static NodeRef passed_on(Sweep *sweep, InstRef inst, const Type *type) {
+    switch (ir_inst(sweep->ir, inst)->opcode) {
+    case SpvOpVariable:
+        return sweep_variable(sweep, inst, type);
+    case SpvOpFunctionParameter:
+        return sweep_parameter(sweep, inst, type);
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+    case SpvOpPtrAccessChain:
+    case SpvOpInBoundsPtrAccessChain:
+        return sweep_access_chain(sweep, inst, type);
+    case SpvOpLoad:
+        return sweep_after_loop(sweep, sweep_load(sweep, inst, type));
+    case SpvOpPhi:
+        return phi(sweep, inst);
+    case SpvOpCopyObject:
+        return sweep_operand(sweep, ir_arg_id(sweep->ir, inst, 0));
+    default:
+        return 0;
+    }
+}
+
+/* A pointer that goes anywhere but into a node that is followed takes its variable with it. */
+static void escape_operands(Sweep *sweep, InstRef inst, bool is_followed) {
+    const Ir *ir = sweep->ir;
+    for (uint32_t i = 0; sweep->locals && i < ir_arg_count(ir, inst); i++) {
+        const Operand *operand = ir_arg(ir, inst, i);
+        if (operand->form != FORM_ID)
+            continue;
+        RecordRef record = sweep_record_of(sweep, ir_definition(ir, operand->value));
+        NodeRef node = sweep->records.items[record].node;
+        if (!type_is(node_at(&sweep->graph, node)->type, TYPE_POINTER))
+            continue;
+        PointerUse use = pointer_use(ir, operand);
+        if (use == POINTER_ESCAPES || (use == POINTER_DERIVED && !is_followed))
+            sweep_escape(sweep, node);
+    }
+}
+
+NodeRef sweep_relaxed(Sweep *sweep, NodeRef node) {
+    const Node *given = node_at(&sweep->graph, node);
+    if (given->mode & MODE_RELAXED_PRECISION || type_is(given->type, TYPE_POINTER))
+        return node;
+    node = node_apply(&sweep->graph, &(Expression){SpvOpCopyObject, MODE_RELAXED_PRECISION,
+                                                   given->type, &node, NULL, 1, 0});
+    return node_at(&sweep->graph, node)->number;
+}
+
+/* Nothing sees through a pin: what the instruction computes may contradict it. */
+static NodeRef pinned(Sweep *sweep, NodeRef node, InstRef inst) {
+    Graph *graph = &sweep->graph;
+    const Value *value = globals_pin(&sweep->context->globals, &graph->arena, inst);
+    return value ? node_opaque(graph, value->type, node_at(graph, node)->origin, value) : node;
+}
+
+/* Gives the newest record its node. */
+static void evaluate(Sweep *sweep, InstRef ref, const Type *type) {
+    const Ir *ir = sweep->ir;
+    const Inst *inst = ir_inst(ir, ref);
+    const Globals *globals = &sweep->context->globals;
+    Record *record = &sweep->records.items[sweep->records.count - 1];
+    bool is_sound = type && ir_sound_definition(ir, inst->result) == ref;
+    Mode mode = is_sound ? mode_of(ir, &globals->modes, ref) : 0;
+
+    NodeRef node = is_sound ? passed_on(sweep, ref, type) : 0;
+    if (node_at(&sweep->graph, node)->type != type)
+        node = 0;
+    /* A plain load that was followed only reads, and is the commonest instruction of all. */
+    if (!node || inst->opcode != SpvOpLoad || ir_arg_count(ir, ref) > 1)
+        escape_operands(sweep, ref, node != 0);
+    if (node && mode & MODE_RELAXED_PRECISION) {
+        node = sweep_relaxed(sweep, node);
+    } else if (!node && is_sound && inst->opcode != SpvOpCopyObject) {
+        node = apply(sweep, ref, type, mode);
+        record->is_written = node != 0;
+    }
+    if (!node)
+        node = sweep_opaque(sweep, type);
+    record->node = is_sound ? pinned(sweep, sweep_refine(sweep, node, ref), ref) : node;
+    record->is_written &= record->node == node;
+}
+
+void sweep_instruction(Sweep *sweep, InstRef ref) {
+    const Inst *inst = ir_inst(sweep->ir, ref);
+    sweep->context->record_of.items[ref] = sweep->records.count;
+    array_push(&sweep->records, (Record){.inst = ref, .block = sweep->block});
+    if (ir_may_hide_ids(inst))
+        sweep->locals = 0;
+    if (inst->flags & INST_DEBUG || inst->opcode == SpvOpLabel || inst->opcode == SpvOpFunction ||
+        ir_is_global(sweep->ir, ref))
+        return;
+    const Type *type = type_declared(sweep->ir, inst->type);
+    if (inst->result && !type_is(type, TYPE_VOID)) {
+        evaluate(sweep, ref, type);
+        sweep_hold(sweep);
+        return;
+    }
+    escape_operands(sweep, ref, false);
+    if (pointer_writes_first_arg(inst->opcode))
+        sweep_store(sweep, ref);
+}

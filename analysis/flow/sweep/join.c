@@ -1,0 +1,140 @@
+/* Which edges run, and what arrives where they meet. Many edges are joined as a balanced tree, the
+ * same one for every phi and local of a block, so that equal phis are one node. */
+#include "analysis/flow/sweep/sweep.h"
+
+/* How many of the block's predecessors come before `limit`. */
+static uint32_t predecessors_before(const Sweep *sweep, BlockRef block, BlockRef limit) {
+    return cfg_count_below(sweep->cfg->blocks[block].predecessors, limit);
+}
+
+/* Whether every way into the block is a forward edge or the back edge of its loop. */
+static bool has_plain_entries(const Cfg *cfg, BlockRef block) {
+    return !cfg->incomplete && cfg_is_reachable(cfg, block) && !cfg->blocks[block].irreducible;
+}
+
+Edges sweep_forward_edges(const Sweep *sweep, BlockRef block) {
+    if (!has_plain_entries(sweep->cfg, block))
+        return (Edges){block, 0, 0};
+    return (Edges){block, 0, predecessors_before(sweep, block, block)};
+}
+
+Edges sweep_back_edges(const Sweep *sweep, BlockRef block) {
+    if (!has_plain_entries(sweep->cfg, block))
+        return (Edges){block, 0, 0};
+    uint32_t first = predecessors_before(sweep, block, block);
+    return (Edges){block, first,
+                   predecessors_before(sweep, block, sweep->cfg->reachable_count + 1) - first};
+}
+
+static BlockRef target_of(const Sweep *sweep, InstRef terminator, uint32_t arg) {
+    return cfg_block_named(sweep->cfg, sweep->ir, ir_arg_id(sweep->ir, terminator, arg));
+}
+
+void sweep_decide(Sweep *sweep, InstRef terminator) {
+    const Ir *ir = sweep->ir;
+    unsigned opcode = ir_inst(ir, terminator)->opcode;
+    if (opcode != SpvOpBranchConditional && opcode != SpvOpSwitch)
+        return;
+    BlockState *state = &sweep->blocks[sweep->block];
+    IdRef choice = ir_arg_id(ir, terminator, 0);
+    state->choice = sweep_operand(sweep, choice);
+    if (ir_inst(ir, ir_definition(ir, choice))->block != ir_inst(ir, terminator)->block)
+        state->choice = sweep_refine(sweep, state->choice, terminator);
+    const Value *value = node_at(&sweep->graph, state->choice)->value;
+    if (!value_is_scalar(value) ||
+        value->type->kind != (opcode == SpvOpSwitch ? TYPE_INT : TYPE_BOOL))
+        return;
+    uint32_t arg = opcode == SpvOpSwitch || value->bits ? 1 : 2;
+    for (uint32_t i = 2; opcode == SpvOpSwitch && i < ir_arg_count(ir, terminator); i += 2)
+        if (arg == 1 && ir_arg_literal(ir, terminator, i) == value->bits)
+            arg = i + 1;
+    state->taken = target_of(sweep, terminator, arg);
+}
+
+static Deadness edge_deadness(const Sweep *sweep, BlockRef from, BlockRef to) {
+    const BlockState *state = &sweep->blocks[from];
+    if (!state->taken || state->taken == to)
+        return state->deadness;
+    Assumes assumes = node_at(&sweep->graph, state->choice)->value->assumes;
+    return state->deadness.is_dead && assumes ? state->deadness : (Deadness){true, assumes};
+}
+
+typedef struct Fork {
+    Sweep *sweep;
+    uint32_t key[2]; /* the block, and where its predecessors are split */
+    Deadness left, right;
+} Fork;
+
+static NodeRef join_nodes(void *data, NodeRef a, NodeRef b) {
+    const Fork *fork = data;
+    Graph *graph = &fork->sweep->graph;
+    const Node *left = node_at(graph, a), *right = node_at(graph, b);
+    if (a == b)
+        return a;
+    if (left->type != right->type)
+        return sweep_opaque(fork->sweep, NULL);
+    const Value *value =
+        fork->left.is_dead == fork->right.is_dead
+            ? value_meet(&graph->arena, left->value, right->value)
+            : value_assuming(&graph->arena, fork->left.is_dead ? right->value : left->value,
+                             fork->left.assumes | fork->right.assumes);
+    NodeRef joined = node_intern(
+        graph, &(Expression){NODE_JOIN, 0, left->type, (NodeRef[]){a, b}, fork->key, 2, 2},
+        fork->sweep->block, value);
+    return node_at(graph, joined)->number;
+}
+
+static NodeRef join_locals(void *data, NodeRef a, NodeRef b) {
+    return sweep_has_room_for_locals(((const Fork *)data)->sweep) ? join_nodes(data, a, b) : 0;
+}
+
+static bool is_surely_dead(Deadness deadness) {
+    return deadness.is_dead && !deadness.assumes;
+}
+
+/* Joins `nodes`, which has one for each predecessor, or else the locals. */
+static Joined join(Sweep *sweep, Edges edges, const NodeRef *nodes) {
+    if (edges.count == 1) {
+        BlockRef from = sweep->cfg->blocks[edges.to].predecessors.items[edges.first];
+        return (Joined){nodes ? nodes[edges.first] : sweep->blocks[from].locals,
+                        edge_deadness(sweep, from, edges.to)};
+    }
+    uint32_t half = edges.count / 2;
+    Joined left = join(sweep, (Edges){edges.to, edges.first, half}, nodes);
+    Joined right = join(sweep, (Edges){edges.to, edges.first + half, edges.count - half}, nodes);
+    if (is_surely_dead(left.deadness) != is_surely_dead(right.deadness))
+        return is_surely_dead(left.deadness) ? right : left;
+
+    Fork fork = {sweep, {edges.to, edges.first + half}, left.deadness, right.deadness};
+    Joined joined = {nodes ? join_nodes(&fork, left.what, right.what)
+                           : locals_join(&sweep->store, left.what, right.what, join_locals, &fork),
+                     {0}};
+    if (left.deadness.is_dead && right.deadness.is_dead)
+        joined.deadness = (Deadness){true, left.deadness.assumes | right.deadness.assumes};
+    return joined;
+}
+
+Joined sweep_join_locals(Sweep *sweep, Edges edges) {
+    return join(sweep, edges, NULL);
+}
+
+Joined sweep_join_phi(Sweep *sweep, Edges edges, InstRef phi) {
+    const Ir *ir = sweep->ir;
+    BlockList predecessors = sweep->cfg->blocks[edges.to].predecessors;
+    uint32_t end = edges.first + edges.count;
+    U32Array *nodes = &sweep->context->args;
+    nodes->count = 0;
+    array_extend_to(nodes, end);
+    for (uint32_t i = 0; i + 1 < ir_arg_count(ir, phi); i += 2) {
+        BlockRef from = target_of(sweep, phi, i + 1);
+        uint32_t at = predecessors_before(sweep, edges.to, from);
+        if (at >= edges.first && at < end && predecessors.items[at] == from)
+            nodes->items[at] = nodes->items[at] ? sweep_opaque(sweep, NULL)
+                                                : sweep_operand(sweep, ir_arg_id(ir, phi, i));
+    }
+    const Type *type = type_declared(ir, ir_inst(ir, phi)->type);
+    for (uint32_t at = edges.first; at < end; at++)
+        if (!nodes->items[at] || node_at(&sweep->graph, nodes->items[at])->type != type)
+            nodes->items[at] = sweep_opaque(sweep, type);
+    return join(sweep, edges, nodes->items);
+}

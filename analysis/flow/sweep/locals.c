@@ -1,0 +1,74 @@
+#include "analysis/flow/sweep/locals.h"
+
+static LocalsFork *fork_at(const LocalsStore *store, uint32_t fork) {
+    return &store->forks.items[fork - 1];
+}
+
+static uint32_t add_fork(LocalsStore *store, LocalsFork fork) {
+    array_push(&store->forks, fork);
+    return store->forks.count;
+}
+
+static unsigned branch(uint32_t variable, uint32_t height) {
+    return variable >> (height - 1) * LOCALS_FANOUT_BITS & (LOCALS_FANOUT - 1);
+}
+
+Locals locals_declare(LocalsStore *store, Locals locals, NodeRef contents) {
+    if (!store->height || store->variable_count >> store->height * LOCALS_FANOUT_BITS) {
+        locals = add_fork(store, (LocalsFork){{locals}});
+        store->height++;
+    }
+    return locals_set(store, locals, store->variable_count++, contents);
+}
+
+NodeRef locals_get(const LocalsStore *store, Locals locals, uint32_t variable) {
+    for (uint32_t height = store->height; height && locals; height--)
+        locals = fork_at(store, locals)->children[branch(variable, height)];
+    return locals;
+}
+
+static uint32_t owned(LocalsStore *store, uint32_t fork) {
+    if (fork > store->frozen)
+        return fork;
+    return add_fork(store, fork ? *fork_at(store, fork) : (LocalsFork){{0}});
+}
+
+Locals locals_set(LocalsStore *store, Locals locals, uint32_t variable, NodeRef contents) {
+    if (locals_get(store, locals, variable) == contents)
+        return locals;
+    locals = owned(store, locals);
+    uint32_t fork = locals;
+    for (uint32_t height = store->height; height > 1; height--) {
+        uint32_t child = owned(store, fork_at(store, fork)->children[branch(variable, height)]);
+        fork_at(store, fork)->children[branch(variable, height)] = child;
+        fork = child;
+    }
+    fork_at(store, fork)->children[branch(variable, 1)] = contents;
+    return locals;
+}
+
+typedef struct Joiner {
+    LocalsStore *store;
+    NodeRef (*join)(void *data, NodeRef a, NodeRef b);
+    void *data;
+} Joiner;
+
+/* At height 0, `a` and `b` are nodes. */
+static uint32_t join_at(const Joiner *joiner, uint32_t a, uint32_t b, uint32_t height) {
+    if (a == b || !a || !b)
+        return b ? a : 0;
+    if (!height)
+        return joiner->join(joiner->data, a, b);
+    LocalsFork joined = *fork_at(joiner->store, a), other = *fork_at(joiner->store, b);
+    uint32_t any = 0;
+    for (unsigned i = 0; i < LOCALS_FANOUT; i++) {
+        joined.children[i] = join_at(joiner, joined.children[i], other.children[i], height - 1);
+        any |= joined.children[i];
+    }
+    return any ? add_fork(joiner->store, joined) : 0;
+}
+
+Locals locals_join(LocalsStore *store, Locals a, Locals b,
+                   NodeRef (*join)(void *data, NodeRef a, NodeRef b), void *data) {
+    return join_at(&(Joiner){store, join, data}, a, b, store->height);
+}

@@ -1,0 +1,255 @@
+/* Steps, blocks and rewinding. */
+#include "analysis/flow/sweep/sweep.h"
+
+enum { INSTRUCTIONS_PER_STEP = 256 };
+
+static void mark_stale(Sweep *sweep, RecordRef record) {
+    sweep->is_touched = true;
+    if (record && (!sweep->first_stale || record < sweep->first_stale))
+        sweep->first_stale = record;
+}
+
+void sweep_touch(Sweep *sweep, InstRef inst) {
+    mark_stale(sweep, sweep_record_of(sweep, inst));
+}
+
+static void free_survey(Survey *survey) {
+    array_free(&survey->writes);
+    array_free(&survey->first_write);
+    array_free(&survey->first_inst);
+    survey->loop = 0;
+}
+
+void sweep_reset(Sweep *sweep) {
+    arena_free(&sweep->arena);
+    graph_free(&sweep->graph);
+    array_free(&sweep->store.forks);
+    array_free(&sweep->records);
+    array_free(&sweep->checkpoints);
+    array_free(&sweep->carried);
+    free_survey(&sweep->survey);
+    map_free(&sweep->guesses);
+    *sweep = (Sweep){.context = sweep->context,
+                     .ir = sweep->ir,
+                     .function = sweep->function,
+                     .revision = sweep->revision};
+}
+
+static void allocate_states(Sweep *sweep) {
+    /* A function without blocks still has a first step, for its parameters. */
+    sweep->blocks = ARENA_NEW(&sweep->arena, BlockState, sweep->cfg->block_count + 2);
+    sweep->loops = ARENA_NEW(&sweep->arena, LoopState, sweep->cfg->loop_count + 1);
+}
+
+/* Keeps what was found in the blocks that the new CFG has in common with the old one. */
+static void carry_over(Sweep *sweep, const Cfg *old) {
+    const BlockState *blocks = sweep->blocks;
+    const LoopState *loops = sweep->loops;
+    BlockRef common = cfg_common_blocks(old, sweep->cfg);
+    allocate_states(sweep);
+    memcpy(sweep->blocks, blocks, (common + 1) * sizeof *blocks);
+    for (LoopRef loop = 1; loop <= old->loop_count && old->loops[loop].header <= common; loop++)
+        sweep->loops[loop] = loops[loop];
+    for (uint32_t at = sweep->checkpoints.count;
+         at-- && sweep->checkpoints.items[at].block > common;)
+        mark_stale(sweep, sweep->checkpoints.items[at].records);
+}
+
+const Cfg *sweep_cfg(Sweep *sweep) {
+    if (sweep->cfg && !sweep->is_reshaped)
+        return sweep->cfg;
+    Arena old_arena = sweep->arena;
+    const Cfg *old = sweep->cfg;
+    sweep->arena = (Arena){0};
+    sweep->cfg = cfg_build(&sweep->arena, sweep->ir, sweep->function);
+    sweep->post_dominators = NULL;
+    sweep->is_reshaped = false;
+    if (sweep->blocks)
+        carry_over(sweep, old);
+    arena_free(&old_arena);
+    return sweep->cfg;
+}
+
+static void start(Sweep *sweep) {
+    allocate_states(sweep);
+    sweep->graph.rules = sweep->context->rules;
+    array_extend_to(&sweep->records, 1);
+    sweep->block = 1;
+    node_opaque(&sweep->graph, NULL, 0, NULL);
+}
+
+static const Block *block_at(const Sweep *sweep, BlockRef block) {
+    return &sweep->cfg->blocks[block <= sweep->cfg->block_count ? block : 0];
+}
+
+/* The innermost loop that has been entered and not yet left. */
+static LoopRef open_loop(const Sweep *sweep) {
+    const Cfg *cfg = sweep->cfg;
+    LoopRef loop = cfg->incomplete ? 0 : block_at(sweep, sweep->block)->loop;
+    if (loop && !sweep->is_inside && cfg->loops[loop].header == sweep->block)
+        return cfg->loops[loop].parent;
+    return loop;
+}
+
+static void rewind_to(Sweep *sweep, uint32_t checkpoint) {
+    const Checkpoint *to = &sweep->checkpoints.items[checkpoint];
+    Graph *graph = &sweep->graph;
+    while (sweep->records.count > to->records) {
+        const Record *record = &sweep->records.items[--sweep->records.count];
+        if (record->node && !record->is_redundant)
+            graph->nodes.items[node_at(graph, record->node)->number].holder = record->link;
+    }
+    graph_rewind(graph, to->graph);
+    sweep->store.forks.count = to->forks;
+    sweep->store.variable_count = to->variable_count;
+    sweep->store.height = to->height;
+    if (sweep->parameter_count > to->variable_count)
+        sweep->parameter_count = to->variable_count;
+    sweep->carried.count = to->carried;
+    sweep->block = to->block;
+    sweep->is_inside = to->is_inside;
+    sweep->locals = to->locals;
+    sweep->checkpoints.count = checkpoint;
+}
+
+static uint32_t checkpoint_before(const Sweep *sweep, RecordRef record) {
+    uint32_t low = 0, high = sweep->checkpoints.count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        if (sweep->checkpoints.items[middle].records <= record)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void reopen(Sweep *sweep, const LoopState *state) {
+    uint32_t end = state->first_carried + state->carried_count;
+    for (uint32_t i = state->first_carried; i < end && i < sweep->carried.count; i++) {
+        const Carried *carried = &sweep->carried.items[i];
+        if (carried->owns_node)
+            node_close_carried(&sweep->graph, carried->node, 0);
+    }
+}
+
+void sweep_settle(Sweep *sweep) {
+    sweep_cfg(sweep);
+    if (!sweep->blocks)
+        start(sweep);
+    if (!sweep->is_touched)
+        return;
+    if (sweep->first_stale)
+        rewind_to(sweep, checkpoint_before(sweep, sweep->first_stale));
+    sweep->is_touched = false;
+    sweep->first_stale = 0;
+    sweep->survey.loop = 0;
+
+    LoopRef restarted = 0;
+    for (LoopRef loop = open_loop(sweep); loop; loop = sweep->cfg->loops[loop].parent) {
+        if (sweep->loops[loop].is_small || !sweep_loop_plan_holds(sweep, loop))
+            restarted = loop;
+        else
+            reopen(sweep, &sweep->loops[loop]);
+    }
+    if (restarted)
+        rewind_to(sweep, sweep->loops[restarted].checkpoint);
+}
+
+static void enter_block(Sweep *sweep) {
+    const Cfg *cfg = sweep->cfg;
+    BlockRef block = sweep->block;
+    BlockState *state = &sweep->blocks[block];
+    *state = (BlockState){0};
+    sweep->locals = 0;
+    if (cfg->incomplete)
+        return;
+    Edges edges = sweep_forward_edges(sweep, block);
+    if (edges.count) {
+        Joined joined = sweep_join_locals(sweep, edges);
+        sweep->locals = joined.what;
+        state->deadness = joined.deadness;
+    } else if (block > 1) {
+        state->deadness.is_dead = !cfg_is_reachable(cfg, block);
+    }
+    LoopRef loop = block_at(sweep, block)->loop;
+    if (loop && cfg->loops[loop].header == block)
+        sweep_enter_loop(sweep, loop);
+}
+
+static void leave_block(Sweep *sweep) {
+    const Cfg *cfg = sweep->cfg;
+    BlockRef block = sweep->block;
+    sweep->blocks[block].locals = sweep->locals;
+    LoopRef innermost = open_loop(sweep);
+    if (innermost && cfg->loops[innermost].header == block)
+        sweep->loops[innermost].carried_count =
+            sweep->carried.count - sweep->loops[innermost].first_carried;
+    sweep->blocks[block].choice = sweep->blocks[block].taken = 0;
+    if (!cfg->incomplete)
+        sweep_decide(sweep, block_at(sweep, block)->terminator);
+    for (LoopRef loop = innermost; loop && cfg->loops[loop].last == block;
+         loop = cfg->loops[loop].parent) {
+        if (!sweep_leave_loop(sweep, loop) || sweep_decide_by_ranges(sweep, loop)) {
+            rewind_to(sweep, sweep->loops[loop].checkpoint);
+            return;
+        }
+        sweep->loops[loop].end_node = sweep->graph.nodes.count;
+    }
+    sweep->block++;
+    sweep->is_inside = false;
+}
+
+/* What comes before the first label belongs to the first block. */
+static bool is_in_block(const Sweep *sweep, InstRef ref, InstRef label) {
+    const Inst *inst = ir_inst(sweep->ir, ref);
+    return inst->function == sweep->function && inst->opcode != SpvOpFunctionEnd &&
+           (inst->block == label || !inst->block);
+}
+
+static void run_step(Sweep *sweep) {
+    const Ir *ir = sweep->ir;
+    const Block *block = block_at(sweep, sweep->block);
+    array_push(&sweep->checkpoints, (Checkpoint){.graph = graph_mark(&sweep->graph),
+                                                 .records = sweep->records.count,
+                                                 .forks = sweep->store.forks.count,
+                                                 .carried = sweep->carried.count,
+                                                 .variable_count = sweep->store.variable_count,
+                                                 .height = sweep->store.height,
+                                                 .block = sweep->block,
+                                                 .locals = sweep->locals,
+                                                 .is_inside = sweep->is_inside});
+    sweep->store.frozen = sweep->store.forks.count;
+    InstRef inst = sweep->block == 1 ? sweep->function : block->label;
+    if (sweep->is_inside)
+        inst = ir_next(ir, sweep->records.items[sweep->records.count - 1].inst);
+    else
+        enter_block(sweep);
+    sweep->is_inside = true;
+
+    for (unsigned done = 0; is_in_block(sweep, inst, block->label); inst = ir_next(ir, inst)) {
+        if (done++ == INSTRUCTIONS_PER_STEP)
+            return;
+        /* A label is missing, so this may be reached in ways that cannot be seen. */
+        if (block->terminator && ir_is_before(ir, block->terminator, inst) &&
+            !(ir_inst(ir, inst)->flags & INST_DEBUG))
+            sweep->locals = 0;
+        sweep_instruction(sweep, inst);
+    }
+    leave_block(sweep);
+}
+
+bool sweep_step(Sweep *sweep) {
+    BlockRef first = sweep->block;
+    if (first > sweep->cfg->block_count && first > 1)
+        return false;
+    array_extend_to(&sweep->context->record_of, sweep->ir->insts.count);
+    LoopRef loop = sweep->cfg->incomplete || sweep->is_inside ? 0 : block_at(sweep, first)->loop;
+    run_step(sweep);
+    if (loop && sweep->loops[loop].is_small) {
+        while (sweep->block <= sweep->cfg->loops[loop].last)
+            run_step(sweep);
+        map_free(&sweep->guesses);
+    }
+    return true;
+}

@@ -1,0 +1,90 @@
+#include "analysis/ide/completion/cursor.h"
+
+#include "analysis/ide/comments.h"
+#include "analysis/syntax/lexer.h"
+
+/* The words of an instruction around the cursor. */
+typedef struct Words {
+    uint32_t before;       /* how many end before the cursor */
+    uint32_t previous_end; /* of the last of those */
+    bool assigns;          /* the second of those is "=" */
+    Span current, next;    /* empty if there is none */
+} Words;
+
+static Words read_words(const Ir *ir, InstRef inst, uint32_t offset) {
+    Words words = {.current = {offset, offset}};
+    if (!inst)
+        return words;
+    Span span = ir_span(ir, inst);
+    Str source = text_view(ir->text, span);
+    for (Span word = lexer_next(source, 0).span; word.end > word.start;
+         word = lexer_next(source, word.end).span) {
+        Span placed = {span.start + word.start, span.start + word.end};
+        if (placed.start > offset) {
+            words.next = placed;
+            break;
+        }
+        if (placed.end >= offset) {
+            words.current = placed;
+            continue;
+        }
+        if (++words.before == 2)
+            words.assigns = str_equal(str_slice(source, word.start, word.end), STR("="));
+        words.previous_end = placed.end;
+    }
+    return words;
+}
+
+static bool is_in_comment(const Text *text, Span gap) {
+    for (Span comment = comments_next(text, gap); comment.end > comment.start;
+         comment = comments_next(text, (Span){comment.end, gap.end}))
+        if (comment.end == gap.end)
+            return true;
+    return false;
+}
+
+/* Whether a word that starts its line still belongs to the instruction above. */
+static bool continues(const Ir *ir, const Words *words) {
+    const Operand *operand = ir_operand_at(ir, words->current.start);
+    if (words->current.end == words->current.start)
+        return words->next.end;
+    return operand && !operand->error &&
+           (words->next.end || operand->form != FORM_ID || ir_definition(ir, operand->value));
+}
+
+Site site_at(const Ir *ir, uint32_t offset) {
+    const Text *text = ir->text;
+    InstRef inst = ir_at_offset(ir, offset);
+    Words words = read_words(ir, inst, offset);
+    Span line = text_line_at(text, offset);
+    Site site = {.word = words.current,
+                 .typed = text_view(text, (Span){words.current.start, offset}),
+                 .previous = inst ? ir_previous(ir, inst) : 0,
+                 .has_result = words.assigns,
+                 .is_last = !words.next.end || words.next.start > line.end};
+    if (site.word.end == site.word.start && is_in_comment(text, (Span){words.previous_end, offset}))
+        return site;
+
+    bool expects_opcode = words.before == (words.assigns ? 2 : 0);
+    bool starts_line = words.previous_end < line.start && site.word.start >= line.start;
+    if (!expects_opcode && starts_line && !continues(ir, &words)) {
+        site.previous = inst;
+        site.has_result = false;
+        expects_opcode = true;
+    }
+    if (expects_opcode) {
+        bool is_id = site.word.end > site.word.start && text_byte(text, site.word.start) == '%';
+        site.kind = !is_id ? SITE_OPCODE : site.has_result ? SITE_NONE : SITE_RESULT;
+        return site;
+    }
+    Span opcode = ir_opcode_span(ir, inst);
+    if (opcode.end == opcode.start || offset <= opcode.end)
+        return site;
+    site.kind = SITE_OPERAND;
+    site.inst = inst;
+    uint32_t start = ir_span(ir, inst).start;
+    while (site.operand < ir_inst(ir, inst)->operand_count &&
+           start + ir_operands(ir, inst)[site.operand].offset < site.word.start)
+        site.operand++;
+    return site;
+}

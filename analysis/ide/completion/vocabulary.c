@@ -1,0 +1,141 @@
+#include "analysis/ide/completion/vocabulary.h"
+
+#include "analysis/ir/capability.h"
+#include "analysis/ir/type.h"
+
+static bool is_enabled(const Map *enabled, const GrammarEntry *entry) {
+    for (uint32_t i = 0; i < entry->capability_count; i++)
+        if (map_get(enabled, entry->capabilities[i]))
+            return true;
+    return !entry->capability_count;
+}
+
+static bool belongs_outside_functions(const GrammarEntry *entry) {
+    static const char *const groups[] = {"Mode-Setting", "Extension",        "Debug",
+                                         "Annotation",   "Type-Declaration", "Constant-Creation"};
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        if (!strcmp(entry->group, groups[i]))
+            return true;
+    return grammar_is_type(entry->value) || grammar_is_constant(entry->value);
+}
+
+static Fit fit_in_function(uint32_t opcode, uint32_t previous) {
+    bool in_header = previous == SpvOpFunction || previous == SpvOpFunctionParameter;
+    bool usual = opcode != SpvOpFunctionParameter && opcode != SpvOpFunction;
+    if (in_header || grammar_is_terminator(previous))
+        usual = opcode == SpvOpLabel || opcode == SpvOpFunctionEnd ||
+                (in_header && opcode == SpvOpFunctionParameter);
+    else if (grammar_is_merge(previous))
+        usual = opcode >= SpvOpBranch && opcode <= SpvOpSwitch;
+    return usual ? FIT_USUAL : FIT_RARE;
+}
+
+static Fit fit_of_opcode(const GrammarEntry *entry, const Inst *previous) {
+    uint32_t opcode = entry->value;
+    bool anywhere = opcode == SpvOpLine || opcode == SpvOpNoLine || opcode == SpvOpUndef ||
+                    grammar_is_variable(opcode) || grammar_is_extended(opcode);
+    if (previous->function && previous->opcode != SpvOpFunctionEnd)
+        return !anywhere && belongs_outside_functions(entry)
+                   ? FIT_NEVER
+                   : fit_in_function(opcode, previous->opcode);
+    if (anywhere || belongs_outside_functions(entry) || opcode == SpvOpFunction)
+        return FIT_USUAL;
+    /* The grammar's classes do not tell where the instructions of extensions go. */
+    return entry->version == GRAMMAR_NO_VERSION ? FIT_RARE : FIT_NEVER;
+}
+
+static Fit fit_at(const Ir *ir, const Site *site, const Map *enabled, const GrammarEntry *entry) {
+    Fit fit = fit_of_opcode(entry, ir_inst(ir, site->previous));
+    if (fit == FIT_NEVER || (site->has_result && !grammar_has_result(entry)))
+        return FIT_NEVER;
+    bool is_rare = entry->is_alias || !is_enabled(enabled, entry) ||
+                   site->has_result != grammar_has_result(entry);
+    return is_rare ? FIT_RARE : fit;
+}
+
+void vocabulary_opcodes(const Ir *ir, const Site *site, VocabularyVisit *visit, void *data) {
+    enum { MOST_LOOKED_BACK = 256 };
+    ARRAY(const GrammarEntry *) order = {0};
+    InstRef above = site->previous;
+    for (unsigned i = 0; above && i < MOST_LOOKED_BACK; i++, above = ir_previous(ir, above))
+        if (!(ir_inst(ir, above)->flags & (INST_DEBUG | INST_OPAQUE)) &&
+            ir_inst(ir, above)->block != above)
+            array_push(&order, grammar_opcode(ir_inst(ir, above)->opcode));
+    array_push(&order, grammar_opcode(SpvOpCapability));
+    ARRAY_EACH (entry, grammar.opcodes)
+        array_push(&order, entry);
+
+    Map enabled = capability_all_enabled(ir), seen = {0};
+    ARRAY_EACH (entry, order) {
+        Fit fit =
+            map_get(&seen, (uintptr_t)*entry) ? FIT_NEVER : fit_at(ir, site, &enabled, *entry);
+        if (fit == FIT_NEVER)
+            continue;
+        map_put(&seen, (uintptr_t)*entry, true);
+        visit(data, (SpecItem){.entry = *entry}, fit);
+    }
+    map_free(&seen);
+    map_free(&enabled);
+    array_free(&order);
+}
+
+static bool takes(const GrammarEntry *entry, KindCategory category) {
+    for (uint32_t i = 0; i < entry->slot_count; i++)
+        if (grammar.kinds[entry->slots[i].kind].category == category)
+            return true;
+    return false;
+}
+
+/* Some opcodes take only a part of their operand's kind. */
+static bool suits(const Ir *ir, InstRef inst, const GrammarEntry *entry, bool is_parameter) {
+    const Type *type = type_declared(ir, ir_inst(ir, inst)->type);
+    switch (is_parameter ? SpvOpNop : ir_inst(ir, inst)->opcode) {
+    case SpvOpVariable:
+        return !type_is(type, TYPE_POINTER) || type->storage == entry->value;
+    case SpvOpDecorate:
+    case SpvOpMemberDecorate:
+    case SpvOpExecutionMode:
+        return !takes(entry, KIND_ID);
+    case SpvOpDecorateId:
+    case SpvOpExecutionModeId:
+        return takes(entry, KIND_ID);
+    case SpvOpDecorateString:
+    case SpvOpMemberDecorateString:
+        return takes(entry, KIND_STRING);
+    default:
+        return true;
+    }
+}
+
+static void visit_enumerants(const Ir *ir, const Site *site, const GrammarSlot *slot,
+                             VocabularyVisit *visit, void *data) {
+    const GrammarEntry *opcode = grammar_opcode(ir_inst(ir, site->inst)->opcode);
+    bool is_parameter = true;
+    for (uint32_t i = 0; i < opcode->slot_count; i++)
+        is_parameter = is_parameter && opcode->slots[i].kind != slot->kind;
+    /* A capability's own list is of those that it implies. */
+    bool needs_none = opcode->value == SpvOpCapability;
+    Map enabled = capability_all_enabled(ir);
+    ARRAY_EACH (entry, grammar.kinds[slot->kind].enumerants)
+        if (suits(ir, site->inst, entry, is_parameter))
+            visit(data, (SpecItem){entry, ir_inst(ir, site->inst)->set, slot->kind},
+                  !entry->is_alias && (needs_none || is_enabled(&enabled, entry)) ? FIT_USUAL
+                                                                                  : FIT_RARE);
+    map_free(&enabled);
+}
+
+void vocabulary_operands(const Ir *ir, const Site *site, const GrammarSlot *slot,
+                         VocabularyVisit *visit, void *data) {
+    KindCategory category = grammar.kinds[slot->kind].category;
+    SetRef set = ir_import(ir, ir_arg_id(ir, site->inst, 0)).set;
+    if (category == KIND_ENUM || category == KIND_MASK) {
+        visit_enumerants(ir, site, slot, visit, data);
+    } else if (category == KIND_EXTENDED_OPCODE && set) {
+        ARRAY_EACH (entry, grammar.sets[set].instructions)
+            visit(data, (SpecItem){.entry = entry, .set = set}, FIT_USUAL);
+    } else if (category == KIND_SPEC_OPCODE) {
+        ARRAY_EACH (entry, grammar.opcodes)
+            if (grammar_is_specializable(entry->value))
+                visit(data, (SpecItem){.entry = entry}, FIT_USUAL);
+    }
+}

@@ -1,0 +1,181 @@
+#include "analysis/ide/hints/explain.h"
+
+#include "analysis/base/ascii.h"
+#include "analysis/ide/hints/hint.h"
+#include "analysis/ide/hints/lens.h"
+#include "analysis/ide/markup.h"
+#include "analysis/syntax/lexer.h"
+
+enum { MOST_NAME = 60, MOST_LOOKED_BACK = 16, BATCH_BYTES = 32 << 10 };
+
+/* A comment can only go where a line ends outside every string. */
+typedef struct LineEnd {
+    uint32_t offset;
+    uint32_t comment;  /* where the line's own comment starts, or `offset` */
+    bool follows_more; /* other words lie between the instruction and it */
+} LineEnd;
+
+typedef struct Explainer {
+    Reader reader;
+    Str source;
+    Hints hints;
+    Lenses lenses;
+    LineEnd end;
+    Builder notes; /* that wait for `end` */
+    Builder out;
+    uint32_t copied; /* how much of the source has gone to `out` */
+    void (*drain)(Str piece);
+} Explainer;
+
+static LineEnd line_end_after(Str source, uint32_t at) {
+    bool follows_more = false;
+    while (at < source.length && !ascii_is_line_end(source.data[at])) {
+        if (source.data[at] == ';')
+            return (LineEnd){lexer_comment_end(source, at), at, follows_more};
+        if (ascii_is_blank(source.data[at])) {
+            at++;
+        } else {
+            uint32_t end = lexer_next(source, at).span.end;
+            at = end > at ? end : at + 1;
+            follows_more = true;
+        }
+    }
+    return (LineEnd){at, at, follows_more};
+}
+
+static void flush(Explainer *explainer) {
+    LineEnd end = explainer->end;
+    /* A name from the file must not turn the comment into a pin. */
+    if (explainer->notes.length && parser_pin(builder_view(&explainer->notes)).data)
+        explainer->notes.data[1] = ';';
+    Str source = explainer->source, notes = builder_view(&explainer->notes);
+    bool is_there = end.offset - end.comment + strlen("  ") >= notes.length &&
+                    end.offset >= notes.length &&
+                    str_equal(str_slice(source, end.offset - notes.length, end.offset), notes);
+    if (notes.length && !is_there) {
+        Builder *out = &explainer->out;
+        builder_add(out, str_slice(source, explainer->copied, end.offset));
+        builder_add(out, notes);
+        explainer->copied = end.offset;
+        Str rest = str_slice(source, end.offset, source.length);
+        /* A lone CR ends a line but not a comment. */
+        if (str_starts_with(rest, STR("\r")) && !str_starts_with(rest, STR("\r\n"))) {
+            builder_text(out, "\r\n");
+            explainer->copied++;
+        }
+    }
+    builder_truncate(&explainer->notes, 0);
+}
+
+/* Keeps the memory that a big file takes small enough to stay in the cache. */
+static void release(Explainer *explainer, InstRef done) {
+    const Inst *inst = ir_inst(explainer->reader.ir, done);
+    if (inst->opcode == SpvOpFunctionEnd && inst->function)
+        facts_release(explainer->reader.module, inst->function);
+    if (explainer->out.length >= BATCH_BYTES) {
+        explainer->drain(builder_view(&explainer->out));
+        builder_truncate(&explainer->out, 0);
+    }
+    if (explainer->reader.arena.used >= BATCH_BYTES)
+        arena_free(&explainer->reader.arena);
+}
+
+static void start_note(Explainer *explainer) {
+    builder_text(&explainer->notes, explainer->notes.length ? "; " : "  ; ");
+}
+
+/* On a line with several instructions, a note says whose it is. */
+static void start_note_on(Explainer *explainer, InstRef inst, bool shares_line) {
+    const Ir *ir = explainer->reader.ir;
+    start_note(explainer);
+    if (shares_line && ir_inst(ir, inst)->result) {
+        markup_line(&explainer->notes, ir_id_name(ir, ir_inst(ir, inst)->result), MOST_NAME);
+        builder_char(&explainer->notes, ' ');
+    }
+}
+
+/* Away from its operand, the result type on every line of a function would drown the rest. */
+static bool is_worth_a_note(const Explainer *explainer, const Hint *hint) {
+    const Ir *ir = explainer->reader.ir;
+    const Operand *operand = hint->operand;
+    for (ptrdiff_t back = 1; back <= hint - explainer->hints.items && back <= MOST_LOOKED_BACK;
+         back++)
+        if (hint[-back].operand->value == operand->value &&
+            str_equal(hint[-back].label, hint->label))
+            return false;
+    return grammar.kinds[operand->kind].category != KIND_RESULT_TYPE ||
+           !ir_inst(ir, operand->inst)->function;
+}
+
+static void add_hints(Explainer *explainer, InstRef inst, bool shares_line) {
+    const Ir *ir = explainer->reader.ir;
+    Builder *notes = &explainer->notes;
+    bool has_path = false;
+    ARRAY_EACH (hint, explainer->hints) {
+        if (hint->operand)
+            continue;
+        if (has_path && str_starts_with(hint->label, STR("=")))
+            builder_char(notes, ' ');
+        else
+            start_note_on(explainer, inst, shares_line);
+        builder_add(notes, hint->label);
+        has_path = hint->kind == HINT_PATH;
+    }
+    const Operand *last = NULL;
+    ARRAY_EACH (hint, explainer->hints) {
+        if (!hint->operand || !is_worth_a_note(explainer, hint))
+            continue;
+        if (last)
+            builder_text(notes, ", ");
+        else
+            start_note(explainer);
+        last = hint->operand;
+        markup_line(notes, text_view(ir->text, ir_operand_span(ir, last)), MOST_NAME);
+        builder_text(notes, ": ");
+        builder_add(notes, hint->label);
+    }
+}
+
+static void explain_inst(Explainer *explainer, InstRef inst) {
+    Reader *reader = &explainer->reader;
+    explainer->hints.count = explainer->lenses.count = 0;
+    hints_of(reader, inst, &HINT_DEFAULTS, &explainer->hints);
+    lenses_of(reader, inst, &(LensOptions){.redundant = true, .loops = true, .source_lines = true},
+              &explainer->lenses);
+    if (!explainer->hints.count && !explainer->lenses.count)
+        return;
+    const Ir *ir = reader->ir;
+    uint32_t end = ir_span(ir, inst).end;
+    bool shares_line = true;
+    if (end > explainer->end.offset) {
+        flush(explainer);
+        explainer->end = line_end_after(explainer->source, end);
+        InstRef previous = ir_previous(ir, inst);
+        shares_line = explainer->end.follows_more ||
+                      (previous && !memchr(explainer->source.data + ir_span(ir, previous).end, '\n',
+                                           end - ir_span(ir, previous).end));
+    }
+    ARRAY_EACH (lens, explainer->lenses) {
+        start_note_on(explainer, inst, shares_line);
+        builder_add(&explainer->notes, lens_resolve(reader, *lens).title);
+    }
+    add_hints(explainer, inst, shares_line);
+}
+
+void explain_write(Module *module, void (*drain)(Str piece)) {
+    const Ir *ir = module_ir(module);
+    Str source = text_view(ir->text, (Span){0, text_length(ir->text)});
+    Explainer explainer = {.reader = reader_open(module), .source = source, .drain = drain};
+    for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst)) {
+        explain_inst(&explainer, inst);
+        release(&explainer, inst);
+    }
+    flush(&explainer);
+    drain(builder_view(&explainer.out));
+    drain(str_slice(source, explainer.copied, source.length));
+    array_free(&explainer.lenses);
+    array_free(&explainer.hints);
+    builder_free(&explainer.notes);
+    builder_free(&explainer.out);
+    reader_close(&explainer.reader);
+}

@@ -1,0 +1,191 @@
+#include "analysis/ide/navigation/diagram.h"
+
+#include "analysis/base/map.h"
+#include "analysis/flow/facts.h"
+#include "analysis/ide/markup.h"
+#include "analysis/ir/annotation.h"
+#include "analysis/ir/calls.h"
+
+/* Graphviz refuses long strings. */
+enum { MOST_ID = 256, MOST_NAME = 80 };
+
+static const struct {
+    const char *name, *attributes;
+} edge_styles[] = {
+    [EDGE_BRANCH] = {"branch", ""},
+    [EDGE_TRUE] = {"true", " [label=\"true\"]"},
+    [EDGE_FALSE] = {"false", " [label=\"false\"]"},
+    [EDGE_CASE] = {"case", " [label=\"case\"]"},
+    [EDGE_DEFAULT] = {"default", " [label=\"default\"]"},
+    [EDGE_MERGE] = {"merge", " [label=\"merge\", style=dashed]"},
+    [EDGE_CONTINUE] = {"continue", " [label=\"continue\", style=dotted]"},
+    [EDGE_DOMINATES] = {"dominates", ""},
+    [EDGE_POST_DOMINATES] = {"postdominates", ""},
+    [EDGE_CALL] = {"call", ""},
+};
+
+typedef struct Sketch {
+    const Ir *ir;
+    U32Array nodes;
+    ARRAY(DiagramEdge) edges;
+} Sketch;
+
+static void add_edge(Sketch *sketch, InstRef from, InstRef to, EdgeKind kind) {
+    if (from && to)
+        array_push(&sketch->edges, (DiagramEdge){from, to, kind});
+}
+
+static EdgeKind branch_kind(const Ir *ir, InstRef terminator, InstRef target) {
+    uint32_t opcode = ir_inst(ir, terminator)->opcode;
+    IdRef id = ir_inst(ir, target)->result, first = ir_arg_id(ir, terminator, 1);
+    if (opcode == SpvOpSwitch)
+        return id == first ? EDGE_DEFAULT : EDGE_CASE;
+    if (opcode != SpvOpBranchConditional || first == ir_arg_id(ir, terminator, 2))
+        return EDGE_BRANCH;
+    return id == first ? EDGE_TRUE : EDGE_FALSE;
+}
+
+static void add_flow(Sketch *sketch, const Cfg *cfg, const Block *block) {
+    const Ir *ir = sketch->ir;
+    ARRAY_EACH (successor, block->successors) {
+        InstRef target = cfg->blocks[*successor].label;
+        add_edge(sketch, block->label, target, branch_kind(ir, block->terminator, target));
+    }
+    BlockRef merge = cfg_block_named(cfg, ir, ir_arg_id(ir, block->merge, 0));
+    add_edge(sketch, block->label, cfg->blocks[merge].label, EDGE_MERGE);
+    if (ir_inst(ir, block->merge)->opcode == SpvOpLoopMerge) {
+        BlockRef target = cfg_block_named(cfg, ir, ir_arg_id(ir, block->merge, 1));
+        add_edge(sketch, block->label, cfg->blocks[target].label, EDGE_CONTINUE);
+    }
+}
+
+static void add_blocks(Sketch *sketch, Module *module, DiagramKind kind, InstRef function) {
+    const Cfg *cfg = facts_cfg(module, function);
+    const DomTree *tree =
+        kind == DIAGRAM_POSTDOM ? facts_post_dominators(module, function) : cfg->dominators;
+    for (BlockRef block = 1; block <= cfg->block_count; block++) {
+        InstRef label = cfg->blocks[block].label;
+        array_push(&sketch->nodes, label);
+        if (kind == DIAGRAM_CFG)
+            add_flow(sketch, cfg, &cfg->blocks[block]);
+        else
+            add_edge(sketch, cfg->blocks[dom_parent(tree, block)].label, label,
+                     kind == DIAGRAM_DOM ? EDGE_DOMINATES : EDGE_POST_DOMINATES);
+    }
+}
+
+static void add_calls(Sketch *sketch, InstRef root) {
+    Map seen = {0};
+    Arena arena = {0};
+    InstList roots = root ? (InstList){&root, 1} : ir_functions(sketch->ir);
+    ARRAY_EACH (function, roots) {
+        map_put(&seen, *function, 1);
+        array_push(&sketch->nodes, *function);
+    }
+    for (uint32_t i = 0; i < sketch->nodes.count; i++) {
+        InstRef caller = sketch->nodes.items[i];
+        CallList callees = calls_outgoing(&arena, sketch->ir, caller);
+        ARRAY_EACH (callee, callees) {
+            add_edge(sketch, caller, callee->function, EDGE_CALL);
+            if (!map_get(&seen, callee->function))
+                array_push(&sketch->nodes, callee->function);
+            map_put(&seen, callee->function, 1);
+        }
+    }
+    arena_free(&arena);
+    map_free(&seen);
+}
+
+Diagram diagram_build(Arena *arena, Module *module, DiagramKind kind, InstRef function) {
+    Sketch sketch = {.ir = module_ir(module)};
+    if (kind == DIAGRAM_CALLS)
+        add_calls(&sketch, function);
+    else
+        add_blocks(&sketch, module, kind, function);
+    ir_sort(sketch.ir, &sketch.nodes);
+    Diagram diagram = {function,
+                       {ARENA_ITEMS(arena, sketch.nodes), sketch.nodes.count},
+                       {ARENA_ITEMS(arena, sketch.edges), sketch.edges.count}};
+    array_free(&sketch.nodes);
+    array_free(&sketch.edges);
+    return diagram;
+}
+
+Str diagram_node_id(Arena *arena, const Ir *ir, InstRef node) {
+    IdRef id = ir_inst(ir, node)->result;
+    if (ir_definition(ir, id) == node && ir_id_name(ir, id).length <= MOST_ID)
+        return ir_id_name(ir, id);
+    return str_format(arena, "#%u", ir_index(ir, node));
+}
+
+Str diagram_node_label(Arena *arena, const Ir *ir, InstRef node) {
+    IdRef id = ir_inst(ir, node)->result;
+    if (!id)
+        return STR("(no id)");
+    Str spelled = ir_id_name(ir, id), name = annotation_name(arena, ir, id, ANNOTATION_NO_MEMBER);
+    Builder label = {0};
+    markup_line(&label, spelled, MOST_ID);
+    if (name.length && !str_equal(name, str_slice(spelled, 1, spelled.length))) {
+        builder_char(&label, ' ');
+        markup_line(&label, name, MOST_NAME);
+    }
+    return builder_finish(&label, arena);
+}
+
+const char *diagram_edge_name(EdgeKind kind) {
+    return edge_styles[kind].name;
+}
+
+/* Graphviz reads escapes and character entities in a label. */
+static void write_label(Builder *out, Str text) {
+    builder_text(out, "label=\"");
+    for (size_t i = 0; i < text.length; i++) {
+        char byte = text.data[i];
+        if (byte == '"' || byte == '\\')
+            builder_char(out, '\\');
+        builder_char(out, byte);
+        if (byte == '&')
+            builder_text(out, "amp;");
+    }
+    builder_char(out, '"');
+}
+
+static void write_body(Builder *out, Module *module, DiagramKind kind, InstRef function,
+                       const char *indent) {
+    const Ir *ir = module_ir(module);
+    Arena arena = {0};
+    Diagram diagram = diagram_build(&arena, module, kind, function);
+    if (function) {
+        builder_text(out, indent);
+        write_label(out, diagram_node_label(&arena, ir, function));
+        builder_text(out, ";\n");
+    }
+    ARRAY_EACH (node, diagram.nodes) {
+        Str id = diagram_node_id(&arena, ir, *node);
+        builder_format(out, "%s\"%.*s\" [", indent, STR_ARG(id));
+        write_label(out, diagram_node_label(&arena, ir, *node));
+        builder_text(out, "];\n");
+    }
+    ARRAY_EACH (edge, diagram.edges) {
+        Str from = diagram_node_id(&arena, ir, edge->from);
+        Str to = diagram_node_id(&arena, ir, edge->to);
+        builder_format(out, "%s\"%.*s\" -> \"%.*s\"%s;\n", indent, STR_ARG(from), STR_ARG(to),
+                       edge_styles[edge->kind].attributes);
+    }
+    arena_free(&arena);
+}
+
+void diagram_write_dot(Builder *out, Module *module, DiagramKind kind, InstRef function) {
+    builder_text(out, "digraph {\n  labelloc=t;\n  node [shape=box, fontname=\"monospace\"];\n");
+    InstList functions = ir_functions(module_ir(module));
+    if (function || kind == DIAGRAM_CALLS) {
+        write_body(out, module, kind, function, "  ");
+    } else {
+        for (uint32_t i = 0; i < functions.count; i++) {
+            builder_format(out, "  subgraph cluster_%u {\n", i);
+            write_body(out, module, kind, functions.items[i], "    ");
+            builder_text(out, "  }\n");
+        }
+    }
+    builder_text(out, "}\n");
+}

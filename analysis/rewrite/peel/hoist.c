@@ -1,0 +1,335 @@
+#include "analysis/rewrite/peel/hoist.h"
+
+#include "analysis/flow/effects.h"
+#include "analysis/ir/annotation.h"
+#include "analysis/ir/capability.h"
+#include "analysis/ir/pointer.h"
+
+/* The instructions that one value may rest on. It bounds the recursion of this file too. */
+enum { BUDGET = 64, MOST_OPERANDS = 8 };
+
+/* NOLINTBEGIN(misc-no-recursion) */
+
+static bool spend(Hoister *hoister) {
+    if (!hoister->budget)
+        return false;
+    hoister->budget--;
+    return true;
+}
+
+static Term constant_term(const Value *value) {
+    return (Term){.type = value->type, .constant = value, .is_uniform = true};
+}
+
+Term hoist_scalar(Hoister *hoister, const Type *type, uint64_t bits) {
+    bits &= number_mask(type->format.width);
+    return constant_term(value_scalar(hoister->lines->patch->arena, type, bits, 0));
+}
+
+IdRef hoist_id(Declarations *declarations, Term term) {
+    return term.constant ? declare_constant(declarations, term.constant) : term.id;
+}
+
+static Term fold_terms(Hoister *hoister, Code code, const Type *type, const Term *operands) {
+    const Type *types[MOST_OPERANDS];
+    const Value *values[MOST_OPERANDS];
+    Operation operation = {.code = code, .type = type, .types = types, .values = values};
+    Term result = {.type = type, .is_uniform = true};
+    for (; operands->type; operands++, operation.count++) {
+        types[operation.count] = operands->type;
+        values[operation.count] = operands->constant;
+        result.is_uniform &= operands->is_uniform;
+    }
+    if (!fold_is_pure(code) || !(type_is(type, TYPE_INT) || type_is(type, TYPE_BOOL)))
+        return result;
+    const Value *value = fold(hoister->lines->patch->arena, &operation).value;
+    return value_is_exact(value) ? constant_term(value) : result;
+}
+
+Term hoist_apply(Hoister *hoister, const char *name, uint32_t opcode, const Type *type,
+                 const Term *operands) {
+    Term result = fold_terms(hoister, opcode, type, operands);
+    if (result.constant)
+        return result;
+    const Region *region = hoister->region;
+    result.id = patch_derive(hoister->lines->patch, region_label(region, region->header), name);
+    LINES_ADD(hoister->lines, result.id, opcode, type->id);
+    for (; operands->type; operands++)
+        lines_id(hoister->lines, hoist_id(hoister->declarations, *operands));
+    return result;
+}
+
+static uint32_t storage_of(const Ir *ir, IdRef pointer) {
+    const Type *type = type_of(ir, pointer);
+    return type_is(type, TYPE_POINTER) ? type->storage : SpvStorageClassGeneric;
+}
+
+/* Nothing writes it, and a workgroup shares it. */
+static bool is_uniform_variable(const Ir *ir, IdRef variable) {
+    const Type *type = type_of(ir, variable);
+    if (!type_is(type, TYPE_POINTER))
+        return false;
+    if (type->storage == SpvStorageClassUniform)
+        return annotation_has(ir, type->pointee, SpvDecorationBlock);
+    Decoration built_in = annotation_find(ir, variable, ANNOTATION_NO_MEMBER, SpvDecorationBuiltIn);
+    uint64_t which = annotation_parameter(ir, built_in);
+    return type->storage == SpvStorageClassPushConstant || which == SpvBuiltInNumWorkgroups ||
+           which == SpvBuiltInWorkgroupId;
+}
+
+static bool computes_or_reads(const Ir *ir, InstRef inst) {
+    uint32_t first_arg;
+    Code code = fold_code_of(ir, inst, &first_arg);
+    return (fold_is_pure(code) || grammar_is_access_chain(code) || code == SpvOpLoad ||
+            code == SpvOpArrayLength) &&
+           effects_is_removable(ir, inst);
+}
+
+static bool is_uniform(Hoister *hoister, IdRef id) {
+    const Ir *ir = hoister->region->ir;
+    InstRef inst = ir_sound_definition(ir, id);
+    uint32_t opcode = ir_inst(ir, inst)->opcode;
+    if (opcode == SpvOpVariable)
+        return is_uniform_variable(ir, id);
+    if (grammar_is_constant(opcode) || opcode == SpvOpExtInstImport)
+        return true;
+    if (!spend(hoister))
+        return false;
+    Fact fact = facts_of(hoister->lines->patch->module, inst);
+    if (value_is_exact(fact.value))
+        return true;
+    if (fact.redundant_with)
+        return is_uniform(hoister, ir_inst(ir, fact.redundant_with)->result);
+    bool result = computes_or_reads(ir, inst);
+    for (uint32_t i = 0; result && i < ir_arg_count(ir, inst); i++)
+        result = !ir_arg_id(ir, inst, i) || is_uniform(hoister, ir_arg_id(ir, inst, i));
+    return result;
+}
+
+static Term outside_term(Hoister *hoister, IdRef id) {
+    const Ir *ir = hoister->region->ir;
+    return (Term){.type = type_of(ir, id), .id = id, .is_uniform = is_uniform(hoister, id)};
+}
+
+/* Two pointers into one variable are apart if a constant index tells them apart. */
+static bool may_overlap(const Ir *ir, IdRef a, IdRef b) {
+    InstRef root = pointer_root(ir, a);
+    if (root != pointer_root(ir, b))
+        return false;
+    InstRef left = ir_definition(ir, a);
+    InstRef right = ir_definition(ir, b);
+    if (!grammar_is_access_chain(ir_inst(ir, left)->opcode) ||
+        !grammar_is_access_chain(ir_inst(ir, right)->opcode) ||
+        ir_arg_id(ir, left, 0) != ir_arg_id(ir, right, 0))
+        return true;
+    for (uint32_t i = 1; i < ir_arg_count(ir, left); i++) {
+        InstRef x = ir_definition(ir, ir_arg_id(ir, left, i));
+        InstRef y = ir_definition(ir, ir_arg_id(ir, right, i));
+        if (ir_inst(ir, x)->opcode == SpvOpConstant && ir_inst(ir, y)->opcode == SpvOpConstant &&
+            ir_arg_literal(ir, x, 0) != ir_arg_literal(ir, y, 0))
+            return false;
+    }
+    return true;
+}
+
+/* After it, what another invocation wrote there may be read; before it, that would be a race. */
+static bool may_publish(const Ir *ir, InstRef inst, IdRef pointer) {
+    uint32_t opcode = ir_inst(ir, inst)->opcode;
+    uint32_t storage = storage_of(ir, pointer);
+    const char *group = grammar_opcode(opcode)->group;
+    return (opcode == SpvOpFunctionCall || !strcmp(group, "Barrier") || !strcmp(group, "Atomic")) &&
+           storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
+           storage != SpvStorageClassInput &&
+           !is_uniform_variable(ir, ir_inst(ir, pointer_root(ir, pointer))->result);
+}
+
+static bool may_write(const Ir *ir, InstRef inst, IdRef pointer) {
+    if (ir_inst(ir, inst)->opcode == SpvOpFunctionCall &&
+        storage_of(ir, pointer) == SpvStorageClassPrivate)
+        return true;
+    for (uint32_t i = 0; i < ir_arg_count(ir, inst); i++) {
+        IdRef id = ir_arg_id(ir, inst, i);
+        if (type_is(type_of(ir, id), TYPE_POINTER) && may_overlap(ir, id, pointer))
+            return !effects_is_removable(ir, inst) && !(ir_inst(ir, inst)->flags & INST_DEBUG);
+    }
+    return false;
+}
+
+/* The last instruction that may change what `load` reads: before it in the round, or anywhere. */
+static InstRef last_write(const Region *region, InstRef load, bool anywhere) {
+    const Ir *ir = region->ir;
+    IdRef pointer = ir_arg_id(ir, load, 0);
+    InstRef found = 0;
+    bool is_before = true;
+    for (BlockRef at = region->header; at <= region->cfg->loops[region->loop].last; at++) {
+        IR_EACH_IN_BLOCK (inst, ir, region->cfg->blocks[at].label) {
+            is_before = is_before && inst != load;
+            if (!is_before && !anywhere)
+                return found;
+            if (may_write(ir, inst, pointer) || (is_before && may_publish(ir, inst, pointer)))
+                found = inst;
+        }
+    }
+    return found;
+}
+
+/* No way through the first round misses this block. */
+static bool surely_runs(const Region *region, BlockRef block) {
+    const Cfg *cfg = region->cfg;
+    for (BlockRef at = region->header; at < block; at++) {
+        ARRAY_EACH (successor, cfg->blocks[at].successors) {
+            if (*successor <= region->header || *successor > block)
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool has_fixed_indices_in_bounds(const Ir *ir, InstRef chain) {
+    const Type *type = type_pointee(ir, type_of(ir, ir_arg_id(ir, chain, 0)));
+    for (uint32_t i = 1; i < ir_arg_count(ir, chain); i++) {
+        InstRef index = ir_sound_definition(ir, ir_arg_id(ir, chain, i));
+        if (!type || ir_inst(ir, index)->opcode != SpvOpConstant ||
+            ir_arg_literal(ir, index, 0) >= type->count)
+            return false;
+        type = type_member(type, ir_arg_literal(ir, index, 0));
+    }
+    return true;
+}
+
+static bool surely_points_to_an_object(const Ir *ir, IdRef pointer) {
+    InstRef inst = ir_sound_definition(ir, pointer);
+    for (unsigned depth = 0; grammar_is_access_chain(ir_inst(ir, inst)->opcode); depth++) {
+        if (depth == POINTER_MAX_DEPTH || !has_fixed_indices_in_bounds(ir, inst))
+            return false;
+        inst = ir_sound_definition(ir, ir_arg_id(ir, inst, 0));
+    }
+    /* A physical pointer that is passed in may be null. */
+    return ir_inst(ir, inst)->opcode == SpvOpVariable ||
+           (ir_inst(ir, inst)->opcode == SpvOpFunctionParameter &&
+            !capability_is_declared(ir, SpvCapabilityAddresses));
+}
+
+/* It is defined whatever its operands are, so it may run where the loop would not have run it. */
+static bool is_harmless(const Ir *ir, InstRef inst) {
+    IdRef result = ir_inst(ir, inst)->result;
+    switch (ir_inst(ir, inst)->opcode) {
+    case SpvOpAccessChain:
+        return has_fixed_indices_in_bounds(ir, inst);
+    case SpvOpLoad: {
+        IdRef pointer = ir_arg_id(ir, inst, 0);
+        uint32_t storage = storage_of(ir, pointer);
+        return (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
+                storage == SpvStorageClassPushConstant || storage == SpvStorageClassInput) &&
+               surely_points_to_an_object(ir, pointer);
+    }
+    case SpvOpIAdd:
+    case SpvOpISub:
+    case SpvOpIMul:
+    case SpvOpSNegate:
+        return !annotation_has(ir, result, SpvDecorationNoSignedWrap) &&
+               !annotation_has(ir, result, SpvDecorationNoUnsignedWrap);
+    case SpvOpBitcast:
+    case SpvOpSConvert:
+    case SpvOpUConvert:
+    case SpvOpCompositeExtract:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static Term hoist(Hoister *hoister, IdRef id, bool is_invariant);
+
+static Term copy(Hoister *hoister, InstRef inst, bool is_invariant) {
+    const Ir *ir = hoister->region->ir;
+    IdRef id = ir_inst(ir, inst)->result;
+    uint32_t first_arg;
+    Code code = fold_code_of(ir, inst, &first_arg);
+    Term operands[MOST_OPERANDS + 1] = {0};
+    uint32_t count = 0;
+    for (; ir_arg_id(ir, inst, first_arg + count); count++) {
+        if (count == MOST_OPERANDS)
+            return (Term){0};
+        operands[count] = hoist(hoister, ir_arg_id(ir, inst, first_arg + count), is_invariant);
+        if (!operands[count].type)
+            return (Term){0};
+    }
+    bool has_literals = first_arg + count < ir_arg_count(ir, inst);
+    Term result = fold_terms(hoister, has_literals ? SpvOpNop : code, type_of(ir, id), operands);
+    if (result.constant)
+        return result;
+    result.id = patch_derive(hoister->lines->patch, id, "before");
+    patch_copy_annotations(hoister->lines->patch, id, result.id);
+    lines_start_copy(hoister->lines, inst, result.id);
+    for (uint32_t i = 0; i < ir_arg_count(ir, inst); i++) {
+        if (i >= first_arg && i < first_arg + count)
+            lines_id(hoister->lines, hoist_id(hoister->declarations, operands[i - first_arg]));
+        else
+            lines_operand(hoister->lines, ir_arg(ir, inst, i));
+    }
+    return result;
+}
+
+/* A constant or an earlier id that the analysis knows to hold the value. */
+static Term find_known(Hoister *hoister, InstRef inst, bool is_invariant) {
+    const Region *region = hoister->region;
+    Module *module = hoister->lines->patch->module;
+    Fact fact = facts_of(module, inst);
+    const Value *value = fact.value;
+    NodeRef node = fact.number;
+    if (node && region_has_inst(region, inst) && !is_invariant) {
+        const Graph *graph = facts_graph(module, region->cfg->function);
+        if (node_at(graph, node)->code == NODE_CARRIED &&
+            node_at(graph, node)->origin == region->header) {
+            node = node_args(graph, node)[0];
+            value = node_at(graph, node)->value;
+        }
+    }
+    if (value_is_exact(value) && value_is_scalar(value))
+        return constant_term(value);
+    if (!region_has_inst(region, inst))
+        return outside_term(hoister, ir_inst(region->ir, inst)->result);
+    IdRef holder = node ? facts_holder(module, region->cfg->blocks[region->header].label, node) : 0;
+    return holder && !region_has_id(region, holder) ? outside_term(hoister, holder) : (Term){0};
+}
+
+static Term hoist(Hoister *hoister, IdRef id, bool is_invariant) {
+    const Region *region = hoister->region;
+    const Ir *ir = region->ir;
+    InstRef inst = ir_sound_definition(ir, id);
+    if (!inst || !spend(hoister))
+        return (Term){0};
+    Term known = find_known(hoister, inst, is_invariant);
+    IdRef start = is_invariant ? 0 : map_get(hoister->starts, id);
+    if (!known.type && start)
+        return (Term){.type = type_of(ir, id), .id = start};
+    if (known.type || !region_has_inst(region, inst) || !computes_or_reads(ir, inst))
+        return known;
+
+    if (ir_inst(ir, inst)->opcode == SpvOpLoad) {
+        IdRef pointer = ir_arg_id(ir, inst, 0);
+        InstRef write = last_write(region, inst, is_invariant);
+        if (write) {
+            bool forwards = !is_invariant && ir_inst(ir, write)->opcode == SpvOpStore &&
+                            ir_arg_id(ir, write, 0) == pointer &&
+                            dom_inst_dominates(region->cfg->dominators, ir, write, inst);
+            return forwards ? hoist(hoister, ir_arg_id(ir, write, 1), false) : (Term){0};
+        }
+    }
+    if (!is_harmless(ir, inst) && !surely_runs(region, region_block_of(region, inst)))
+        return (Term){0};
+    return copy(hoister, inst, is_invariant);
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+Term hoist_first(Hoister *hoister, IdRef id) {
+    hoister->budget = BUDGET;
+    return hoist(hoister, id, false);
+}
+
+Term hoist_invariant(Hoister *hoister, IdRef id) {
+    hoister->budget = BUDGET;
+    return hoist(hoister, id, true);
+}

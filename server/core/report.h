@@ -1,0 +1,20 @@
+/* Finds and publishes the diagnostics of open documents, in the time between requests: first the
+ * server's own checks, then, after a pause in typing, the validator's verdict. */
+#pragma once
+#include "server/core/document.h"
+#include "server/core/server.h"
+
+typedef struct Reporter Reporter;
+
+Reporter *report_start(Server *server);
+/* Frees itself as the loop runs on. */
+void report_stop(Reporter *reporter);
+
+/* Call before a change, which may give way to the validator's verdict on the old text. */
+void report_cancel(Reporter *reporter, const Document *document);
+/* Call after every change to the document, or to a setting that diagnostics depend on. */
+void report_schedule(Reporter *reporter, Document *document);
+/* Call before the document is closed. Takes its diagnostics off the editor's screen. */
+void report_withdraw(Reporter *reporter, Document *document);
+/* Works for about half a millisecond. False if nothing is due; the host is woken when it is. */
+bool report_step(Reporter *reporter);

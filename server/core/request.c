@@ -1,0 +1,132 @@
+#include "server/core/state.h"
+
+enum { MOST_MESSAGE = 1024, MOST_LINES_IN_VIEW = 1000 };
+
+const Area *const server_areas[] = {
+    &reading_area, &navigation_area, &writing_area, &actions_area, &core_area, NULL,
+};
+
+void request_fail(Request *request, RpcError error, const char *format, ...) {
+    char message[MOST_MESSAGE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    request->error = error;
+    request->error_message = str_copy(request->arena, str_of(message));
+}
+
+Str request_text(const json_t *json) {
+    return (Str){json_string_value(json), json_string_length(json)};
+}
+
+Str request_string(const json_t *object, const char *key) {
+    return request_text(json_object_get(object, key));
+}
+
+bool request_select(Request *request, const json_t *uri) {
+    Document *document = sync_find(request->server, request_text(uri));
+    if (!document)
+        return false;
+    request->document = document;
+    request->module = document->module;
+    request->ir = module_ir(document->module);
+    return true;
+}
+
+Documents request_documents(const Request *request) {
+    return (Documents){request->server->documents.items, request->server->documents.count};
+}
+
+static const Method *find_method(const char *name) {
+    for (const Area *const *area = server_areas; *area; area++)
+        for (const Method *method = (*area)->methods; method->name; method++)
+            if (!strcmp(method->name, name))
+                return method;
+    return NULL;
+}
+
+Reach request_reach(const Message *message) {
+    const Method *method = find_method(message->method);
+    Range range;
+    switch (method ? method->needs : NEEDS_NOTHING) {
+    case NEEDS_SERVER:
+        return REACH_SERVER;
+    case NEEDS_NOTHING:
+        return REACH_ANY_DOCUMENT;
+    case NEEDS_DOCUMENT:
+        return REACH_DOCUMENT;
+    case NEEDS_RANGE:
+        return position_read_range(json_object_get(message->params, "range"), &range) &&
+                       range.end.line - range.start.line <= MOST_LINES_IN_VIEW
+                   ? REACH_PLACE
+                   : REACH_DOCUMENT;
+    case NEEDS_ITEM:
+        return REACH_ITEM;
+    default:
+        return REACH_PLACE;
+    }
+}
+
+/* Returns what is wrong with the parameters, or null. */
+static const char *prepare(Request *request, Needs needs) {
+    const json_t *params = request->params;
+    const json_t *uri = json_object_get(json_object_get(params, "textDocument"), "uri");
+    if (needs >= NEEDS_DOCUMENT && !request_select(request, uri))
+        return "textDocument.uri names no open document";
+    Range range;
+    if (needs == NEEDS_POSITION) {
+        if (!position_read(json_object_get(params, "position"), &range.start))
+            return "position needs a line and a character";
+        request->offset = document_offset(request->document, range.start);
+    } else if (needs == NEEDS_RANGE) {
+        if (!position_read_range(json_object_get(params, "range"), &range))
+            return "range needs a start and an end";
+        request->span = document_span(request->document, range);
+    }
+    return NULL;
+}
+
+static void dispatch(Request *request, const char *name) {
+    const Method *method = find_method(name);
+    bool initializes = !strcmp(name, "initialize");
+    const char *problem = NULL;
+    if (request->server->phase == PHASE_STARTING && !initializes)
+        request_fail(request, RPC_NOT_INITIALIZED, "the first request must be initialize");
+    else if (request->server->phase == PHASE_SHUT_DOWN)
+        request_fail(request, RPC_INVALID_REQUEST, "the server has shut down");
+    else if (request->server->phase == PHASE_RUNNING && initializes)
+        request_fail(request, RPC_INVALID_REQUEST, "the server is initialized already");
+    else if (!method)
+        request_fail(request, RPC_METHOD_NOT_FOUND, "unknown method %.100s", name);
+    else if ((problem = prepare(request, method->needs)))
+        request_fail(request, RPC_INVALID_PARAMS, "%s", problem);
+    else
+        method->handle(request);
+}
+
+bool request_answer(Server *server, const Message *message) {
+    Arena arena = {0};
+    Writer out = {0};
+    Request request = {.params = message->params,
+                       .out = &out,
+                       .arena = &arena,
+                       .client = &server->client,
+                       .settings = &server->settings,
+                       .server = server};
+    message_begin_response(&out, message->id);
+    writer_key(&out, "result", strlen("result"));
+    dispatch(&request, message->method);
+    if (server->pace.has_stopped) {
+        bytes_free(&out.bytes);
+    } else if (request.error) {
+        bytes_free(&out.bytes);
+        server_send_error(server, message->id, request.error, request.error_message.data);
+    } else {
+        if (!out.needs_comma)
+            writer_null(&out, NULL);
+        server_send(server, &out);
+    }
+    arena_free(&arena);
+    return !server->pace.has_stopped;
+}

@@ -1,0 +1,93 @@
+#include "server/core/settings.h"
+
+#include "analysis/base/memory.h"
+
+typedef struct Switch {
+    const char *group, *name;
+    size_t offset;
+} Switch;
+
+static const Switch switches[] = {
+    {"hints", "fold", offsetof(Settings, hints.fold)},
+    {"hints", "simplified", offsetof(Settings, hints.simplified)},
+    {"hints", "induction", offsetof(Settings, hints.induction)},
+    {"hints", "paths", offsetof(Settings, hints.paths)},
+    {"hints", "constants", offsetof(Settings, hints.constants)},
+    {"hints", "names", offsetof(Settings, hints.names)},
+    {"hints", "operandNames", offsetof(Settings, hints.operand_names)},
+    {"lenses", "functions", offsetof(Settings, lenses.functions)},
+    {"lenses", "blocks", offsetof(Settings, lenses.blocks)},
+    {"lenses", "redundant", offsetof(Settings, lenses.redundant)},
+    {"lenses", "loops", offsetof(Settings, lenses.loops)},
+    {"lenses", "sourceLines", offsetof(Settings, lenses.source_lines)},
+    {"validator", "enable", offsetof(Settings, validates)},
+};
+
+enum { MOST_LIMIT = 1000000 };
+
+typedef struct Reader {
+    const json_t *section;
+    Builder *problems;
+    char name[64]; /* of the setting being read */
+} Reader;
+
+Settings settings_default(void) {
+    return (Settings){.hints = HINT_DEFAULTS, .lenses = LENS_DEFAULTS, .validates = true};
+}
+
+/* People write both {"hints": {"fold": false}} and {"hints.fold": false}. Null counts as unset. */
+static const json_t *look_up(Reader *reader, const char *group, const char *name) {
+    (void)snprintf(reader->name, sizeof reader->name, "%s%s%s", group, *group ? "." : "", name);
+    const json_t *value = json_object_get(reader->section, reader->name);
+    if (!value)
+        value = json_object_get(json_object_get(reader->section, group), name);
+    return json_is_null(value) ? NULL : value;
+}
+
+static void complain(Reader *reader, const char *expected) {
+    builder_format(reader->problems, "%sThe setting spirv-analyzer.%s must be %s.",
+                   reader->problems->length ? " " : "", reader->name, expected);
+}
+
+static bool read_switch(Reader *reader, const char *group, const char *name, bool old) {
+    const json_t *value = look_up(reader, group, name);
+    if (value && !json_is_boolean(value))
+        complain(reader, "true or false");
+    return json_is_boolean(value) ? json_is_true(value) : old;
+}
+
+static void read_limit(Reader *reader, const char *name, uint32_t *limit) {
+    const json_t *value = look_up(reader, "validator", name);
+    double number = json_number_value(value);
+    if (number >= 1 && number <= MOST_LIMIT)
+        *limit = (uint32_t)number;
+    else if (value)
+        complain(reader, "a number from 1 to 1,000,000");
+}
+
+static void read_environment(Reader *reader, Settings *settings) {
+    const json_t *value = look_up(reader, "", "targetEnv");
+    const char *name = json_string_value(value);
+    const Environment *environment = name ? tools_environment(str_of(name)) : NULL;
+    if (environment || (name && !*name))
+        settings->environment = environment;
+    else if (value)
+        complain(reader, "empty, or a name that spirv-val takes, such as vulkan1.3 or spv1.6");
+}
+
+void settings_read(Settings *settings, json_t *section, Builder *problems) {
+    Reader reader = {.section = section, .problems = problems};
+    for (const Switch *row = switches; row < switches + COUNT_OF(switches); row++) {
+        bool *value = (bool *)((char *)settings + row->offset);
+        *value = read_switch(&reader, row->group, row->name, *value);
+    }
+    uint32_t *flags = &settings->validator.flags;
+    for (unsigned i = 0; i < TOOLS_FLAG_COUNT; i++) {
+        uint32_t bit = UINT32_C(1) << i;
+        bool is_on = read_switch(&reader, "validator", tools_flag(i).setting, *flags & bit);
+        *flags = is_on ? *flags | bit : *flags & ~bit;
+    }
+    read_limit(&reader, "timeoutSeconds", &settings->validator.seconds);
+    read_limit(&reader, "memoryMegabytes", &settings->validator.megabytes);
+    read_environment(&reader, settings);
+}
