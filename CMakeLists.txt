@@ -13,7 +13,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Folded floats must round after every operation, on every host.
-add_compile_options(-Wall -Wextra -Wshadow -Wvla -ffp-contract=off
+add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wenum-compare -ffp-contract=off
                     $<$<BOOL:${SPIRV_ANALYZER_WERROR}>:-Werror>)
 
 # The parser and the sweep call small functions of other files all the time. The objects also keep

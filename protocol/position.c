@@ -14,7 +14,7 @@ bool position_read(const json_t *json, Position *position) {
            read_count(json, "character", &position->character);
 }
 
-bool position_read_range(const json_t *json, Range *range) {
+bool position_read_range(const json_t *json, PositionRange *range) {
     return position_read(json_object_get(json, "start"), &range->start) &&
            position_read(json_object_get(json, "end"), &range->end);
 }

@@ -10,13 +10,13 @@ typedef struct Position {
     uint32_t line, character;
 } Position;
 
-typedef struct Range {
+typedef struct PositionRange {
     Position start, end;
-} Range;
+} PositionRange;
 
 /* False if the JSON has another shape. Numbers out of range are clamped. */
 bool position_read(const json_t *json, Position *position);
-bool position_read_range(const json_t *json, Range *range);
+bool position_read_range(const json_t *json, PositionRange *range);
 
 /* How many units the bytes take. In UTF-16, each byte that is no UTF-8 is one unit. */
 uint32_t position_units(Encoding encoding, const char *data, size_t length);

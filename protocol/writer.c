@@ -136,7 +136,7 @@ void writer_position(Writer *out, const char *key, Position position) {
     put(out, '}');
 }
 
-void writer_range(Writer *out, const char *key, Range range) {
+void writer_range(Writer *out, const char *key, PositionRange range) {
     writer_object(out, key);
     writer_position(out, "start", range.start);
     writer_position(out, "end", range.end);

@@ -33,7 +33,7 @@ void writer_characters(Writer *out, const char *data, size_t length);
 void writer_end_string(Writer *out);
 void writer_text(Writer *out, const char *key, const char *text);
 void writer_position(Writer *out, const char *key, Position position);
-void writer_range(Writer *out, const char *key, Range range);
+void writer_range(Writer *out, const char *key, PositionRange range);
 /* Moves in the one value that `value` holds, and leaves that writer empty. */
 void writer_nested(Writer *out, const char *key, Writer *value);
 /* Starts a new line. Another member or item must follow. */

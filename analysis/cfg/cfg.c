@@ -313,7 +313,7 @@ const Cfg *cfg_build(Arena *arena, const Ir *ir, InstRef function) {
     cfg->index = index_labels(arena, &draft);
     read_edges(&draft);
 
-    Search search = dom_search(scratch, &draft.graph);
+    DepthFirstSearch search = dom_search(scratch, &draft.graph);
     DomNode *dominators = ARENA_NEW(scratch, DomNode, draft.blocks.count);
     dom_solve(scratch, &draft.graph, &search, dominators);
     Ordering ordering =

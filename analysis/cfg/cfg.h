@@ -7,8 +7,8 @@
 #pragma once
 #include "analysis/ir/ir.h"
 
-typedef uint32_t BlockRef;
-typedef uint32_t LoopRef;
+HANDLE(BlockRef);
+HANDLE(LoopRef);
 
 typedef struct BlockList {
     const BlockRef *items;

@@ -12,7 +12,7 @@ static BlockRef outermost(BlockRef *absorbed_by, BlockRef block) {
 
 /* Inner loops come first and then count as their header alone, as in Tarjan's test for
  * reducibility, so each edge is walked once however deep the nest. */
-static void find_loops(Arena *scratch, const Digraph *graph, const Search *search,
+static void find_loops(Arena *scratch, const Digraph *graph, const DepthFirstSearch *search,
                        const DomNode *dominators, Ordering *ordering) {
     BlockRef *absorbed_by = ARENA_NEW(scratch, BlockRef, (size_t)graph->count + 1);
     BlockRef *pending = ARENA_NEW(scratch, BlockRef, graph->count);
@@ -78,12 +78,12 @@ static Heap *new_heaps(Arena *scratch, const Digraph *graph, const Ordering *ord
     return heaps;
 }
 
-static bool is_forward(const Search *search, BlockRef source, BlockRef target) {
+static bool is_forward(const DepthFirstSearch *search, BlockRef source, BlockRef target) {
     return search->finished[source] > search->finished[target];
 }
 
 /* A topological sort of the forward edges that never leaves a loop before it is complete. */
-static void sort_reachable(Arena *scratch, const Digraph *graph, const Search *search,
+static void sort_reachable(Arena *scratch, const Digraph *graph, const DepthFirstSearch *search,
                            Ordering *ordering) {
     uint32_t *waits_for = ARENA_NEW(scratch, uint32_t, (size_t)graph->count + 1);
     for (BlockRef block = 1; block <= graph->count; block++)
@@ -104,7 +104,7 @@ static void sort_reachable(Arena *scratch, const Digraph *graph, const Search *s
     }
 }
 
-Ordering cfg_order(Arena *scratch, const Digraph *graph, const Search *search,
+Ordering cfg_order(Arena *scratch, const Digraph *graph, const DepthFirstSearch *search,
                    const DomNode *dominators, bool *is_header) {
     Ordering ordering = {.sequence = ARENA_NEW(scratch, BlockRef, (size_t)graph->count + 1),
                          .enclosing = ARENA_NEW(scratch, BlockRef, (size_t)graph->count + 1),

@@ -11,5 +11,5 @@ typedef struct Ordering {
 } Ordering;
 
 /* `is_header` marks the blocks that head a loop even without a back edge, and gains the others. */
-Ordering cfg_order(Arena *scratch, const Digraph *graph, const Search *search,
+Ordering cfg_order(Arena *scratch, const Digraph *graph, const DepthFirstSearch *search,
                    const DomNode *dominators, bool *is_header);

@@ -3,12 +3,12 @@
  * and deep nests. */
 #include "analysis/cfg/dom_graph.h"
 
-Search dom_search(Arena *scratch, const Digraph *graph) {
+DepthFirstSearch dom_search(Arena *scratch, const Digraph *graph) {
     size_t size = (size_t)graph->count + 1;
-    Search search = {.vertex = ARENA_NEW(scratch, BlockRef, size),
-                     .preorder = ARENA_NEW(scratch, uint32_t, size),
-                     .finished = ARENA_NEW(scratch, uint32_t, size),
-                     .parent = ARENA_NEW(scratch, uint32_t, size)};
+    DepthFirstSearch search = {.vertex = ARENA_NEW(scratch, BlockRef, size),
+                               .preorder = ARENA_NEW(scratch, uint32_t, size),
+                               .finished = ARENA_NEW(scratch, uint32_t, size),
+                               .parent = ARENA_NEW(scratch, uint32_t, size)};
     if (!graph->count)
         return search;
     uint32_t *followed = ARENA_NEW(scratch, uint32_t, size);
@@ -56,7 +56,8 @@ static uint32_t least_on_path(Linked *forest, uint32_t *stack, uint32_t start) {
     return forest[start].best;
 }
 
-static Linked *find_dominators(Arena *scratch, const Digraph *graph, const Search *search) {
+static Linked *find_dominators(Arena *scratch, const Digraph *graph,
+                               const DepthFirstSearch *search) {
     Linked *forest = ARENA_NEW(scratch, Linked, (size_t)search->count + 1);
     uint32_t *stack = ARENA_NEW(scratch, uint32_t, search->count);
     for (uint32_t at = 1; at <= search->count; at++)
@@ -86,7 +87,8 @@ static Linked *find_dominators(Arena *scratch, const Digraph *graph, const Searc
     return forest;
 }
 
-void dom_solve(Arena *scratch, const Digraph *graph, const Search *search, DomNode *nodes) {
+void dom_solve(Arena *scratch, const Digraph *graph, const DepthFirstSearch *search,
+               DomNode *nodes) {
     if (!search->count)
         return;
     const Linked *forest = find_dominators(scratch, graph, search);
@@ -132,7 +134,7 @@ static Digraph reversed_graph(Arena *scratch, const Cfg *cfg) {
 const DomTree *dom_build_post(Arena *arena, const Cfg *cfg) {
     Arena scratch = {0};
     Digraph graph = reversed_graph(&scratch, cfg);
-    Search search = dom_search(&scratch, &graph);
+    DepthFirstSearch search = dom_search(&scratch, &graph);
     DomNode *nodes = ARENA_NEW(arena, DomNode, (size_t)graph.count + 1);
     dom_solve(&scratch, &graph, &search, nodes);
     for (BlockRef block = 1; block <= cfg->reachable_count; block++)

@@ -10,13 +10,13 @@ typedef struct Digraph {
 } Digraph;
 
 /* One depth-first search from the root. */
-typedef struct Search {
+typedef struct DepthFirstSearch {
     uint32_t count;     /* of the vertices that it reached */
     BlockRef *vertex;   /* 1..count, in preorder */
     uint32_t *preorder; /* by vertex; 0 if it was not reached */
     uint32_t *finished; /* by vertex: its place in postorder, from 1 */
     uint32_t *parent;   /* by preorder number, and as one */
-} Search;
+} DepthFirstSearch;
 
 /* A vertex dominates those whose `first` lies in [first, first + size). */
 typedef struct DomNode {
@@ -29,9 +29,10 @@ struct DomTree {
     const DomNode *nodes; /* by vertex */
 };
 
-Search dom_search(Arena *scratch, const Digraph *graph);
+DepthFirstSearch dom_search(Arena *scratch, const Digraph *graph);
 /* Fills `nodes`, which is zeroed and has a place for each vertex and for 0. */
-void dom_solve(Arena *scratch, const Digraph *graph, const Search *search, DomNode *nodes);
+void dom_solve(Arena *scratch, const Digraph *graph, const DepthFirstSearch *search,
+               DomNode *nodes);
 
 static inline bool dom_node_dominates(const DomNode *nodes, BlockRef above, BlockRef below) {
     return nodes[below].first - nodes[above].first < nodes[above].size;

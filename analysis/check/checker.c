@@ -30,7 +30,7 @@ typedef enum {
 } Phase;
 
 /* All that a restart throws away. */
-typedef struct Run {
+typedef struct CheckRun {
     Phase phase;
     uint32_t next; /* of the instructions, or of `deferred` */
     Findings findings;
@@ -43,13 +43,13 @@ typedef struct Run {
     InstRef block_with_bad_phi;
     Target target;
     ARRAY(Diagnostic) sorted;
-} Run;
+} CheckRun;
 
 struct Checker {
     Module *module;
     CheckOptions options;
     Warnings *warnings;
-    Run run;
+    CheckRun run;
 };
 
 Checker *checker_new(Module *module, CheckOptions options) {
@@ -60,7 +60,7 @@ Checker *checker_new(Module *module, CheckOptions options) {
     return checker;
 }
 
-static void run_free(Run *run) {
+static void run_free(CheckRun *run) {
     findings_free(&run->findings);
     needs_free(&run->needs);
     interface_free(&run->interfaces);
@@ -77,14 +77,14 @@ void checker_free(Checker *checker) {
 void checker_restart(Checker *checker, CheckOptions options) {
     run_free(&checker->run);
     checker->options = options;
-    checker->run = (Run){
+    checker->run = (CheckRun){
         .findings = {.module = checker->module, .ir = module_ir(checker->module)},
         .target = {target_universal(TARGET_NEWEST), TARGET_NEWEST, TARGET_INFERRED},
     };
     warnings_restart(checker->warnings);
 }
 
-static void check_reach(Run *run, const Operand *use) {
+static void check_reach(CheckRun *run, const Operand *use) {
     const Ir *ir = run->findings.ir;
     const Inst *user = ir_inst(ir, use->inst);
     const Inst *definition = ir_inst(ir, ir_definition(ir, use->value));
@@ -97,7 +97,7 @@ static void check_reach(Run *run, const Operand *use) {
 }
 
 /* True if every id that it uses is trusted, and fits. */
-static bool check_uses(Run *run, InstRef inst) {
+static bool check_uses(CheckRun *run, InstRef inst) {
     const Ir *ir = run->findings.ir;
     const Inst *record = ir_inst(ir, inst);
     bool sound = true;
@@ -115,7 +115,7 @@ static bool check_uses(Run *run, InstRef inst) {
 
 /* True if nothing stands in the way of analysing it. */
 static bool check_readable(Checker *checker, InstRef inst) {
-    Run *run = &checker->run;
+    CheckRun *run = &checker->run;
     Findings *findings = &run->findings;
     const Inst *record = ir_inst(findings->ir, inst);
     if (!check_uses(run, inst))
@@ -134,7 +134,7 @@ static bool check_readable(Checker *checker, InstRef inst) {
 }
 
 static void check_inst(Checker *checker, InstRef inst) {
-    Run *run = &checker->run;
+    CheckRun *run = &checker->run;
     Findings *findings = &run->findings;
     const Inst *record = ir_inst(findings->ir, inst);
     if (run->source.nul_end && record->flags & INST_HAS_ERROR &&
@@ -158,7 +158,7 @@ static void check_inst(Checker *checker, InstRef inst) {
         findings_doubt(findings, record->result);
 }
 
-static void check_deferred(Run *run, InstRef inst) {
+static void check_deferred(CheckRun *run, InstRef inst) {
     const Inst *record = ir_inst(run->findings.ir, inst);
     if (record->opcode == SpvOpPhi) {
         /* One wrong branch upsets every phi of the block. */
@@ -195,16 +195,16 @@ static uint32_t count_of(const Findings *findings, CheckCode code) {
 }
 
 /* Replaces every diagnostic by one. */
-static void report_only(Run *run, CheckCode code, InstRef inst, const char *message) {
+static void report_only(CheckRun *run, CheckCode code, InstRef inst, const char *message) {
     Findings *findings = &run->findings;
     findings->items.count = findings->left_out = findings->problems = 0;
-    findings_add(findings, code, inst ? findings_at_inst(findings, inst) : (Place){0}, "%s",
+    findings_add(findings, code, inst ? findings_at_inst(findings, inst) : (Anchor){0}, "%s",
                  message);
     run->phase = PHASE_DONE;
 }
 
 /* A binary that is cut between two instructions still disassembles. */
-static bool is_cut_short(const Run *run) {
+static bool is_cut_short(const CheckRun *run) {
     const Ir *ir = run->findings.ir;
     if (ir_functions(ir).count)
         return run->placement.function || run->findings.lacks_function;
@@ -215,7 +215,7 @@ static bool is_cut_short(const Run *run) {
 }
 
 static void check_target(Checker *checker) {
-    Run *run = &checker->run;
+    CheckRun *run = &checker->run;
     Findings *findings = &run->findings;
     const Ir *ir = findings->ir;
     Needs *needs = &run->needs;
@@ -228,7 +228,7 @@ static void check_target(Checker *checker) {
     VersionHeader header = header_of(ir);
     run->target = choose_target(checker, header, inferred);
     if (header.span.end && !header.version && !checker->options.environment)
-        findings_add(findings, CHECK_VERSION_HEADER, (Place){.span = header.span},
+        findings_add(findings, CHECK_VERSION_HEADER, (Anchor){.span = header.span},
                      "'%s' is no version of SPIR-V, so the target is %s",
                      findings_quote(findings, header.span), findings_target(findings, run->target))
             ->version = inferred;
@@ -242,7 +242,7 @@ static void check_target(Checker *checker) {
 }
 
 static void check_module(Checker *checker) {
-    Run *run = &checker->run;
+    CheckRun *run = &checker->run;
     Findings *findings = &run->findings;
     const Ir *ir = findings->ir;
     run->phase = PHASE_WARNINGS;
@@ -266,7 +266,7 @@ static void check_module(Checker *checker) {
 
 /* One step of the search for errors. Returns its cost. */
 static uint32_t step(Checker *checker, uint32_t budget) {
-    Run *run = &checker->run;
+    CheckRun *run = &checker->run;
     Findings *findings = &run->findings;
     uint32_t work = 0;
     switch (run->phase) {
@@ -301,7 +301,7 @@ static uint32_t step(Checker *checker, uint32_t budget) {
 }
 
 bool checker_advance(Checker *checker, uint32_t budget) {
-    Run *run = &checker->run;
+    CheckRun *run = &checker->run;
     uint64_t work = 0;
     while (run->phase < PHASE_WARNINGS && work < budget)
         work += step(checker, budget - (uint32_t)work);
@@ -339,7 +339,7 @@ const Ir *checker_ir(const Checker *checker) {
 }
 
 void checker_add_verdict(Checker *checker, const Verdict *verdict) {
-    Run *run = &checker->run;
+    CheckRun *run = &checker->run;
     checker_find_errors(checker);
     Target target = checker_target(checker);
     /* Only the validator saw this, and no assembler asks it. */
@@ -363,7 +363,7 @@ Diagnostic checker_unread_text(Arena *arena, Module *module) {
     while (!source_advance(&scan, &findings, LARGE_BUDGET)) {
     }
     if (!findings.items.count && !ir_count(ir))
-        findings_add(&findings, CHECK_EMPTY_FILE, (Place){0}, "%s", empty_file);
+        findings_add(&findings, CHECK_EMPTY_FILE, (Anchor){0}, "%s", empty_file);
     for (uint32_t i = 0; !scan.nul_end && !findings.items.count && i < ir_count(ir); i++)
         if (ir_inst(ir, ir_at_index(ir, i))->flags & INST_HAS_ERROR)
             syntax_check(&findings, ir_at_index(ir, i));
@@ -385,7 +385,7 @@ static int compare_places(const void *left, const void *right) {
 }
 
 Diagnostics checker_diagnostics(Checker *checker) {
-    Run *run = &checker->run;
+    CheckRun *run = &checker->run;
     run->sorted.count = 0;
     ARRAY_EACH (diagnostic, run->findings.items)
         array_push(&run->sorted, *diagnostic);

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MOST_RELATED = 8, MOST_NAMELESS = 16, LONGEST_WORD = 80, LONGEST_MESSAGE = 4096 };
+enum { MAX_RELATED = 8, MAX_NAMELESS = 16, LONGEST_WORD = 80, LONGEST_MESSAGE = 4096 };
 
 void findings_free(Findings *findings) {
     arena_free(&findings->arena);
@@ -18,18 +18,18 @@ static Span first_line_of(const Ir *ir, Span span) {
     return (Span){span.start, span.end < line.end ? span.end : line.end};
 }
 
-Place findings_at_inst(const Findings *findings, InstRef inst) {
-    return (Place){.span = first_line_of(findings->ir, ir_span(findings->ir, inst)), .inst = inst};
+Anchor findings_at_inst(const Findings *findings, InstRef inst) {
+    return (Anchor){.span = first_line_of(findings->ir, ir_span(findings->ir, inst)), .inst = inst};
 }
 
-Place findings_at_opcode(const Findings *findings, InstRef inst) {
+Anchor findings_at_opcode(const Findings *findings, InstRef inst) {
     Span span = first_line_of(findings->ir, ir_opcode_span(findings->ir, inst));
-    return (Place){.span = span, .inst = inst};
+    return (Anchor){.span = span, .inst = inst};
 }
 
-Place findings_at(const Findings *findings, const Operand *operand) {
+Anchor findings_at(const Findings *findings, const Operand *operand) {
     Span span = first_line_of(findings->ir, ir_operand_span(findings->ir, operand));
-    return (Place){span, operand->inst, operand};
+    return (Anchor){span, operand->inst, operand};
 }
 
 /* Counts it, and says whether there is room. A first error, and SPIRV-Tools' word, always fit. */
@@ -44,7 +44,8 @@ static bool admit(Findings *findings, const CheckKind *kind) {
     return fits;
 }
 
-Diagnostic *findings_add(Findings *findings, CheckCode code, Place place, const char *format, ...) {
+Diagnostic *findings_add(Findings *findings, CheckCode code, Anchor place, const char *format,
+                         ...) {
     const CheckKind *kind = diagnostic_kind(code);
     InstRef function = ir_inst(findings->ir, place.inst)->function;
     if (kind->severity == SEVERITY_ERROR && function)
@@ -68,7 +69,7 @@ Diagnostic *findings_add(Findings *findings, CheckCode code, Place place, const 
 }
 
 void findings_relate(Findings *findings, Diagnostic *diagnostic, Span span, const char *message) {
-    if (diagnostic == &findings->spare || diagnostic->related_count == MOST_RELATED)
+    if (diagnostic == &findings->spare || diagnostic->related_count == MAX_RELATED)
         return;
     Related *related = ARENA_NEW(&findings->arena, Related, diagnostic->related_count + 1);
     for (uint32_t i = 0; i < diagnostic->related_count; i++)
@@ -88,7 +89,7 @@ void findings_relate_definition(Findings *findings, Diagnostic *diagnostic, IdRe
 }
 
 void findings_note_nameless(Findings *findings, InstRef inst, uint32_t opcode) {
-    if (findings->items.count && !findings->left_out && findings->nameless.count < MOST_NAMELESS)
+    if (findings->items.count && !findings->left_out && findings->nameless.count < MAX_NAMELESS)
         array_push(&findings->nameless, (Nameless){findings->items.count - 1, inst, opcode});
 }
 

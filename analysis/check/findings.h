@@ -34,19 +34,19 @@ typedef struct Findings {
 
 void findings_free(Findings *findings);
 
-typedef struct Place {
+typedef struct Anchor {
     Span span;
     InstRef inst;
     const Operand *operand;
-} Place;
+} Anchor;
 
 /* Only its first line, since a string can run on for thousands. */
-Place findings_at_inst(const Findings *findings, InstRef inst);
-Place findings_at_opcode(const Findings *findings, InstRef inst);
-Place findings_at(const Findings *findings, const Operand *operand);
+Anchor findings_at_inst(const Findings *findings, InstRef inst);
+Anchor findings_at_opcode(const Findings *findings, InstRef inst);
+Anchor findings_at(const Findings *findings, const Operand *operand);
 
 /* The result lasts until the next is added. Past the limit it is only counted. */
-Diagnostic *findings_add(Findings *findings, CheckCode code, Place place, const char *format, ...)
+Diagnostic *findings_add(Findings *findings, CheckCode code, Anchor place, const char *format, ...)
     PRINTF_LIKE(4);
 /* Keeps the first few. */
 void findings_relate(Findings *findings, Diagnostic *diagnostic, Span span, const char *message);

@@ -172,7 +172,7 @@ static InstRef inst_about(const Ir *ir, IdRef id) {
 }
 
 /* The operand of the instruction that the message names first, or else all of it. */
-static Place narrow(const Findings *findings, InstRef inst, const U32Array *mentioned) {
+static Anchor narrow(const Findings *findings, InstRef inst, const U32Array *mentioned) {
     const Ir *ir = findings->ir;
     for (uint32_t i = 0; mentioned->count && i < ir_inst(ir, inst)->operand_count; i++) {
         const Operand *operand = ir_operands(ir, inst) + i;
@@ -200,7 +200,7 @@ static void report_validation(Findings *findings, const Verdict *verdict, Target
     if (verdict->position)
         inst = inst_at(ir, verdict->position,
                        quoted_opcode(str_slice(message, quoted.end, message.length)));
-    Place place = narrow(findings, inst, &mentioned);
+    Anchor place = narrow(findings, inst, &mentioned);
     Diagnostic *diagnostic =
         verdict->kind == VERDICT_VALID
             ? findings_add(findings, CHECK_VALIDATOR_WARNING, place, "%s", text)

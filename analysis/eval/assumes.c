@@ -2,18 +2,18 @@
 
 #include "analysis/base/memory.h"
 
-typedef struct Wording {
+typedef struct ReasonText {
     Assumes reasons;
     const char *text;
-} Wording;
+} ReasonText;
 
-static const Wording categories[ASSUMES_CATEGORY_COUNT] = {
+static const ReasonText categories[ASSUMES_CATEGORY_COUNT] = {
     {ASSUMES_ANY_DEVICE, "device"},       {ASSUMES_SPEC_DEFAULTS, "spec-defaults"},
     {ASSUMES_PINNED, "pinned"},           {ASSUMES_ANY_PRECISION, "precision"},
     {ASSUMES_ANY_FAST_MATH, "fast-math"},
 };
 
-static const Wording sentences[] = {
+static const ReasonText sentences[] = {
     {ASSUMES_SPEC_DEFAULTS,
      "Rests on the default of a specialization constant, which a pipeline may override."},
     {ASSUMES_PINNED, "Rests on an assumed value."},

@@ -4,7 +4,7 @@
 #include "analysis/ir/annotation.h"
 #include "analysis/ir/pointer.h"
 
-enum { MOST_NESTED_STRUCTS = 256 };
+enum { MAX_NESTED_STRUCTS = 256 };
 
 static bool is_one_of(const char *text, const char *const *list) {
     while (*list && strcmp(text, *list) != 0)
@@ -23,7 +23,7 @@ static bool is_marked_volatile(const Ir *ir, IdRef id) {
 }
 
 static bool may_hold_volatile_member(const Ir *ir, const Type *outermost) {
-    const Type *types[MOST_NESTED_STRUCTS] = {outermost};
+    const Type *types[MAX_NESTED_STRUCTS] = {outermost};
     for (uint32_t at = 0, count = 1; at < count; at++) {
         const Type *type = type_innermost(types[at]);
         if (!type_is(type, TYPE_STRUCT))
@@ -34,7 +34,7 @@ static bool may_hold_volatile_member(const Ir *ir, const Type *outermost) {
             const Type *member = type->members[i];
             if (!type_is_array(member) && !type_is(member, TYPE_STRUCT))
                 continue;
-            if (count == MOST_NESTED_STRUCTS)
+            if (count == MAX_NESTED_STRUCTS)
                 return true;
             types[count++] = member;
         }

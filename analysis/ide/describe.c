@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_LINE = 160, MOST_WORD = 60, MOST_PARAMETERS = 12, MOST_SCALARS = 16 };
+enum { MAX_LINE = 160, MAX_WORD = 60, MAX_PARAMETERS = 12, MAX_SCALARS = 16 };
 
 void describe_inst(Builder *out, const Ir *ir, InstRef inst) {
     describe_words(out, ir, ir_span(ir, inst));
@@ -19,11 +19,11 @@ void describe_words(Builder *out, const Ir *ir, Span span) {
          word = lexer_next(source, word.end).span) {
         if (out->length > start)
             builder_char(out, ' ');
-        if (out->length - start > MOST_LINE) {
+        if (out->length - start > MAX_LINE) {
             builder_text(out, "…");
             break;
         }
-        markup_line(out, str_slice(source, word.start, word.end), MOST_WORD);
+        markup_line(out, str_slice(source, word.start, word.end), MAX_WORD);
     }
 }
 
@@ -32,11 +32,11 @@ static void write_signature(Builder *out, const Ir *ir, InstRef function) {
     builder_char(out, '(');
     InstRef type = ir_sound_definition(ir, ir_arg_id(ir, function, 1));
     uint32_t count = ir_inst(ir, type)->opcode == SpvOpTypeFunction ? ir_arg_count(ir, type) : 0;
-    for (uint32_t i = 1; i < count && i <= MOST_PARAMETERS; i++) {
+    for (uint32_t i = 1; i < count && i <= MAX_PARAMETERS; i++) {
         builder_text(out, i > 1 ? ", " : "");
         type_write(out, ir, ir_arg_id(ir, type, i));
     }
-    builder_text(out, count > MOST_PARAMETERS + 1 ? ", …)" : ")");
+    builder_text(out, count > MAX_PARAMETERS + 1 ? ", …)" : ")");
 }
 
 static void write_constant(Builder *out, Module *module, InstRef inst) {
@@ -44,7 +44,7 @@ static void write_constant(Builder *out, Module *module, InstRef inst) {
     if (!value)
         return;
     builder_char(out, ' ');
-    describe_value(out, value, MOST_SCALARS);
+    describe_value(out, value, MAX_SCALARS);
 }
 
 static const GrammarEntry *debug_entry(const Ir *ir, InstRef inst) {
@@ -97,14 +97,14 @@ void describe_id(Builder *out, Module *module, IdRef id) {
         builder_text(&text, opcode->name);
     if (grammar_is_constant(inst->opcode) && !inst->function)
         write_constant(&text, module, definition);
-    markup_line(out, builder_view(&text), MOST_LINE);
+    markup_line(out, builder_view(&text), MAX_LINE);
     builder_free(&text);
 }
 
 void describe_name(Builder *out, const Ir *ir, IdRef id) {
     Arena arena = {0};
     Str name = annotation_name(&arena, ir, id, ANNOTATION_NO_MEMBER);
-    markup_line(out, name.length ? name : ir_id_name(ir, id), MOST_WORD);
+    markup_line(out, name.length ? name : ir_id_name(ir, id), MAX_WORD);
     arena_free(&arena);
 }
 

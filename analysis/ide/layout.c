@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_MEMBERS = 40, MOST_NAME = 60, COMMENT_COLUMN = 28 };
+enum { MAX_MEMBERS = 40, MAX_NAME = 60, COMMENT_COLUMN = 28 };
 
 void layout_free(Layouts *layouts) {
     arena_free(&layouts->arena);
@@ -128,10 +128,10 @@ static void declare_member(Builder *out, const Ir *ir, const Type *type, uint32_
                            const Member *member) {
     size_t start = out->length;
     builder_text(out, "    ");
-    describe_type(out, ir, ir_arg_id(ir, ir_definition(ir, type->id), index), MOST_NAME);
+    describe_type(out, ir, ir_arg_id(ir, ir_definition(ir, type->id), index), MAX_NAME);
     builder_char(out, ' ');
     if (member->name.length)
-        markup_line(out, member->name, MOST_NAME);
+        markup_line(out, member->name, MAX_NAME);
     else
         builder_format(out, "_%u", index);
     builder_char(out, ';');
@@ -153,12 +153,12 @@ static void declare_member(Builder *out, const Ir *ir, const Type *type, uint32_
 void layout_declare(Builder *out, Layouts *layouts, const Type *type) {
     const Member *members = layout_members(layouts, type);
     builder_text(out, "struct ");
-    describe_type(out, layouts->ir, type->id, MOST_NAME);
+    describe_type(out, layouts->ir, type->id, MAX_NAME);
     builder_text(out, " {\n");
-    for (uint32_t i = 0; i < type->count && i < MOST_MEMBERS; i++)
+    for (uint32_t i = 0; i < type->count && i < MAX_MEMBERS; i++)
         declare_member(out, layouts->ir, type, i, &members[i]);
-    if (type->count > MOST_MEMBERS)
-        builder_format(out, "    // and %u more\n", type->count - MOST_MEMBERS);
+    if (type->count > MAX_MEMBERS)
+        builder_format(out, "    // and %u more\n", type->count - MAX_MEMBERS);
     builder_text(out, "};");
     uint64_t size = layout_size(layouts, type);
     if (size == LAYOUT_UNKNOWN)

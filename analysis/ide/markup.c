@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MOST_CODE = 200, MOST_FORMATTED = 256 };
+enum { MAX_CODE = 200, MAX_FORMATTED = 256 };
 
 static bool is_space(char byte) {
     return ascii_is_blank(byte) || ascii_is_line_end(byte);
@@ -88,7 +88,7 @@ void markup_text(Markup *markup, Str text) {
 }
 
 void markup_format(Markup *markup, const char *format, ...) {
-    char text[MOST_FORMATTED];
+    char text[MAX_FORMATTED];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
@@ -110,11 +110,11 @@ static void add_fence(Builder *out, Str text, size_t least) {
 
 void markup_code(Markup *markup, Str text) {
     if (!markup->markdown || !text.length) {
-        markup_line(&markup->text, text, MOST_CODE);
+        markup_line(&markup->text, text, MAX_CODE);
         return;
     }
     Builder builder = {0};
-    markup_line(&builder, text, MOST_CODE);
+    markup_line(&builder, text, MAX_CODE);
     Str line = builder_view(&builder);
     const char *padding = memchr(line.data, '`', line.length) ? " " : "";
     add_fence(&markup->text, line, 1);

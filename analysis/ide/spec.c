@@ -7,7 +7,7 @@
 #define UNIFIED "https://registry.khronos.org/SPIR-V/specs/unified1/"
 #define EXTENSIONS "https://github.khronos.org/SPIRV-Registry/"
 
-enum { MOST_ONE_LINE = 80 };
+enum { MAX_ONE_LINE = 80 };
 
 /* Links */
 
@@ -121,7 +121,7 @@ static void write_signature(Markup *markup, SpecItem item) {
         const GrammarSlot *slot = &entry->slots[i];
         if (grammar.kinds[slot->kind].category == KIND_RESULT)
             continue;
-        bool wraps = text.length - line_start + strlen(slot->name) > MOST_ONE_LINE;
+        bool wraps = text.length - line_start + strlen(slot->name) > MAX_ONE_LINE;
         line_start = wraps ? text.length : line_start;
         builder_text(&text, wraps ? "\n    " : " ");
         write_slot(&text, slot);

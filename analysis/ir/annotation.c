@@ -76,21 +76,21 @@ Decorations annotation_decorations(Arena *arena, const Ir *ir, IdRef id) {
     return (Decorations){sorted, count};
 }
 
-typedef struct Search {
+typedef struct DecorationSearch {
     const Ir *ir;
     uint32_t member, kind;
     Decoration first;
-} Search;
+} DecorationSearch;
 
 static void consider(void *data, Decoration decoration) {
-    Search *search = data;
+    DecorationSearch *search = data;
     if (decoration.kind == search->kind && decoration.member == search->member &&
         (!search->first.inst || ir_is_before(search->ir, decoration.inst, search->first.inst)))
         search->first = decoration;
 }
 
 Decoration annotation_find(const Ir *ir, IdRef id, uint32_t member, SpvDecoration kind) {
-    Search search = {.ir = ir, .member = member, .kind = kind};
+    DecorationSearch search = {.ir = ir, .member = member, .kind = kind};
     annotation_visit(ir, id, consider, &search);
     return search.first;
 }

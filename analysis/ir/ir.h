@@ -4,13 +4,14 @@
  * reads as an opaque instruction without operands, or as an undefined id, so chains of lookups
  * need no checks. Pointers last until the next edit. Unless noted, a query takes constant time. */
 #pragma once
+#include "analysis/base/handle.h"
 #include "analysis/base/pace.h"
 #include "analysis/syntax/parser.h"
 #include "analysis/syntax/pattern.h"
 
-typedef uint32_t InstRef;
-typedef uint32_t IdRef;
-typedef uint32_t OperandRef;
+HANDLE(InstRef);
+HANDLE(IdRef);
+HANDLE(OperandRef);
 
 typedef struct Operand {
     uint32_t value;  /* an IdRef, a name's value, or a number's low word */

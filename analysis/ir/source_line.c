@@ -4,7 +4,7 @@
 
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
-enum { MOST_LOOK_BACK = 4096, MOST_RUNS = 1024, MOST_TEXT = 1024, FIRST_MODERN_GLSL = 330 };
+enum { MAX_LOOK_BACK = 4096, MAX_RUNS = 1024, MAX_TEXT = 1024, FIRST_MODERN_GLSL = 330 };
 
 /* One string of an embedded source, without its quotes. */
 typedef struct Piece {
@@ -14,15 +14,15 @@ typedef struct Piece {
 } Piece;
 
 /* Rows that have consecutive line numbers. Each #line directive starts another run. */
-typedef struct Run {
+typedef struct LineRun {
     uint32_t first_row, end_row, first_number;
     bool is_own; /* its lines are the file's own */
-} Run;
+} LineRun;
 
 typedef struct SourceFile {
     Str name;
     ARRAY(Piece) pieces;
-    ARRAY(Run) runs;
+    ARRAY(LineRun) runs;
     bool counts_from_next; /* before GLSL 3.30, "#line 1" is followed by line 2 */
 } SourceFile;
 
@@ -52,7 +52,7 @@ static bool sets_or_clears_line(const Ir *ir, InstRef inst) {
 }
 
 SourceLine source_line_of(const Ir *ir, InstRef inst) {
-    for (unsigned steps = 0; inst && steps < MOST_LOOK_BACK; steps++) {
+    for (unsigned steps = 0; inst && steps < MAX_LOOK_BACK; steps++) {
         if (sets_or_clears_line(ir, inst))
             return source_line_set_by(ir, inst);
         inst = ir_previous(ir, inst);
@@ -148,7 +148,7 @@ static uint32_t first_piece_of(const SourceFile *file, uint32_t row) {
 /* Appends the start of a row, which may run over several pieces. Returns its first part's span. */
 static Span read_row(Builder *out, const Ir *ir, const SourceFile *file, uint32_t row) {
     Span first = {0};
-    for (uint32_t i = first_piece_of(file, row); i < file->pieces.count && out->length < MOST_TEXT;
+    for (uint32_t i = first_piece_of(file, row); i < file->pieces.count && out->length < MAX_TEXT;
          i++) {
         const Piece *piece = &file->pieces.items[i];
         if (row < piece->first_row)
@@ -158,7 +158,7 @@ static Span read_row(Builder *out, const Ir *ir, const SourceFile *file, uint32_
         span.end = row == piece->last_row ? piece->span.end : span.end;
         first = first.end > first.start ? first : span;
         Str raw = text_view(ir->text, span);
-        for (size_t at = 0; at < raw.length && out->length < MOST_TEXT; at++) {
+        for (size_t at = 0; at < raw.length && out->length < MAX_TEXT; at++) {
             if (raw.data[at] == '\\' && ++at == raw.length)
                 break;
             if (out->length || !ascii_is_blank(raw.data[at]))
@@ -183,11 +183,11 @@ static void read_directive(SourceFile *file, const char *text, uint32_t row) {
     if (version)
         file->counts_from_next =
             strtoul(version, &rest, 10) < FIRST_MODERN_GLSL && !after(rest, "es");
-    Run *last = &file->runs.items[file->runs.count - 1];
+    LineRun *last = &file->runs.items[file->runs.count - 1];
     if (!line || row < last->first_row)
         return;
     uint32_t number = (uint32_t)strtoul(line, &rest, 10) + file->counts_from_next;
-    Run run = {row + 1, UINT32_MAX, number, last->is_own};
+    LineRun run = {row + 1, UINT32_MAX, number, last->is_own};
     const char *name = after(rest, "\"");
     if (name)
         run.is_own = str_equal((Str){name, strcspn(name, "\"")}, file->name);
@@ -201,7 +201,7 @@ static void read_runs(const Ir *ir, SourceFile *file) {
     read_row(&text, ir, file, 0);
     /* glslang puts its options in front of the source, and "#line 1" after them. */
     bool has_preface = str_starts_with(builder_view(&text), STR("// OpModuleProcessed"));
-    array_push(&file->runs, (Run){0, UINT32_MAX, 1, true});
+    array_push(&file->runs, (LineRun){0, UINT32_MAX, 1, true});
     ARRAY_EACH (piece, file->pieces) {
         Str raw = text_view(ir->text, piece->span);
         for (const char *at = raw.data, *end = at + raw.length;
@@ -218,7 +218,7 @@ static void read_runs(const Ir *ir, SourceFile *file) {
     }
     if (has_preface && file->runs.count > 1)
         file->runs.items[0].is_own = false;
-    if (file->runs.count > MOST_RUNS)
+    if (file->runs.count > MAX_RUNS)
         file->runs.count = 0;
     builder_free(&text);
 }

@@ -3,7 +3,7 @@
 #include "analysis/base/ascii.h"
 #include "analysis/ir/capability.h"
 
-enum { MOST_VISITED_TYPES = 4096 };
+enum { MAX_VISITED_TYPES = 4096 };
 
 static bool allows_number(const Ir *ir, NumberFormat format) {
     if (format.encoding == NUMBER_FLOAT)
@@ -44,7 +44,7 @@ static bool allows(const Ir *ir, const Type *type, uint32_t *budget) {
 }
 
 bool declare_allows(const Ir *ir, const Type *type) {
-    uint32_t budget = MOST_VISITED_TYPES;
+    uint32_t budget = MAX_VISITED_TYPES;
     return allows(ir, type, &budget);
 }
 

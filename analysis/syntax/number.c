@@ -9,29 +9,29 @@
 
 /* Reading */
 
-typedef struct Reader {
+typedef struct DigitCursor {
     const char *at, *end;
-} Reader;
+} DigitCursor;
 
-static bool take(Reader *reader, char byte) {
+static bool take(DigitCursor *reader, char byte) {
     bool found = reader->at < reader->end && *reader->at == byte;
     reader->at += found;
     return found;
 }
 
 /* True for a minus. */
-static bool take_sign(Reader *reader) {
+static bool take_sign(DigitCursor *reader) {
     return !take(reader, '+') && take(reader, '-');
 }
 
-static bool take_hex_prefix(Reader *reader) {
+static bool take_hex_prefix(DigitCursor *reader) {
     bool found = reader->end - reader->at >= 2 && reader->at[0] == '0' &&
                  (reader->at[1] == 'x' || reader->at[1] == 'X');
     reader->at += found ? 2 : 0;
     return found;
 }
 
-static bool take_digit(Reader *reader, unsigned base, unsigned *digit) {
+static bool take_digit(DigitCursor *reader, unsigned base, unsigned *digit) {
     if (reader->at == reader->end)
         return false;
     unsigned byte = (unsigned char)*reader->at;
@@ -41,7 +41,7 @@ static bool take_digit(Reader *reader, unsigned base, unsigned *digit) {
     return *digit < base;
 }
 
-static NumberStatus parse_integer(Reader reader, NumberFormat format, uint64_t *bits) {
+static NumberStatus parse_integer(DigitCursor reader, NumberFormat format, uint64_t *bits) {
     const char *start = reader.at;
     bool negative = take_sign(&reader);
     bool has_sign = reader.at != start;
@@ -71,7 +71,7 @@ static NumberStatus parse_integer(Reader reader, NumberFormat format, uint64_t *
 }
 
 /* Adds a signed decimal exponent that must end the word. It saturates far beyond any format. */
-static bool take_exponent(Reader *reader, int64_t *exponent) {
+static bool take_exponent(DigitCursor *reader, int64_t *exponent) {
     bool negative = take_sign(reader);
     const char *start = reader->at;
     int64_t written = 0;
@@ -83,7 +83,7 @@ static bool take_exponent(Reader *reader, int64_t *exponent) {
 
 /* The assembler drops the digits that do not fit, and takes the exponent after the largest as a
  * field of all ones, which is how infinities and NaNs are spelled. */
-static NumberStatus parse_hex_float(Reader reader, FloatLayout layout, uint64_t *magnitude) {
+static NumberStatus parse_hex_float(DigitCursor reader, FloatLayout layout, uint64_t *magnitude) {
     uint64_t significand = 0;
     int64_t exponent = 0;
     for (bool after_point = false;; after_point = true) {
@@ -117,7 +117,7 @@ static NumberStatus parse_hex_float(Reader reader, FloatLayout layout, uint64_t 
 enum { DECISIVE_DIGITS = 780, DECIMAL_SIZE = DECISIVE_DIGITS + 32 };
 
 /* Respells a decimal without its point, so that the C library reads it alike in every locale. */
-static bool respell_decimal(Reader reader, char text[DECIMAL_SIZE]) {
+static bool respell_decimal(DigitCursor reader, char text[DECIMAL_SIZE]) {
     size_t length = 0;
     int64_t exponent = 0;
     bool has_digits = false;
@@ -143,7 +143,8 @@ static bool respell_decimal(Reader reader, char text[DECIMAL_SIZE]) {
 }
 
 /* The assembler reads a narrower format as a single and then truncates it. */
-static NumberStatus parse_decimal_float(Reader reader, NumberFormat format, uint64_t *magnitude) {
+static NumberStatus parse_decimal_float(DigitCursor reader, NumberFormat format,
+                                        uint64_t *magnitude) {
     char text[DECIMAL_SIZE];
     if (!respell_decimal(reader, text))
         return NUMBER_MALFORMED;
@@ -157,7 +158,7 @@ static NumberStatus parse_decimal_float(Reader reader, NumberFormat format, uint
     return NUMBER_OK;
 }
 
-static NumberStatus parse_float(Reader reader, NumberFormat format, uint64_t *bits) {
+static NumberStatus parse_float(DigitCursor reader, NumberFormat format, uint64_t *bits) {
     FloatLayout layout = number_float_layout(format);
     bool negative = take_sign(&reader);
     uint64_t magnitude = 0;
@@ -172,18 +173,18 @@ static NumberStatus parse_float(Reader reader, NumberFormat format, uint64_t *bi
 NumberStatus number_parse(Str word, NumberFormat format, uint64_t *bits) {
     if (!word.length || format.encoding == NUMBER_NONE)
         return NUMBER_MALFORMED;
-    Reader reader = {word.data, word.data + word.length};
+    DigitCursor reader = {word.data, word.data + word.length};
     return number_is_float(format) ? parse_float(reader, format, bits)
                                    : parse_integer(reader, format, bits);
 }
 
 /* Writing */
 
-enum { MOST_DIGITS = 17 };
+enum { MAX_DIGITS = 17 };
 
 /* d.ddd * 10^exponent */
 typedef struct Decimal {
-    char digits[MOST_DIGITS];
+    char digits[MAX_DIGITS];
     int count, exponent;
 } Decimal;
 
@@ -204,7 +205,7 @@ static bool try_decimal(NumberFormat format, uint64_t magnitude, int count, Deci
            read == magnitude;
 }
 
-enum { LEAST_PLAIN_EXPONENT = -5, MOST_PLAIN_EXPONENT = 9 };
+enum { LEAST_PLAIN_EXPONENT = -5, MAX_PLAIN_EXPONENT = 9 };
 
 /* The same without the C library, for everyday values: a quotient of two exact doubles is rounded
  * as reading its decimal would be (Clinger's fast path). */
@@ -237,14 +238,14 @@ static bool shortest_decimal(NumberFormat format, uint64_t magnitude, Decimal *d
     /* Digits before the point are all written anyway, so they may as well be the true ones. */
     double value = number_to_double(format, magnitude);
     int count = value >= 1 && value < 1e10 ? (int)log10(value) + 1 : 1;
-    while (count <= MOST_DIGITS && !try_decimal(format, magnitude, count, decimal))
+    while (count <= MAX_DIGITS && !try_decimal(format, magnitude, count, decimal))
         count++;
-    return count <= MOST_DIGITS;
+    return count <= MAX_DIGITS;
 }
 
 static void write_decimal(Builder *out, const Decimal *decimal) {
     int exponent = decimal->exponent;
-    if (exponent < LEAST_PLAIN_EXPONENT || exponent > MOST_PLAIN_EXPONENT) {
+    if (exponent < LEAST_PLAIN_EXPONENT || exponent > MAX_PLAIN_EXPONENT) {
         builder_format(out, "%c%s%.*se%d", decimal->digits[0], decimal->count > 1 ? "." : "",
                        decimal->count - 1, decimal->digits + 1, exponent);
         return;

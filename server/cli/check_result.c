@@ -7,7 +7,7 @@
 
 enum {
     CONTEXT_BYTES = 100, /* of a long line, on each side of the place */
-    MOST_FIXED = 20,     /* a fix may look at every id */
+    MAX_FIXED = 20,      /* a fix may look at every id */
 };
 
 typedef struct Locator {
@@ -118,7 +118,7 @@ void check_result_add(CheckResult *result, Checker *checker) {
         };
         if (diagnostic->span.end)
             quote_source(&problem, arena, locator.text, diagnostic->span);
-        if (result->problems.count < MOST_FIXED)
+        if (result->problems.count < MAX_FIXED)
             add_fixes(&problem, arena, checker, diagnostic);
         array_push(&result->problems, problem);
         if (problem.kind->severity == SEVERITY_ERROR ||

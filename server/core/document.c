@@ -49,9 +49,9 @@ Position document_position(Document *document, uint32_t offset) {
     return position;
 }
 
-Range document_range(Document *document, Span span) {
+PositionRange document_range(Document *document, Span span) {
     Position start = document_position(document, span.start);
-    return (Range){start, document_position(document, span.end)};
+    return (PositionRange){start, document_position(document, span.end)};
 }
 
 /* With an offset into the whole text. */
@@ -67,14 +67,14 @@ uint32_t document_offset(const Document *document, Position position) {
     return locate(document, position).offset;
 }
 
-static Range in_order(Range range) {
+static PositionRange in_order(PositionRange range) {
     bool reversed = range.start.line != range.end.line
                         ? range.start.line > range.end.line
                         : range.start.character > range.end.character;
-    return reversed ? (Range){range.end, range.start} : range;
+    return reversed ? (PositionRange){range.end, range.start} : range;
 }
 
-Span document_span(const Document *document, Range range) {
+Span document_span(const Document *document, PositionRange range) {
     range = in_order(range);
     return (Span){document_offset(document, range.start), document_offset(document, range.end)};
 }
@@ -90,11 +90,11 @@ static bool apply(Document *document, TextEdit edit) {
     return true;
 }
 
-bool document_change(Document *document, const Range *range, Str text) {
+bool document_change(Document *document, const PositionRange *range, Str text) {
     if (!range)
         return text.length <= TEXT_MAX_BYTES &&
                apply(document, text_difference(document_text(document), text));
-    Range ordered = in_order(*range);
+    PositionRange ordered = in_order(*range);
     Column start = locate(document, ordered.start), end = locate(document, ordered.end);
     Span span = {start.offset, end.offset + (end.splits ? 4 : 0)};
     if (!start.splits && !end.splits)

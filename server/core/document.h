@@ -35,12 +35,12 @@ Document *document_open(Str uri, Text *text, Encoding encoding, Pace *pace);
 void document_close(Document *document);
 const Text *document_text(const Document *document);
 /* A null range stands for the whole text. False, with no change, if the text would be too long. */
-bool document_change(Document *document, const Range *range, Str text);
+bool document_change(Document *document, const PositionRange *range, Str text);
 
 /* Logarithmic time, and constant near the place of the last call. */
 Position document_position(Document *document, uint32_t offset);
-Range document_range(Document *document, Span span);
+PositionRange document_range(Document *document, Span span);
 /* A place past the end of its line, or of the text, stands for that end. */
 uint32_t document_offset(const Document *document, Position position);
 /* The ends of a reversed range are swapped. */
-Span document_span(const Document *document, Range range);
+Span document_span(const Document *document, PositionRange range);

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { DRAIN_BYTES = 64 << 10, MOST_SCALARS_IN_TEXT = 64 };
+enum { DRAIN_BYTES = 64 << 10, MAX_SCALARS_IN_TEXT = 64 };
 
 typedef struct Dump {
     Module *module;
@@ -69,7 +69,7 @@ static void write_bits(Writer *out, const Value *value) {
 
 static void write_value(Writer *out, const Value *value) {
     Builder text = {0};
-    value_write(&text, value, MOST_SCALARS_IN_TEXT);
+    value_write(&text, value, MAX_SCALARS_IN_TEXT);
     writer_object(out, "value");
     write_bits(out, value);
     reply_str(out, "text", builder_view(&text));

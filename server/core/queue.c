@@ -1,6 +1,6 @@
 #include "server/core/queue.h"
 
-enum { MOST_QUEUED = 4096, MOST_QUEUED_BYTES = 64 << 20, MOST_LOOKED_AT = 64 };
+enum { MAX_QUEUED = 4096, MAX_QUEUED_BYTES = 64 << 20, MAX_LOOKED_AT = 64 };
 
 void queue_free(Queue *queue) {
     for (uint32_t i = queue->start; i < queue->waiting.count; i++)
@@ -18,7 +18,7 @@ bool queue_is_empty(const Queue *queue) {
 }
 
 bool queue_is_full(const Queue *queue) {
-    return queue->waiting.count >= MOST_QUEUED || queue->bytes >= MOST_QUEUED_BYTES;
+    return queue->waiting.count >= MAX_QUEUED || queue->bytes >= MAX_QUEUED_BYTES;
 }
 
 static void cancel_if_named(Waiting *waiting, const json_t *id) {
@@ -35,7 +35,7 @@ void queue_cancel(Queue *queue, const json_t *id) {
 
 /* Null past those that are worth a look. */
 static const Waiting *waiting_at(const Queue *queue, uint32_t place) {
-    bool exists = place < queue->waiting.count - queue->start && place < MOST_LOOKED_AT;
+    bool exists = place < queue->waiting.count - queue->start && place < MAX_LOOKED_AT;
     return exists ? &queue->waiting.items[queue->start + place] : NULL;
 }
 

@@ -8,7 +8,7 @@ enum {
     /* An editor follows a change with requests, which should find the server free. Beyond that,
      * checks wait as long as they last took, so that typing in a huge file leaves a core idle. */
     LEAST_CHECK_DELAY = 15,
-    MOST_CHECK_DELAY = 250,
+    MAX_CHECK_DELAY = 250,
     VALIDATOR_DELAY = 300,
 };
 
@@ -79,7 +79,7 @@ void report_schedule(Reporter *reporter, Document *document) {
     document->report = (struct DocumentReport){
         .stage = REPORT_CHECKING,
         .changed_at = time,
-        .due = time + (delay < MOST_CHECK_DELAY ? delay : MOST_CHECK_DELAY),
+        .due = time + (delay < MAX_CHECK_DELAY ? delay : MAX_CHECK_DELAY),
     };
 }
 

@@ -1,13 +1,13 @@
 #include "server/core/state.h"
 
-enum { MOST_MESSAGE = 1024, MOST_LINES_IN_VIEW = 1000 };
+enum { MAX_MESSAGE = 1024, MAX_LINES_IN_VIEW = 1000 };
 
 const Area *const server_areas[] = {
     &reading_area, &navigation_area, &writing_area, &actions_area, &core_area, NULL,
 };
 
 void request_fail(Request *request, RpcError error, const char *format, ...) {
-    char message[MOST_MESSAGE];
+    char message[MAX_MESSAGE];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
@@ -46,9 +46,9 @@ static const Method *find_method(const char *name) {
     return NULL;
 }
 
-Reach request_reach(const Message *message) {
+MessageReach request_reach(const Message *message) {
     const Method *method = find_method(message->method);
-    Range range;
+    PositionRange range;
     switch (method ? method->needs : NEEDS_NOTHING) {
     case NEEDS_SERVER:
         return REACH_SERVER;
@@ -58,7 +58,7 @@ Reach request_reach(const Message *message) {
         return REACH_DOCUMENT;
     case NEEDS_RANGE:
         return position_read_range(json_object_get(message->params, "range"), &range) &&
-                       range.end.line - range.start.line <= MOST_LINES_IN_VIEW
+                       range.end.line - range.start.line <= MAX_LINES_IN_VIEW
                    ? REACH_PLACE
                    : REACH_DOCUMENT;
     case NEEDS_ITEM:
@@ -69,12 +69,12 @@ Reach request_reach(const Message *message) {
 }
 
 /* Returns what is wrong with the parameters, or null. */
-static const char *prepare(Request *request, Needs needs) {
+static const char *prepare(Request *request, RequestNeeds needs) {
     const json_t *params = request->params;
     const json_t *uri = json_object_get(json_object_get(params, "textDocument"), "uri");
     if (needs >= NEEDS_DOCUMENT && !request_select(request, uri))
         return "textDocument.uri names no open document";
-    Range range;
+    PositionRange range;
     if (needs == NEEDS_POSITION) {
         if (!position_read(json_object_get(params, "position"), &range.start))
             return "position needs a line and a character";

@@ -35,11 +35,11 @@ typedef enum {
     NEEDS_POSITION,
     NEEDS_POSITIONS, /* which the handler reads */
     NEEDS_RANGE,
-} Needs;
+} RequestNeeds;
 
 typedef struct Method {
     const char *name;
-    Needs needs;
+    RequestNeeds needs;
     void (*handle)(Request *request);
 } Method;
 

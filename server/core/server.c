@@ -2,7 +2,7 @@
 #include "server/core/state.h"
 
 enum {
-    MOST_NESTED_TASKS = 8,
+    MAX_NESTED_TASKS = 8,
     SHORT_TEXT_BYTES = 128 << 10, /* some 2,500 lines, on which any request is over in a moment */
 };
 
@@ -76,7 +76,7 @@ static Waiting classify(const Server *server, Message message) {
     Waiting waiting = {.message = message, .uri = json_is_string(uri) ? uri : NULL};
     if (message.kind == MESSAGE_REQUEST) {
         const Document *document = sync_find(server, request_text(uri));
-        Reach reach = request_reach(&message);
+        MessageReach reach = request_reach(&message);
         waiting.uri = reach == REACH_PLACE || reach == REACH_DOCUMENT ? waiting.uri : NULL;
         waiting.is_question = reach != REACH_SERVER;
         waiting.is_local = reach == REACH_PLACE || reach == REACH_ITEM;
@@ -210,7 +210,7 @@ static bool give_way(void *data) {
     if (!task || uv_hrtime() - server->last_pause < server->host.nanoseconds_between_pauses)
         return true;
     server->host.catch_up(server->host.data);
-    for (uint32_t place; task->depth < MOST_NESTED_TASKS &&
+    for (uint32_t place; task->depth < MAX_NESTED_TASKS &&
                          !server->host.is_congested(server->host.data) &&
                          queue_find_short(&server->queue, &place);)
         handle(server, place);

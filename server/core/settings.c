@@ -23,20 +23,20 @@ static const Switch switches[] = {
     {"validator", "enable", offsetof(Settings, validates)},
 };
 
-enum { MOST_LIMIT = 1000000 };
+enum { MAX_LIMIT = 1000000 };
 
-typedef struct Reader {
+typedef struct SettingsParser {
     const json_t *section;
     Builder *problems;
     char name[64]; /* of the setting being read */
-} Reader;
+} SettingsParser;
 
 Settings settings_default(void) {
     return (Settings){.hints = HINT_DEFAULTS, .lenses = LENS_DEFAULTS, .validates = true};
 }
 
 /* People write both {"hints": {"fold": false}} and {"hints.fold": false}. Null counts as unset. */
-static const json_t *look_up(Reader *reader, const char *group, const char *name) {
+static const json_t *look_up(SettingsParser *reader, const char *group, const char *name) {
     (void)snprintf(reader->name, sizeof reader->name, "%s%s%s", group, *group ? "." : "", name);
     const json_t *value = json_object_get(reader->section, reader->name);
     if (!value)
@@ -44,28 +44,28 @@ static const json_t *look_up(Reader *reader, const char *group, const char *name
     return json_is_null(value) ? NULL : value;
 }
 
-static void complain(Reader *reader, const char *expected) {
+static void complain(SettingsParser *reader, const char *expected) {
     builder_format(reader->problems, "%sThe setting spirv-analyzer.%s must be %s.",
                    reader->problems->length ? " " : "", reader->name, expected);
 }
 
-static bool read_switch(Reader *reader, const char *group, const char *name, bool old) {
+static bool read_switch(SettingsParser *reader, const char *group, const char *name, bool old) {
     const json_t *value = look_up(reader, group, name);
     if (value && !json_is_boolean(value))
         complain(reader, "true or false");
     return json_is_boolean(value) ? json_is_true(value) : old;
 }
 
-static void read_limit(Reader *reader, const char *name, uint32_t *limit) {
+static void read_limit(SettingsParser *reader, const char *name, uint32_t *limit) {
     const json_t *value = look_up(reader, "validator", name);
     double number = json_number_value(value);
-    if (number >= 1 && number <= MOST_LIMIT)
+    if (number >= 1 && number <= MAX_LIMIT)
         *limit = (uint32_t)number;
     else if (value)
         complain(reader, "a number from 1 to 1,000,000");
 }
 
-static void read_environment(Reader *reader, Settings *settings) {
+static void read_environment(SettingsParser *reader, Settings *settings) {
     const json_t *value = look_up(reader, "", "targetEnv");
     const char *name = json_string_value(value);
     const Environment *environment = name ? tools_environment(str_of(name)) : NULL;
@@ -76,7 +76,7 @@ static void read_environment(Reader *reader, Settings *settings) {
 }
 
 void settings_read(Settings *settings, json_t *section, Builder *problems) {
-    Reader reader = {.section = section, .problems = problems};
+    SettingsParser reader = {.section = section, .problems = problems};
     for (const Switch *row = switches; row < switches + COUNT_OF(switches); row++) {
         bool *value = (bool *)((char *)settings + row->offset);
         *value = read_switch(&reader, row->group, row->name, *value);

@@ -35,9 +35,9 @@ typedef enum {
     REACH_DOCUMENT,
     REACH_ANY_DOCUMENT,
     REACH_SERVER, /* it starts or ends the session */
-} Reach;
+} MessageReach;
 
-Reach request_reach(const Message *message);
+MessageReach request_reach(const Message *message);
 /* Runs the handler of a request, and sends the reply. False, with none, if the pace stopped it. */
 bool request_answer(Server *server, const Message *message);
 

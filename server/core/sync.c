@@ -3,7 +3,7 @@
 #include "server/core/report.h"
 #include "server/core/state.h"
 
-enum { MOST_URI_SHOWN = 200 };
+enum { MAX_URI_SHOWN = 200 };
 
 _Static_assert(FRAME_MAX_BODY <= TEXT_MAX_BYTES, "the text of any message can be opened");
 
@@ -28,7 +28,7 @@ static void remove_document(Server *server, Document *document) {
 static void give_up(Server *server, Document *document, const char *reason) {
     Builder message = {0};
     builder_text(&message, "spirv-analyzer stopped following ");
-    markup_line(&message, document->uri, MOST_URI_SHOWN);
+    markup_line(&message, document->uri, MAX_URI_SHOWN);
     builder_format(&message, ": %s. Reopen the file to go on.", reason);
     server_show(server, SHOW_ERROR, builder_view(&message));
     builder_free(&message);
@@ -70,7 +70,7 @@ void sync_open(Server *server, Message *message) {
 static const char *apply_change(Document *document, const Message *message, const json_t *change) {
     const json_t *place = json_object_get(change, "range");
     bool is_whole = !place || json_is_null(place);
-    Range range;
+    PositionRange range;
     Str text;
     if (!message_text(message, change, &text.data, &text.length) ||
         (!is_whole && !position_read_range(place, &range)))

@@ -11,7 +11,7 @@
 
 enum {
     READ_SIZE = 64 << 10,
-    MOST_UNREAD = 64 << 20, /* with more than this unread by the client, the server waits */
+    MAX_UNREAD = 64 << 20, /* with more than this unread by the client, the server waits */
     NANOSECONDS_BETWEEN_PAUSES = 500000,
     WATCH_MILLISECONDS = 1000,
     /* How many watches the client may go without reading, once its input has ended, and while the
@@ -68,7 +68,7 @@ static size_t unread(const Transport *transport) {
 }
 
 static bool is_congested(void *transport) {
-    return unread(transport) > MOST_UNREAD;
+    return unread(transport) > MAX_UNREAD;
 }
 
 static void written(uv_write_t *request, int status) {

@@ -6,16 +6,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The parent writes a Question and the text, and keeps the pipe open. The child writes an Answer
- * and the message. Both ends are the same program, so structs go as they are. */
+/* The parent writes a Question and the text, and keeps the pipe open. The child writes an
+ * VerdictHeader and the message. Both ends are the same program, so structs go as they are. */
 typedef struct Question {
     char environment[24];
     uint32_t version, origin, flags, megabytes, length;
 } Question;
 
-typedef struct Answer {
+typedef struct VerdictHeader {
     uint32_t kind, position, version;
-} Answer;
+} VerdictHeader;
 
 enum { EXIT_CRASHED = 70, EXIT_MEMORY, EXIT_ORPHANED, MEMORY_POLL_MS = 10 };
 
@@ -60,7 +60,7 @@ int validator_main(void) {
     (void)signal(SIGSEGV, end_quietly);
 
     Verdict verdict = tools_validate(&arena, (Str){text, question.length}, target, question.flags);
-    Answer answer = {verdict.kind, verdict.position, verdict.version};
+    VerdictHeader answer = {verdict.kind, verdict.position, verdict.version};
     (void)fwrite(&answer, sizeof answer, 1, stdout);
     (void)fwrite(verdict.message.data, 1, verdict.message.length, stdout);
     _Exit(fflush(stdout) ? EXIT_ORPHANED : EXIT_SUCCESS);
@@ -85,7 +85,7 @@ struct Validation {
 
 static Verdict verdict_of(Arena *arena, const Validation *validation) {
     Str bytes = builder_view(&validation->answer);
-    Answer answer;
+    VerdictHeader answer;
     if (validation->status == EXIT_SUCCESS && bytes.length >= sizeof answer) {
         memcpy(&answer, bytes.data, sizeof answer);
         return (Verdict){(VerdictKind)answer.kind, answer.position, answer.version,

@@ -1,6 +1,6 @@
 #include "server/lsp/commands.h"
 
-enum { MOST_LISTED_LINES = 20 };
+enum { MAX_LISTED_LINES = 20 };
 
 bool commands_replace_actions(const Client *client) {
     return !client_get(client, "textDocument.codeAction.codeActionLiteralSupport") &&
@@ -23,13 +23,13 @@ static void list_lines(Request *request, const json_t *locations) {
     size_t count = json_array_size(locations);
     Builder message = {0};
     builder_text(&message, count == 1 ? "See line " : "See lines ");
-    for (size_t i = 0; i < count && i < MOST_LISTED_LINES; i++) {
-        Range range = {0};
+    for (size_t i = 0; i < count && i < MAX_LISTED_LINES; i++) {
+        PositionRange range = {0};
         position_read_range(json_object_get(json_array_get(locations, i), "range"), &range);
         builder_format(&message, i ? ", %u" : "%u", range.start.line + 1);
     }
-    if (count > MOST_LISTED_LINES)
-        builder_format(&message, " and %zu more", count - MOST_LISTED_LINES);
+    if (count > MAX_LISTED_LINES)
+        builder_format(&message, " and %zu more", count - MAX_LISTED_LINES);
     server_show(request->server, SHOW_INFO, builder_view(&message));
     builder_free(&message);
 }
@@ -37,7 +37,7 @@ static void list_lines(Request *request, const json_t *locations) {
 /* Goes to the first place if the client can, and names the lines that it cannot go to. */
 static void show_locations(Request *request, const json_t *arguments) {
     const json_t *locations = json_array_get(arguments, 2);
-    Range first = {0};
+    PositionRange first = {0};
     if (!request_select(request, json_array_get(arguments, 0)) ||
         !position_read_range(json_object_get(json_array_get(locations, 0), "range"), &first)) {
         request_fail(request, RPC_INVALID_PARAMS,

@@ -6,7 +6,7 @@
 #include "analysis/ir/calls.h"
 #include "server/lsp/navigation.h"
 
-enum { MOST_FOUND = 256 };
+enum { MAX_FOUND = 256 };
 
 typedef enum {
     SYMBOL_MODULE = 2,
@@ -138,7 +138,7 @@ void navigation_workspace_symbols(Request *request) {
             if (symbol->section || !pace_tick(ir->pace))
                 continue;
             IdMatch found = match_id(request->arena, ir, query, ir_inst(ir, symbol->inst)->result);
-            if (found.match && by_match[found.match].count < MOST_FOUND)
+            if (found.match && by_match[found.match].count < MAX_FOUND)
                 array_push(&by_match[found.match],
                            (Found){*document, symbol, container, found.alias.length > 0});
         }
@@ -148,7 +148,7 @@ void navigation_workspace_symbols(Request *request) {
     writer_array(request->out, NULL);
     for (int match = MATCH_EXACT; match > MATCH_NONE; match--) {
         ARRAY_EACH (found, by_match[match])
-            if (written++ < MOST_FOUND)
+            if (written++ < MAX_FOUND)
                 write_flat(request->out, found->document, kinds, found->symbol, found->container,
                            found->alias);
         array_free(&by_match[match]);

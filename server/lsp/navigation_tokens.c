@@ -97,7 +97,7 @@ typedef struct Encoder {
     U32Array data;
 } Encoder;
 
-static void encode_piece(Encoder *encoder, Token token, Range range) {
+static void encode_piece(Encoder *encoder, Token token, PositionRange range) {
     unsigned modifiers = styles[token.kind].modifiers | (unsigned)token.defines << DECLARATION |
                          (unsigned)(token.kind == ROLE_VARIABLE && token.is_global) << STATIC;
     uint32_t lines = range.start.line - encoder->last.line;
@@ -117,7 +117,7 @@ static void encode(void *data, Token token) {
     Encoder *encoder = data;
     if (!encoder->legend.type_of[token.kind])
         return;
-    Range range = document_range(encoder->document, token.span);
+    PositionRange range = document_range(encoder->document, token.span);
     if (range.start.line == range.end.line) {
         encode_piece(encoder, token, range);
         return;

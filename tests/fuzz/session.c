@@ -9,7 +9,7 @@
 
 #define URI "file:///fuzzed.spvasm"
 
-enum { EDIT_HEADER = 4, MOST_EDITS = 12, MOST_FOLLOW_UPS = 4 };
+enum { EDIT_HEADER = 4, MAX_EDITS = 12, MAX_FOLLOW_UPS = 4 };
 
 /* Requests that take an item of an earlier answer. */
 static const struct FollowUp {
@@ -63,7 +63,7 @@ static Position edit(Harness *harness, const Document *document, Str part) {
 static void follow_up(Harness *harness, const struct FollowUp *next, json_t *result) {
     json_t *items = json_is_array(result) ? result : json_object_get(result, "items");
     size_t count = json_array_size(items);
-    for (size_t i = 0; i < count; i += 1 + count / MOST_FOLLOW_UPS) {
+    for (size_t i = 0; i < count; i += 1 + count / MAX_FOLLOW_UPS) {
         json_t *item = json_array_get(items, i);
         json_t *params = next->member ? json_pack("{s:O}", next->member, item) : json_incref(item);
         json_decref(harness_request(harness, next->method, params));
@@ -164,7 +164,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bytes_free(&before.bytes);
 
     Position place = {0};
-    for (int edits = 0; rest.length && edits < MOST_EDITS; edits++) {
+    for (int edits = 0; rest.length && edits < MAX_EDITS; edits++) {
         Str part = next_part(&rest);
         if (part.length < EDIT_HEADER)
             continue;

@@ -9,7 +9,7 @@
 #include <vulkan/vulkan.h>
 
 enum { RECORD_MODULE, RECORD_BUFFER };
-enum { EXIT_NO_DEVICE = 77, MOST_BYTES = 1 << 22, MOST_DEVICES = 16 };
+enum { EXIT_NO_DEVICE = 77, MAX_BYTES = 1 << 22, MAX_DEVICES = 16 };
 
 #define INFO(type, ...)                                                                            \
     { .sType = VK_STRUCTURE_TYPE_##type, __VA_ARGS__ }
@@ -37,8 +37,8 @@ static VkPhysicalDevice find_cpu(void) {
     VkApplicationInfo application = INFO(APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3);
     VkInstanceCreateInfo info = INFO(INSTANCE_CREATE_INFO, .pApplicationInfo = &application);
     VkInstance instance;
-    VkPhysicalDevice devices[MOST_DEVICES];
-    uint32_t count = MOST_DEVICES;
+    VkPhysicalDevice devices[MAX_DEVICES];
+    uint32_t count = MAX_DEVICES;
     if (vkCreateInstance(&info, NULL, &instance) != VK_SUCCESS ||
         vkEnumeratePhysicalDevices(instance, &count, devices) < VK_SUCCESS)
         return NULL;
@@ -77,7 +77,7 @@ static void open_device(Device *cpu, VkPhysicalDevice physical) {
 /* All of a CPU's memory is visible to the host and coherent, so the first type will do. */
 static void make_buffer(Device *cpu) {
     VkBufferCreateInfo buffer =
-        INFO(BUFFER_CREATE_INFO, .size = MOST_BYTES, .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+        INFO(BUFFER_CREATE_INFO, .size = MAX_BYTES, .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
     MUST(vkCreateBuffer(cpu->device, &buffer, NULL, &cpu->buffer));
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(cpu->device, cpu->buffer, &needs);
@@ -152,7 +152,7 @@ int main(void) {
     make_layout(&cpu);
     for (uint32_t header[2]; fread(header, sizeof header, 1, stdin) == 1;) {
         uint32_t size = header[1];
-        require(size <= MOST_BYTES && fread(cpu.bytes, 1, size, stdin) == size, "reading a record");
+        require(size <= MAX_BYTES && fread(cpu.bytes, 1, size, stdin) == size, "reading a record");
         if (header[0] == RECORD_MODULE)
             load_module(&cpu, size);
         else

@@ -34,7 +34,7 @@ OpBranch %block0
 """
 CONSTANTS = [0, 1, 2, 3, 4, 7, 100, 127, 128, 254, 255]
 COUNTERS = ["%i", "%j", "%k"]
-MOST_STEPS = 4000
+MAX_STEPS = 4000
 
 
 def signed(byte):
@@ -220,7 +220,7 @@ class Run:
 
     def __iter__(self):
         at, block, previous, on_entry = 0, None, None, {}
-        for _ in range(MOST_STEPS):
+        for _ in range(MAX_STEPS):
             name, opcode, *words = self.code[at]
             at += 1
             if opcode == "OpReturn":

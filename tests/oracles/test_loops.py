@@ -13,7 +13,7 @@ import loop_programs
 
 from support import program, tools
 
-MOST_STEPS = 3000
+MAX_STEPS = 3000
 
 
 def signed(bits, width):
@@ -188,7 +188,7 @@ class Run:
         values = self.values
         block, previous = next(iter(self.blocks)), None
         steps = 0
-        while block and steps < MOST_STEPS:
+        while block and steps < MAX_STEPS:
             instructions = self.blocks[block]
             steps += len(instructions)
             phis = {

@@ -11,7 +11,7 @@ from value_shaders import INPUTS, random_shader
 from support import device, program, tools
 
 TRACE = "%trace_u1_u1_"
-MOST_EVENTS = 1 << 14
+MAX_EVENTS = 1 << 14
 RESULT = re.compile(r"\s*(%\w+) = (Op\w+) ?(%\w+)?")
 AS_WORD = {
     "%uint": "OpCopyObject %uint {}",
@@ -87,7 +87,7 @@ class Traces(unittest.TestCase):
             edges = [0, 1, 2, 3, 7, 2**31, 2**32 - 1, chance.getrandbits(32)]
             samples = [chance.choices(edges, k=INPUTS) for _ in range(6)]
             buffers = [
-                struct.pack(f"={INPUTS}I{4 + 8 * MOST_EVENTS}x", *inputs) for inputs in samples
+                struct.pack(f"={INPUTS}I{4 + 8 * MAX_EVENTS}x", *inputs) for inputs in samples
             ]
             cases.append((seed, source, text, traced, samples))
             jobs.append((tools.assemble(reporter, "--target-env", "vulkan1.0"), buffers))
@@ -102,7 +102,7 @@ class Traces(unittest.TestCase):
             ]
             for inputs, buffer in zip(samples, buffers, strict=True):
                 used = struct.unpack_from("=I", buffer, 4 * INPUTS)[0]
-                self.assertLess(used, MOST_EVENTS)
+                self.assertLess(used, MAX_EVENTS)
                 records = struct.iter_unpack("=II", buffer[4 * INPUTS + 4 :][: 8 * used])
                 events = [(traced[at], value) for at, value in records]
                 pins = [

@@ -5,7 +5,23 @@ import unittest
 
 from support.program import ROOT
 
-LAYERS = ["base", "grammar", "syntax", "ir", "cfg", "eval", "flow", "check", "rewrite", "ide"]
+LAYERS = [
+    "base",
+    "grammar",
+    "syntax",
+    "opcodes",
+    "ir",
+    "cfg",
+    "eval",
+    "flow",
+    "print",
+    "run",
+    "check",
+    "rewrite",
+    "ide",
+    "embed",
+]
+LAYERS = [name for name in LAYERS if (ROOT / "analysis" / name).is_dir()]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
 INPUT_OUTPUT = re.compile(r"\b(f?printf|f?puts|fopen|fread|fwrite|getenv)\(")
 FOREIGN = ("jansson", "uv.h", "spirv-tools/", "unistd.h", "fcntl.h", "sys/")

@@ -65,7 +65,7 @@ static uint32_t reached(const uint32_t *edges, uint32_t from, uint32_t avoided) 
     uint32_t seen = from & ~avoided;
     for (uint32_t before = 0; before != seen;) {
         before = seen;
-        for (BlockRef block = 1; block <= MAX_BLOCKS; block++)
+        for (uint32_t block = 1; block <= MAX_BLOCKS; block++)
             if (seen & bit(block))
                 seen |= edges[block] & ~avoided;
     }

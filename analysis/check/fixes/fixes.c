@@ -8,7 +8,7 @@
 #include "analysis/syntax/line_end.h"
 
 /* Warnings do not count, since they may or may not have been found yet. */
-enum { MOST_ERRORS_MENDED = 8 };
+enum { MAX_ERRORS_MENDED = 8 };
 
 typedef struct Mender {
     Arena *arena;
@@ -277,7 +277,7 @@ Fixes fixes_in(Arena *arena, Checker *checker, Span span) {
     ARRAY_EACH (diagnostic, diagnostics)
         if (diagnostic->span.start <= lines.end && diagnostic->span.end >= lines.start &&
             (diagnostic_kind(diagnostic->code)->severity != SEVERITY_ERROR ||
-             mended++ < MOST_ERRORS_MENDED))
+             mended++ < MAX_ERRORS_MENDED))
             mend(&mender, diagnostic);
     return mender_finish(&mender);
 }

@@ -2,7 +2,7 @@
 
 #include "analysis/base/ascii.h"
 
-enum { LONGEST_NAME = 127, COST_OF_CASE = 2, COST_OF_EDIT = 32, MOST_EDITS = 3 };
+enum { LONGEST_NAME = 127, COST_OF_CASE = 2, COST_OF_EDIT = 32, MAX_EDITS = 3 };
 
 static uint32_t least(uint32_t a, uint32_t b) {
     return a < b ? a : b;
@@ -39,7 +39,7 @@ static uint32_t distance(Str a, Str b, uint32_t limit) {
 void spelling_offer(Spelling *spelling, Str name, bool handicap) {
     Str word = spelling->word;
     /* One edit for every three bytes, and room for changes of case on top. */
-    uint32_t edits = least((uint32_t)word.length / 3, MOST_EDITS);
+    uint32_t edits = least((uint32_t)word.length / 3, MAX_EDITS);
     if (name.length > LONGEST_NAME || name.length > word.length + edits ||
         word.length > name.length + edits)
         return;

@@ -2,7 +2,7 @@
 
 enum { FUNCTION_ARG = 1, NAME_ARG };
 /* Thousands of entry points that share thousands of functions are left to the validator. */
-enum { MOST_WORK_PER_INST = 16 };
+enum { MAX_WORK_PER_INST = 16 };
 
 void interface_free(Interfaces *interfaces) {
     array_free(&interfaces->entry_points);
@@ -46,7 +46,7 @@ static void note_unlisted(Interfaces *interfaces, const Findings *findings, Unli
 uint32_t interface_advance(Interfaces *interfaces, const Findings *findings) {
     const Ir *ir = findings->ir;
     if (interfaces->checked == interfaces->entry_points.count ||
-        interfaces->work > (uint64_t)MOST_WORK_PER_INST * ir_count(ir))
+        interfaces->work > (uint64_t)MAX_WORK_PER_INST * ir_count(ir))
         return 0;
     InstRef entry_point = interfaces->entry_points.items[interfaces->checked++];
     Map seen = {0};

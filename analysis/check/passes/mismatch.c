@@ -59,9 +59,9 @@ bool mismatch_count(const Subject *subject, uint32_t first, uint32_t needed, con
                     const char *parts) {
     Findings *findings = subject->findings;
     uint32_t given = ir_arg_count(subject->ir, subject->inst) - first;
-    Place place = given > needed
-                      ? findings_at(findings, ir_arg(subject->ir, subject->inst, first + needed))
-                      : findings_at_opcode(findings, subject->inst);
+    Anchor place = given > needed
+                       ? findings_at(findings, ir_arg(subject->ir, subject->inst, first + needed))
+                       : findings_at_opcode(findings, subject->inst);
     findings_add(findings, given > needed ? CHECK_SURPLUS_OPERAND : CHECK_MISSING_OPERAND, place,
                  "%s has %u %s%s, but %u %s given", owner, needed, parts, needed == 1 ? "" : "s",
                  given, given == 1 ? "is" : "are");

@@ -231,7 +231,7 @@ void needs_bound_versions(Needs *needs) {
     }
 }
 
-static Place place_of(const Findings *findings, const Need *need) {
+static Anchor place_of(const Findings *findings, const Need *need) {
     return need->operand ? findings_at(findings, need->operand)
                          : findings_at_opcode(findings, need->inst);
 }

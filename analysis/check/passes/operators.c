@@ -45,10 +45,10 @@ typedef struct Want {
     uint8_t class, as_result, as_first;
 } Want;
 
-typedef struct Signature {
+typedef struct OperatorTypes {
     uint8_t result;
     Want first, rest;
-} Signature;
+} OperatorTypes;
 
 #define SIGNATURE(gives, first_class, first_shares, rest_class, rest_shares)                       \
     {                                                                                              \
@@ -60,16 +60,16 @@ typedef struct Signature {
 #define SCALES(class) SIGNATURE(class, class, SAME_TYPE, CLASS_FLOAT, SAME_SCALAR)
 #define MULTIPLIES(gives, left, right) SIGNATURE(gives, left, SAME_SCALAR, right, SAME_SCALAR)
 
-typedef struct Row {
+typedef struct OperatorRow {
     uint16_t first, last; /* a run of opcodes */
-    Signature signature;
-} Row;
+    OperatorTypes signature;
+} OperatorRow;
 
 #define FLOAT_MATH ALIKE(CLASS_FLOATS, SAME_TYPE)
 #define INT_MATH ALIKE(CLASS_INTS, SAME_COUNT | SAME_WIDTH)
 
 /* Ascending. */
-static const Row core_rows[] = {
+static const OperatorRow core_rows[] = {
     {SpvOpCopyObject, SpvOpCopyObject, ALIKE(CLASS_ANY, SAME_TYPE)},
     {SpvOpConvertFToU, SpvOpConvertFToU, CONVERTS(CLASS_UNSIGNEDS, CLASS_FLOATS)},
     {SpvOpConvertFToS, SpvOpConvertFToS, CONVERTS(CLASS_INTS, CLASS_FLOATS)},
@@ -126,7 +126,7 @@ static const Row core_rows[] = {
     {SpvOpSwitch, SpvOpSwitch, {.first = {.class = CLASS_INT}}},
 };
 
-static const Row glsl_rows[] = {
+static const OperatorRow glsl_rows[] = {
     {GLSLstd450Round, GLSLstd450FAbs, FLOAT_MATH},
     {GLSLstd450SAbs, GLSLstd450SAbs, INT_MATH},
     {GLSLstd450FSign, GLSLstd450FSign, FLOAT_MATH},
@@ -149,7 +149,7 @@ static const Row glsl_rows[] = {
 
 static int compare_row(const void *key, const void *item) {
     uint32_t opcode = *(const uint32_t *)key;
-    const Row *row = item;
+    const OperatorRow *row = item;
     return opcode < row->first ? -1 : opcode > row->last;
 }
 
@@ -180,7 +180,7 @@ static const char *difference(const Type *type, const Type *model, unsigned shar
 }
 
 /* If the operands that must be like the result are like each other, the result is the odd one. */
-static bool operands_agree(const Subject *subject, const Signature *signature, uint32_t first,
+static bool operands_agree(const Subject *subject, const OperatorTypes *signature, uint32_t first,
                            uint32_t arg) {
     for (uint32_t i = first; i < ir_arg_count(subject->ir, subject->inst); i++) {
         Want want = i == first ? signature->first : signature->rest;
@@ -194,7 +194,8 @@ static bool operands_agree(const Subject *subject, const Signature *signature, u
     return true;
 }
 
-static bool check_signature(const Subject *subject, const Signature *signature, uint32_t first) {
+static bool check_signature(const Subject *subject, const OperatorTypes *signature,
+                            uint32_t first) {
     if (subject->result && !is_in_class(subject->result, signature->result))
         return mismatch_result(subject, classes[signature->result].name, NULL);
     uint32_t end = subject->result ? ir_arg_count(subject->ir, subject->inst) : first + 1;
@@ -253,7 +254,7 @@ bool operators_check(const Subject *subject) {
         return check_bitcast(subject);
     bool is_glsl = inst->opcode == SpvOpExtInst && inst->set == grammar.glsl;
     uint32_t opcode = is_glsl ? ir_arg(subject->ir, subject->inst, 1)->value : inst->opcode;
-    const Row *row =
+    const OperatorRow *row =
         bsearch(&opcode, is_glsl ? glsl_rows : core_rows,
                 is_glsl ? COUNT_OF(glsl_rows) : COUNT_OF(core_rows), sizeof *row, compare_row);
     if (row && !check_signature(subject, &row->signature, is_glsl ? 2 : 0))

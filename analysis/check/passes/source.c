@@ -25,11 +25,11 @@ bool source_begin(Findings *findings) {
 
     const char *problem = checker_encoding_problem(start);
     if (problem) {
-        findings_add(findings, CHECK_ENCODING, (Place){0}, "%s", problem);
+        findings_add(findings, CHECK_ENCODING, (Anchor){0}, "%s", problem);
         return false;
     }
     if (str_starts_with(start, STR(TEXT_BYTE_ORDER_MARK)) && ir_count(findings->ir))
-        findings_add(findings, CHECK_BYTE_ORDER_MARK, (Place){.span = {0, 3}},
+        findings_add(findings, CHECK_BYTE_ORDER_MARK, (Anchor){.span = {0, 3}},
                      "spirv-as rejects this byte-order mark; save the file as UTF-8 without one");
     return true;
 }
@@ -52,7 +52,7 @@ static void scan_for_nul(SourceScan *scan, Findings *findings, Str chunk) {
         at++;
     scan->nul_reported = at < chunk.length;
     if (scan->nul_reported)
-        findings_add(findings, CHECK_NUL_BYTE, (Place){.span = {scan->nul_end - 1, scan->nul_end}},
+        findings_add(findings, CHECK_NUL_BYTE, (Anchor){.span = {scan->nul_end - 1, scan->nul_end}},
                      "spirv-as stops reading at this NUL byte, and silently drops what follows");
 }
 
@@ -84,7 +84,7 @@ static void scan_for_lone_return(SourceScan *scan, Findings *findings, Str chunk
         Span comment = comment_before(ir, offset);
         if (!comment.end || !text_follows_in_comment(ir->text, offset))
             continue;
-        findings_add(findings, CHECK_LONE_CARRIAGE_RETURN, (Place){.span = comment},
+        findings_add(findings, CHECK_LONE_CARRIAGE_RETURN, (Anchor){.span = comment},
                      "this line ends in a lone carriage return, which does not end a comment for "
                      "spirv-as, so the next lines are comment too; use LF or CRLF line ends");
         scan->return_reported = true;

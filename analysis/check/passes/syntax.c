@@ -54,7 +54,7 @@ static const char *look_alike_hint(Str word) {
 }
 
 /* The message is `before`, the word in quotes, `after`, and any hint about a look-alike. */
-static void report_word(Findings *findings, CheckCode code, Place place, const char *before,
+static void report_word(Findings *findings, CheckCode code, Anchor place, const char *before,
                         const char *after) {
     findings_add(findings, code, place, "%s'%s'%s%s", before, findings_quote(findings, place.span),
                  after, look_alike_hint(text_view(findings->ir->text, place.span)));
@@ -160,7 +160,7 @@ static void report_expected(Findings *findings, CheckCode code, const Operand *o
 }
 
 static void report_operand(Findings *findings, const Operand *operand) {
-    Place place = findings_at(findings, operand);
+    Anchor place = findings_at(findings, operand);
     const GrammarKind *kind = &grammar.kinds[operand->kind];
     Arena *arena = &findings->arena;
     /* An id or a string is no misspelt name or number, but an operand out of place. */
@@ -222,7 +222,7 @@ static bool is_stray(const Inst *inst) {
 
 static void report_no_opcode(Findings *findings, InstRef inst) {
     const Ir *ir = findings->ir;
-    Place word = findings_at_opcode(findings, inst);
+    Anchor word = findings_at_opcode(findings, inst);
     bool has_word = word.span.start < word.span.end;
     const Operand *first = ir_operands(ir, inst);
     if (!is_stray(ir_inst(ir, inst))) {
@@ -298,7 +298,7 @@ static void report_missing_result(Findings *findings, InstRef inst) {
 
 static void report_unexpected_result(Findings *findings, InstRef inst) {
     const Ir *ir = findings->ir;
-    Place result = findings_at(findings, ir_operands(ir, inst));
+    Anchor result = findings_at(findings, ir_operands(ir, inst));
     /* A line that is still being typed runs on into the next. */
     if (text_line_of(ir->text, result.span.start) !=
         text_line_of(ir->text, ir_opcode_span(ir, inst).start))

@@ -61,7 +61,7 @@ static bool check_construction(const Subject *subject) {
 static const Type *report_bad_index(const Subject *subject, uint32_t arg, const Type *type,
                                     uint64_t index) {
     Findings *findings = subject->findings;
-    Place place = findings_at(findings, ir_arg(subject->ir, subject->inst, arg));
+    Anchor place = findings_at(findings, ir_arg(subject->ir, subject->inst, arg));
     Diagnostic *diagnostic =
         is_composite(type)
             ? findings_add(findings, CHECK_BAD_INDEX, place,
@@ -222,7 +222,7 @@ static const Type *signature_type(const Subject *subject, InstRef signature, uin
     return findings_declared_type(subject->findings, ir_arg_id(subject->ir, signature, index));
 }
 
-static void report_signature(const Subject *subject, Place place, const char *problem) {
+static void report_signature(const Subject *subject, Anchor place, const char *problem) {
     Findings *findings = subject->findings;
     IdRef signature = ir_arg_id(subject->ir, subject->inst, 1);
     Diagnostic *diagnostic = findings_add(findings, CHECK_TYPE_MISMATCH, place, "%s %s",
@@ -234,7 +234,7 @@ static void report_signature(const Subject *subject, Place place, const char *pr
 static void check_function(const Subject *subject) {
     const Ir *ir = subject->ir;
     Findings *findings = subject->findings;
-    Place place = findings_at(findings, ir_arg(ir, subject->inst, 1));
+    Anchor place = findings_at(findings, ir_arg(ir, subject->inst, 1));
     InstRef signature = ir_definition(ir, place.operand->value);
     if (ir_inst(ir, signature)->opcode != SpvOpTypeFunction) {
         report_signature(subject, place, "is not a function type");

@@ -25,6 +25,6 @@ void unused_check(Findings *findings, InstRef inst) {
         return;
     if (record->function ? effects_is_removable(ir, inst) : is_idle_global(ir, inst))
         findings_add(findings, CHECK_UNUSED_RESULT,
-                     (Place){.span = ir_span(ir, inst), .inst = inst}, "%s is never used",
+                     (Anchor){.span = ir_span(ir, inst), .inst = inst}, "%s is never used",
                      findings_id(findings, record->result));
 }

@@ -260,7 +260,7 @@ static void report_notes(const FunctionNotes *notes, Findings *findings, bool fa
     ARRAY_EACH (note, notes->notes) {
         if (note->last && !fade)
             continue;
-        Place place = findings_at_inst(findings, note->inst);
+        Anchor place = findings_at_inst(findings, note->inst);
         if (note->last)
             place.span.end = ir_span(ir, note->last).end;
         else if (note->arg != WHOLE_INST)
@@ -303,7 +303,7 @@ bool warnings_advance(Warnings *warnings, Findings *findings, bool fade, uint32_
 void warnings_check_pin(Findings *findings, InstRef inst) {
     const Ir *ir = findings->ir;
     const Type *type = findings_declared_type(findings, ir_inst(ir, inst)->type);
-    Place place = {.span = ir_pin_span(ir, inst), .inst = inst};
+    Anchor place = {.span = ir_pin_span(ir, inst), .inst = inst};
     if (!ir_inst(ir, inst)->type)
         findings_add(findings, CHECK_BAD_ASSUMPTION, place,
                      "%s has no value to assume, so this is ignored",

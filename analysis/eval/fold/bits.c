@@ -4,7 +4,7 @@
 /* The variant of a bitwise row is its truth table, with bit 2a+b for the inputs a and b. */
 enum { AND = 8, OR = 14, XOR = 6, XNOR = 9, NOT = 3, SIGNED = 1 };
 
-static Lane bitwise(Site *at, const Lane *x) {
+static Lane bitwise(FoldSite *at, const Lane *x) {
     unsigned table = at->row->variant;
     uint64_t a = x[0].bits, b = x[1].bits;
     return lane_bits((table & 1 ? ~a & ~b : 0) | (table & 2 ? ~a & b : 0) |
@@ -12,7 +12,7 @@ static Lane bitwise(Site *at, const Lane *x) {
 }
 
 /* One operand of AND or OR can decide, and then the result rests on it alone. */
-static Lane guard_absorbed(Site *at, const Lane *x) {
+static Lane guard_absorbed(FoldSite *at, const Lane *x) {
     uint64_t absorber = at->row->variant == AND ? 0 : number_mask(at->format.width);
     const Lane *best = NULL;
     for (unsigned i = 0; i < 2; i++)
@@ -23,7 +23,7 @@ static Lane guard_absorbed(Site *at, const Lane *x) {
     return best ? *best : (Lane){0};
 }
 
-static const Value *any_or_all(Site *at) {
+static const Value *any_or_all(FoldSite *at) {
     const Operation *operation = at->operation;
     const Type *vector = operation->types[0];
     if (!type_is(vector, TYPE_VECTOR) || vector->element != operation->type ||
@@ -42,7 +42,7 @@ static const Value *any_or_all(Site *at) {
     return lane_finish(at, operation->type, pair[0]);
 }
 
-static Lane guard_field(Site *at, const Lane *x) {
+static Lane guard_field(FoldSite *at, const Lane *x) {
     const Lane *offset = &x[at->operation->count - 2], *count = offset + 1;
     unsigned width = at->format.width;
     if ((Wide)offset->bits + count->bits <= width)
@@ -51,7 +51,7 @@ static Lane guard_field(Site *at, const Lane *x) {
                           str_format(at->arena, "a bit field that ends past bit %u", width).data);
 }
 
-static Lane insert_field(Site *at, const Lane *x) {
+static Lane insert_field(FoldSite *at, const Lane *x) {
     (void)at;
     if (!x[3].bits)
         return x[0];
@@ -59,7 +59,7 @@ static Lane insert_field(Site *at, const Lane *x) {
     return lane_bits((x[0].bits & ~field) | (x[1].bits << x[2].bits & field));
 }
 
-static Lane extract_field(Site *at, const Lane *x) {
+static Lane extract_field(FoldSite *at, const Lane *x) {
     unsigned count = (unsigned)x[2].bits;
     if (!count)
         return lane_bits(0);
@@ -67,14 +67,14 @@ static Lane extract_field(Site *at, const Lane *x) {
     return lane_bits(at->row->variant == SIGNED ? (uint64_t)number_signed(field, count) : field);
 }
 
-static Lane reverse(Site *at, const Lane *x) {
+static Lane reverse(FoldSite *at, const Lane *x) {
     uint64_t bits = 0;
     for (unsigned i = 0; i < at->format.width; i++)
         bits = bits << 1 | (x[0].bits >> i & 1);
     return lane_bits(bits);
 }
 
-static Lane count_ones(Site *at, const Lane *x) {
+static Lane count_ones(FoldSite *at, const Lane *x) {
     (void)at;
     return lane_bits((uint64_t)__builtin_popcountll(x[0].bits));
 }
@@ -83,41 +83,41 @@ static uint64_t bit_length(uint64_t bits) {
     return bits ? 64 - (uint64_t)__builtin_clzll(bits) : 0;
 }
 
-static Lane lowest_one(Site *at, const Lane *x) {
+static Lane lowest_one(FoldSite *at, const Lane *x) {
     (void)at;
     return lane_bits(bit_length(x[0].bits & -x[0].bits) - 1);
 }
 
-static Lane highest_bit(Site *at, const Lane *x) {
+static Lane highest_bit(FoldSite *at, const Lane *x) {
     bool negative = at->row->variant == SIGNED && lane_signed(x[0]) < 0;
     return lane_bits(bit_length(negative ? ~(uint64_t)lane_signed(x[0]) : x[0].bits) - 1);
 }
 
-static Lane leading_zeros(Site *at, const Lane *x) {
+static Lane leading_zeros(FoldSite *at, const Lane *x) {
     return lane_bits(at->format.width - bit_length(x[0].bits));
 }
 
-static Lane trailing_zeros(Site *at, const Lane *x) {
+static Lane trailing_zeros(FoldSite *at, const Lane *x) {
     return x[0].bits ? lowest_one(at, x) : lane_bits(at->format.width);
 }
 
-static Lane rotate(Site *at, const Lane *x) {
+static Lane rotate(FoldSite *at, const Lane *x) {
     unsigned width = at->format.width, count = (unsigned)(x[1].bits % width);
     return lane_bits(count ? x[0].bits << count | x[0].bits >> (width - count) : x[0].bits);
 }
 
-static Lane upsample(Site *at, const Lane *x) {
+static Lane upsample(FoldSite *at, const Lane *x) {
     unsigned half = x[0].format.width;
     return at->format.width == 2 * half ? lane_bits(x[0].bits << half | x[1].bits) : (Lane){0};
 }
 
-static Lane select_bits(Site *at, const Lane *x) {
+static Lane select_bits(FoldSite *at, const Lane *x) {
     (void)at;
     return lane_bits((x[0].bits & ~x[2].bits) | (x[1].bits & x[2].bits));
 }
 
 /* A vector is chosen by its highest bits, and a scalar by any. */
-static Lane select_lane(Site *at, const Lane *x) {
+static Lane select_lane(FoldSite *at, const Lane *x) {
     return (at->operation->type->kind == TYPE_VECTOR ? lane_signed(x[2]) < 0 : x[2].bits != 0)
                ? x[1]
                : x[0];

@@ -1,11 +1,11 @@
 /* Building composites, taking them apart, and choosing between values. */
 #include "analysis/eval/fold/table.h"
 
-static const Value *copy(Site *at) {
+static const Value *copy(FoldSite *at) {
     return at->operation->values[0];
 }
 
-static const Value *construct(Site *at) {
+static const Value *construct(FoldSite *at) {
     const Operation *operation = at->operation;
     const Type *type = operation->type;
     if (type->kind != TYPE_VECTOR || type->count > MAX_LANES)
@@ -23,11 +23,11 @@ static const Value *construct(Site *at) {
     return value_list(at->arena, type, parts, count);
 }
 
-static const Value *replicate(Site *at) {
+static const Value *replicate(FoldSite *at) {
     return value_repeated(at->arena, at->operation->type, at->operation->values[0]);
 }
 
-static const Value *extract(Site *at) {
+static const Value *extract(FoldSite *at) {
     const Value *value = at->operation->values[0];
     for (uint32_t i = 0; value && i < at->operation->literal_count; i++)
         value = value_part(at->arena, value, at->operation->literals[i]);
@@ -54,7 +54,7 @@ static const Value *replaced(Arena *arena, const Type *type, const Value *whole,
     return value_list(arena, type, parts, type->count);
 }
 
-static const Value *insert(Site *at) {
+static const Value *insert(FoldSite *at) {
     const Operation *operation = at->operation;
     const Type *place = operation->type;
     for (uint32_t i = 0; place && i < operation->literal_count; i++)
@@ -66,7 +66,7 @@ static const Value *insert(Site *at) {
 }
 
 /* The last operand, if it is a known index into the first. */
-static const Value *dynamic_index(Site *at) {
+static const Value *dynamic_index(FoldSite *at) {
     const Operation *operation = at->operation;
     const Value *index = operation->values[operation->count - 1];
     const Type *vector = operation->types[0];
@@ -83,7 +83,7 @@ static const Value *dynamic_index(Site *at) {
     return NULL;
 }
 
-static const Value *extract_dynamic(Site *at) {
+static const Value *extract_dynamic(FoldSite *at) {
     const Value *index = dynamic_index(at);
     if (!index)
         return NULL;
@@ -91,7 +91,7 @@ static const Value *extract_dynamic(Site *at) {
     return value_assuming(at->arena, part, index->assumes);
 }
 
-static const Value *insert_dynamic(Site *at) {
+static const Value *insert_dynamic(FoldSite *at) {
     const Operation *operation = at->operation;
     const Value *index = dynamic_index(at);
     if (!index || operation->types[0]->element != operation->types[1])
@@ -111,13 +111,13 @@ static bool are_like_vectors(const Operation *operation, uint32_t count) {
 }
 
 /* Counts through the first operand and on into the second. Unknown past both. */
-static const Value *component(Site *at, uint64_t index) {
+static const Value *component(FoldSite *at, uint64_t index) {
     uint32_t first = at->operation->types[0]->count;
     return value_part(at->arena, at->operation->values[index >= first],
                       index >= first ? index - first : index);
 }
 
-static const Value *shuffle(Site *at) {
+static const Value *shuffle(FoldSite *at) {
     const Operation *operation = at->operation;
     if (!are_like_vectors(operation, 2) || operation->literal_count != operation->type->count)
         return NULL;
@@ -128,7 +128,7 @@ static const Value *shuffle(Site *at) {
 }
 
 /* OpenCL.std's, whose last operand holds the components. Only their low bits count. */
-static const Value *shuffle_by_mask(Site *at) {
+static const Value *shuffle_by_mask(FoldSite *at) {
     const Operation *operation = at->operation;
     uint32_t sources = operation->count - 1;
     const Type *mask = operation->types[sources];
@@ -153,7 +153,7 @@ static const Value *choose(Arena *arena, Lane condition, const Value *yes, const
     return value_assuming(arena, condition.bits ? yes : no, condition.assumes);
 }
 
-static const Value *select_value(Site *at) {
+static const Value *select_value(FoldSite *at) {
     const Operation *operation = at->operation;
     const Type *type = operation->type, *condition = operation->types[0];
     const Value *const *values = operation->values;
@@ -189,12 +189,12 @@ static const Value *retyped(Arena *arena, const Type *type, const Value *value, 
                       : value_list(arena, type, parts, count);
 }
 
-static const Value *copy_logical(Site *at) {
+static const Value *copy_logical(FoldSite *at) {
     uint32_t budget = VALUE_MAX_PARTS;
     return retyped(at->arena, at->operation->type, at->operation->values[0], &budget);
 }
 
-static const Value *transpose(Site *at) {
+static const Value *transpose(FoldSite *at) {
     const Type *type = at->operation->type, *from = at->operation->types[0];
     if (type->kind != TYPE_MATRIX || from->kind != TYPE_MATRIX || type->count > MAX_LANES ||
         from->count > MAX_LANES || type->count != from->element->count)

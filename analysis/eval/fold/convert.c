@@ -8,7 +8,7 @@ enum { FROM_SIGNED = 1, TO_SIGNED = 2, SATURATES = 4 };
 
 static const NumberFormat half = {NUMBER_FLOAT, 16};
 
-static Lane integer_to_integer(Site *at, const Lane *x) {
+static Lane integer_to_integer(FoldSite *at, const Lane *x) {
     unsigned variant = at->row->variant;
     Wide value = lane_wide(x[0], variant & FROM_SIGNED);
     if (variant & SATURATES || at->mode & MODE_SATURATED)
@@ -24,7 +24,7 @@ static double round_to_whole(double value, Mode mode) {
     return mode & MODE_ROUND_UP ? ceil(value) : floor(value);
 }
 
-static Lane float_to_integer(Site *at, const Lane *x) {
+static Lane float_to_integer(FoldSite *at, const Lane *x) {
     bool is_signed = at->row->variant & TO_SIGNED;
     double whole = round_to_whole(x[0].real, at->mode);
     Wide value = isnan(whole) ? 0 : (Wide)fmax(-0x1p65, fmin(whole, 0x1p65));
@@ -38,25 +38,25 @@ static Lane float_to_integer(Site *at, const Lane *x) {
     return lane_undefined(at, builder_finish(&reason, at->arena).data);
 }
 
-static Lane to_float(Site *at, double value, double error) {
+static Lane to_float(FoldSite *at, double value, double error) {
     double largest = number_to_double(at->format, number_float_layout(at->format).largest);
     if (at->mode & MODE_SATURATED && fabs(value) > largest)
         return lane_real(at, copysign(largest, value));
     return lane_round(at, value, error);
 }
 
-static Lane integer_to_float(Site *at, const Lane *x) {
+static Lane integer_to_float(FoldSite *at, const Lane *x) {
     Wide value = lane_wide(x[0], at->row->variant & FROM_SIGNED);
     double nearest = (double)value;
     return to_float(at, nearest, (double)(value - (Wide)nearest));
 }
 
-static Lane float_to_float(Site *at, const Lane *x) {
+static Lane float_to_float(FoldSite *at, const Lane *x) {
     return to_float(at, x[0].real, 0);
 }
 
 /* No rounding mode governs the conversions to half that QuantizeToF16 and PackHalf2x16 make. */
-static uint64_t to_half(Site *at, double value) {
+static uint64_t to_half(FoldSite *at, double value) {
     uint64_t bits = number_from_double(half, value, ROUND_NEAREST_EVEN);
     if (isnan(value))
         at->assumes |= ASSUMES_NAN_BITS;
@@ -65,7 +65,7 @@ static uint64_t to_half(Site *at, double value) {
     return bits;
 }
 
-static Lane quantize(Site *at, const Lane *x) {
+static Lane quantize(FoldSite *at, const Lane *x) {
     double value = x[0].real;
     if (fabs(value) >= 0x1p16)
         return lane_real(at, copysign(INFINITY, value));
@@ -82,7 +82,7 @@ static bool is_numeric(const Type *type) {
 }
 
 /* The `width` bits from `start` of the first operand. Lower components hold lower bits. */
-static Lane read_bits(Site *at, uint32_t start, uint32_t width) {
+static Lane read_bits(FoldSite *at, uint32_t start, uint32_t width) {
     uint32_t stride = at->operation->types[0]->format.width;
     uint64_t bits = 0;
     for (uint32_t done = 0; done < width; done += stride - (start + done) % stride) {
@@ -96,7 +96,7 @@ static Lane read_bits(Site *at, uint32_t start, uint32_t width) {
 }
 
 /* Cuts the operand into one field for each component of the result. */
-static const Value *split(Site *at, Lane (*convert)(Site *at, Lane field)) {
+static const Value *split(FoldSite *at, Lane (*convert)(FoldSite *at, Lane field)) {
     const Type *type = at->operation->type;
     uint32_t width = (uint32_t)type_bits(at->operation->types[0]) / type_lane_count(type);
     const Value *parts[MAX_LANES] = {0};
@@ -110,14 +110,14 @@ static const Value *split(Site *at, Lane (*convert)(Site *at, Lane field)) {
     return lane_gather(at, type, parts);
 }
 
-static const Value *bitcast(Site *at) {
+static const Value *bitcast(FoldSite *at) {
     const Type *to = at->operation->type, *from = at->operation->types[0];
     if (!is_numeric(to) || !is_numeric(from) || type_bits(to) != type_bits(from))
         return NULL;
     return split(at, NULL);
 }
 
-static const Value *pack_double(Site *at) {
+static const Value *pack_double(FoldSite *at) {
     const Value *value = bitcast(at);
     if (!value_is_scalar(value) || value->type->kind != TYPE_FLOAT)
         return NULL;
@@ -128,13 +128,13 @@ static const Value *pack_double(Site *at) {
 /* The variant of a packing row: how a field is coded, plus the number of fields. */
 enum { FIELD_COUNT = 7, UNORM = 0, SNORM = 8, HALF = 16 };
 
-static bool is_packing(const Site *at, const Type *word, const Type *vector) {
+static bool is_packing(const FoldSite *at, const Type *word, const Type *vector) {
     return word->kind == TYPE_INT && word->format.width == 32 && vector->kind == TYPE_VECTOR &&
            vector->count == (at->row->variant & FIELD_COUNT) &&
            vector->format.encoding == NUMBER_FLOAT && vector->format.width == 32;
 }
 
-static uint64_t pack_field(Site *at, double value, unsigned width) {
+static uint64_t pack_field(FoldSite *at, double value, unsigned width) {
     if (at->row->variant & HALF) {
         uint64_t bits = to_half(at, value);
         at->assumes |= number_is_denormal(half, bits) ? ASSUMES_DENORMAL : 0;
@@ -149,7 +149,7 @@ static uint64_t pack_field(Site *at, double value, unsigned width) {
     return (uint64_t)(int64_t)(scaled - remainder(scaled, 1)) & number_mask(width);
 }
 
-static const Value *pack(Site *at) {
+static const Value *pack(FoldSite *at) {
     const Type *type = at->operation->type, *vector = at->operation->types[0];
     if (!is_packing(at, type, vector))
         return NULL;
@@ -166,7 +166,7 @@ static const Value *pack(Site *at) {
     return lane_finish(at, type, lane_bits(bits));
 }
 
-static Lane unpack_field(Site *at, Lane field) {
+static Lane unpack_field(FoldSite *at, Lane field) {
     if (at->row->variant & HALF) {
         at->assumes |= number_is_denormal(half, field.bits) ? ASSUMES_DENORMAL : 0;
         return lane_real(at, number_to_double(half, field.bits));
@@ -177,7 +177,7 @@ static Lane unpack_field(Site *at, Lane field) {
     return lane_real(at, fmax((double)lane_wide(field, is_signed) / most, -1));
 }
 
-static const Value *unpack(Site *at) {
+static const Value *unpack(FoldSite *at) {
     return is_packing(at, at->operation->types[0], at->operation->type) ? split(at, unpack_field)
                                                                         : NULL;
 }

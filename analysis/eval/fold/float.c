@@ -3,15 +3,15 @@
 
 #include <math.h>
 
-static Lane add(Site *at, const Lane *x) {
+static Lane add(FoldSite *at, const Lane *x) {
     return lane_add(at, x[0].real, x[1].real);
 }
 
-static Lane subtract(Site *at, const Lane *x) {
+static Lane subtract(FoldSite *at, const Lane *x) {
     return lane_add(at, x[0].real, -x[1].real);
 }
 
-static Lane multiply(Site *at, const Lane *x) {
+static Lane multiply(FoldSite *at, const Lane *x) {
     return lane_multiply(at, x[0].real, x[1].real);
 }
 
@@ -20,25 +20,25 @@ static double negative(double x) {
 }
 
 /* Devices multiply by the reciprocal, so Vulkan bounds the error only where that is normal. */
-static void note_divisor(Site *at, double divisor) {
+static void note_divisor(FoldSite *at, double divisor) {
     double limit = ldexp(1, number_float_layout(at->format).bias - 1);
     if (fabs(divisor) > limit && !(at->mode & MODE_KERNEL))
         at->assumes |= ASSUMES_FLOAT_RANGE;
 }
 
-static Lane divide(Site *at, const Lane *x) {
+static Lane divide(FoldSite *at, const Lane *x) {
     note_divisor(at, x[1].real);
     return lane_real(at, x[0].real / x[1].real);
 }
 
-static Lane guard_remainder(Site *at, const Lane *x) {
+static Lane guard_remainder(FoldSite *at, const Lane *x) {
     return x[1].known && x[1].real == 0 ? lane_undefined(at, "the remainder of a division by zero")
                                         : (Lane){0};
 }
 
 enum { SIGN_OF_DIVISOR = 1 };
 
-static Lane remainder_of(Site *at, const Lane *x) {
+static Lane remainder_of(FoldSite *at, const Lane *x) {
     double dividend = x[0].real, divisor = x[1].real, rest = fmod(dividend, divisor);
     note_divisor(at, divisor);
     if (fabs(dividend / divisor) >= ldexp(1, number_float_layout(at->format).bias))
@@ -50,7 +50,7 @@ static Lane remainder_of(Site *at, const Lane *x) {
     return (rest < 0) != (divisor < 0) ? lane_add(at, rest, divisor) : lane_real(at, rest);
 }
 
-static Lane fused(Site *at, const Lane *x) {
+static Lane fused(FoldSite *at, const Lane *x) {
     if (at->format.width < 64) /* the product is exact as a double */
         return lane_add(at, x[0].real * x[1].real, x[2].real);
     if (at->mode & MODE_ANY_ROUNDING & ~(Mode)MODE_ROUND_NEAREST_EVEN)
@@ -58,7 +58,7 @@ static Lane fused(Site *at, const Lane *x) {
     return lane_real(at, fma(x[0].real, x[1].real, x[2].real));
 }
 
-static Lane maybe_fused(Site *at, const Lane *x) {
+static Lane maybe_fused(FoldSite *at, const Lane *x) {
     Lane apart = lane_add(at, multiply(at, x).real, x[2].real), together = fused(at, x);
     if (apart.bits != together.bits)
         at->assumes |= ASSUMES_EVALUATION_ORDER;
@@ -68,20 +68,20 @@ static Lane maybe_fused(Site *at, const Lane *x) {
 /* The variant of a comparison lists the orderings that make it true. */
 enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
 
-static Lane compare(Site *at, const Lane *x) {
+static Lane compare(FoldSite *at, const Lane *x) {
     double a = x[0].real, b = x[1].real;
     unsigned ordering = a < b ? LESS : a > b ? GREATER : a == b ? EQUAL : UNORDERED;
     return lane_bits((at->row->variant & ordering) != 0);
 }
 
-static Lane guard_unordered(Site *at, const Lane *x) {
+static Lane guard_unordered(FoldSite *at, const Lane *x) {
     return isnan(x[0].real) || isnan(x[1].real) ? compare(at, x) : (Lane){0};
 }
 
 /* The variant of a test lists the classes that make it true. */
 enum { NORMAL = 1, TINY = 2, INFINITE = 4, NOT_A_NUMBER = 8, NEGATIVE = 16 };
 
-static Lane classify(Site *at, const Lane *x) {
+static Lane classify(FoldSite *at, const Lane *x) {
     FloatLayout layout = number_float_layout(x[0].format);
     unsigned classes = isnan(x[0].real)              ? NOT_A_NUMBER
                        : isinf(x[0].real)            ? INFINITE
@@ -95,7 +95,7 @@ static Lane classify(Site *at, const Lane *x) {
 enum { MAXIMUM = 1, SKIPS_NAN = 2, BY_MAGNITUDE = 4, FINITE_ONLY = 8 };
 
 /* -0 is below +0, though older revisions let either win. */
-static double extreme(Site *at, double a, double b, bool is_maximum) {
+static double extreme(FoldSite *at, double a, double b, bool is_maximum) {
     if (isnan(a) || isnan(b)) {
         at->assumes |= at->row->variant & SKIPS_NAN ? 0 : ASSUMES_NAN_OPERAND;
         return isnan(a) ? b : a;
@@ -109,14 +109,14 @@ static double extreme(Site *at, double a, double b, bool is_maximum) {
     return (a < b) == is_maximum ? b : a;
 }
 
-static Lane min_or_max(Site *at, const Lane *x) {
+static Lane min_or_max(FoldSite *at, const Lane *x) {
     if (at->row->variant & FINITE_ONLY && (isinf(x[0].real) || isinf(x[1].real)))
         at->assumes |= ASSUMES_FLOAT_RANGE;
     return lane_real(at, extreme(at, x[0].real, x[1].real, at->row->variant & MAXIMUM));
 }
 
 /* Where one bound is unknown the other can decide, as the first cannot lie beyond it. */
-static Lane guard_clamp(Site *at, const Lane *x) {
+static Lane guard_clamp(FoldSite *at, const Lane *x) {
     if (x[1].known && x[2].known)
         return x[1].real > x[2].real
                    ? lane_undefined(at, "a clamp whose minimum is above its maximum")
@@ -130,7 +130,7 @@ static Lane guard_clamp(Site *at, const Lane *x) {
     return lane_real(at, bound.real);
 }
 
-static Lane clamp(Site *at, const Lane *x) {
+static Lane clamp(FoldSite *at, const Lane *x) {
     return lane_real(at, extreme(at, extreme(at, x[0].real, x[1].real, true), x[2].real, false));
 }
 
@@ -138,21 +138,21 @@ static double round_even(double x) {
     return copysign(fabs(x - trunc(x)) == 0.5 ? 2 * round(x / 2) : round(x), x);
 }
 
-static Lane round_any_way(Site *at, const Lane *x) {
+static Lane round_any_way(FoldSite *at, const Lane *x) {
     if (fabs(x[0].real - trunc(x[0].real)) == 0.5)
         at->assumes |= ASSUMES_TIE;
     return lane_real(at, round_even(x[0].real));
 }
 
 /* Just below a whole number the difference rounds to 1, where devices stay below it. */
-static Lane fraction(Site *at, const Lane *x) {
+static Lane fraction(FoldSite *at, const Lane *x) {
     Lane result = lane_add(at, x[0].real, -floor(x[0].real));
     if (result.real == 1)
         at->assumes |= ASSUMES_ROUNDING;
     return result;
 }
 
-static Lane sign(Site *at, const Lane *x) {
+static Lane sign(FoldSite *at, const Lane *x) {
     double value = x[0].real;
     if (!(at->mode & MODE_KERNEL))
         at->assumes |= isnan(value)                   ? ASSUMES_NAN_OPERAND
@@ -161,13 +161,13 @@ static Lane sign(Site *at, const Lane *x) {
     return lane_real(at, isnan(value) ? 0 : value == 0 ? value : copysign(1, value));
 }
 
-static Lane step(Site *at, const Lane *x) {
+static Lane step(FoldSite *at, const Lane *x) {
     if (isnan(x[0].real) || isnan(x[1].real))
         at->assumes |= ASSUMES_NAN_OPERAND;
     return lane_real(at, x[1].real < x[0].real ? 0 : 1);
 }
 
-static Lane mix(Site *at, const Lane *x) {
+static Lane mix(FoldSite *at, const Lane *x) {
     double from = x[0].real, to = x[1].real, share = x[2].real;
     double gained = lane_multiply(at, to, share).real;
     /* The other two ways to write it must be exact too. */
@@ -182,7 +182,7 @@ static Lane mix(Site *at, const Lane *x) {
     return lane_formula(at, lane_add(at, kept, gained));
 }
 
-static Lane split_whole(Site *at, const Lane *x) {
+static Lane split_whole(FoldSite *at, const Lane *x) {
     double whole, part = modf(x[0].real, &whole);
     if (isinf(whole) && !at->member)
         at->assumes |= ASSUMES_FLOAT_RANGE;
@@ -192,7 +192,7 @@ static Lane split_whole(Site *at, const Lane *x) {
     return lane_real(at, at->member ? whole : part);
 }
 
-static Lane split_exponent(Site *at, const Lane *x) {
+static Lane split_exponent(FoldSite *at, const Lane *x) {
     if (!isfinite(x[0].real))
         return lane_undefined(at, "the exponent of an infinity or a NaN");
     int exponent;
@@ -200,14 +200,14 @@ static Lane split_exponent(Site *at, const Lane *x) {
     return at->member ? lane_bits((uint64_t)exponent) : lane_real(at, significand);
 }
 
-static Lane scale(Site *at, const Lane *x) {
+static Lane scale(FoldSite *at, const Lane *x) {
     /* Past this, every format overflows or underflows, yet a double still holds a narrower one. */
     int64_t limit = at->format.width < 64 ? 512 : 4096, exponent = lane_signed(x[1]);
     exponent = exponent > limit ? limit : exponent < -limit ? -limit : exponent;
     return lane_real(at, ldexp(x[0].real, (int)exponent));
 }
 
-static Lane guard_scale(Site *at, const Lane *x) {
+static Lane guard_scale(FoldSite *at, const Lane *x) {
     int bias = number_float_layout(at->format).bias;
     if (!x[1].known)
         return (Lane){0};
@@ -220,7 +220,7 @@ static Lane guard_scale(Site *at, const Lane *x) {
     return (Lane){0};
 }
 
-static Lane next_after(Site *at, const Lane *x) {
+static Lane next_after(FoldSite *at, const Lane *x) {
     double from = x[0].real, toward = x[1].real;
     if (!(from < toward || from > toward))
         return lane_real(at, isnan(from) ? from : toward);
@@ -230,11 +230,11 @@ static Lane next_after(Site *at, const Lane *x) {
     return lane_real(at, number_to_double(at->format, bits));
 }
 
-static Lane positive_difference(Site *at, const Lane *x) {
+static Lane positive_difference(FoldSite *at, const Lane *x) {
     return x[0].real <= x[1].real ? lane_real(at, 0) : subtract(at, x);
 }
 
-static Lane integer_exponent(Site *at, const Lane *x) {
+static Lane integer_exponent(FoldSite *at, const Lane *x) {
     (void)at;
     /* The implementation chooses the others. */
     return isfinite(x[0].real) && x[0].real != 0 ? lane_bits((uint64_t)ilogb(x[0].real))

@@ -80,7 +80,7 @@ static bool survives_relaxing(const Value *value, bool keeps_sign, uint32_t *bud
 }
 
 /* What RelaxedPrecision adds to a result. */
-static Assumes relaxing(const Site *at, const Value *result) {
+static Assumes relaxing(const FoldSite *at, const Value *result) {
     if (!(at->mode & MODE_RELAXED_PRECISION))
         return 0;
     uint32_t budget = VALUE_MAX_PARTS;
@@ -106,7 +106,7 @@ static Folded fold_known(Arena *arena, const Operation *operation) {
     const Semantics *row = fold_semantics(operation->code);
     if (!is_well_formed(row, operation))
         return (Folded){0};
-    Site at = {.arena = arena, .operation = operation, .row = row, .mode = operation->mode};
+    FoldSite at = {.arena = arena, .operation = operation, .row = row, .mode = operation->mode};
     const Value *value = row->whole ? row->whole(&at) : fold_lanes(&at);
     if (at.undefined) {
         Undefined undefined = {at.undefined, at.assumes & ~row->assumes};

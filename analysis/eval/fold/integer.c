@@ -4,11 +4,11 @@
 /* Variants: whether operands are signed, and which orderings make a comparison true. */
 enum { SIGNED = 1, LESS = 2, EQUAL = 4, GREATER = 8, ROUND_HALF_UP = 2 };
 
-static bool is_signed(const Site *at) {
+static bool is_signed(const FoldSite *at) {
     return at->row->variant & SIGNED;
 }
 
-static Wide wide(const Site *at, Lane lane) {
+static Wide wide(const FoldSite *at, Lane lane) {
     return lane_wide(lane, is_signed(at));
 }
 
@@ -16,7 +16,7 @@ static Lane wrapped(Wide value) {
     return lane_bits((uint64_t)value);
 }
 
-static Lane saturated(const Site *at, Wide value) {
+static Lane saturated(const FoldSite *at, Wide value) {
     return wrapped(lane_clamp(at, value, is_signed(at)));
 }
 
@@ -28,7 +28,7 @@ static Wide product(Wide a, Wide b) {
 }
 
 /* The true result, with its operands read as signed and as unsigned. */
-static Lane unless_wrapping(Site *at, uint64_t bits, Wide as_signed, Wide as_unsigned) {
+static Lane unless_wrapping(FoldSite *at, uint64_t bits, Wide as_signed, Wide as_unsigned) {
     if (at->mode & MODE_NO_SIGNED_WRAP && lane_clamp(at, as_signed, true) != as_signed)
         return lane_undefined(at, "signed overflow under NoSignedWrap");
     if (at->mode & MODE_NO_UNSIGNED_WRAP && lane_clamp(at, as_unsigned, false) != as_unsigned)
@@ -36,26 +36,26 @@ static Lane unless_wrapping(Site *at, uint64_t bits, Wide as_signed, Wide as_uns
     return lane_bits(bits);
 }
 
-static Lane add(Site *at, const Lane *x) {
+static Lane add(FoldSite *at, const Lane *x) {
     return unless_wrapping(at, x[0].bits + x[1].bits, (Wide)lane_signed(x[0]) + lane_signed(x[1]),
                            (Wide)x[0].bits + x[1].bits);
 }
 
-static Lane subtract(Site *at, const Lane *x) {
+static Lane subtract(FoldSite *at, const Lane *x) {
     return unless_wrapping(at, x[0].bits - x[1].bits, (Wide)lane_signed(x[0]) - lane_signed(x[1]),
                            (Wide)x[0].bits - x[1].bits);
 }
 
-static Lane multiply(Site *at, const Lane *x) {
+static Lane multiply(FoldSite *at, const Lane *x) {
     return unless_wrapping(at, x[0].bits * x[1].bits, product(lane_signed(x[0]), lane_signed(x[1])),
                            product(x[0].bits, x[1].bits));
 }
 
-static Lane negate(Site *at, const Lane *x) {
+static Lane negate(FoldSite *at, const Lane *x) {
     return unless_wrapping(at, -x[0].bits, -(Wide)lane_signed(x[0]), 0);
 }
 
-static Lane guard_shift(Site *at, const Lane *x) {
+static Lane guard_shift(FoldSite *at, const Lane *x) {
     unsigned width = at->format.width;
     if (!x[1].known || x[1].bits < width)
         return (Lane){0};
@@ -66,17 +66,17 @@ static Lane guard_shift(Site *at, const Lane *x) {
     return lane_undefined(at, builder_finish(&reason, at->arena).data);
 }
 
-static Lane shift_left(Site *at, const Lane *x) {
+static Lane shift_left(FoldSite *at, const Lane *x) {
     Wide factor = (Wide)1 << x[1].bits;
     return unless_wrapping(at, x[0].bits << x[1].bits, product(lane_signed(x[0]), factor),
                            product(x[0].bits, factor));
 }
 
-static Lane shift_right(Site *at, const Lane *x) {
+static Lane shift_right(FoldSite *at, const Lane *x) {
     return wrapped((Wide)((UnsignedWide)wide(at, x[0]) >> x[1].bits));
 }
 
-static Lane guard_division(Site *at, const Lane *x) {
+static Lane guard_division(FoldSite *at, const Lane *x) {
     if (x[1].known && !x[1].bits)
         return lane_undefined(at, "integer division by zero");
     if (is_signed(at) && x[0].known && x[1].known && lane_signed(x[1]) == -1 &&
@@ -85,66 +85,66 @@ static Lane guard_division(Site *at, const Lane *x) {
     return (Lane){0};
 }
 
-static Lane divide(Site *at, const Lane *x) {
+static Lane divide(FoldSite *at, const Lane *x) {
     return wrapped(wide(at, x[0]) / wide(at, x[1]));
 }
 
-static Wide truncated_remainder(Site *at, const Lane *x) {
+static Wide truncated_remainder(FoldSite *at, const Lane *x) {
     if ((wide(at, x[0]) < 0 || wide(at, x[1]) < 0) && !(at->mode & MODE_KERNEL))
         at->assumes |= ASSUMES_NEGATIVE_REMAINDER;
     return wide(at, x[0]) % wide(at, x[1]);
 }
 
-static Lane remainder_of(Site *at, const Lane *x) {
+static Lane remainder_of(FoldSite *at, const Lane *x) {
     return wrapped(truncated_remainder(at, x));
 }
 
-static Lane modulo(Site *at, const Lane *x) {
+static Lane modulo(FoldSite *at, const Lane *x) {
     Wide rest = truncated_remainder(at, x), divisor = wide(at, x[1]);
     return wrapped(rest && (rest < 0) != (divisor < 0) ? rest + divisor : rest);
 }
 
-static Lane add_with_carry(Site *at, const Lane *x) {
+static Lane add_with_carry(FoldSite *at, const Lane *x) {
     return wrapped(((Wide)x[0].bits + x[1].bits) >> (at->member * at->format.width));
 }
 
-static Lane subtract_with_borrow(Site *at, const Lane *x) {
+static Lane subtract_with_borrow(FoldSite *at, const Lane *x) {
     return lane_bits(at->member ? x[0].bits < x[1].bits : x[0].bits - x[1].bits);
 }
 
 /* With a third operand, adds it. */
-static Lane multiply_high(Site *at, const Lane *x) {
+static Lane multiply_high(FoldSite *at, const Lane *x) {
     UnsignedWide whole = (UnsignedWide)wide(at, x[0]) * (UnsignedWide)wide(at, x[1]);
     return lane_bits((uint64_t)(whole >> at->format.width) + x[2].bits);
 }
 
-static Lane multiply_extended(Site *at, const Lane *x) {
+static Lane multiply_extended(FoldSite *at, const Lane *x) {
     return at->member ? multiply_high(at, x) : lane_bits(x[0].bits * x[1].bits);
 }
 
-static Lane compare(Site *at, const Lane *x) {
+static Lane compare(FoldSite *at, const Lane *x) {
     Wide a = wide(at, x[0]), b = wide(at, x[1]);
     return lane_bits((at->row->variant & (a < b ? LESS : a > b ? GREATER : EQUAL)) != 0);
 }
 
-static Lane absolute(Site *at, const Lane *x) {
+static Lane absolute(FoldSite *at, const Lane *x) {
     return wrapped(wide(at, x[0]) < 0 ? -wide(at, x[0]) : wide(at, x[0]));
 }
 
-static Lane sign(Site *at, const Lane *x) {
+static Lane sign(FoldSite *at, const Lane *x) {
     return wrapped((wide(at, x[0]) > 0) - (wide(at, x[0]) < 0));
 }
 
-static Lane minimum(Site *at, const Lane *x) {
+static Lane minimum(FoldSite *at, const Lane *x) {
     return wide(at, x[1]) < wide(at, x[0]) ? x[1] : x[0];
 }
 
-static Lane maximum(Site *at, const Lane *x) {
+static Lane maximum(FoldSite *at, const Lane *x) {
     return wide(at, x[0]) < wide(at, x[1]) ? x[1] : x[0];
 }
 
 /* One bound decides, as the other cannot lie beyond it. */
-static Lane guard_clamp(Site *at, const Lane *x) {
+static Lane guard_clamp(FoldSite *at, const Lane *x) {
     if (x[1].known && x[2].known && wide(at, x[1]) > wide(at, x[2]))
         return lane_undefined(at, "a clamp whose minimum is above its maximum");
     if (x[0].known && x[1].known && wide(at, x[0]) <= wide(at, x[1]))
@@ -152,35 +152,35 @@ static Lane guard_clamp(Site *at, const Lane *x) {
     return x[0].known && x[2].known && wide(at, x[0]) >= wide(at, x[2]) ? x[2] : (Lane){0};
 }
 
-static Lane within_bounds(Site *at, const Lane *x) {
+static Lane within_bounds(FoldSite *at, const Lane *x) {
     (void)at;
     return x[0];
 }
 
-static Lane distance(Site *at, const Lane *x) {
+static Lane distance(FoldSite *at, const Lane *x) {
     Wide difference = wide(at, x[0]) - wide(at, x[1]);
     return wrapped(difference < 0 ? -difference : difference);
 }
 
-static Lane add_saturated(Site *at, const Lane *x) {
+static Lane add_saturated(FoldSite *at, const Lane *x) {
     return saturated(at, wide(at, x[0]) + wide(at, x[1]));
 }
 
-static Lane subtract_saturated(Site *at, const Lane *x) {
+static Lane subtract_saturated(FoldSite *at, const Lane *x) {
     return saturated(at, wide(at, x[0]) - wide(at, x[1]));
 }
 
-static Lane multiply_add_saturated(Site *at, const Lane *x) {
+static Lane multiply_add_saturated(FoldSite *at, const Lane *x) {
     return saturated(at, product(wide(at, x[0]), wide(at, x[1])) + wide(at, x[2]));
 }
 
-static Lane average(Site *at, const Lane *x) {
+static Lane average(FoldSite *at, const Lane *x) {
     Wide sum = wide(at, x[0]) + wide(at, x[1]) + (at->row->variant & ROUND_HALF_UP ? 1 : 0);
     return wrapped((Wide)((UnsignedWide)sum >> 1));
 }
 
 /* With a third operand, adds it. Wider factors give what the implementation likes. */
-static Lane multiply_24(Site *at, const Lane *x) {
+static Lane multiply_24(FoldSite *at, const Lane *x) {
     Wide least = is_signed(at) ? -(1 << 23) : 0;
     for (unsigned i = 0; i < 2; i++)
         if (wide(at, x[i]) < least || wide(at, x[i]) >= least + (1 << 24))
@@ -192,7 +192,7 @@ static Lane multiply_24(Site *at, const Lane *x) {
 enum { SECOND_SIGNED = 2 };
 
 /* A factor of a dot product: a vector's component, or a byte of a packed scalar. */
-static Lane dot_factor(Site *at, uint32_t operand, uint32_t index) {
+static Lane dot_factor(FoldSite *at, uint32_t operand, uint32_t index) {
     Lane lane = lane_read(at->operation->values[operand], index);
     lane_use(at, lane);
     if (at->operation->literal_count) {
@@ -214,7 +214,7 @@ static bool is_dot_well_typed(const Operation *operation) {
     return a->kind == TYPE_VECTOR && a->format.width <= operation->type->format.width;
 }
 
-static const Value *dot(Site *at) {
+static const Value *dot(FoldSite *at) {
     const Operation *operation = at->operation;
     if (!is_dot_well_typed(operation))
         return NULL;

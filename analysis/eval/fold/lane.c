@@ -12,30 +12,30 @@ Lane lane_read(const Value *value, uint32_t index) {
     return lane;
 }
 
-Lane lane_undefined(Site *at, const char *reason) {
+Lane lane_undefined(FoldSite *at, const char *reason) {
     if (!at->undefined)
         at->undefined = reason;
     return (Lane){0};
 }
 
-Wide lane_clamp(const Site *at, Wide value, bool is_signed) {
+Wide lane_clamp(const FoldSite *at, Wide value, bool is_signed) {
     Wide most = number_mask(at->format.width) >> is_signed;
     Wide least = is_signed ? -most - 1 : 0;
     return value < least ? least : value > most ? most : value;
 }
 
-void lane_begin(Site *at, NumberFormat format) {
+void lane_begin(FoldSite *at, NumberFormat format) {
     at->format = format;
     if (!at->undefined)
         at->assumes = at->row->assumes;
     at->inexact = false;
 }
 
-const Value *lane_finish(Site *at, const Type *type, Lane result) {
+const Value *lane_finish(FoldSite *at, const Type *type, Lane result) {
     return result.known ? value_scalar(at->arena, type, result.bits, at->assumes) : NULL;
 }
 
-const Value *lane_gather(Site *at, const Type *type, const Value *const *parts) {
+const Value *lane_gather(FoldSite *at, const Type *type, const Value *const *parts) {
     return type_is_scalar(type) ? parts[0] : value_list(at->arena, type, parts, type->count);
 }
 
@@ -95,7 +95,7 @@ static bool fits_signature(const Operation *operation, const char *letters) {
     return !letters[1] && binding.lanes <= MAX_LANES;
 }
 
-static Lane compute(Site *at, uint32_t index) {
+static Lane compute(FoldSite *at, uint32_t index) {
     const Semantics *row = at->row;
     Lane x[MAX_OPERANDS] = {0};
     bool all_known = true;
@@ -113,7 +113,7 @@ static Lane compute(Site *at, uint32_t index) {
     return lane_real(at, row->unary ? row->unary(x[0].real) : row->binary(x[0].real, x[1].real));
 }
 
-static const Value *fold_member(Site *at, const Type *type) {
+static const Value *fold_member(FoldSite *at, const Type *type) {
     const Value *parts[MAX_LANES];
     for (uint32_t i = 0; i < type_lane_count(type); i++) {
         lane_begin(at, type->format);
@@ -127,7 +127,7 @@ static const Value *fold_member(Site *at, const Type *type) {
     return lane_gather(at, type, parts);
 }
 
-const Value *fold_lanes(Site *at) {
+const Value *fold_lanes(FoldSite *at) {
     const Type *type = at->operation->type;
     if (!fits_signature(at->operation, at->row->signature))
         return NULL;

@@ -10,7 +10,7 @@ typedef struct Size {
 } Size;
 
 typedef struct Grids {
-    Site *at;
+    FoldSite *at;
     Size result, operand[3];
     uint32_t column, row; /* the cell in hand */
     bool missing;         /* it needs a cell that is unknown */
@@ -101,7 +101,7 @@ static Lane length(Grids *grids) {
 }
 
 static Lane normalize(Grids *grids) {
-    Site *at = grids->at;
+    FoldSite *at = grids->at;
     double whole = length_of(grids, false), part = component(grids, 0, grids->row);
     if (whole == 0 && at->mode & MODE_KERNEL)
         return lane_real(at, part);
@@ -230,7 +230,7 @@ static bool measure(Grids *grids, const char *sizes) {
     return grids->at->row->variant != CROSS_ANY || grids->result.rows >= 3;
 }
 
-static const Value *fold_grid(Site *at) {
+static const Value *fold_grid(FoldSite *at) {
     const Formula *formula = &formulas[at->row->variant];
     const Type *type = at->operation->type;
     const Type *column = type->kind == TYPE_MATRIX ? type->element : type;

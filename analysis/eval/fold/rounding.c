@@ -11,15 +11,15 @@ bool lane_fits_relaxed(double value) {
            (fabs(value) >= 0x1p-14 && fabs(value) < 0x1p14 && significand == floor(significand));
 }
 
-double lane_root_of_largest(const Site *at) {
+double lane_root_of_largest(const FoldSite *at) {
     return ldexp(1, (number_float_layout(at->format).bias - 1) / 2);
 }
 
-static bool keeps_denormals(const Site *at) {
+static bool keeps_denormals(const FoldSite *at) {
     return at->mode & MODE_DENORMAL_PRESERVE && at->row->laws & LAW_KEEPS_DENORMALS;
 }
 
-static void apply_fast_math(Site *at, double value) {
+static void apply_fast_math(FoldSite *at, double value) {
     if (at->mode & MODE_NOT_NAN && isnan(value))
         lane_undefined(at, "a NaN under the fast-math flag NotNaN");
     if (at->mode & MODE_NOT_INFINITE && isinf(value))
@@ -28,7 +28,7 @@ static void apply_fast_math(Site *at, double value) {
         at->assumes |= ASSUMES_ZERO_SIGN;
 }
 
-void lane_use(Site *at, Lane operand) {
+void lane_use(FoldSite *at, Lane operand) {
     at->assumes |= operand.assumes;
     if (!operand.known || !number_is_float(operand.format) || at->row->laws & LAW_MOVES)
         return;
@@ -39,7 +39,7 @@ void lane_use(Site *at, Lane operand) {
 
 /* A double that rounds to the result's format as the true result would. For a narrower format that
  * is the odd one of its two neighbours (Boldo and Melquiond's rounding to odd). */
-static double stand_in(const Site *at, double value, double error) {
+static double stand_in(const FoldSite *at, double value, double error) {
     if (!(error < 0 || error > 0))
         return value;
     double other = nextafter(value, error > 0 ? INFINITY : -INFINITY);
@@ -60,7 +60,7 @@ static double stand_in(const Site *at, double value, double error) {
     }
 }
 
-Lane lane_round(Site *at, double value, double error) {
+Lane lane_round(FoldSite *at, double value, double error) {
     NumberFormat format = at->format;
     FloatLayout layout = number_float_layout(format);
     Lane lane = {.format = format, .known = true};
@@ -87,11 +87,11 @@ Lane lane_round(Site *at, double value, double error) {
     return lane;
 }
 
-Lane lane_real(Site *at, double value) {
+Lane lane_real(FoldSite *at, double value) {
     return lane_round(at, value, 0);
 }
 
-Lane lane_add(Site *at, double a, double b) {
+Lane lane_add(FoldSite *at, double a, double b) {
     double sum = a + b;
     if (!isfinite(a) || !isfinite(b))
         return lane_real(at, sum);
@@ -101,7 +101,7 @@ Lane lane_add(Site *at, double a, double b) {
     return lane_round(at, sum, fabs(a) >= fabs(b) ? b - (sum - a) : a - (sum - b));
 }
 
-Lane lane_multiply(Site *at, double a, double b) {
+Lane lane_multiply(FoldSite *at, double a, double b) {
     double product = a * b;
     if (!isfinite(a) || !isfinite(b))
         return lane_real(at, product);
@@ -119,7 +119,7 @@ static double lowest_bit(double value) {
     return ldexp(1, exponent - 53 + __builtin_ctzll(significand));
 }
 
-Lane lane_sum(Site *at, const double *terms, uint32_t count) {
+Lane lane_sum(FoldSite *at, const double *terms, uint32_t count) {
     Lane sum = lane_real(at, terms[0]);
     for (uint32_t i = 1; i < count; i++)
         sum = lane_add(at, sum.real, terms[i]);
@@ -140,7 +140,7 @@ Lane lane_sum(Site *at, const double *terms, uint32_t count) {
     return sum;
 }
 
-Lane lane_formula(Site *at, Lane result) {
+Lane lane_formula(FoldSite *at, Lane result) {
     if (at->inexact)
         at->assumes |= ASSUMES_EVALUATION_ORDER;
     else if (result.real == 0 && signbit(result.real))

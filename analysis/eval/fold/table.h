@@ -17,7 +17,7 @@ typedef struct Lane {
 } Lane;
 
 /* The instruction being folded, and what has been found about the scalar in hand. */
-typedef struct Site {
+typedef struct FoldSite {
     Arena *arena;
     const Operation *operation;
     const struct Semantics *row;
@@ -27,9 +27,9 @@ typedef struct Site {
     Assumes assumes;
     bool inexact;          /* a step was rounded */
     const char *undefined; /* the first reason found; it ends the fold */
-} Site;
+} FoldSite;
 
-typedef Lane LaneFunction(Site *at, const Lane *x);
+typedef Lane LaneFunction(FoldSite *at, const Lane *x);
 
 enum {
     LAW_COMMUTES = 1 << 0,
@@ -51,7 +51,7 @@ typedef struct Semantics {
     double (*unary)(double);
     double (*binary)(double, double);
     /* Checks its own operands' types; there are `arity` of them, or any number if that is 0. */
-    const Value *(*whole)(Site *at);
+    const Value *(*whole)(FoldSite *at);
     uint8_t arity;
     uint8_t laws;
     uint8_t variant; /* tells apart the rows that share a function */
@@ -83,20 +83,20 @@ extern SemanticsTable fold_integer_rows, fold_bits_rows, fold_float_rows, fold_m
 /* Null for an instruction without a row. */
 const Semantics *fold_semantics(Code code);
 /* Folds a row that has a signature. */
-const Value *fold_lanes(Site *at);
+const Value *fold_lanes(FoldSite *at);
 
 /* Lanes */
 
 /* Component `index` of an operand that is a vector, or the operand if it is a scalar. */
 Lane lane_read(const Value *value, uint32_t index);
 /* Makes the scalar in hand rest on an operand, and applies the float controls to that. */
-void lane_use(Site *at, Lane operand);
+void lane_use(FoldSite *at, Lane operand);
 /* Starts on the next scalar of the result. */
-void lane_begin(Site *at, NumberFormat format);
+void lane_begin(FoldSite *at, NumberFormat format);
 /* The scalar in hand, as a value. */
-const Value *lane_finish(Site *at, const Type *type, Lane result);
+const Value *lane_finish(FoldSite *at, const Type *type, Lane result);
 /* A vector of `parts`, or the first of them if the type is a scalar. */
-const Value *lane_gather(Site *at, const Type *type, const Value *const *parts);
+const Value *lane_gather(FoldSite *at, const Type *type, const Value *const *parts);
 
 static inline Lane lane_bits(uint64_t bits) {
     return (Lane){.bits = bits, .known = true};
@@ -107,27 +107,27 @@ static inline int64_t lane_signed(Lane lane) {
 }
 
 /* Gives an unknown lane. */
-Lane lane_undefined(Site *at, const char *reason);
+Lane lane_undefined(FoldSite *at, const char *reason);
 
 static inline Wide lane_wide(Lane lane, bool is_signed) {
     return is_signed ? (Wide)lane_signed(lane) : (Wide)lane.bits;
 }
 
 /* The integer nearest to `value` that has the result's width. */
-Wide lane_clamp(const Site *at, Wide value, bool is_signed);
+Wide lane_clamp(const FoldSite *at, Wide value, bool is_signed);
 
 /* Floats. Each Lane below is rounded to the result's format, under the float controls. */
 
 /* `error` has the sign of what `value`, the nearest double, lacks of the true result. */
-Lane lane_round(Site *at, double value, double error);
-Lane lane_real(Site *at, double value);
-Lane lane_add(Site *at, double a, double b);
-Lane lane_multiply(Site *at, double a, double b);
+Lane lane_round(FoldSite *at, double value, double error);
+Lane lane_real(FoldSite *at, double value);
+Lane lane_add(FoldSite *at, double a, double b);
+Lane lane_multiply(FoldSite *at, double a, double b);
 /* Adds in order, and is `inexact` if any order would be. */
-Lane lane_sum(Site *at, const double *terms, uint32_t count);
+Lane lane_sum(FoldSite *at, const double *terms, uint32_t count);
 /* The result of a formula whose steps a device may reorder or fuse. */
-Lane lane_formula(Site *at, Lane result);
+Lane lane_formula(FoldSite *at, Lane result);
 /* Whether the 16 bits that RelaxedPrecision may compute with hold this float. */
 bool lane_fits_relaxed(double value);
 /* The largest value whose square the result's format surely holds. */
-double lane_root_of_largest(const Site *at);
+double lane_root_of_largest(const FoldSite *at);

@@ -7,7 +7,7 @@
 #include "analysis/base/array.h"
 #include "analysis/eval/fold/fold.h"
 
-typedef uint32_t NodeRef;
+HANDLE(NodeRef);
 
 /* Codes of nodes that are no instruction. */
 enum {

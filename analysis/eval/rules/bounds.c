@@ -11,13 +11,13 @@ enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
 
 typedef enum { ORDER_NONE, ORDER_UNSIGNED, ORDER_SIGNED, ORDER_FLOAT } Order;
 
-typedef struct Comparison {
+typedef struct BoundsTest {
     Order order; /* none where signedness does not matter */
     unsigned true_if;
-} Comparison;
+} BoundsTest;
 
 /* By opcode, from OpIEqual. */
-static const Comparison comparisons[] = {
+static const BoundsTest comparisons[] = {
     {ORDER_NONE, EQUAL},
     {ORDER_NONE, LESS | GREATER},
     {ORDER_UNSIGNED, GREATER},
@@ -71,15 +71,15 @@ typedef struct Bounds {
     bool may_be_nan;
 } Bounds;
 
-typedef struct Lane {
-    Site *site;
+typedef struct BoundsLane {
+    RuleSite *site;
     uint32_t index;
     Order order;
     NumberFormat format;
     uint64_t sign;
-} Lane;
+} BoundsLane;
 
-static bool rank_of(const Lane *lane, NodeRef node, uint64_t *rank) {
+static bool rank_of(const BoundsLane *lane, NodeRef node, uint64_t *rank) {
     uint64_t bits = 0;
     if (!site_lane(lane->site, node, lane->index, &bits))
         return false;
@@ -93,7 +93,7 @@ static bool rank_of(const Lane *lane, NodeRef node, uint64_t *rank) {
     return !isnan(number_to_double(lane->format, bits)) && !number_is_denormal(lane->format, bits);
 }
 
-static Bounds bounds_of_bits(const Lane *lane, NodeRef node) {
+static Bounds bounds_of_bits(const BoundsLane *lane, NodeRef node) {
     KnownBits known = known_bits_of(lane->site->graph, node);
     uint64_t maybe = ~known.zeros & number_mask(lane->format.width);
     if (lane->order != ORDER_SIGNED)
@@ -102,8 +102,8 @@ static Bounds bounds_of_bits(const Lane *lane, NodeRef node) {
                     (maybe & ~lane->sign) | (~known.ones & lane->sign), false};
 }
 
-static void narrow(const Lane *lane, NodeRef node, const Limiter *limiter, Bounds *bounds) {
-    Site *site = lane->site;
+static void narrow(const BoundsLane *lane, NodeRef node, const Limiter *limiter, Bounds *bounds) {
+    RuleSite *site = lane->site;
     for (uint32_t i = 0; i < node_at(site->graph, node)->arg_count; i++) {
         uint64_t rank = 0;
         if (!((limiter->lower | limiter->upper) >> i & 1) ||
@@ -117,8 +117,8 @@ static void narrow(const Lane *lane, NodeRef node, const Limiter *limiter, Bound
     }
 }
 
-static Bounds bounds_of(const Lane *lane, NodeRef node) {
-    Site *site = lane->site;
+static Bounds bounds_of(const BoundsLane *lane, NodeRef node) {
+    RuleSite *site = lane->site;
     uint64_t rank = 0;
     if (rank_of(lane, node, &rank))
         return (Bounds){rank, rank, false};
@@ -135,7 +135,7 @@ static Bounds bounds_of(const Lane *lane, NodeRef node) {
     return bounds;
 }
 
-static unsigned relations_in_order(const Lane *lane, NodeRef left, NodeRef right) {
+static unsigned relations_in_order(const BoundsLane *lane, NodeRef left, NodeRef right) {
     Bounds a = bounds_of(lane, left);
     Bounds b = bounds_of(lane, right);
     return (a.low < b.high ? LESS : 0) | (a.high > b.low ? GREATER : 0) |
@@ -143,7 +143,7 @@ static unsigned relations_in_order(const Lane *lane, NodeRef left, NodeRef right
            (a.may_be_nan || b.may_be_nan ? UNORDERED : 0);
 }
 
-static unsigned relations(Lane lane, NodeRef left, NodeRef right) {
+static unsigned relations(BoundsLane lane, NodeRef left, NodeRef right) {
     if (left == right)
         return lane.order == ORDER_FLOAT ? EQUAL | UNORDERED : EQUAL;
     if (lane.order != ORDER_NONE)
@@ -158,16 +158,16 @@ static unsigned relations(Lane lane, NodeRef left, NodeRef right) {
     return LESS | EQUAL | GREATER;
 }
 
-static Simpler compare_bounds(Site *site) {
+static Simpler compare_bounds(RuleSite *site) {
     const Node *node = node_at(site->graph, site->node);
     uint32_t lanes = type_lane_count(node->type);
     if (lanes > RULE_MAX_LANES || !typing_node_fits(site->graph, site->node))
         return (Simpler){0};
-    Comparison comparison = comparisons[node->code - SpvOpIEqual];
+    BoundsTest comparison = comparisons[node->code - SpvOpIEqual];
     NodeRef left = site_arg(site, site->node, 0);
     NodeRef right = site_arg(site, site->node, 1);
     NumberFormat format = site_type(site, left)->format;
-    Lane lane = {site, 0, comparison.order, format, UINT64_C(1) << (format.width - 1)};
+    BoundsLane lane = {site, 0, comparison.order, format, UINT64_C(1) << (format.width - 1)};
     uint64_t bits[RULE_MAX_LANES] = {0};
     for (; lane.index < lanes; lane.index++) {
         unsigned possible = relations(lane, left, right);

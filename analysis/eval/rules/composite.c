@@ -10,15 +10,15 @@ enum {
 };
 
 /* The part of a node at some indices. */
-typedef struct Place {
+typedef struct CompositePart {
     NodeRef whole;
     uint32_t depth;
     uint32_t path[MAX_DEPTH];
-} Place;
+} CompositePart;
 
 /* Goes to an operand, whose first `dropped` indices give way to `added`. */
-static bool place_move(Place *place, NodeRef operand, uint32_t dropped, const uint32_t *added,
-                       uint32_t added_count) {
+static bool place_move(CompositePart *place, NodeRef operand, uint32_t dropped,
+                       const uint32_t *added, uint32_t added_count) {
     uint32_t kept = place->depth - dropped;
     if (kept + added_count > MAX_DEPTH)
         return false;
@@ -30,19 +30,19 @@ static bool place_move(Place *place, NodeRef operand, uint32_t dropped, const ui
     return true;
 }
 
-static bool place_of_extract(const Site *site, NodeRef node, Place *place) {
+static bool place_of_extract(const RuleSite *site, NodeRef node, CompositePart *place) {
     place->depth = 0;
     return site_is(site, node, SpvOpCompositeExtract, 1) &&
            place_move(place, site_arg(site, node, 0), 0, node_literals(site->graph, node),
                       node_at(site->graph, node)->literal_count);
 }
 
-static bool has_path(const Site *site, NodeRef node, const uint32_t *path, uint32_t depth) {
+static bool has_path(const RuleSite *site, NodeRef node, const uint32_t *path, uint32_t depth) {
     return node_at(site->graph, node)->literal_count == depth &&
            !memcmp(node_literals(site->graph, node), path, depth * sizeof *path);
 }
 
-static bool through_insert(const Site *site, Place *place) {
+static bool through_insert(const RuleSite *site, CompositePart *place) {
     NodeRef insert = place->whole;
     const Node *node = node_at(site->graph, insert);
     const uint32_t *path = node_literals(site->graph, insert);
@@ -60,7 +60,7 @@ static bool through_insert(const Site *site, Place *place) {
 }
 
 /* Finds a lane in the operands of a shuffle or of a vector's construction, laid end to end. */
-static bool through_lanes(const Site *site, Place *place, uint32_t lane) {
+static bool through_lanes(const RuleSite *site, CompositePart *place, uint32_t lane) {
     const Node *node = node_at(site->graph, place->whole);
     for (uint32_t i = 0; i < node->arg_count && i < 2 * RULE_MAX_LANES; i++) {
         NodeRef operand = site_arg(site, place->whole, i);
@@ -74,7 +74,7 @@ static bool through_lanes(const Site *site, Place *place, uint32_t lane) {
     return false;
 }
 
-static bool through_construct(const Site *site, Place *place) {
+static bool through_construct(const RuleSite *site, CompositePart *place) {
     const Node *node = node_at(site->graph, place->whole);
     uint32_t index = place->path[0];
     if (type_is(node->type, TYPE_VECTOR))
@@ -84,7 +84,7 @@ static bool through_construct(const Site *site, Place *place) {
 }
 
 /* Moves a place that has indices to the operand that its value came from. */
-static bool step_back(const Site *site, Place *place) {
+static bool step_back(const RuleSite *site, CompositePart *place) {
     NodeRef whole = place->whole;
     const Node *node = node_at(site->graph, whole);
     const uint32_t *literals = node_literals(site->graph, whole);
@@ -109,8 +109,8 @@ static bool step_back(const Site *site, Place *place) {
     }
 }
 
-static Simpler extract_from_origin(Site *site) {
-    Place place;
+static Simpler extract_from_origin(RuleSite *site) {
+    CompositePart place;
     if (!place_of_extract(site, site->node, &place))
         return (Simpler){0};
     uint32_t steps = 0;
@@ -127,8 +127,8 @@ static Simpler extract_from_origin(Site *site) {
     return site_extract(site, place.whole, place.path, place.depth);
 }
 
-static Simpler extract_from_mix(Site *site) {
-    Place place;
+static Simpler extract_from_mix(RuleSite *site) {
+    CompositePart place;
     if (!place_of_extract(site, site->node, &place) || place.depth != 1)
         return (Simpler){0};
     NodeRef mix = place.whole;
@@ -143,7 +143,7 @@ static Simpler extract_from_mix(Site *site) {
 }
 
 /* Of an insertion: the place that it writes, in the composite that it starts from. */
-static bool place_of_insert(const Site *site, NodeRef node, Place *place) {
+static bool place_of_insert(const RuleSite *site, NodeRef node, CompositePart *place) {
     place->depth = 0;
     return site_is(site, node, SpvOpCompositeInsert, 2) &&
            site_type(site, site_arg(site, node, 1)) == site_type(site, site->node) &&
@@ -151,8 +151,8 @@ static bool place_of_insert(const Site *site, NodeRef node, Place *place) {
                       node_at(site->graph, node)->literal_count);
 }
 
-static Simpler insert_unchanged(Site *site) {
-    Place place;
+static Simpler insert_unchanged(RuleSite *site) {
+    CompositePart place;
     if (!place_of_insert(site, site->node, &place))
         return (Simpler){0};
     NodeRef part = site_arg(site, site->node, 0);
@@ -162,9 +162,9 @@ static Simpler insert_unchanged(Site *site) {
     return unchanged && site_enter(site, part) ? site_copy(site, place.whole) : (Simpler){0};
 }
 
-static Simpler insert_overwrites(Site *site) {
-    Place place;
-    Place earlier;
+static Simpler insert_overwrites(RuleSite *site) {
+    CompositePart place;
+    CompositePart earlier;
     if (!place_of_insert(site, site->node, &place) ||
         !place_of_insert(site, place.whole, &earlier) || earlier.depth < place.depth ||
         memcmp(earlier.path, place.path, place.depth * sizeof *place.path) != 0 ||
@@ -178,13 +178,13 @@ static Simpler insert_overwrites(Site *site) {
                                                .literal_count = place.depth});
 }
 
-static Simpler inserts_to_construct(Site *site) {
+static Simpler inserts_to_construct(RuleSite *site) {
     const Type *type = site_type(site, site->node);
     if (type->count > RULE_MAX_LANES)
         return (Simpler){0};
     NodeRef parts[RULE_MAX_LANES] = {0};
     uint32_t missing = type->count;
-    Place place = {.whole = site->node};
+    CompositePart place = {.whole = site->node};
     for (uint32_t steps = 0; missing && steps < 2 * type->count; steps++) {
         NodeRef insert = place.whole;
         if (!place_of_insert(site, insert, &place) || place.depth != 1 ||
@@ -205,9 +205,9 @@ static Simpler inserts_to_construct(Site *site) {
         (Expression){.code = SpvOpCompositeConstruct, .args = parts, .arg_count = type->count});
 }
 
-static Simpler construct_from_own_parts(Site *site) {
+static Simpler construct_from_own_parts(RuleSite *site) {
     uint32_t count = node_at(site->graph, site->node)->arg_count;
-    Place place;
+    CompositePart place;
     if (!count || count != site_type(site, site->node)->count ||
         !place_of_extract(site, site_arg(site, site->node, 0), &place) || !place.depth)
         return (Simpler){0};

@@ -3,20 +3,20 @@
 #include "analysis/eval/rules/rule_typing.h"
 
 /* The operand of an instruction that has just one; else 0, which has no type. */
-static NodeRef only_operand(const Site *site, NodeRef node) {
+static NodeRef only_operand(const RuleSite *site, NodeRef node) {
     return node_at(site->graph, node)->arg_count == 1 ? site_arg(site, node, 0) : 0;
 }
 
-static Simpler convert(Site *site, Code code, NodeRef source) {
+static Simpler convert(RuleSite *site, Code code, NodeRef source) {
     return site_instruction(site, (Expression){.code = code, .args = &source, .arg_count = 1});
 }
 
-static Simpler same_type(Site *site) {
+static Simpler same_type(RuleSite *site) {
     NodeRef source = only_operand(site, site->node);
     return source ? site_extract(site, source, NULL, 0) : (Simpler){0};
 }
 
-static Simpler merge_bitcasts(Site *site) {
+static Simpler merge_bitcasts(RuleSite *site) {
     NodeRef inner = only_operand(site, site->node);
     if (!inner || !site_is(site, inner, SpvOpBitcast, 1) || !site_enter(site, inner))
         return (Simpler){0};
@@ -33,14 +33,14 @@ static Simpler merge_bitcasts(Site *site) {
 }
 
 /* The width of an integer with as many lanes as the site's result; else 0. */
-static unsigned integer_width(const Site *site, NodeRef node) {
+static unsigned integer_width(const RuleSite *site, NodeRef node) {
     const Type *type = site_type(site, node);
     bool fits = type_is(type_lane(type), TYPE_INT) &&
                 type_lane_count(type) == type_lane_count(site_type(site, site->node));
     return fits ? type->format.width : 0;
 }
 
-static Simpler merge_resizes(Site *site) {
+static Simpler merge_resizes(RuleSite *site) {
     NodeRef inner = only_operand(site, site->node);
     bool zero_extends = site_is(site, inner, SpvOpUConvert, 1);
     if ((!zero_extends && !site_is(site, inner, SpvOpSConvert, 1)) || !site_enter(site, inner))

@@ -17,13 +17,13 @@
 enum { RULE_MAX_LANES = 16 };
 
 /* One attempt on one node. */
-typedef struct Site {
+typedef struct RuleSite {
     Graph *graph;
     NodeRef node;
     Mode mode;       /* of every instruction looked through */
     Assumes assumes; /* of the row, and of every value read */
     bool exact_only; /* an answer that assumes something is of no use */
-} Site;
+} RuleSite;
 
 /* A row that assumes nothing gives the same bits wherever its pattern is defined, any NaN standing
  * for another. Unless its result is a constant it is also defined nowhere else, because equal value
@@ -34,7 +34,7 @@ typedef struct Rule {
     const char *result;
     const char *when;
     Assumes assumes;
-    Simpler (*function)(Site *site);
+    Simpler (*function)(RuleSite *site);
     const char *over; /* with a function: an opcode that one operand must have */
 } Rule;
 
@@ -52,29 +52,29 @@ const Rule *rule_at(const RuleBook *book, uint32_t row);
 Simpler rule_try(Graph *graph, uint32_t row, NodeRef node);
 
 /* Notes that the answer looks through this instruction. False if it must not. */
-bool site_enter(Site *site, NodeRef node);
+bool site_enter(RuleSite *site, NodeRef node);
 /* Reads one lane of a scalar or vector; a scalar stands for every lane. False if it is unknown. */
-bool site_lane(Site *site, NodeRef node, uint32_t lane, uint64_t *bits);
+bool site_lane(RuleSite *site, NodeRef node, uint32_t lane, uint64_t *bits);
 
 /* The answers. Each gives none where the type does not fit, or the modes forbid it. */
-Simpler site_copy(Site *site, NodeRef node);
-Simpler site_constant(Site *site, const Value *value);
+Simpler site_copy(RuleSite *site, NodeRef node);
+Simpler site_constant(RuleSite *site, const Value *value);
 /* The expression's type and mode are filled in. */
-Simpler site_instruction(Site *site, Expression expression);
+Simpler site_instruction(RuleSite *site, Expression expression);
 /* The part of `whole` at these indices, or all of it if there are none. */
-Simpler site_extract(Site *site, NodeRef whole, const uint32_t *path, uint32_t depth);
+Simpler site_extract(RuleSite *site, NodeRef whole, const uint32_t *path, uint32_t depth);
 
-static inline const Type *site_type(const Site *site, NodeRef node) {
+static inline const Type *site_type(const RuleSite *site, NodeRef node) {
     return node_at(site->graph, node)->type;
 }
 
 /* Whether the node is this instruction, with this many id operands. */
-static inline bool site_is(const Site *site, NodeRef node, Code code, uint32_t arg_count) {
+static inline bool site_is(const RuleSite *site, NodeRef node, Code code, uint32_t arg_count) {
     const Node *found = node_at(site->graph, node);
     return found->code == code && found->arg_count == arg_count;
 }
 
-static inline NodeRef site_arg(const Site *site, NodeRef node, uint32_t index) {
+static inline NodeRef site_arg(const RuleSite *site, NodeRef node, uint32_t index) {
     return node_args(site->graph, node)[index];
 }
 

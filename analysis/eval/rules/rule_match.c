@@ -5,17 +5,17 @@
 
 #include <math.h>
 
-typedef struct Match {
-    Site site;
+typedef struct RuleMatch {
+    RuleSite site;
     uint32_t order;     /* which instructions are commuted */
     uint32_t bound;     /* a bit for each letter */
     const Type *scalar; /* of the numbers in brackets: the first type met that is not boolean */
     NodeRef *nodes;     /* by letter */
-} Match;
+} RuleMatch;
 
 static const Type boolean = {.kind = TYPE_BOOL, .format = {NUMBER_UNSIGNED, 1}, .scalars = 1};
 
-static bool match_literal(Match *match, const Term *term, NodeRef node) {
+static bool match_literal(RuleMatch *match, const Term *term, NodeRef node) {
     const Type *type = site_type(&match->site, node);
     uint64_t wanted = 0;
     if (!rule_is_known(match->site.graph, node) || type_lane_count(type) > RULE_MAX_LANES ||
@@ -30,7 +30,7 @@ static bool match_literal(Match *match, const Term *term, NodeRef node) {
     return true;
 }
 
-static bool match_letter(Match *match, const Term *term, NodeRef node) {
+static bool match_letter(RuleMatch *match, const Term *term, NodeRef node) {
     if (match->bound >> term->letter & 1)
         return match->nodes[term->letter] == node;
     match->bound |= 1U << term->letter;
@@ -40,7 +40,7 @@ static bool match_letter(Match *match, const Term *term, NodeRef node) {
 
 /* A row that assumes fast math anyway may start from what such a row made of an operand. A long
  * chain of constants then merges in one step for each link. */
-static NodeRef merged_form(Site *site, NodeRef node) {
+static NodeRef merged_form(RuleSite *site, NodeRef node) {
     Simpler simpler = node_detail(site->graph, node)->simpler;
     if (!(site->assumes & simpler.assumes & ASSUMES_FAST_MATH) || simpler.is_copy ||
         node == site->node ||
@@ -50,13 +50,13 @@ static NodeRef merged_form(Site *site, NodeRef node) {
     return simpler.node;
 }
 
-static NodeRef operand(const Site *site, NodeRef node, const Term *term, uint32_t order,
+static NodeRef operand(const RuleSite *site, NodeRef node, const Term *term, uint32_t order,
                        uint32_t index) {
     return site_arg(site, node, order & term->swap && index < 2 ? 1 - index : index);
 }
 
-static bool match_term(Match *match, const Term *term, NodeRef node) {
-    Site *site = &match->site;
+static bool match_term(RuleMatch *match, const Term *term, NodeRef node) {
+    RuleSite *site = &match->site;
     if (term->kind == TERM_ANY || term->kind == TERM_KNOWN)
         return match_letter(match, term, node);
     if (term->kind != TERM_INSTRUCTION)
@@ -86,9 +86,9 @@ static bool is_in_range(Code code, const Value *value) {
     return isfinite(real) && !number_is_denormal(value->type->format, value->bits);
 }
 
-static const Value *evaluate(Match *match, const Term *term, uint32_t lane);
+static const Value *evaluate(RuleMatch *match, const Term *term, uint32_t lane);
 
-static const Value *evaluate_fold(Match *match, const Term *term, uint32_t lane) {
+static const Value *evaluate_fold(RuleMatch *match, const Term *term, uint32_t lane) {
     const Value *values[TERM_MAX_ARGS] = {0};
     const Type *types[TERM_MAX_ARGS] = {0};
     for (uint32_t i = 0; i < term->arg_count; i++) {
@@ -112,7 +112,7 @@ static const Value *evaluate_fold(Match *match, const Term *term, uint32_t lane)
     return value;
 }
 
-static const Value *evaluate_letter(Match *match, const Term *term, uint32_t lane) {
+static const Value *evaluate_letter(RuleMatch *match, const Term *term, uint32_t lane) {
     NodeRef node = match->nodes[term->letter];
     const Type *type = type_lane(site_type(&match->site, node));
     uint64_t bits = 0;
@@ -126,7 +126,7 @@ static const Value *evaluate_letter(Match *match, const Term *term, uint32_t lan
     return value_scalar(&match->site.graph->arena, type, bits, 0);
 }
 
-static const Value *evaluate(Match *match, const Term *term, uint32_t lane) {
+static const Value *evaluate(RuleMatch *match, const Term *term, uint32_t lane) {
     Arena *arena = &match->site.graph->arena;
     switch (term->kind) {
     case TERM_ANY:
@@ -156,7 +156,7 @@ static const Value *evaluate(Match *match, const Term *term, uint32_t lane) {
     }
 }
 
-static bool evaluate_bits(Match *match, const Term *term, uint32_t lane, uint64_t *bits) {
+static bool evaluate_bits(RuleMatch *match, const Term *term, uint32_t lane, uint64_t *bits) {
     Arena *arena = &match->site.graph->arena;
     size_t mark = arena->used;
     const Value *value = evaluate(match, term, lane);
@@ -165,7 +165,7 @@ static bool evaluate_bits(Match *match, const Term *term, uint32_t lane, uint64_
     return value != NULL;
 }
 
-static bool guards_hold(Match *match, const Term *guards) {
+static bool guards_hold(RuleMatch *match, const Term *guards) {
     uint32_t lanes = type_lane_count(site_type(&match->site, match->site.node));
     for (const Term *guard = guards; guard; guard = guard->next)
         for (uint32_t lane = 0; lane < lanes; lane++) {
@@ -178,7 +178,7 @@ static bool guards_hold(Match *match, const Term *guards) {
 
 /* The result */
 
-static const Value *build_constant(Match *match, const Term *term, const Type *type) {
+static const Value *build_constant(RuleMatch *match, const Term *term, const Type *type) {
     uint64_t bits[RULE_MAX_LANES] = {0};
     for (uint32_t lane = 0; lane < type_lane_count(type); lane++)
         if (!evaluate_bits(match, term, lane, &bits[lane]))
@@ -187,7 +187,7 @@ static const Value *build_constant(Match *match, const Term *term, const Type *t
 }
 
 /* A constant operand has the type of the operand beside it. */
-static const Type *operand_type(const Match *match, const Term *instruction, uint32_t index) {
+static const Type *operand_type(const RuleMatch *match, const Term *instruction, uint32_t index) {
     const Type *result = site_type(&match->site, match->site.node);
     const Term *beside = instruction->args[index ? 0 : instruction->arg_count - 1];
     switch (typing_of(instruction->code).shape) {
@@ -205,8 +205,8 @@ static const Type *operand_type(const Match *match, const Term *instruction, uin
     return site_type(&match->site, match->nodes[beside->letter]);
 }
 
-static Simpler build(Match *match, const Term *right) {
-    Site *site = &match->site;
+static Simpler build(RuleMatch *match, const Term *right) {
+    RuleSite *site = &match->site;
     const Type *type = site_type(site, site->node);
     if (right->kind == TERM_ANY)
         return site_copy(site, match->nodes[right->letter]);
@@ -238,7 +238,7 @@ static bool outline_fits(const Graph *graph, const Term *term, NodeRef node) {
     return term->kind == TERM_ANY || rule_is_known(graph, node);
 }
 
-static bool may_match(const Site *site, const Term *root, uint32_t order) {
+static bool may_match(const RuleSite *site, const Term *root, uint32_t order) {
     if (node_at(site->graph, site->node)->arg_count != root->arg_count)
         return false;
     for (uint32_t i = 0; i < root->arg_count; i++)
@@ -247,14 +247,14 @@ static bool may_match(const Site *site, const Term *root, uint32_t order) {
     return true;
 }
 
-Simpler rule_match(Site *site, const RulePattern *pattern) {
+Simpler rule_match(RuleSite *site, const RulePattern *pattern) {
     if (type_lane_count(site_type(site, site->node)) > RULE_MAX_LANES)
         return (Simpler){0};
     NodeRef nodes[TERM_LETTERS];
     for (uint32_t order = 0; order < pattern->orders; order++) {
         if (!may_match(site, pattern->left, order))
             continue;
-        Match match = {.site = *site, .order = order, .nodes = nodes};
+        RuleMatch match = {.site = *site, .order = order, .nodes = nodes};
         if (!match_term(&match, pattern->left, site->node) ||
             (match.site.exact_only && match.site.assumes) || !guards_hold(&match, pattern->guards))
             continue;

@@ -2,11 +2,11 @@
 
 #include <assert.h>
 
-typedef struct Reader {
+typedef struct PatternParser {
     Arena *arena;
     const char *at;
     uint32_t orders;
-} Reader;
+} PatternParser;
 
 static const struct {
     const char *word;
@@ -89,7 +89,7 @@ static void read_leaf(Term *term, Str word) {
 }
 
 /* Recurses as deep as the row's own brackets. */
-static Term *read_term(Reader *reader) {
+static Term *read_term(PatternParser *reader) {
     Term *term = ARENA_NEW(reader->arena, Term, 1);
     char open = *reader->at;
     if (open != '(' && open != '[') {
@@ -118,7 +118,7 @@ static Term *read_term(Reader *reader) {
 }
 
 RulePattern rule_parse(Arena *arena, const Rule *rule) {
-    Reader reader = {arena, rule->pattern, 1};
+    PatternParser reader = {arena, rule->pattern, 1};
     RulePattern pattern = {.left = read_term(&reader)};
     pattern.orders = reader.orders;
     assert(!*reader.at);

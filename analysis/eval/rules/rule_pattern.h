@@ -45,6 +45,6 @@ typedef struct RulePattern {
 RulePattern rule_parse(Arena *arena, const Rule *rule);
 /* Takes the next name off `text`; SpvOpNop at its end. */
 Code rule_parse_opcode(const char **text);
-Simpler rule_match(Site *site, const RulePattern *pattern);
+Simpler rule_match(RuleSite *site, const RulePattern *pattern);
 /* The bits that a literal term has in this scalar type. False if it has none there. */
 bool rule_literal(const Term *term, const Type *type, uint64_t *bits);

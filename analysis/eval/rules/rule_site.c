@@ -8,7 +8,7 @@ enum {
         (MODE_ANY_ROUNDING & ~MODE_ROUND_NEAREST_EVEN) | MODE_DENORMAL_FLUSH | MODE_SATURATED,
 };
 
-bool site_enter(Site *site, NodeRef node) {
+bool site_enter(RuleSite *site, NodeRef node) {
     Mode mode = node_at(site->graph, node)->mode;
     site->mode |= mode & ~(Mode)MODE_ANY_WRAP;
     if (mode & MODE_RELAXED_PRECISION)
@@ -16,7 +16,7 @@ bool site_enter(Site *site, NodeRef node) {
     return !(mode & MODE_OTHER_ARITHMETIC) && !node_detail(site->graph, node)->undefined;
 }
 
-bool site_lane(Site *site, NodeRef node, uint32_t lane, uint64_t *bits) {
+bool site_lane(RuleSite *site, NodeRef node, uint32_t lane, uint64_t *bits) {
     const Value *value = node_at(site->graph, node)->value;
     Arena *arena = &site->graph->arena;
     size_t mark = arena->used;
@@ -41,13 +41,13 @@ const Value *rule_lanes(Arena *arena, const Type *type, const uint64_t bits[RULE
     return value_list(arena, type, parts, type->count);
 }
 
-static bool may_assume(const Site *site, Assumes assumes) {
+static bool may_assume(const RuleSite *site, Assumes assumes) {
     if (site->exact_only && assumes)
         return false;
     return !(assumes & ASSUMES_ANY_FAST_MATH) || mode_allows_fast_math(site->mode);
 }
 
-Simpler site_copy(Site *site, NodeRef node) {
+Simpler site_copy(RuleSite *site, NodeRef node) {
     const Type *from = site_type(site, node);
     const Type *to = site_type(site, site->node);
     if (from == to && may_assume(site, site->assumes))
@@ -59,7 +59,7 @@ Simpler site_copy(Site *site, NodeRef node) {
     return (Simpler){0};
 }
 
-Simpler site_constant(Site *site, const Value *value) {
+Simpler site_constant(RuleSite *site, const Value *value) {
     if (!value || !may_assume(site, site->assumes | value->assumes))
         return (Simpler){0};
     site->assumes |= value->assumes;
@@ -68,13 +68,13 @@ Simpler site_constant(Site *site, const Value *value) {
 
 /* The new instruction takes the place of the old, under the old one's decorations. It could wrap
  * where the old one did not, or be computed loosely where an operand of the old one could not. */
-static bool decorations_fit(const Site *site) {
+static bool decorations_fit(const RuleSite *site) {
     Mode own = node_at(site->graph, site->node)->mode;
     Mode lost = site->mode & ~own;
     return !(own & MODE_ANY_WRAP) && (mode_allows_fast_math(lost) || lost & MODE_KERNEL);
 }
 
-Simpler site_instruction(Site *site, Expression expression) {
+Simpler site_instruction(RuleSite *site, Expression expression) {
     if (!may_assume(site, site->assumes) || !decorations_fit(site))
         return (Simpler){0};
     expression.type = site_type(site, site->node);
@@ -94,7 +94,7 @@ Simpler site_instruction(Site *site, Expression expression) {
     return further;
 }
 
-Simpler site_extract(Site *site, NodeRef whole, const uint32_t *path, uint32_t depth) {
+Simpler site_extract(RuleSite *site, NodeRef whole, const uint32_t *path, uint32_t depth) {
     const Type *type = site_type(site, whole);
     for (uint32_t i = 0; type && i < depth; i++)
         type = type_member(type, path[i]);

@@ -17,21 +17,21 @@ enum {
 /* A list of rows for each of the low core opcodes, each of GLSL.std.450, and all the rest. */
 enum { CORE_LISTS = 256, LISTS = CORE_LISTS + GLSLstd450Count, OTHER_LIST = SpvOpNop };
 
-typedef struct Row {
+typedef struct ParsedRule {
     const Rule *rule;
     RulePattern pattern;
-} Row;
+} ParsedRule;
 
-typedef struct Candidate {
+typedef struct RuleCandidate {
     Features needs;
     uint32_t row;
-} Candidate;
+} RuleCandidate;
 
-typedef ARRAY(Candidate) Candidates;
+typedef ARRAY(RuleCandidate) Candidates;
 
 struct RuleBook {
     Arena arena;
-    ARRAY(Row) rows;
+    ARRAY(ParsedRule) rows;
     Candidates by_opcode[LISTS];
     Candidates general; /* tried on every opcode, after its own */
 };
@@ -98,7 +98,8 @@ static Features features_of(const Graph *graph, NodeRef node) {
 
 static void index_function(RuleBook *book, const Rule *rule) {
     const char *over = rule->over;
-    Candidate candidate = {over ? opcode_feature(rule_parse_opcode(&over)) : 0, book->rows.count};
+    RuleCandidate candidate = {over ? opcode_feature(rule_parse_opcode(&over)) : 0,
+                               book->rows.count};
     const char *names = rule->pattern;
     if (*names == '*') {
         array_push(&book->general, candidate);
@@ -109,12 +110,12 @@ static void index_function(RuleBook *book, const Rule *rule) {
 }
 
 static void add_row(RuleBook *book, const Rule *rule) {
-    Row row = {.rule = rule};
+    ParsedRule row = {.rule = rule};
     if (rule->function) {
         index_function(book, rule);
     } else {
         row.pattern = rule_parse(&book->arena, rule);
-        Candidate candidate = {features_needed(row.pattern.left), book->rows.count};
+        RuleCandidate candidate = {features_needed(row.pattern.left), book->rows.count};
         array_push(&book->by_opcode[list_of(row.pattern.left->code)], candidate);
     }
     array_push(&book->rows, row);
@@ -143,8 +144,8 @@ const Rule *rule_at(const RuleBook *book, uint32_t row) {
     return row < book->rows.count ? book->rows.items[row].rule : NULL;
 }
 
-static Simpler try_row(Graph *graph, const Row *row, NodeRef node, bool exact_only) {
-    Site site = {
+static Simpler try_row(Graph *graph, const ParsedRule *row, NodeRef node, bool exact_only) {
+    RuleSite site = {
         .graph = graph, .node = node, .assumes = row->rule->assumes, .exact_only = exact_only};
     if (!site_type(&site, node) || !site_enter(&site, node) || (exact_only && site.assumes))
         return (Simpler){0};
@@ -188,7 +189,7 @@ Simpler rules_simplify(Graph *graph, NodeRef node) {
         ARRAY_EACH (candidate, *lists[i]) {
             if (candidate->needs & lacks)
                 continue;
-            const Row *row = &book->rows.items[candidate->row];
+            const ParsedRule *row = &book->rows.items[candidate->row];
             Simpler found = try_row(graph, row, node, has_value || best.node);
             if (!found.node)
                 continue;

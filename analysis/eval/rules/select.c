@@ -4,14 +4,14 @@
 
 enum { MAX_OPERANDS = 3 };
 
-static bool selects_constants(const Site *site, NodeRef node) {
+static bool selects_constants(const RuleSite *site, NodeRef node) {
     return site_is(site, node, SpvOpSelect, 3) && !rule_is_known(site->graph, node) &&
            rule_is_known(site->graph, site_arg(site, node, 1)) &&
            rule_is_known(site->graph, site_arg(site, node, 2));
 }
 
 /* The site's instruction, folded with one arm in the place of the select. */
-static const Value *fold_arm(Site *site, NodeRef select, uint32_t arm) {
+static const Value *fold_arm(RuleSite *site, NodeRef select, uint32_t arm) {
     const Node *node = node_at(site->graph, site->node);
     const Value *values[MAX_OPERANDS] = {0};
     for (uint32_t i = 0; i < node->arg_count; i++) {
@@ -26,7 +26,7 @@ static const Value *fold_arm(Site *site, NodeRef select, uint32_t arm) {
 }
 
 /* Before SPIR-V 1.4 a condition has as many lanes as the result, so keep to shapes in use. */
-static bool condition_fits(const Site *site, NodeRef select) {
+static bool condition_fits(const RuleSite *site, NodeRef select) {
     const Node *node = node_at(site->graph, site->node);
     if (!type_is_scalar(type_lane(node->type)))
         return false;
@@ -36,7 +36,7 @@ static bool condition_fits(const Site *site, NodeRef select) {
 }
 
 /* f(c ? a : b, k) is c ? f(a, k) : f(b, k). */
-static Simpler through_select(Site *site) {
+static Simpler through_select(RuleSite *site) {
     const Node *node = node_at(site->graph, site->node);
     if (node->arg_count > MAX_OPERANDS || node->code == SpvOpSelect)
         return (Simpler){0};
@@ -63,7 +63,7 @@ static Simpler through_select(Site *site) {
     return site_instruction(site, (Expression){.code = SpvOpSelect, .args = args, .arg_count = 3});
 }
 
-static Simpler select_to_shuffle(Site *site) {
+static Simpler select_to_shuffle(RuleSite *site) {
     const Type *type = site_type(site, site->node);
     if (!type_is(type, TYPE_VECTOR) || type->count > RULE_MAX_LANES ||
         !typing_node_fits(site->graph, site->node))

@@ -10,14 +10,14 @@ typedef struct Pick {
     uint32_t lane;
 } Pick;
 
-static bool is_vector_like_result(const Site *site, NodeRef node) {
+static bool is_vector_like_result(const RuleSite *site, NodeRef node) {
     const Type *type = site_type(site, node);
     return type_is(type, TYPE_VECTOR) && type->count <= RULE_MAX_LANES &&
            type->element == type_lane(site_type(site, site->node));
 }
 
 /* Follows a lane of a shuffle to the operand that it comes from. */
-static bool pick_through(Site *site, Pick *pick) {
+static bool pick_through(RuleSite *site, Pick *pick) {
     NodeRef shuffle = pick->vector;
     if (!site_is(site, shuffle, SpvOpVectorShuffle, 2) ||
         pick->lane >= node_at(site->graph, shuffle)->literal_count || !site_enter(site, shuffle))
@@ -35,7 +35,7 @@ static bool pick_through(Site *site, Pick *pick) {
 }
 
 /* The result as a copy or one shuffle, if its lanes come from no more than two vectors. */
-static Simpler gather(Site *site, const Pick *picks) {
+static Simpler gather(RuleSite *site, const Pick *picks) {
     uint32_t count = site_type(site, site->node)->count;
     NodeRef sources[2] = {0};
     uint32_t components[RULE_MAX_LANES];
@@ -72,7 +72,7 @@ static Simpler gather(Site *site, const Pick *picks) {
 }
 
 /* Looks through those of a shuffle's operands that are given, and are shuffles. */
-static Simpler shuffle_through(Site site, NodeRef first, NodeRef second) {
+static Simpler shuffle_through(RuleSite site, NodeRef first, NodeRef second) {
     Pick picks[RULE_MAX_LANES] = {0};
     for (uint32_t i = 0; i < site_type(&site, site.node)->count; i++) {
         Pick *pick = &picks[i];
@@ -86,7 +86,7 @@ static Simpler shuffle_through(Site site, NodeRef first, NodeRef second) {
     return gather(&site, picks);
 }
 
-static Simpler merge_shuffles(Site *site) {
+static Simpler merge_shuffles(RuleSite *site) {
     if (!site_is(site, site->node, SpvOpVectorShuffle, 2) ||
         !is_vector_like_result(site, site->node))
         return (Simpler){0};
@@ -101,7 +101,7 @@ static Simpler merge_shuffles(Site *site) {
     return simpler.node ? simpler : shuffle_through(*site, 0, second);
 }
 
-static Simpler construct_to_shuffle(Site *site) {
+static Simpler construct_to_shuffle(RuleSite *site) {
     uint32_t count = site_type(site, site->node)->count;
     if (!is_vector_like_result(site, site->node) ||
         !site_is(site, site->node, SpvOpCompositeConstruct, count))
@@ -120,7 +120,7 @@ static Simpler construct_to_shuffle(Site *site) {
     return gather(site, picks);
 }
 
-static Simpler known_index(Site *site) {
+static Simpler known_index(RuleSite *site) {
     bool inserts = site_is(site, site->node, SpvOpVectorInsertDynamic, 3);
     if (!inserts && !site_is(site, site->node, SpvOpVectorExtractDynamic, 2))
         return (Simpler){0};
@@ -141,7 +141,7 @@ static Simpler known_index(Site *site) {
                                                .literal_count = 1});
 }
 
-static Simpler dot_with_axis(Site site, NodeRef axis, NodeRef other) {
+static Simpler dot_with_axis(RuleSite site, NodeRef axis, NodeRef other) {
     const Type *type = site_type(&site, axis);
     if (!is_vector_like_result(&site, axis) ||
         !typing_alike(type, site_type(&site, other), TYPE_FLOAT))
@@ -163,7 +163,7 @@ static Simpler dot_with_axis(Site site, NodeRef axis, NodeRef other) {
 }
 
 /* With a unit vector it is one component, and with a zero vector zero. */
-static Simpler dot_with_constant(Site *site) {
+static Simpler dot_with_constant(RuleSite *site) {
     if (!site_is(site, site->node, SpvOpDot, 2))
         return (Simpler){0};
     NodeRef left = site_arg(site, site->node, 0);
@@ -172,7 +172,7 @@ static Simpler dot_with_constant(Site *site) {
     return simpler.node ? simpler : dot_with_axis(*site, right, left);
 }
 
-static Simpler transpose_twice(Site *site) {
+static Simpler transpose_twice(RuleSite *site) {
     if (!site_is(site, site->node, SpvOpTranspose, 1))
         return (Simpler){0};
     NodeRef inner = site_arg(site, site->node, 0);

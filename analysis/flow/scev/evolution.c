@@ -11,18 +11,18 @@ enum { MAX_LISTED = 4, MAX_END_WEIGHT = 5 };
 enum { MAX_VALUES_LENGTH = 96 };
 
 /* An instruction in a loop. */
-typedef struct Site {
+typedef struct LoopInst {
     Module *module;
     ScevSource source;
     InstRef inst;
     BlockRef block;
     LoopRef loop; /* the innermost; 0 if it is in none */
     NodeRef node; /* of the value in question */
-} Site;
+} LoopInst;
 
-static Site site_of(Module *module, InstRef inst, InstRef value) {
+static LoopInst site_of(Module *module, InstRef inst, InstRef value) {
     const Ir *ir = module_ir(module);
-    Site site = {.module = module, .inst = inst};
+    LoopInst site = {.module = module, .inst = inst};
     if (!ir_inst(ir, inst)->block || !ir_inst(ir, value)->function)
         return site;
     InstRef function = ir_inst(ir, inst)->function;
@@ -40,7 +40,7 @@ static Site site_of(Module *module, InstRef inst, InstRef value) {
 }
 
 /* The value as a polynomial; null if it is sure to be none in the rounds of a loop around it. */
-static const Poly *poly_of(const Site *site, Scev *scev) {
+static const Poly *poly_of(const LoopInst *site, Scev *scev) {
     const Loop *loops = site->source.cfg->loops;
     BlockRef origin = node_at(site->source.graph, site->node)->origin;
     LoopRef loop = site->loop;
@@ -174,7 +174,7 @@ static LoopRef cycling_loop(const Poly *poly) {
                : 0;
 }
 
-static bool start_sequence(Sequence *sequence, const Site *site, const Poly *poly) {
+static bool start_sequence(Sequence *sequence, const LoopInst *site, const Poly *poly) {
     Scev *scev = sequence->writer.scev;
     const Cfg *cfg = site->source.cfg;
     const Poly *inner = cycling_loop(poly) ? poly_sole_atom(poly)->left : poly;
@@ -196,7 +196,7 @@ static bool start_sequence(Sequence *sequence, const Site *site, const Poly *pol
            replay_start(sequence->replay, scev, sequence->loop, site->node);
 }
 
-static PolyWriter writer_at(const Site *site, Scev *scev, Wording wording) {
+static PolyWriter writer_at(const LoopInst *site, Scev *scev, Wording wording) {
     const Cfg *cfg = site->source.cfg;
     const Type *type = node_at(site->source.graph, site->node)->type;
     /* A step is often loaded further down, just before it is added. */
@@ -207,7 +207,7 @@ static PolyWriter writer_at(const Site *site, Scev *scev, Wording wording) {
                         .is_signed = type && type->format.encoding == NUMBER_SIGNED};
 }
 
-static Str values_text(Arena *arena, const Site *site, Scev *scev, const Poly *poly) {
+static Str values_text(Arena *arena, const LoopInst *site, Scev *scev, const Poly *poly) {
     Replay replay;
     Sequence sequence = {.writer = writer_at(site, scev, WORDING_IDS), .replay = &replay};
     Str text = {0};
@@ -223,7 +223,7 @@ static Str poly_text(Arena *arena, PolyWriter writer, const Poly *poly) {
     return builder_finish(&writer.out, arena);
 }
 
-static Evolution recurrence_of(Arena *arena, const Site *site, Scev *scev, const Poly *poly) {
+static Evolution recurrence_of(Arena *arena, const LoopInst *site, Scev *scev, const Poly *poly) {
     LoopRef loop = poly_latest_loop(poly);
     if (!cfg_loop_contains(site->source.cfg, loop, site->block))
         return (Evolution){0};
@@ -249,7 +249,7 @@ static Evolution describe(Arena *arena, Module *module, InstRef inst, bool with_
     if (!type_is(type, TYPE_INT) &&
         !(type_is(type, TYPE_FLOAT) && (opcode == SpvOpPhi || opcode == SpvOpLoad)))
         return (Evolution){0};
-    Site site = site_of(module, inst, inst);
+    LoopInst site = site_of(module, inst, inst);
     if (!site.loop)
         return (Evolution){0};
     Scev scev;
@@ -281,7 +281,7 @@ Evolution evolution_values(Arena *arena, Module *module, InstRef inst) {
 }
 
 LoopRef evolution_invariant_in(Module *module, InstRef inst) {
-    Site site = site_of(module, inst, inst);
+    LoopInst site = site_of(module, inst, inst);
     if (!site.loop)
         return 0;
     /* Headers ascend with depth, so the loops that begin after the origin are the innermost. */
@@ -313,7 +313,7 @@ static Step step_of(Scev *scev, const Poly *step) {
 }
 
 Step evolution_step(Module *module, InstRef inst, LoopRef loop) {
-    Site site = site_of(module, inst, inst);
+    LoopInst site = site_of(module, inst, inst);
     if (!site.loop || !cfg_loop_contains(site.source.cfg, loop, site.block))
         return (Step){0};
     Scev scev;
@@ -336,7 +336,7 @@ static Wide last_sure_round(Scev *scev, LoopRef loop, BlockRef block) {
 }
 
 /* Goes outward through the loops around the site, adding up how far each moves the value. */
-static ReachedValues reached_values(const Site *site, Scev *scev) {
+static ReachedValues reached_values(const LoopInst *site, Scev *scev) {
     const Loop *loops = site->source.cfg->loops;
     const Poly *poly = poly_of(site, scev);
     LoopRef outermost = 0;
@@ -366,7 +366,7 @@ static ReachedValues reached_values(const Site *site, Scev *scev) {
 }
 
 ReachedValues evolution_reached(Module *module, InstRef user, IdRef id) {
-    Site site = site_of(module, user, ir_sound_definition(module_ir(module), id));
+    LoopInst site = site_of(module, user, ir_sound_definition(module_ir(module), id));
     ReachedValues reached = {0};
     bool worth_trying = site.loop;
     for (int may_assume = 0; may_assume < 2 && worth_trying; may_assume++) {

@@ -6,13 +6,13 @@
  * selects and phis in a row give it the ranges of their choices. */
 enum { GUARD_CHAIN = 2, CHOICE_CHAIN = 2 };
 
-typedef struct Place {
+typedef struct RangeQuery {
     Scev *scev;
     BlockRef block;
     unsigned chain, choices; /* how many more of each it may follow */
-} Place;
+} RangeQuery;
 
-static Range range_of(Place place, const Poly *poly);
+static Range range_of(RangeQuery place, const Poly *poly);
 
 static Relations *place_of(Scev *scev, BlockRef block) {
     for (uint32_t i = 0; i < scev->known.places; i++)
@@ -83,14 +83,14 @@ static Bearing bearing_on(Scev *scev, const Poly *poly, BlockRef block,
     return bearing;
 }
 
-static Range of_round(Place place, const Atom *atom) {
+static Range of_round(RangeQuery place, const Atom *atom) {
     Wide last = trip_last_round(place.scev, atom->loop, place.block);
     if (last == TRIP_NEVER || (atom->order > 1 && last > UINT16_MAX))
         return range_full(64);
     return range_between(0, poly_binomial((uint64_t)last, atom->order), 64);
 }
 
-static Range of_node(Place place, const Atom *atom) {
+static Range of_node(RangeQuery place, const Atom *atom) {
     const Graph *graph = place.scev->source->graph;
     KnownBits bits = known_bits_of(graph, atom->node);
     Range range = range_between(bits.ones, ~bits.zeros & number_mask(atom->width), atom->width);
@@ -131,7 +131,7 @@ static Range of_combination(AtomKind kind, Range left, Range right) {
     return range_between(low / right_high, (high + round_up) / right_low, left.width);
 }
 
-static Range of_atom(Place place, const Atom *atom) {
+static Range of_atom(RangeQuery place, const Atom *atom) {
     if (atom->kind == ATOM_ROUND)
         return of_round(place, atom);
     if (!atom->left)
@@ -146,7 +146,7 @@ static Range exactly(uint64_t bits, unsigned width) {
     return range_between(bits, bits, width);
 }
 
-static Range within_guards(Place place, const Poly *poly, Range range) {
+static Range within_guards(RangeQuery place, const Poly *poly, Range range) {
     if (!place.chain)
         return range;
     Relation room[MAX_RELATIONS];
@@ -161,7 +161,7 @@ static Range within_guards(Place place, const Poly *poly, Range range) {
     return range;
 }
 
-static Range range_of(Place place, const Poly *poly) {
+static Range range_of(RangeQuery place, const Poly *poly) {
     if (poly_is_constant(poly))
         return exactly(poly_constant_term(poly), poly->width);
     if (!scev_enter(place.scev))
@@ -185,7 +185,7 @@ static Range range_of(Place place, const Poly *poly) {
 }
 
 Range scev_range(Scev *scev, const Poly *poly, BlockRef block) {
-    return range_of((Place){scev, block, GUARD_CHAIN, CHOICE_CHAIN}, poly);
+    return range_of((RangeQuery){scev, block, GUARD_CHAIN, CHOICE_CHAIN}, poly);
 }
 
 /* What a relation of nearly the same two polynomials says about `asked`. */

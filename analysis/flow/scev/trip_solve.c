@@ -9,14 +9,14 @@ typedef struct Side {
 } Side;
 
 /* The loop goes on while `left` compares so with `right`. */
-typedef struct Test {
+typedef struct ExitTest {
     Scev *scev;
     BlockRef header;
     Side left, right;
     Order order;
     bool is_signed;
     unsigned width;
-} Test;
+} ExitTest;
 
 static bool read_side(Scev *scev, NodeRef node, BlockRef header, Side *side) {
     const Poly *poly = scev_may_evolve(scev, node, header) ? scev_at(scev, node, header) : NULL;
@@ -33,7 +33,7 @@ static bool moves(const Side *side) {
     return side->step->count != 0;
 }
 
-static Test swapped(Test test) {
+static ExitTest swapped(ExitTest test) {
     Side left = test.left;
     test.left = test.right;
     test.right = left;
@@ -74,7 +74,7 @@ static bool is_defined_until(Scev *scev, const Side *side, Wide round) {
 }
 
 /* A counter of constants against a constant: exact, however often it wraps. */
-static Count solve_numbers(const Test *test) {
+static Count solve_numbers(const ExitTest *test) {
     Wide bound = poly_constant_term(test->right.start);
     Range limit = range_between(bound, bound, test->width);
     Order leaves = test->order ^ ORDER_ANY;
@@ -90,7 +90,7 @@ static Count solve_numbers(const Test *test) {
     return trip_constant(&test->scev->arena, round);
 }
 
-static Count of_formula(const Test *test, const Poly *formula) {
+static Count of_formula(const ExitTest *test, const Poly *formula) {
     if (!formula)
         return trip_unknown();
     Range range = scev_range(test->scev, formula, test->header);
@@ -108,7 +108,7 @@ static uint64_t inverse(uint64_t odd) {
 }
 
 /* The round in which gap - k * speed is 0, where the speed is a constant. */
-static Count solve_meeting(const Test *test, const Poly *gap, uint64_t speed) {
+static Count solve_meeting(const ExitTest *test, const Poly *gap, uint64_t speed) {
     Arena *arena = &test->scev->arena;
     if (number_signed(speed, test->width) < 0) {
         gap = poly_scale(arena, gap, UINT64_MAX);
@@ -129,7 +129,7 @@ static Count solve_meeting(const Test *test, const Poly *gap, uint64_t speed) {
     return of_formula(test, poly_combine(arena, ATOM_QUOTIENT, scaled, power));
 }
 
-static Count solve_equality(const Test *test) {
+static Count solve_equality(const ExitTest *test) {
     Arena *arena = &test->scev->arena;
     const Poly *gap = poly_subtract(arena, test->right.start, test->left.start);
     const Poly *speed = poly_subtract(arena, test->left.step, test->right.step);
@@ -142,7 +142,7 @@ static Count solve_equality(const Test *test) {
 
 /* The test with its lesser side on the left, which closes in on the right at `speed`. */
 typedef struct Race {
-    const Test *test;
+    const ExitTest *test;
     int inclusive;
     Range left, right; /* of the starts */
     const Poly *speed;
@@ -153,7 +153,7 @@ typedef struct Race {
 
 /* How far a counter can land beyond the first value that fails the test. */
 static Wide overshoot(const Race *race, Wide most_gap) {
-    const Test *test = race->test;
+    const ExitTest *test = race->test;
     if (race->slowest != race->fastest || (moves(&test->left) && moves(&test->right)))
         return race->fastest - 1;
     const Poly *rest = poly_combine(&test->scev->arena, ATOM_REMAINDER, race->gap, race->speed);
@@ -172,7 +172,7 @@ static Wide most_gap(const Race *race) {
 
 /* Whether the test fails before either side wraps. */
 static bool ends_before_wrapping(const Race *race) {
-    const Test *test = race->test;
+    const ExitTest *test = race->test;
     bool is_signed = test->is_signed;
     if (moves(&test->left) && moves(&test->right) &&
         (signed_step(&test->left) < 0 || signed_step(&test->right) > 0))
@@ -187,7 +187,7 @@ static bool ends_before_wrapping(const Race *race) {
             scev_is_declared_not_to_wrap(test->scev, test->right.node, is_signed, false));
 }
 
-static bool start_race(const Test *test, Race *race) {
+static bool start_race(const ExitTest *test, Race *race) {
     Scev *scev = test->scev;
     Arena *arena = &scev->arena;
     *race = (Race){.test = test, .inclusive = (test->order & ORDER_EQUAL) != 0};
@@ -209,7 +209,7 @@ static bool start_race(const Test *test, Race *race) {
 }
 
 static Count count_race(const Race *race, bool surely_starts, bool is_safe) {
-    const Test *test = race->test;
+    const ExitTest *test = race->test;
     Arena *arena = &test->scev->arena;
     /* `i < a + 4` from `a` runs 4 times, or not at all if the sum wraps. */
     bool is_offset = !surely_starts && poly_is_constant(race->gap) &&
@@ -237,7 +237,7 @@ static Count count_race(const Race *race, bool surely_starts, bool is_safe) {
     return count;
 }
 
-static Exit solve_race(const Test *test, Order at_start) {
+static Exit solve_race(const ExitTest *test, Order at_start) {
     Race race;
     if (!start_race(test, &race))
         return (Exit){.round = trip_unknown()};
@@ -258,7 +258,7 @@ static Exit solve_race(const Test *test, Order at_start) {
     return exit;
 }
 
-static Exit solve_test(Test test) {
+static Exit solve_test(ExitTest test) {
     Scev *scev = test.scev;
     if (!moves(&test.left))
         test = swapped(test);
@@ -313,11 +313,11 @@ static Exit solve_by_form(Scev *scev, LoopRef loop, Claim leaves) {
                       .progress = a.progress.left ? a.progress : b.progress};
     }
     Comparison stays = claim_comparison(source->graph, claim_negated(leaves));
-    Test test = {.scev = scev,
-                 .header = source->cfg->loops[loop].header,
-                 .order = stays.order,
-                 .is_signed = stays.is_signed,
-                 .width = scev_width(source->graph, stays.left)};
+    ExitTest test = {.scev = scev,
+                     .header = source->cfg->loops[loop].header,
+                     .order = stays.order,
+                     .is_signed = stays.is_signed,
+                     .width = scev_width(source->graph, stays.left)};
     if (stays.left && read_side(scev, stays.left, test.header, &test.left) &&
         read_side(scev, stays.right, test.header, &test.right))
         return solve_test(test);

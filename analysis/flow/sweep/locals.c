@@ -22,9 +22,10 @@ Locals locals_declare(LocalsStore *store, Locals locals, NodeRef contents) {
 }
 
 NodeRef locals_get(const LocalsStore *store, Locals locals, uint32_t variable) {
-    for (uint32_t height = store->height; height && locals; height--)
-        locals = fork_at(store, locals)->children[branch(variable, height)];
-    return locals;
+    uint32_t child = locals; /* a version, and at the bottom a node */
+    for (uint32_t height = store->height; height && child; height--)
+        child = fork_at(store, child)->children[branch(variable, height)];
+    return child;
 }
 
 static uint32_t owned(LocalsStore *store, uint32_t fork) {

@@ -6,7 +6,7 @@
 enum { LOCALS_FANOUT_BITS = 3, LOCALS_FANOUT = 1 << LOCALS_FANOUT_BITS };
 
 /* One version. A variable that holds node 0 is not followed any more; in version 0, none is. */
-typedef uint32_t Locals;
+HANDLE(Locals);
 
 typedef struct LocalsFork {
     uint32_t children[LOCALS_FANOUT];

@@ -4,7 +4,7 @@
 #include "analysis/ir/annotation.h"
 #include "analysis/ir/pointer.h"
 
-typedef struct Place {
+typedef struct MemoryPath {
     NodeRef root;
     uint32_t count;
     uint32_t fixed;   /* how many of the first indices are exact */
@@ -12,7 +12,7 @@ typedef struct Place {
     /* An object and its new part come first, for an insertion. */
     NodeRef args[2 + TYPE_MAX_DEPTH];
     uint32_t literals[TYPE_MAX_DEPTH];
-} Place;
+} MemoryPath;
 
 enum { FIRST_INDEX = 2, MAX_PARAMETERS = 255, MAX_INSERTIONS_PASSED = 16 };
 
@@ -26,7 +26,7 @@ static const Type *pointee_of(const Sweep *sweep, NodeRef pointer) {
     return type_pointee(sweep->ir, node_at(&sweep->graph, pointer)->type);
 }
 
-static void locate(const Sweep *sweep, NodeRef pointer, Place *place) {
+static void locate(const Sweep *sweep, NodeRef pointer, MemoryPath *place) {
     const Graph *graph = &sweep->graph;
     place->root = root_of(graph, pointer);
     place->count = place->root == pointer ? 0 : node_at(graph, pointer)->arg_count - 1U;
@@ -52,7 +52,7 @@ static NodeRef number_of(Sweep *sweep, const Expression *expression) {
     return node_at(&sweep->graph, node)->number;
 }
 
-static NodeRef extract_fixed(Sweep *sweep, NodeRef whole, const Place *place) {
+static NodeRef extract_fixed(Sweep *sweep, NodeRef whole, const MemoryPath *place) {
     if (!place->fixed)
         return whole;
     const Type *type = node_at(&sweep->graph, whole)->type;
@@ -63,7 +63,7 @@ static NodeRef extract_fixed(Sweep *sweep, NodeRef whole, const Place *place) {
 }
 
 /* Extracts from `object`, or inserts `part` into it, at the indices that are not exact. */
-static NodeRef access_dynamic(Sweep *sweep, NodeRef object, NodeRef part, Place *place) {
+static NodeRef access_dynamic(Sweep *sweep, NodeRef object, NodeRef part, MemoryPath *place) {
     uint32_t leading = part ? 2 : 1;
     NodeRef *args = place->args + FIRST_INDEX + place->fixed - leading;
     args[0] = part;
@@ -78,7 +78,7 @@ static NodeRef access_dynamic(Sweep *sweep, NodeRef object, NodeRef part, Place 
 typedef enum { PATHS_MAY_MEET, PATHS_EQUAL, PATHS_APART } Paths;
 
 /* How the indices of a dynamic insertion stand to those of the place that are not exact. */
-static Paths compare_paths(const Graph *graph, NodeRef insertion, const Place *place) {
+static Paths compare_paths(const Graph *graph, NodeRef insertion, const MemoryPath *place) {
     const NodeRef *written = node_args(graph, insertion) + FIRST_INDEX;
     const NodeRef *read = place->args + FIRST_INDEX + place->fixed;
     uint32_t write_count = node_at(graph, insertion)->arg_count - FIRST_INDEX;
@@ -94,7 +94,7 @@ static Paths compare_paths(const Graph *graph, NodeRef insertion, const Place *p
     return are_equal ? PATHS_EQUAL : PATHS_MAY_MEET;
 }
 
-static NodeRef extract(Sweep *sweep, NodeRef whole, Place *place) {
+static NodeRef extract(Sweep *sweep, NodeRef whole, MemoryPath *place) {
     const Graph *graph = &sweep->graph;
     NodeRef object = extract_fixed(sweep, whole, place);
     if (place->fixed == place->count)
@@ -111,7 +111,7 @@ static NodeRef extract(Sweep *sweep, NodeRef whole, Place *place) {
     return access_dynamic(sweep, object, 0, place);
 }
 
-static NodeRef insert(Sweep *sweep, NodeRef whole, NodeRef part, Place *place) {
+static NodeRef insert(Sweep *sweep, NodeRef whole, NodeRef part, MemoryPath *place) {
     if (place->fixed < place->count)
         part = access_dynamic(sweep, extract_fixed(sweep, whole, place), part, place);
     if (!place->fixed)
@@ -233,7 +233,7 @@ NodeRef sweep_access_chain(Sweep *sweep, InstRef inst, const Type *type) {
     return number_of(sweep, &(Expression){SpvOpAccessChain, 0, type, args, NULL, count, 0});
 }
 
-static NodeRef load_global(Sweep *sweep, NodeRef pointer, const Type *type, Place *place) {
+static NodeRef load_global(Sweep *sweep, NodeRef pointer, const Type *type, MemoryPath *place) {
     Globals *globals = &sweep->context->globals;
     IdRef variable = node_literals(&sweep->graph, place->root)[0];
     IdRef fixed = globals_fixed_contents(globals, variable);
@@ -246,7 +246,7 @@ static NodeRef load_global(Sweep *sweep, NodeRef pointer, const Type *type, Plac
 }
 
 static NodeRef load(Sweep *sweep, NodeRef pointer, const Type *type) {
-    Place place;
+    MemoryPath place;
     locate(sweep, pointer, &place);
     if (node_at(&sweep->graph, place.root)->code == NODE_GLOBAL)
         return load_global(sweep, pointer, type, &place);
@@ -289,7 +289,7 @@ void sweep_store(Sweep *sweep, InstRef inst) {
     /* It is being typed, and could turn out to be a store to anything. */
     if (!node_at(&sweep->graph, pointer)->type)
         sweep->locals = 0;
-    Place place;
+    MemoryPath place;
     locate(sweep, pointer, &place);
     NodeRef contents = contents_of(sweep, place.root);
     NodeRef part = contents ? stored_by(sweep, inst, place.type) : 0;

@@ -9,21 +9,21 @@
 enum { MAX_LOOPS_LEFT = 8 };
 
 /* A scalar's bits, if `is_known`. */
-typedef struct Answer {
+typedef struct KnownScalar {
     bool is_known;
     uint64_t bits;
     Assumes assumes;
-} Answer;
+} KnownScalar;
 
-typedef Answer Question(Scev *scev, NodeRef node, BlockRef block);
+typedef KnownScalar Question(Scev *scev, NodeRef node, BlockRef block);
 
 /* Asks without assumptions, and then with them if there were any. */
-static Answer ask(Sweep *sweep, BlockRef finished, Question *question, NodeRef node,
-                  BlockRef block) {
+static KnownScalar ask(Sweep *sweep, BlockRef finished, Question *question, NodeRef node,
+                       BlockRef block) {
     ScevSource source = {sweep->ir, sweep->cfg, &sweep->graph, sweep, NULL, finished};
     Scev scev;
     scev_start(&scev, &source, false);
-    Answer answer = question(&scev, node, block);
+    KnownScalar answer = question(&scev, node, block);
     scev_free(&scev);
     if (answer.is_known || !scev.withheld || node_at(&sweep->graph, node)->value)
         return answer;
@@ -34,7 +34,7 @@ static Answer ask(Sweep *sweep, BlockRef finished, Question *question, NodeRef n
     return answer;
 }
 
-static const Value *value_of(Graph *graph, NodeRef node, Answer answer) {
+static const Value *value_of(Graph *graph, NodeRef node, KnownScalar answer) {
     return value_scalar(&graph->arena, node_at(graph, node)->type, answer.bits, answer.assumes);
 }
 
@@ -47,27 +47,27 @@ static const Poly *poly_seen_from(Scev *scev, NodeRef node, BlockRef block) {
     return scev_may_evolve(scev, node, header) ? scev_at(scev, node, block) : NULL;
 }
 
-static Answer distance(Scev *scev, NodeRef node, BlockRef block) {
+static KnownScalar distance(Scev *scev, NodeRef node, BlockRef block) {
     const Poly *poly = poly_seen_from(scev, node, block);
     /* It may be small while the counters leave 16 bits. */
     if (!poly_is_constant(poly) || (scev->relaxed && !scev_assume(scev, ASSUMES_RELAXED)))
-        return (Answer){0};
-    return (Answer){true, poly_constant_term(poly), 0};
+        return (KnownScalar){0};
+    return (KnownScalar){true, poly_constant_term(poly), 0};
 }
 
-static Answer final_value(Scev *scev, NodeRef node, BlockRef block) {
+static KnownScalar final_value(Scev *scev, NodeRef node, BlockRef block) {
     LoopRef loop = loop_of(scev, node);
     const Poly *poly = poly_seen_from(scev, node, block);
     if (poly_is_constant(poly))
-        return (Answer){scev_admit(scev, poly_constant_term(poly), poly->width),
-                        poly_constant_term(poly), 0};
+        return (KnownScalar){scev_admit(scev, poly_constant_term(poly), poly->width),
+                             poly_constant_term(poly), 0};
     Replay replay;
     if (!replay_start(&replay, scev, loop, node))
-        return (Answer){0};
+        return (KnownScalar){0};
     const Count *backedges = &trip_analyse(scev, loop)->backedges;
     if (!trip_is_constant(backedges) || !replay_skip(&replay, backedges->latest))
-        return (Answer){0};
-    return (Answer){true, replay_value(&replay)->bits, 0};
+        return (KnownScalar){0};
+    return (KnownScalar){true, replay_value(&replay)->bits, 0};
 }
 
 NodeRef sweep_after_loop(Sweep *sweep, NodeRef node) {
@@ -91,7 +91,8 @@ NodeRef sweep_after_loop(Sweep *sweep, NodeRef node) {
     NodeRef refined =
         node_intern(graph, &(Expression){NODE_REFINED, 0, given->type, &node, key, 1, 2}, 0, NULL);
     if (refined >= first_new) {
-        Answer answer = ask(sweep, sweep->block - 1, final_value, node, cfg->loops[loop].last + 1);
+        KnownScalar answer =
+            ask(sweep, sweep->block - 1, final_value, node, cfg->loops[loop].last + 1);
         const Value *value = answer.is_known ? value_of(graph, node, answer) : NULL;
         NodeRef number = !value ? node : value->assumes ? refined : node_constant(graph, value);
         graph->nodes.items[refined].value = value;
@@ -100,9 +101,9 @@ NodeRef sweep_after_loop(Sweep *sweep, NodeRef node) {
     return node_at(graph, refined)->number;
 }
 
-static Answer truth(Scev *scev, NodeRef node, BlockRef block) {
+static KnownScalar truth(Scev *scev, NodeRef node, BlockRef block) {
     Truth truth = scev_decide(scev, node, block);
-    return (Answer){truth != TRUTH_UNKNOWN, truth == TRUTH_TRUE, 0};
+    return (KnownScalar){truth != TRUTH_UNKNOWN, truth == TRUTH_TRUE, 0};
 }
 
 static bool is_finished_counter(const Sweep *sweep, NodeRef base) {
@@ -153,19 +154,19 @@ static uint64_t decision_key(InstRef inst, uint32_t word) {
     return map_pair(UINT32_MAX - word, inst);
 }
 
-static void note_decision(Map *guesses, InstRef inst, Answer answer) {
+static void note_decision(Map *guesses, InstRef inst, KnownScalar answer) {
     map_put(guesses, decision_key(inst, DECISION_ASSUMES_PLUS_ONE), answer.assumes + 1);
     map_put(guesses, decision_key(inst, DECISION_LOW_BITS), (uint32_t)answer.bits);
     map_put(guesses, decision_key(inst, DECISION_HIGH_BITS), (uint32_t)(answer.bits >> 32));
 }
 
-static Answer noted_decision(const Map *guesses, InstRef inst) {
+static KnownScalar noted_decision(const Map *guesses, InstRef inst) {
     uint32_t noted = map_get(guesses, decision_key(inst, DECISION_ASSUMES_PLUS_ONE));
     if (!noted)
-        return (Answer){0};
+        return (KnownScalar){0};
     uint64_t high = map_get(guesses, decision_key(inst, DECISION_HIGH_BITS));
-    return (Answer){true, high << 32 | map_get(guesses, decision_key(inst, DECISION_LOW_BITS)),
-                    noted - 1};
+    return (KnownScalar){true, high << 32 | map_get(guesses, decision_key(inst, DECISION_LOW_BITS)),
+                         noted - 1};
 }
 
 NodeRef sweep_refine(Sweep *sweep, NodeRef node, InstRef inst) {
@@ -174,7 +175,7 @@ NodeRef sweep_refine(Sweep *sweep, NodeRef node, InstRef inst) {
     const Node *given = node_at(graph, number);
     if (given->code == NODE_CONSTANT || sweep->cfg->incomplete)
         return node;
-    Answer answer = noted_decision(&sweep->guesses, inst);
+    KnownScalar answer = noted_decision(&sweep->guesses, inst);
     if (!answer.is_known && type_is(given->type, TYPE_BOOL) && is_worth_asking(sweep, number))
         answer = ask(sweep, sweep->block - 1, truth, number, sweep->block);
     if (!answer.is_known || (answer.assumes && given->value))
@@ -224,12 +225,12 @@ bool sweep_decide_by_ranges(Sweep *sweep, LoopRef ref) {
         if (!question)
             continue;
         NodeRef number = node_at(&sweep->graph, record->node)->number;
-        Answer answer = ask(sweep, loop->last, question, number, record->block);
+        KnownScalar answer = ask(sweep, loop->last, question, number, record->block);
         if (answer.is_known)
             note_decision(&sweep->guesses, record->inst, answer);
         found |= answer.is_known;
     }
     if (found)
-        note_decision(&sweep->guesses, 0, (Answer){0});
+        note_decision(&sweep->guesses, 0, (KnownScalar){0});
     return found;
 }

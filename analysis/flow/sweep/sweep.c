@@ -185,7 +185,8 @@ static void leave_block(Sweep *sweep) {
     if (innermost && cfg->loops[innermost].header == block)
         sweep->loops[innermost].carried_count =
             sweep->carried.count - sweep->loops[innermost].first_carried;
-    sweep->blocks[block].choice = sweep->blocks[block].taken = 0;
+    sweep->blocks[block].choice = 0;
+    sweep->blocks[block].taken = 0;
     if (!cfg->incomplete)
         sweep_decide(sweep, block_at(sweep, block)->terminator);
     for (LoopRef loop = innermost; loop && cfg->loops[loop].last == block;

@@ -9,7 +9,7 @@
 #include "analysis/flow/globals.h"
 #include "analysis/flow/sweep/locals.h"
 
-typedef uint32_t RecordRef;
+HANDLE(RecordRef);
 
 /* One for each instruction swept, in order. */
 typedef struct Record {

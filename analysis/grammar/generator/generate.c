@@ -15,12 +15,12 @@ typedef struct Generator {
     unsigned kind_count, table_count;
 } Generator;
 
-typedef struct Row {
+typedef struct GrammarRow {
     const json_t *json;
     const char *name;
     unsigned long value;
     size_t place;
-} Row;
+} GrammarRow;
 
 static _Noreturn void fail(const char *problem, const char *subject) {
     (void)fprintf(stderr, "generate-grammar: %s: %s\n", subject, problem);
@@ -107,14 +107,14 @@ static void write_requirements(Generator *g, const json_t *row) {
 }
 
 /* The grammar's classes do not tell: many types are in the class of their extension. */
-static bool declares(const Row *row, const char *prefix) {
+static bool declares(const GrammarRow *row, const char *prefix) {
     const json_t *operands = json_object_get(row->json, "operands");
     return str_starts_with(str_of(row->name), str_of(prefix)) &&
            (!strcmp(text_of(json_array_get(operands, 0), "kind"), "IdResult") ||
             !strcmp(text_of(json_array_get(operands, 1), "kind"), "IdResult"));
 }
 
-static void write_entry(Generator *g, const Row *row, bool is_alias) {
+static void write_entry(Generator *g, const GrammarRow *row, bool is_alias) {
     Builder *out = &g->tables;
     builder_format(out, "{.name = \"%s\", .group = \"%s\", .value = %lu, .is_alias = %d, ",
                    row->name, text_of(row->json, "class"), row->value, is_alias);
@@ -136,24 +136,25 @@ static void write_entry(Generator *g, const Row *row, bool is_alias) {
 }
 
 static int by_value(const void *left, const void *right) {
-    const Row *a = left, *b = right;
+    const GrammarRow *a = left, *b = right;
     if (a->value != b->value)
         return a->value < b->value ? -1 : 1;
     return a->place < b->place ? -1 : 1;
 }
 
 /* One row for each name, aliases included, ascending by value. */
-static Row *rows_of(Generator *g, const json_t *list, size_t *count) {
+static GrammarRow *rows_of(Generator *g, const json_t *list, size_t *count) {
     size_t total = json_array_size(list);
     for (size_t i = 0; i < json_array_size(list); i++)
         total += json_array_size(json_object_get(json_array_get(list, i), "aliases"));
-    Row *rows = ARENA_NEW(&g->arena, Row, total);
+    GrammarRow *rows = ARENA_NEW(&g->arena, GrammarRow, total);
     size_t at = 0;
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *row = json_array_get(list, i), *aliases = json_object_get(row, "aliases");
         const char *name = text_of(row, json_object_get(row, "opname") ? "opname" : "enumerant");
         for (size_t k = 0; k <= json_array_size(aliases); k++, at++)
-            rows[at] = (Row){row, k ? json_string_value(json_array_get(aliases, k - 1)) : name,
+            rows[at] =
+                (GrammarRow){row, k ? json_string_value(json_array_get(aliases, k - 1)) : name,
                              value_of(row), at};
     }
     qsort(rows, total, sizeof *rows, by_value);
@@ -164,7 +165,7 @@ static Row *rows_of(Generator *g, const json_t *list, size_t *count) {
 /* Writes the table's arrays, and its initialiser to `out`. */
 static void write_table(Generator *g, Builder *out, const json_t *list) {
     size_t count = 0, size = 2;
-    const Row *rows = rows_of(g, list, &count);
+    const GrammarRow *rows = rows_of(g, list, &count);
     if (!count) {
         builder_text(out, "{0}");
         return;
@@ -218,7 +219,7 @@ static void write_kinds(Generator *g, const json_t *file, json_t *scope) {
         if (strcmp(text_of(kind, "kind"), "Capability") != 0)
             continue;
         size_t count = 0;
-        const Row *rows = rows_of(g, json_object_get(kind, "enumerants"), &count);
+        const GrammarRow *rows = rows_of(g, json_object_get(kind, "enumerants"), &count);
         for (size_t k = 0; k < count; k++)
             json_object_set_new(g->capabilities, rows[k].name,
                                 json_integer((json_int_t)rows[k].value));
@@ -274,7 +275,7 @@ static void write_core(Generator *g, Builder *fields, const char *path) {
     write_table(g, fields, instructions);
 
     size_t count = 0;
-    const Row *rows = rows_of(g, instructions, &count);
+    const GrammarRow *rows = rows_of(g, instructions, &count);
     builder_text(&g->tables, "static const uint16_t by_opcode[] = {");
     for (size_t i = 0; i < count; i++)
         if (!i || rows[i].value != rows[i - 1].value)

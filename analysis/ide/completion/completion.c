@@ -20,7 +20,7 @@ typedef struct Completer {
     Arena *arena;
     Module *module;
     const Ir *ir;
-    Site site;
+    Cursor cursor;
     bool snippets;
     KindCategory category; /* of the operand */
     uint32_t mask_bits;    /* those written before the cursor */
@@ -43,16 +43,16 @@ static Str without_op(Str name) {
 
 static void consider_name(void *data, SpecItem item, Fit fit) {
     Completer *completer = data;
-    Str name = str_of(item.entry->name), typed = completer->site.typed;
+    Str name = str_of(item.entry->name), typed = completer->cursor.typed;
     if (completer->mask_goes_on && !(item.entry->value & ~completer->mask_bits))
         return;
-    if (completer->site.kind == SITE_OPCODE)
+    if (completer->cursor.kind == CURSOR_OPCODE)
         typed = str_equal(typed, STR("O")) ? STR("") : without_op(typed);
     if (!item.kind && !item.set)
         name = without_op(name);
     /* Only a snippet can ask for the missing result. */
-    if (completer->site.kind == SITE_OPCODE && !completer->snippets &&
-        completer->site.has_result != grammar_has_result(item.entry))
+    if (completer->cursor.kind == CURSOR_OPCODE && !completer->snippets &&
+        completer->cursor.has_result != grammar_has_result(item.entry))
         return;
     Match match = match_name(typed, name);
     bool is_asked_for = typed.length >= (match == MATCH_SCATTERED ? LEAST_SCATTERED : 1);
@@ -62,7 +62,7 @@ static void consider_name(void *data, SpecItem item, Fit fit) {
 
 /* False once the list is full of the best matches that are left to find. */
 static bool consider_id(Completer *completer, IdRef id) {
-    IdMatch found = match_id(completer->arena, completer->ir, completer->site.typed, id);
+    IdMatch found = match_id(completer->arena, completer->ir, completer->cursor.typed, id);
     unsigned rank = rank_of(found.match, FIT_USUAL);
     if (found.match && completer->ranks[rank].count < COMPLETION_MOST_IDS &&
         !map_get(&completer->seen, id)) {
@@ -83,23 +83,23 @@ static bool consider_definition(void *data, InstRef definition) {
 
 static void find_ids(Completer *completer, const GrammarSlot *slot) {
     const Ir *ir = completer->ir;
-    const Site *site = &completer->site;
-    completer->expectation = expectation_for(ir, site->inst, site->operand, slot);
-    IdRef spelled = ir_find_id(ir, site->typed);
+    const Cursor *cursor = &completer->cursor;
+    completer->expectation = expectation_for(ir, cursor->inst, cursor->operand, slot);
+    IdRef spelled = ir_find_id(ir, cursor->typed);
     if (expectation_admits(&completer->expectation, ir, ir_definition(ir, spelled)))
         completer->spelled = spelled;
-    const Operand *operands = ir_operands(ir, site->inst);
-    for (uint32_t i = 0; completer->expectation.distinct && i < site->operand; i++)
+    const Operand *operands = ir_operands(ir, cursor->inst);
+    for (uint32_t i = 0; completer->expectation.distinct && i < cursor->operand; i++)
         if (operands[i].form == FORM_ID)
             map_put(&completer->seen, operands[i].value, 1);
-    scope_visit(completer->module, site->inst, site->operand, completer->expectation.reach,
+    scope_visit(completer->module, cursor->inst, cursor->operand, completer->expectation.reach,
                 consider_definition, completer);
 }
 
 /* A new result is often one that is already spoken of, such as the target of a branch. */
 static void find_undefined(Completer *completer) {
     const Ir *ir = completer->ir;
-    const Operand *own = ir_operand_at(ir, completer->site.word.start);
+    const Operand *own = ir_operand_at(ir, completer->cursor.word.start);
     U32Array users = {0};
     for (IdRef id = 1; id < ir->ids.count; id++) {
         if (ir_definition(ir, id))
@@ -112,7 +112,7 @@ static void find_undefined(Completer *completer) {
     ir_sort(ir, &users);
     uint32_t above = 0;
     while (above < users.count &&
-           ir_span(ir, users.items[above]).start < completer->site.word.start)
+           ir_span(ir, users.items[above]).start < completer->cursor.word.start)
         above++;
     for (uint32_t i = 0; i < users.count; i++) {
         InstRef user = users.items[i < above ? above - 1 - i : i];
@@ -125,45 +125,45 @@ static void find_undefined(Completer *completer) {
     array_free(&users);
 }
 
-/* Narrows the site to the name between two bars. */
+/* Narrows the word to the name between two bars. */
 static void enter_mask(Completer *completer, const GrammarTable *bits) {
-    Site *site = &completer->site;
-    for (const char *bar; (bar = memchr(site->typed.data, '|', site->typed.length));) {
-        size_t length = (size_t)(bar - site->typed.data);
-        const GrammarEntry *entry = grammar_by_name(bits, str_slice(site->typed, 0, length));
+    Cursor *cursor = &completer->cursor;
+    for (const char *bar; (bar = memchr(cursor->typed.data, '|', cursor->typed.length));) {
+        size_t length = (size_t)(bar - cursor->typed.data);
+        const GrammarEntry *entry = grammar_by_name(bits, str_slice(cursor->typed, 0, length));
         completer->mask_bits |= entry ? entry->value : 0;
         completer->mask_goes_on = true;
-        site->typed = str_slice(site->typed, length + 1, site->typed.length);
-        site->word.start += (uint32_t)length + 1;
+        cursor->typed = str_slice(cursor->typed, length + 1, cursor->typed.length);
+        cursor->word.start += (uint32_t)length + 1;
     }
-    uint32_t end = site->word.start;
-    while (end < site->word.end && text_byte(completer->ir->text, end) != '|')
+    uint32_t end = cursor->word.start;
+    while (end < cursor->word.end && text_byte(completer->ir->text, end) != '|')
         end++;
-    site->word.end = end;
+    cursor->word.end = end;
 }
 
 static void find_operands(Completer *completer) {
     const Ir *ir = completer->ir;
-    const Site *site = &completer->site;
-    const Inst *inst = ir_inst(ir, site->inst);
+    const Cursor *cursor = &completer->cursor;
+    const Inst *inst = ir_inst(ir, cursor->inst);
     bool has_grammar = inst->opcode != OPCODE_UNKNOWN && !(inst->flags & INST_RAW);
     if (!has_grammar) {
-        if (str_starts_with(site->typed, STR("%")))
+        if (str_starts_with(cursor->typed, STR("%")))
             find_ids(completer, NULL);
         return;
     }
     Pattern pattern;
-    ir_pattern(ir, site->inst, site->operand, &pattern);
+    ir_pattern(ir, cursor->inst, cursor->operand, &pattern);
     const GrammarSlot *slot = pattern_peek(&pattern);
     if (!slot)
         return;
     completer->category = grammar.kinds[slot->kind].category;
-    if (completer->category == KIND_MASK && site->typed.length)
+    if (completer->category == KIND_MASK && cursor->typed.length)
         enter_mask(completer, &grammar.kinds[slot->kind].enumerants);
     if (completer->category == KIND_ID || completer->category == KIND_RESULT_TYPE)
         find_ids(completer, slot);
     else
-        vocabulary_operands(ir, site, slot, consider_name, completer);
+        vocabulary_operands(ir, cursor, slot, consider_name, completer);
 }
 
 /* Letters and digits only, so that nothing needs a snippet's escapes. */
@@ -184,10 +184,10 @@ static void write_placeholder(Builder *out, const GrammarSlot *slot, unsigned nu
 static Str opcode_snippet(const Completer *completer, const GrammarEntry *opcode) {
     Builder snippet = {0};
     unsigned number = 0;
-    if (grammar_has_result(opcode) && !completer->site.has_result)
+    if (grammar_has_result(opcode) && !completer->cursor.has_result)
         builder_format(&snippet, "%%${%u:result} = ", ++number);
     builder_text(&snippet, opcode->name);
-    for (uint32_t i = 0; completer->site.is_last && i < opcode->slot_count; i++) {
+    for (uint32_t i = 0; completer->cursor.is_last && i < opcode->slot_count; i++) {
         const GrammarSlot *slot = &opcode->slots[i];
         if (!slot->quantifier && grammar.kinds[slot->kind].category != KIND_RESULT)
             write_placeholder(&snippet, slot, ++number);
@@ -203,11 +203,11 @@ static Completion complete_name(const Completer *completer, SpecItem spec) {
         name = without_op(name);
     Completion item = {
         .label = name, .detail = str_of(summary ? summary : ""), .insert = name, .spec = spec};
-    if (completer->site.kind == SITE_OPCODE && completer->snippets) {
+    if (completer->cursor.kind == CURSOR_OPCODE && completer->snippets) {
         item.insert = opcode_snippet(completer, spec.entry);
         item.is_snippet = item.insert.length > name.length;
     } else if (completer->category == KIND_EXTENDED_OPCODE &&
-               !ir_import(ir, ir_arg_id(ir, completer->site.inst, 0)).takes_names) {
+               !ir_import(ir, ir_arg_id(ir, completer->cursor.inst, 0)).takes_names) {
         item.insert = str_format(completer->arena, "%u", spec.entry->value);
     }
     return item;
@@ -234,17 +234,17 @@ Completions completion_at(Arena *arena, Module *module, uint32_t offset, bool sn
     Completer completer = {.arena = arena,
                            .module = module,
                            .ir = ir,
-                           .site = site_at(ir, offset),
+                           .cursor = cursor_at(ir, offset),
                            .snippets = snippets};
-    Str word = text_view(ir->text, completer.site.word);
+    Str word = text_view(ir->text, completer.cursor.word);
     if (word.length &&
         (memchr(word.data, '"', word.length) || memchr(word.data, '\\', word.length)))
         return (Completions){0};
-    if (completer.site.kind == SITE_RESULT)
+    if (completer.cursor.kind == CURSOR_RESULT)
         find_undefined(&completer);
-    else if (completer.site.kind == SITE_OPCODE)
-        vocabulary_opcodes(ir, &completer.site, consider_name, &completer);
-    else if (completer.site.kind == SITE_OPERAND)
+    else if (completer.cursor.kind == CURSOR_OPCODE)
+        vocabulary_opcodes(ir, &completer.cursor, consider_name, &completer);
+    else if (completer.cursor.kind == CURSOR_OPERAND)
         find_operands(&completer);
 
     ARRAY(Completion) items = {0};
@@ -257,7 +257,7 @@ Completions completion_at(Arena *arena, Module *module, uint32_t offset, bool sn
         }
         array_free(&completer.ranks[rank]);
     }
-    Completions completions = {ARENA_ITEMS(arena, items), items.count, completer.site.word};
+    Completions completions = {ARENA_ITEMS(arena, items), items.count, completer.cursor.word};
     array_free(&items);
     map_free(&completer.seen);
     return completions;

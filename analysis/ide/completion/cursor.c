@@ -52,39 +52,41 @@ static bool continues(const Ir *ir, const Words *words) {
            (words->next.end || operand->form != FORM_ID || ir_definition(ir, operand->value));
 }
 
-Site site_at(const Ir *ir, uint32_t offset) {
+Cursor cursor_at(const Ir *ir, uint32_t offset) {
     const Text *text = ir->text;
     InstRef inst = ir_at_offset(ir, offset);
     Words words = read_words(ir, inst, offset);
     Span line = text_line_at(text, offset);
-    Site site = {.word = words.current,
-                 .typed = text_view(text, (Span){words.current.start, offset}),
-                 .previous = inst ? ir_previous(ir, inst) : 0,
-                 .has_result = words.assigns,
-                 .is_last = !words.next.end || words.next.start > line.end};
-    if (site.word.end == site.word.start && is_in_comment(text, (Span){words.previous_end, offset}))
-        return site;
+    Cursor cursor = {.word = words.current,
+                     .typed = text_view(text, (Span){words.current.start, offset}),
+                     .previous = inst ? ir_previous(ir, inst) : 0,
+                     .has_result = words.assigns,
+                     .is_last = !words.next.end || words.next.start > line.end};
+    if (cursor.word.end == cursor.word.start &&
+        is_in_comment(text, (Span){words.previous_end, offset}))
+        return cursor;
 
     bool expects_opcode = words.before == (words.assigns ? 2 : 0);
-    bool starts_line = words.previous_end < line.start && site.word.start >= line.start;
+    bool starts_line = words.previous_end < line.start && cursor.word.start >= line.start;
     if (!expects_opcode && starts_line && !continues(ir, &words)) {
-        site.previous = inst;
-        site.has_result = false;
+        cursor.previous = inst;
+        cursor.has_result = false;
         expects_opcode = true;
     }
     if (expects_opcode) {
-        bool is_id = site.word.end > site.word.start && text_byte(text, site.word.start) == '%';
-        site.kind = !is_id ? SITE_OPCODE : site.has_result ? SITE_NONE : SITE_RESULT;
-        return site;
+        bool is_id =
+            cursor.word.end > cursor.word.start && text_byte(text, cursor.word.start) == '%';
+        cursor.kind = !is_id ? CURSOR_OPCODE : cursor.has_result ? CURSOR_NONE : CURSOR_RESULT;
+        return cursor;
     }
     Span opcode = ir_opcode_span(ir, inst);
     if (opcode.end == opcode.start || offset <= opcode.end)
-        return site;
-    site.kind = SITE_OPERAND;
-    site.inst = inst;
+        return cursor;
+    cursor.kind = CURSOR_OPERAND;
+    cursor.inst = inst;
     uint32_t start = ir_span(ir, inst).start;
-    while (site.operand < ir_inst(ir, inst)->operand_count &&
-           start + ir_operands(ir, inst)[site.operand].offset < site.word.start)
-        site.operand++;
-    return site;
+    while (cursor.operand < ir_inst(ir, inst)->operand_count &&
+           start + ir_operands(ir, inst)[cursor.operand].offset < cursor.word.start)
+        cursor.operand++;
+    return cursor;
 }

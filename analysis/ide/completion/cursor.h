@@ -4,14 +4,14 @@
 #include "analysis/ir/ir.h"
 
 typedef enum {
-    SITE_NONE,   /* in a comment, or where "=" belongs */
-    SITE_RESULT, /* an id that starts an instruction */
-    SITE_OPCODE,
-    SITE_OPERAND,
-} SiteKind;
+    CURSOR_NONE,   /* in a comment, or where "=" belongs */
+    CURSOR_RESULT, /* an id that starts an instruction */
+    CURSOR_OPCODE,
+    CURSOR_OPERAND,
+} CursorKind;
 
-typedef struct Site {
-    SiteKind kind;
+typedef struct Cursor {
+    CursorKind kind;
     Span word;        /* under the cursor; may be empty */
     Str typed;        /* its part before the cursor */
     InstRef inst;     /* whose operand it is */
@@ -19,7 +19,7 @@ typedef struct Site {
     InstRef previous; /* the instruction before the one being written */
     bool has_result;  /* an opcode follows "%x =" */
     bool is_last;     /* no word follows on the line */
-} Site;
+} Cursor;
 
 /* Takes the time to read the instruction. */
-Site site_at(const Ir *ir, uint32_t offset);
+Cursor cursor_at(const Ir *ir, uint32_t offset);

@@ -157,12 +157,12 @@ static const Shape glsl_shapes[] = {
 };
 
 /* An operand, with any wrapping OpExtInst or OpSpecConstantOp taken off. */
-typedef struct Place {
+typedef struct OperandSlot {
     const Ir *ir;
     InstRef inst;
     uint32_t first, index; /* the argument that counts as the first, and how far past it this is */
     const Type *result;
-} Place;
+} OperandSlot;
 
 static char letter_in(const Shape *shapes, size_t count, uint64_t opcode, size_t position) {
     for (size_t i = 0; i < count; i++)
@@ -207,7 +207,7 @@ static Expectation lanes_like(TypeKind kind, const Type *model, bool same_width)
                          .width = known && same_width ? model->format.width : 0};
 }
 
-static Expectation index_into(const Place *place, const Type *base) {
+static Expectation index_into(const OperandSlot *place, const Type *base) {
     const Ir *ir = place->ir;
     const Type *type = type_pointee(ir, base);
     for (uint32_t i = 1; type && i < place->index; i++) {
@@ -218,7 +218,7 @@ static Expectation index_into(const Place *place, const Type *base) {
                          .below = type_is(type, TYPE_STRUCT) ? type->count : 0};
 }
 
-static IdRef parameter_type(const Place *place) {
+static IdRef parameter_type(const OperandSlot *place) {
     const Ir *ir = place->ir;
     InstRef callee = ir_definition(ir, ir_arg_id(ir, place->inst, 0));
     InstRef type = ir_definition(ir, ir_arg_id(ir, callee, 1));
@@ -227,7 +227,7 @@ static IdRef parameter_type(const Place *place) {
     return id_of(type_declared(ir, ir_arg_id(ir, type, place->index)));
 }
 
-static Expectation expect_type(const Place *place, char letter) {
+static Expectation expect_type(const OperandSlot *place, char letter) {
     const Ir *ir = place->ir;
     const Type *result = place->result;
     const Type *first = type_of(ir, ir_arg_id(ir, place->inst, place->first));
@@ -313,11 +313,11 @@ static Expectation expect_type(const Place *place, char letter) {
     }
 }
 
-static Expectation expect(const Place *place, char letter) {
+static Expectation expect(const OperandSlot *place, char letter) {
     static const struct {
         const char *letters;
         uint32_t roles;
-        Reach reach;
+        IdReach reach;
     } kinds[] = {
         {"TtEWGy", BIT(ROLE_TYPE), REACH_DOMINATING},
         {"U", BIT(ROLE_TYPE), REACH_MODULE},
@@ -348,7 +348,7 @@ static Expectation expect(const Place *place, char letter) {
 
 Expectation expectation_for(const Ir *ir, InstRef ref, uint32_t count, const GrammarSlot *slot) {
     const Inst *inst = ir_inst(ir, ref);
-    Place place = {.ir = ir, .inst = ref};
+    OperandSlot place = {.ir = ir, .inst = ref};
     if (!slot)
         return (Expectation){.roles = ~BIT(ROLE_NONE),
                              .reach = inst->function ? REACH_DOMINATING : REACH_MODULE};

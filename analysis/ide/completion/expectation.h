@@ -10,12 +10,12 @@ typedef enum {
     REACH_PREDECESSORS,
     REACH_FUNCTION,
     REACH_MODULE,
-} Reach;
+} IdReach;
 
 /* A zero field admits anything. The type fields test a type itself, or the type of any other id. */
 typedef struct Expectation {
     uint32_t roles; /* bits by Role */
-    Reach reach;
+    IdReach reach;
     IdRef type;
     IdRef pointee, returns, lane;
     uint32_t kinds, lane_kinds; /* bits by TypeKind */

@@ -3,15 +3,15 @@
 #include "analysis/base/map.h"
 #include "analysis/flow/facts.h"
 
-typedef struct Search {
+typedef struct ScopeSearch {
     const Ir *ir;
     bool (*visit)(void *data, InstRef definition);
     void *data;
     bool stopped;
     Map climbed; /* the blocks whose dominators have been visited */
-} Search;
+} ScopeSearch;
 
-static void offer(Search *search, InstRef inst) {
+static void offer(ScopeSearch *search, InstRef inst) {
     const Ir *ir = search->ir;
     if (ir_inst(ir, inst)->opcode == SpvOpTypeForwardPointer)
         inst = ir_definition(ir, ir_arg_id(ir, inst, 0));
@@ -20,7 +20,7 @@ static void offer(Search *search, InstRef inst) {
 }
 
 /* From `last` up to `first`, inclusive. */
-static void offer_upward(Search *search, InstRef last, InstRef first) {
+static void offer_upward(ScopeSearch *search, InstRef last, InstRef first) {
     const Ir *ir = search->ir;
     for (InstRef inst = last; inst && !search->stopped && !ir_is_before(ir, inst, first);
          inst = ir_previous(ir, inst))
@@ -28,7 +28,7 @@ static void offer_upward(Search *search, InstRef last, InstRef first) {
 }
 
 /* Both ways from `center`, within `function` unless that is 0. */
-static void offer_outward(Search *search, InstRef center, InstRef function, InstRef except) {
+static void offer_outward(ScopeSearch *search, InstRef center, InstRef function, InstRef except) {
     const Ir *ir = search->ir;
     InstRef ends[2] = {ir_next(ir, center), ir_previous(ir, center)};
     while ((ends[0] || ends[1]) && !search->stopped)
@@ -49,7 +49,7 @@ static InstRef last_of_block(const Ir *ir, const Block *block) {
 }
 
 /* The whole of `block`, and of each block that dominates it. */
-static void offer_dominators(Search *search, const Cfg *cfg, BlockRef block) {
+static void offer_dominators(ScopeSearch *search, const Cfg *cfg, BlockRef block) {
     for (; block && !search->stopped && !map_get(&search->climbed, block);
          block = dom_parent(cfg->dominators, block)) {
         map_put(&search->climbed, block, 1);
@@ -59,8 +59,8 @@ static void offer_dominators(Search *search, const Cfg *cfg, BlockRef block) {
 }
 
 /* A block that nothing branches to yet is taken to follow all above it. */
-static void offer_blocks(Search *search, const Cfg *cfg, InstRef inst, uint32_t count,
-                         Reach reach) {
+static void offer_blocks(ScopeSearch *search, const Cfg *cfg, InstRef inst, uint32_t count,
+                         IdReach reach) {
     const Ir *ir = search->ir;
     InstRef label = ir_inst(ir, inst)->block;
     BlockRef block = cfg_block(cfg, label), parent = 0;
@@ -80,8 +80,8 @@ static void offer_blocks(Search *search, const Cfg *cfg, InstRef inst, uint32_t 
     }
 }
 
-static void offer_available(Search *search, const Cfg *cfg, InstRef inst, uint32_t count,
-                            Reach reach) {
+static void offer_available(ScopeSearch *search, const Cfg *cfg, InstRef inst, uint32_t count,
+                            IdReach reach) {
     const Ir *ir = search->ir;
     InstRef function = ir_inst(ir, inst)->function;
     if (cfg)
@@ -97,10 +97,10 @@ static void offer_available(Search *search, const Cfg *cfg, InstRef inst, uint32
     }
 }
 
-void scope_visit(Module *module, InstRef inst, uint32_t count, Reach reach,
+void scope_visit(Module *module, InstRef inst, uint32_t count, IdReach reach,
                  bool (*visit)(void *data, InstRef definition), void *data) {
     const Ir *ir = module_ir(module);
-    Search search = {.ir = ir, .visit = visit, .data = data};
+    ScopeSearch search = {.ir = ir, .visit = visit, .data = data};
     InstRef function = ir_inst(ir, inst)->function, label = ir_inst(ir, inst)->block;
     const Cfg *cfg =
         function && label && reach != REACH_MODULE ? facts_cfg(module, function) : NULL;

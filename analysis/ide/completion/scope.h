@@ -5,5 +5,5 @@
 
 /* Visits each until `visit` returns false; one may come more than once. The operand follows
  * `count` operands of `inst`. */
-void scope_visit(Module *module, InstRef inst, uint32_t count, Reach reach,
+void scope_visit(Module *module, InstRef inst, uint32_t count, IdReach reach,
                  bool (*visit)(void *data, InstRef definition), void *data);

@@ -91,25 +91,25 @@ static uint32_t value_of(const Operand *operand, const GrammarSlot *slot) {
 }
 
 /* Returns the active parameter, or UINT32_MAX. */
-static uint32_t fill(Sheet *sheet, const Ir *ir, const Site *site, const GrammarEntry *opcode) {
-    const Inst *inst = ir_inst(ir, site->inst);
-    IdRef first = ir_arg_id(ir, site->inst, 0);
+static uint32_t fill(Sheet *sheet, const Ir *ir, const Cursor *cursor, const GrammarEntry *opcode) {
+    const Inst *inst = ir_inst(ir, cursor->inst);
+    IdRef first = ir_arg_id(ir, cursor->inst, 0);
     InstRef callee = inst->opcode == SpvOpFunctionCall ? calls_function_named(ir, first) : 0;
     Pattern pattern;
     pattern_start(&pattern, opcode);
     pattern.import = ir_import(ir, first);
     uint32_t active = UINT32_MAX;
-    for (uint32_t i = site->has_result; pattern.count; i++) {
+    for (uint32_t i = cursor->has_result; pattern.count; i++) {
         const GrammarSlot *slot = pattern.pending[pattern.count - 1];
         if (callee && slot->quantifier == '*') {
             add_callee_parameters(sheet, ir, callee);
-            return site->operand - site->has_result;
+            return cursor->operand - cursor->has_result;
         }
         uint32_t parameter = parameter_for(sheet, slot);
-        if (i == site->operand)
+        if (i == cursor->operand)
             active = parameter;
         if (i < inst->operand_count)
-            pattern_advance(&pattern, value_of(ir_operands(ir, site->inst) + i, slot));
+            pattern_advance(&pattern, value_of(ir_operands(ir, cursor->inst) + i, slot));
         else
             pattern.count--;
     }
@@ -117,15 +117,15 @@ static uint32_t fill(Sheet *sheet, const Ir *ir, const Site *site, const Grammar
 }
 
 Signature signature_at(Arena *arena, const Ir *ir, uint32_t offset) {
-    Site site = site_at(ir, offset);
-    const Inst *inst = ir_inst(ir, site.inst);
+    Cursor cursor = cursor_at(ir, offset);
+    const Inst *inst = ir_inst(ir, cursor.inst);
     SpecItem item = {.entry = grammar_opcode(inst->opcode)};
-    if (site.kind != SITE_OPERAND || !item.entry)
+    if (cursor.kind != CURSOR_OPERAND || !item.entry)
         return (Signature){0};
     Sheet sheet = {0};
     builder_text(&sheet.label, item.entry->name);
-    uint32_t active = fill(&sheet, ir, &site, item.entry);
-    const Operand *name = ir_arg(ir, site.inst, 1);
+    uint32_t active = fill(&sheet, ir, &cursor, item.entry);
+    const Operand *name = ir_arg(ir, cursor.inst, 1);
     const GrammarEntry *extended =
         inst->set && name->form == FORM_NAME
             ? grammar_by_value(&grammar.sets[inst->set].instructions, name->value)

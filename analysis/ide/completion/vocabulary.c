@@ -44,20 +44,21 @@ static Fit fit_of_opcode(const GrammarEntry *entry, const Inst *previous) {
     return entry->version == GRAMMAR_NO_VERSION ? FIT_RARE : FIT_NEVER;
 }
 
-static Fit fit_at(const Ir *ir, const Site *site, const Map *enabled, const GrammarEntry *entry) {
-    Fit fit = fit_of_opcode(entry, ir_inst(ir, site->previous));
-    if (fit == FIT_NEVER || (site->has_result && !grammar_has_result(entry)))
+static Fit fit_at(const Ir *ir, const Cursor *cursor, const Map *enabled,
+                  const GrammarEntry *entry) {
+    Fit fit = fit_of_opcode(entry, ir_inst(ir, cursor->previous));
+    if (fit == FIT_NEVER || (cursor->has_result && !grammar_has_result(entry)))
         return FIT_NEVER;
     bool is_rare = entry->is_alias || !is_enabled(enabled, entry) ||
-                   site->has_result != grammar_has_result(entry);
+                   cursor->has_result != grammar_has_result(entry);
     return is_rare ? FIT_RARE : fit;
 }
 
-void vocabulary_opcodes(const Ir *ir, const Site *site, VocabularyVisit *visit, void *data) {
-    enum { MOST_LOOKED_BACK = 256 };
+void vocabulary_opcodes(const Ir *ir, const Cursor *cursor, VocabularyVisit *visit, void *data) {
+    enum { MAX_LOOKED_BACK = 256 };
     ARRAY(const GrammarEntry *) order = {0};
-    InstRef above = site->previous;
-    for (unsigned i = 0; above && i < MOST_LOOKED_BACK; i++, above = ir_previous(ir, above))
+    InstRef above = cursor->previous;
+    for (unsigned i = 0; above && i < MAX_LOOKED_BACK; i++, above = ir_previous(ir, above))
         if (!(ir_inst(ir, above)->flags & (INST_DEBUG | INST_OPAQUE)) &&
             ir_inst(ir, above)->block != above)
             array_push(&order, grammar_opcode(ir_inst(ir, above)->opcode));
@@ -68,7 +69,7 @@ void vocabulary_opcodes(const Ir *ir, const Site *site, VocabularyVisit *visit, 
     Map enabled = capability_all_enabled(ir), seen = {0};
     ARRAY_EACH (entry, order) {
         Fit fit =
-            map_get(&seen, (uintptr_t)*entry) ? FIT_NEVER : fit_at(ir, site, &enabled, *entry);
+            map_get(&seen, (uintptr_t)*entry) ? FIT_NEVER : fit_at(ir, cursor, &enabled, *entry);
         if (fit == FIT_NEVER)
             continue;
         map_put(&seen, (uintptr_t)*entry, true);
@@ -107,9 +108,9 @@ static bool suits(const Ir *ir, InstRef inst, const GrammarEntry *entry, bool is
     }
 }
 
-static void visit_enumerants(const Ir *ir, const Site *site, const GrammarSlot *slot,
+static void visit_enumerants(const Ir *ir, const Cursor *cursor, const GrammarSlot *slot,
                              VocabularyVisit *visit, void *data) {
-    const GrammarEntry *opcode = grammar_opcode(ir_inst(ir, site->inst)->opcode);
+    const GrammarEntry *opcode = grammar_opcode(ir_inst(ir, cursor->inst)->opcode);
     bool is_parameter = true;
     for (uint32_t i = 0; i < opcode->slot_count; i++)
         is_parameter = is_parameter && opcode->slots[i].kind != slot->kind;
@@ -117,19 +118,19 @@ static void visit_enumerants(const Ir *ir, const Site *site, const GrammarSlot *
     bool needs_none = opcode->value == SpvOpCapability;
     Map enabled = capability_all_enabled(ir);
     ARRAY_EACH (entry, grammar.kinds[slot->kind].enumerants)
-        if (suits(ir, site->inst, entry, is_parameter))
-            visit(data, (SpecItem){entry, ir_inst(ir, site->inst)->set, slot->kind},
+        if (suits(ir, cursor->inst, entry, is_parameter))
+            visit(data, (SpecItem){entry, ir_inst(ir, cursor->inst)->set, slot->kind},
                   !entry->is_alias && (needs_none || is_enabled(&enabled, entry)) ? FIT_USUAL
                                                                                   : FIT_RARE);
     map_free(&enabled);
 }
 
-void vocabulary_operands(const Ir *ir, const Site *site, const GrammarSlot *slot,
+void vocabulary_operands(const Ir *ir, const Cursor *cursor, const GrammarSlot *slot,
                          VocabularyVisit *visit, void *data) {
     KindCategory category = grammar.kinds[slot->kind].category;
-    SetRef set = ir_import(ir, ir_arg_id(ir, site->inst, 0)).set;
+    SetRef set = ir_import(ir, ir_arg_id(ir, cursor->inst, 0)).set;
     if (category == KIND_ENUM || category == KIND_MASK) {
-        visit_enumerants(ir, site, slot, visit, data);
+        visit_enumerants(ir, cursor, slot, visit, data);
     } else if (category == KIND_EXTENDED_OPCODE && set) {
         ARRAY_EACH (entry, grammar.sets[set].instructions)
             visit(data, (SpecItem){.entry = entry, .set = set}, FIT_USUAL);

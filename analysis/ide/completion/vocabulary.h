@@ -11,8 +11,8 @@ typedef enum {
 
 typedef void VocabularyVisit(void *data, SpecItem item, Fit fit);
 
-/* Those that are in use above the site come first, the nearest first. */
-void vocabulary_opcodes(const Ir *ir, const Site *site, VocabularyVisit *visit, void *data);
+/* Those that are in use above the cursor come first, the nearest first. */
+void vocabulary_opcodes(const Ir *ir, const Cursor *cursor, VocabularyVisit *visit, void *data);
 /* For an operand that takes names; does nothing for any other. */
-void vocabulary_operands(const Ir *ir, const Site *site, const GrammarSlot *slot,
+void vocabulary_operands(const Ir *ir, const Cursor *cursor, const GrammarSlot *slot,
                          VocabularyVisit *visit, void *data);

@@ -8,7 +8,7 @@
 #include "analysis/ir/annotation.h"
 #include "analysis/rewrite/fresh.h"
 
-enum { MOST_NESTING = 4 };
+enum { MAX_NESTING = 4 };
 
 typedef struct Namer {
     Module *module;
@@ -69,7 +69,7 @@ static IdRef write_type_level(Builder *out, const Namer *namer, IdRef id) {
 }
 
 static void write_type(Builder *out, const Namer *namer, IdRef id) {
-    for (unsigned level = 0; id && level < MOST_NESTING; level++) {
+    for (unsigned level = 0; id && level < MAX_NESTING; level++) {
         builder_text(out, level ? "_" : "");
         id = write_type_level(out, namer, id);
     }

@@ -6,7 +6,7 @@
 #include "analysis/ide/markup.h"
 #include "analysis/syntax/lexer.h"
 
-enum { MOST_NAME = 60, MOST_LOOKED_BACK = 16, BATCH_BYTES = 32 << 10 };
+enum { MAX_NAME = 60, MAX_LOOKED_BACK = 16, BATCH_BYTES = 32 << 10 };
 
 /* A comment can only go where a line ends outside every string. */
 typedef struct LineEnd {
@@ -89,7 +89,7 @@ static void start_note_on(Explainer *explainer, InstRef inst, bool shares_line) 
     const Ir *ir = explainer->reader.ir;
     start_note(explainer);
     if (shares_line && ir_inst(ir, inst)->result) {
-        markup_line(&explainer->notes, ir_id_name(ir, ir_inst(ir, inst)->result), MOST_NAME);
+        markup_line(&explainer->notes, ir_id_name(ir, ir_inst(ir, inst)->result), MAX_NAME);
         builder_char(&explainer->notes, ' ');
     }
 }
@@ -98,7 +98,7 @@ static void start_note_on(Explainer *explainer, InstRef inst, bool shares_line) 
 static bool is_worth_a_note(const Explainer *explainer, const Hint *hint) {
     const Ir *ir = explainer->reader.ir;
     const Operand *operand = hint->operand;
-    for (ptrdiff_t back = 1; back <= hint - explainer->hints.items && back <= MOST_LOOKED_BACK;
+    for (ptrdiff_t back = 1; back <= hint - explainer->hints.items && back <= MAX_LOOKED_BACK;
          back++)
         if (hint[-back].operand->value == operand->value &&
             str_equal(hint[-back].label, hint->label))
@@ -130,7 +130,7 @@ static void add_hints(Explainer *explainer, InstRef inst, bool shares_line) {
         else
             start_note(explainer);
         last = hint->operand;
-        markup_line(notes, text_view(ir->text, ir_operand_span(ir, last)), MOST_NAME);
+        markup_line(notes, text_view(ir->text, ir_operand_span(ir, last)), MAX_NAME);
         builder_text(notes, ": ");
         builder_add(notes, hint->label);
     }

@@ -3,7 +3,7 @@
 #include "analysis/ide/hints/path.h"
 #include "analysis/ide/markup.h"
 
-enum { MOST_OPERANDS = 12, MOST_SCALARS = 4, MOST_WORD = 48 };
+enum { MAX_OPERANDS = 12, MAX_SCALARS = 4, MAX_WORD = 48 };
 
 typedef struct Operator {
     const char *symbol;
@@ -81,12 +81,12 @@ static void write_operand(Builder *out, Reader *reader, const SimplifiedOperand 
     const Value *value = operand->constant;
     if (operand->id && grammar_is_constant(ir_inst(ir, ir_definition(ir, operand->id))->opcode)) {
         value = reader_value(reader, operand->id);
-        value = value_is_exact(value) && value->type->scalars <= MOST_SCALARS ? value : NULL;
+        value = value_is_exact(value) && value->type->scalars <= MAX_SCALARS ? value : NULL;
     }
     if (value)
-        value_write(out, value, MOST_SCALARS);
+        value_write(out, value, MAX_SCALARS);
     else
-        markup_line(out, operand->id ? ir_id_name(ir, operand->id) : operand->word, MOST_WORD);
+        markup_line(out, operand->id ? ir_id_name(ir, operand->id) : operand->word, MAX_WORD);
 }
 
 static bool write_selection(Builder *out, Reader *reader, const Simplified *form) {
@@ -115,11 +115,11 @@ static void write_call(Builder *out, Reader *reader, const Simplified *form) {
     else if (form->opcode != SpvOpCompositeConstruct)
         builder_text(out, grammar_opcode(form->opcode)->name + strlen("Op"));
     builder_char(out, '(');
-    for (uint32_t i = first; i < form->count && i < MOST_OPERANDS; i++) {
+    for (uint32_t i = first; i < form->count && i < MAX_OPERANDS; i++) {
         builder_text(out, i > first ? ", " : "");
         write_operand(out, reader, &form->operands[i]);
     }
-    builder_text(out, form->count > MOST_OPERANDS ? ", …)" : ")");
+    builder_text(out, form->count > MAX_OPERANDS ? ", …)" : ")");
 }
 
 void formula_write(Builder *out, Reader *reader, const Simplified *form) {

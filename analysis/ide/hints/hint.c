@@ -7,7 +7,7 @@
 #include "analysis/ide/markup.h"
 #include "analysis/ir/annotation.h"
 
-enum { MOST_SCALARS = 16, MOST_OPERAND_SCALARS = 4, MOST_OPERAND = 48, MOST_SENTENCE = 120 };
+enum { MAX_SCALARS = 16, MAX_OPERAND_SCALARS = 4, MAX_OPERAND = 48, MAX_SENTENCE = 120 };
 
 /* The hints of one instruction. Each label is drafted in the reader, and then kept. */
 typedef struct Hinting {
@@ -52,7 +52,7 @@ static Hint value_hint(const Hinting *hinting, const Value *value) {
     if (!hinting->options->fold || !value || says_its_value(hinting->ir, hinting->inst, value))
         return (Hint){0};
     describe_mark(hinting->label, value->assumes);
-    value_write(hinting->label, value, MOST_SCALARS);
+    value_write(hinting->label, value, MAX_SCALARS);
     return keep_result(hinting, value->assumes);
 }
 
@@ -60,7 +60,7 @@ static Hint undefined_hint(const Hinting *hinting, const Undefined *undefined) {
     if (!hinting->options->fold)
         return (Hint){0};
     builder_text(hinting->label, "undefined: ");
-    markup_line(hinting->label, str_of(undefined->reason), MOST_SENTENCE);
+    markup_line(hinting->label, str_of(undefined->reason), MAX_SENTENCE);
     return keep_result(hinting, undefined->assumes);
 }
 
@@ -73,7 +73,7 @@ static Hint induction_hint(const Hinting *hinting) {
         return (Hint){0};
     if (evolution.assumes & ASSUMES_APPROXIMATE)
         describe_mark(hinting->label, evolution.assumes);
-    markup_line(hinting->label, evolution.values, MOST_SENTENCE);
+    markup_line(hinting->label, evolution.values, MAX_SENTENCE);
     return keep_result(hinting, evolution.assumes);
 }
 
@@ -120,19 +120,19 @@ static Hint result_hint(const Hinting *hinting) {
 
 static void write_constant(const Hinting *hinting, IdRef id) {
     const Value *value = reader_value(hinting->reader, id);
-    if (!value || !value->complete || value->type->scalars > MOST_OPERAND_SCALARS)
+    if (!value || !value->complete || value->type->scalars > MAX_OPERAND_SCALARS)
         return;
     if (value->assumes & ASSUMES_APPROXIMATE)
         describe_mark(hinting->label, value->assumes);
-    value_write(hinting->label, value, MOST_OPERAND_SCALARS);
+    value_write(hinting->label, value, MAX_OPERAND_SCALARS);
     describe_basis(hinting->label, value->assumes);
 }
 
 static void write_short_string(const Hinting *hinting, InstRef string) {
     Span span = ir_span(hinting->ir, string);
     span.start += ir_arg(hinting->ir, string, 0)->offset;
-    if (span.end - span.start <= MOST_OPERAND)
-        markup_line(hinting->label, text_view(hinting->ir->text, span), MOST_OPERAND);
+    if (span.end - span.start <= MAX_OPERAND)
+        markup_line(hinting->label, text_view(hinting->ir->text, span), MAX_OPERAND);
 }
 
 static void write_name(const Hinting *hinting, IdRef id, bool is_result) {
@@ -145,13 +145,13 @@ static void write_name(const Hinting *hinting, IdRef id, bool is_result) {
     /* A pointer's type is long, and the instructions that make or use one say the same. */
     if (name.length || !type || is_result || type->kind == TYPE_POINTER ||
         type->kind == TYPE_FUNCTION || type->kind == TYPE_STRUCT) {
-        markup_line(hinting->label, name, MOST_OPERAND);
+        markup_line(hinting->label, name, MAX_OPERAND);
         return;
     }
     Builder text = {0};
     type_write(&text, ir, id);
     if (!str_equal(builder_view(&text), ir_id_name(ir, id)))
-        markup_line(hinting->label, builder_view(&text), MOST_OPERAND);
+        markup_line(hinting->label, builder_view(&text), MAX_OPERAND);
     builder_free(&text);
 }
 
@@ -200,7 +200,7 @@ static void write_member_name(const Hinting *hinting, const Operand *index) {
         ir_arg_literal(hinting->ir, hinting->inst, 2) != SpvDecorationBuiltIn)
         markup_line(hinting->label,
                     layout_members(&hinting->reader->layouts, type)[index->value].name,
-                    MOST_OPERAND);
+                    MAX_OPERAND);
 }
 
 /* Debug instructions spell their lines, columns and flags as unsigned constants, which mean nothing

@@ -5,7 +5,7 @@
 #include "analysis/ide/markup.h"
 #include "analysis/ir/calls.h"
 
-enum { MOST_NAMED_PREDECESSORS = 3, MOST_NAME = 40, MOST_TITLE = 120 };
+enum { MAX_NAMED_PREDECESSORS = 3, MAX_NAME = 40, MAX_TITLE = 120 };
 
 /* Compilers repeat these freely, since they only pick out or pair up what is there. */
 static bool is_plumbing(uint32_t opcode) {
@@ -89,7 +89,7 @@ void lenses_all(Reader *reader, const LensOptions *options, Lenses *out) {
 
 static void write_id(Reader *reader, InstRef inst) {
     markup_line(&reader->draft, ir_id_name(reader->ir, ir_inst(reader->ir, inst)->result),
-                MOST_NAME);
+                MAX_NAME);
 }
 
 void lens_write_size(Builder *out, Module *module, InstRef function) {
@@ -103,7 +103,7 @@ void lens_write_size(Builder *out, Module *module, InstRef function) {
 static void resolve_size(Reader *reader, InstRef function, U32Array *targets) {
     const Cfg *cfg = facts_cfg(reader->module, function);
     lens_write_size(&reader->draft, reader->module, function);
-    for (BlockRef block = 1; block <= cfg->block_count && block <= LENS_MAX_TARGETS; block++)
+    for (uint32_t block = 1; block <= cfg->block_count && block <= LENS_MAX_TARGETS; block++)
         array_push(targets, cfg->blocks[block].label);
 }
 
@@ -129,7 +129,7 @@ void lens_write_loop(Builder *out, Reader *reader, InstRef function, LoopRef loo
     TripCount trips = trip_count(&reader->arena, reader->module, function, loop);
     if (trips.assumes & ASSUMES_APPROXIMATE)
         describe_mark(out, trips.assumes);
-    markup_line(out, trips.summary, MOST_TITLE);
+    markup_line(out, trips.summary, MAX_TITLE);
 }
 
 static void resolve_loop(Reader *reader, const Cfg *cfg, BlockRef header, U32Array *targets) {
@@ -149,7 +149,7 @@ static void resolve_loop(Reader *reader, const Cfg *cfg, BlockRef header, U32Arr
 static void resolve_predecessors(Reader *reader, const Cfg *cfg, BlockRef block,
                                  U32Array *targets) {
     BlockList predecessors = cfg->blocks[block].predecessors;
-    bool names_them = predecessors.count <= MOST_NAMED_PREDECESSORS;
+    bool names_them = predecessors.count <= MAX_NAMED_PREDECESSORS;
     if (!names_them)
         describe_count(&reader->draft, predecessors.count, "predecessor");
     ARRAY_EACH (predecessor, predecessors) {
@@ -197,9 +197,9 @@ static LensAction resolve_source_line(Reader *reader, InstRef inst) {
     size_t folder = source.file.length;
     while (folder && source.file.data[folder - 1] != '/' && source.file.data[folder - 1] != '\\')
         folder--;
-    markup_line(&reader->draft, str_slice(source.file, folder, source.file.length), MOST_NAME);
+    markup_line(&reader->draft, str_slice(source.file, folder, source.file.length), MAX_NAME);
     builder_format(&reader->draft, ":%u%s", line.number, source.text.length ? "  " : "");
-    markup_line(&reader->draft, source.text, MOST_TITLE);
+    markup_line(&reader->draft, source.text, MAX_TITLE);
     Span target = source.span.end ? source.span : ir_span(reader->ir, inst);
     return (LensAction){reader_keep(reader), arena_copy(&reader->arena, &target, 1, sizeof target),
                         1};

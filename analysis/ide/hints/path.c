@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_LINKS = 8, MOST_SINCE_LOAD = 24, MOST_NAME = 48, MOST_LENGTH = 120, SWIZZLE_LANES = 4 };
+enum { MAX_LINKS = 8, MAX_SINCE_LOAD = 24, MAX_NAME = 48, MAX_LENGTH = 120, SWIZZLE_LANES = 4 };
 
 #define NO_COMPONENT UINT32_MAX
 
@@ -43,7 +43,7 @@ static IdRef fresh_source(const Walk *walk, IdRef id) {
     InstRef load = ir_sound_definition(ir, id), at = walk->place;
     if (!at || ir_inst(ir, load)->opcode != SpvOpLoad)
         return 0;
-    for (unsigned steps = 0; steps < MOST_SINCE_LOAD; steps++) {
+    for (unsigned steps = 0; steps < MAX_SINCE_LOAD; steps++) {
         at = ir_previous(ir, at);
         if (at == load)
             return ir_arg_id(ir, load, 0);
@@ -94,15 +94,14 @@ static void step_offset(Walk *walk, Index index) {
 static bool step(Walk *walk, Index index) {
     Builder *out = walk->out;
     const Type *type = walk->type, *inner = type ? type_member(type, (uint64_t)index.number) : NULL;
-    if (!inner || (type->kind == TYPE_STRUCT && index.id) ||
-        out->length - walk->start > MOST_LENGTH)
+    if (!inner || (type->kind == TYPE_STRUCT && index.id) || out->length - walk->start > MAX_LENGTH)
         return false;
     if (type->kind == TYPE_STRUCT) {
         walk->member = &layout_members(&walk->reader->layouts, type)[index.number];
         builder_text(out, out->length > walk->start ? "." : "");
         walk->has_name |= walk->member->name.length > 0;
         if (walk->member->name.length)
-            markup_line(out, walk->member->name, MOST_NAME);
+            markup_line(out, walk->member->name, MAX_NAME);
         else
             builder_format(out, "_%" PRId64, index.number);
     } else if (type->kind == TYPE_VECTOR && type->count <= SWIZZLE_LANES && !index.id) {
@@ -188,9 +187,9 @@ static bool is_chain(const Ir *ir, InstRef inst) {
 
 static bool walk_chain(Walk *walk, InstRef last) {
     const Ir *ir = walk->reader->ir;
-    InstRef links[MOST_LINKS] = {last};
+    InstRef links[MAX_LINKS] = {last};
     uint32_t count = 1;
-    while (count < MOST_LINKS && grammar_is_access_chain(ir_inst(ir, links[count - 1])->opcode)) {
+    while (count < MAX_LINKS && grammar_is_access_chain(ir_inst(ir, links[count - 1])->opcode)) {
         InstRef base = ir_sound_definition(ir, ir_arg_id(ir, links[count - 1], 0));
         if (!is_chain(ir, base))
             break;

@@ -3,7 +3,7 @@
 #include "analysis/ide/hover/page.h"
 #include "analysis/ir/annotation.h"
 
-enum { DIMENSIONS = 3, FIRST_INTERFACE = 3, MOST_VARIABLES = 32 };
+enum { DIMENSIONS = 3, FIRST_INTERFACE = 3, MAX_VARIABLES = 32 };
 
 void hover_write_binding(Builder *out, const Ir *ir, IdRef variable) {
     static const struct {
@@ -146,7 +146,7 @@ static bool is_resource(uint32_t storage) {
 static void write_variables(Page *page, const U32Array *variables) {
     const Ir *ir = page->ir;
     Builder *draft = &page->reader->draft;
-    for (uint32_t i = 0; i < variables->count && i < MOST_VARIABLES; i++) {
+    for (uint32_t i = 0; i < variables->count && i < MAX_VARIABLES; i++) {
         IdRef id = variables->items[i];
         const Type *pointer = type_of(ir, id);
         page_item(page, grammar_enumerant_name("StorageClass", pointer->storage));
@@ -161,9 +161,9 @@ static void write_variables(Page *page, const U32Array *variables) {
         markup_text(&page->markup, draft->length ? STR(": ") : STR(""));
         page_draft_text(page);
     }
-    if (variables->count > MOST_VARIABLES) {
+    if (variables->count > MAX_VARIABLES) {
         markup_item(&page->markup);
-        markup_format(&page->markup, "and %u more", variables->count - MOST_VARIABLES);
+        markup_format(&page->markup, "and %u more", variables->count - MAX_VARIABLES);
     }
 }
 

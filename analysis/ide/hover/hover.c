@@ -4,7 +4,7 @@
 #include "analysis/ide/hover/page.h"
 #include "analysis/ide/spec.h"
 
-enum { MOST_SOURCE = 200 };
+enum { MAX_SOURCE = 200 };
 
 static void write_source_line(Page *page, InstRef inst) {
     Reader *reader = page->reader;
@@ -14,7 +14,7 @@ static void write_source_line(Page *page, InstRef inst) {
     SourceText source = source_line_text(&reader->arena, &reader->sources, line);
     markup_paragraph(&page->markup);
     markup_text(&page->markup, STR("From "));
-    markup_line(&reader->draft, source.file, MOST_SOURCE);
+    markup_line(&reader->draft, source.file, MAX_SOURCE);
     builder_format(&reader->draft, ":%u", line.number);
     page_draft_code(page);
     if (source.text.length) {

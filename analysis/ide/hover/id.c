@@ -10,18 +10,18 @@
 
 #include <inttypes.h>
 
-enum { MOST_SCALARS = 64, MOST_NAME = 80, NIBBLE = 4 };
+enum { MAX_SCALARS = 64, MAX_NAME = 80, NIBBLE = 4 };
 
 static void write_heading(Page *page, IdRef id, Fact fact) {
     Builder *draft = &page->reader->draft;
     InstRef inst = ir_definition(page->ir, id);
-    markup_line(draft, ir_id_name(page->ir, id), MOST_NAME);
+    markup_line(draft, ir_id_name(page->ir, id), MAX_NAME);
     size_t bare = draft->length;
     builder_text(draft, ": ");
     if (fact.value) {
-        describe_type(draft, page->ir, ir_inst(page->ir, inst)->type, MOST_NAME);
+        describe_type(draft, page->ir, ir_inst(page->ir, inst)->type, MAX_NAME);
         builder_char(draft, ' ');
-        describe_value(draft, fact.value, MOST_SCALARS);
+        describe_value(draft, fact.value, MAX_SCALARS);
     } else {
         describe_id(draft, page->reader->module, id);
     }

@@ -7,7 +7,7 @@
 #include "analysis/ir/calls.h"
 
 /* Graphviz refuses long strings. */
-enum { MOST_ID = 256, MOST_NAME = 80 };
+enum { MAX_ID = 256, MAX_NAME = 80 };
 
 static const struct {
     const char *name, *attributes;
@@ -113,7 +113,7 @@ Diagram diagram_build(Arena *arena, Module *module, DiagramKind kind, InstRef fu
 
 Str diagram_node_id(Arena *arena, const Ir *ir, InstRef node) {
     IdRef id = ir_inst(ir, node)->result;
-    if (ir_definition(ir, id) == node && ir_id_name(ir, id).length <= MOST_ID)
+    if (ir_definition(ir, id) == node && ir_id_name(ir, id).length <= MAX_ID)
         return ir_id_name(ir, id);
     return str_format(arena, "#%u", ir_index(ir, node));
 }
@@ -124,10 +124,10 @@ Str diagram_node_label(Arena *arena, const Ir *ir, InstRef node) {
         return STR("(no id)");
     Str spelled = ir_id_name(ir, id), name = annotation_name(arena, ir, id, ANNOTATION_NO_MEMBER);
     Builder label = {0};
-    markup_line(&label, spelled, MOST_ID);
+    markup_line(&label, spelled, MAX_ID);
     if (name.length && !str_equal(name, str_slice(spelled, 1, spelled.length))) {
         builder_char(&label, ' ');
-        markup_line(&label, name, MOST_NAME);
+        markup_line(&label, name, MAX_NAME);
     }
     return builder_finish(&label, arena);
 }

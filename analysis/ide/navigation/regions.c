@@ -4,7 +4,7 @@
 #include "analysis/ide/navigation/outline.h"
 
 /* Clients parse a selection's parents recursively. */
-enum { MOST_AROUND = 64 };
+enum { MAX_AROUND = 64 };
 
 typedef ARRAY(Region) RegionArray;
 
@@ -184,10 +184,10 @@ static void narrow(RegionArray *around, Span span, uint32_t offset) {
     if (span.start <= offset && offset <= span.end && span.start >= outer.start &&
         span.end <= outer.end && span.end - span.start < outer.end - outer.start &&
         span.end > span.start) {
-        if (around->count == MOST_AROUND) {
+        if (around->count == MAX_AROUND) {
             /* Drops an outer construct, and keeps the text and the function. */
             around->count--;
-            memmove(around->items + 2, around->items + 3, (MOST_AROUND - 3) * sizeof(Region));
+            memmove(around->items + 2, around->items + 3, (MAX_AROUND - 3) * sizeof(Region));
         }
         array_push(around, (Region){.span = span});
     }

@@ -3,21 +3,21 @@
 #include "analysis/ide/comments.h"
 #include "analysis/ide/navigation/navigation.h"
 
-typedef struct Walk {
+typedef struct TokenWalk {
     const Ir *ir;
     Span span;
     void (*visit)(void *data, Token token);
     void *data;
     uint32_t done; /* the end of the last word */
-} Walk;
+} TokenWalk;
 
-static void emit(const Walk *walk, Token token) {
+static void emit(const TokenWalk *walk, Token token) {
     if (token.kind != ROLE_NONE && token.span.end > token.span.start &&
         token.span.end > walk->span.start && token.span.start < walk->span.end)
         walk->visit(walk->data, token);
 }
 
-static void emit_comments(const Walk *walk, uint32_t end) {
+static void emit_comments(const TokenWalk *walk, uint32_t end) {
     const Text *text = walk->ir->text;
     for (Span comment = comments_next(text, (Span){walk->done, end});
          comment.end > comment.start && comment.start < walk->span.end;
@@ -25,7 +25,7 @@ static void emit_comments(const Walk *walk, uint32_t end) {
         emit(walk, (Token){.span = comment, .kind = TOKEN_COMMENT});
 }
 
-static void emit_word(Walk *walk, Token token) {
+static void emit_word(TokenWalk *walk, Token token) {
     if (token.span.start < walk->done)
         return;
     if (token.span.start > walk->done + 1)
@@ -56,7 +56,7 @@ static Token token_of(const Ir *ir, const Operand *operand) {
                    .is_global = !ir_inst(ir, definition)->function};
 }
 
-static void emit_inst(Walk *walk, InstRef ref) {
+static void emit_inst(TokenWalk *walk, InstRef ref) {
     const Ir *ir = walk->ir;
     const Inst *inst = ir_inst(ir, ref);
     Token opcode = {.span = ir_opcode_span(ir, ref),
@@ -71,7 +71,7 @@ static void emit_inst(Walk *walk, InstRef ref) {
 }
 
 void tokens_visit(const Ir *ir, Span span, void (*visit)(void *data, Token token), void *data) {
-    Walk walk = {.ir = ir, .span = span, .visit = visit, .data = data};
+    TokenWalk walk = {.ir = ir, .span = span, .visit = visit, .data = data};
     InstRef inst = ir_at_offset(ir, span.start);
     if (inst)
         walk.done = ir_span(ir, inst).start;

@@ -4,16 +4,16 @@
 #include "analysis/flow/scev/evolution.h"
 #include "analysis/flow/scev/order.h"
 
-enum { MOST_CONDITIONS = 16 };
+enum { MAX_CONDITIONS = 16 };
 
 /* The loop goes on only while `counter` stands in `relation` to `bound`. */
-typedef struct Test {
+typedef struct CounterTest {
     BlockRef block;
     IdRef counter, bound;
     OrderTest relation;
     Step step;
     bool rises;
-} Test;
+} CounterTest;
 
 /* The loop goes on only if `id` has this value. */
 typedef struct Condition {
@@ -21,7 +21,7 @@ typedef struct Condition {
     bool value;
 } Condition;
 
-static bool match_counter(Module *module, const Region *region, Test *test) {
+static bool match_counter(Module *module, const PeelRegion *region, CounterTest *test) {
     const Ir *ir = region->ir;
     test->step = evolution_step(module, ir_definition(ir, test->counter), region->loop);
     Order orders = test->relation.order & ~ORDER_EQUAL;
@@ -33,8 +33,8 @@ static bool match_counter(Module *module, const Region *region, Test *test) {
                            : orders & (test->rises ? ORDER_LESS : ORDER_GREATER);
 }
 
-static bool match_comparison(Module *module, const Region *region, Condition condition,
-                             Test *test) {
+static bool match_comparison(Module *module, const PeelRegion *region, Condition condition,
+                             CounterTest *test) {
     const Ir *ir = region->ir;
     InstRef inst = ir_sound_definition(ir, condition.id);
     OrderTest written = order_test_of(ir_inst(ir, inst)->opcode);
@@ -53,7 +53,7 @@ static bool match_comparison(Module *module, const Region *region, Condition con
 
 /* Whether argument `index` of a phi is the left operand of a short-circuit "&&" or "||", which
  * decides the phi unless it has `value`. */
-static bool is_short_circuit(const Region *region, InstRef phi, uint32_t index, bool value) {
+static bool is_short_circuit(const PeelRegion *region, InstRef phi, uint32_t index, bool value) {
     const Ir *ir = region->ir;
     BlockRef parent = cfg_block_named(region->cfg, ir, ir_arg_id(ir, phi, index + 1));
     InstRef branch = region->cfg->blocks[parent].terminator;
@@ -62,16 +62,17 @@ static bool is_short_circuit(const Region *region, InstRef phi, uint32_t index, 
            ir_arg_id(ir, branch, value ? 2 : 1) == ir_inst(ir, ir_inst(ir, phi)->block)->result;
 }
 
-static bool match_condition(Module *module, const Region *region, Condition first, Test *test) {
+static bool match_condition(Module *module, const PeelRegion *region, Condition first,
+                            CounterTest *test) {
     const Ir *ir = region->ir;
-    Condition conditions[MOST_CONDITIONS] = {first};
+    Condition conditions[MAX_CONDITIONS] = {first};
     for (uint32_t at = 0, count = 1; at < count; at++) {
         if (match_comparison(module, region, conditions[at], test))
             return true;
         bool value = conditions[at].value;
         InstRef inst = ir_sound_definition(ir, conditions[at].id);
         uint32_t opcode = ir_inst(ir, inst)->opcode;
-        for (uint32_t i = 0; i < ir_arg_count(ir, inst) && count < MOST_CONDITIONS; i++) {
+        for (uint32_t i = 0; i < ir_arg_count(ir, inst) && count < MAX_CONDITIONS; i++) {
             if (opcode == SpvOpLogicalNot || opcode == (value ? SpvOpLogicalAnd : SpvOpLogicalOr) ||
                 (opcode == SpvOpPhi && is_short_circuit(region, inst, i, value)))
                 conditions[count++] =
@@ -83,11 +84,11 @@ static bool match_condition(Module *module, const Region *region, Condition firs
 
 /* The first that runs in every round. Without one there is no counter, and the block is that of
  * the first exit which is tested in every round, if any. */
-static Test find_test(Module *module, const Region *region) {
+static CounterTest find_test(Module *module, const PeelRegion *region) {
     const Ir *ir = region->ir;
     const Cfg *cfg = region->cfg;
     BlockList latches = loop_latches(cfg, region->loop);
-    Test uncounted = {0};
+    CounterTest uncounted = {0};
     for (BlockRef at = region->header; at <= cfg->loops[region->loop].last; at++) {
         InstRef branch = cfg->blocks[at].terminator;
         IdRef condition = ir_arg_id(ir, branch, 0);
@@ -100,7 +101,7 @@ static Test find_test(Module *module, const Region *region) {
                       !grammar_is_constant(ir_inst(ir, ir_definition(ir, condition))->opcode);
         for (uint32_t i = 0; counts && i < latches.count; i++)
             counts = dom_dominates(cfg->dominators, at, latches.items[i]);
-        Test test = {.block = at};
+        CounterTest test = {.block = at};
         if (counts && match_condition(module, region, (Condition){condition, stays[0]}, &test))
             return test;
         if (counts && !uncounted.block)
@@ -111,7 +112,7 @@ static Test find_test(Module *module, const Region *region) {
 
 /* Whether the round in which the test fails has done the loop's work, as in a do-while. The body
  * then runs once more than the test passes. */
-static bool is_below_body(const Region *region, BlockRef test) {
+static bool is_below_body(const PeelRegion *region, BlockRef test) {
     bool work_follows = false;
     for (BlockRef at = region->header; at <= region->cfg->loops[region->loop].last; at++) {
         IR_EACH_IN_BLOCK (inst, region->ir, region->cfg->blocks[at].label) {
@@ -126,30 +127,32 @@ static bool is_below_body(const Region *region, BlockRef test) {
 }
 
 /* How far the counter moves towards the bound in a round; never 0. */
-static Term find_stride(Hoister *hoister, const Test *test, const Type *type) {
+static Hoisted find_stride(Hoister *hoister, const CounterTest *test, const Type *type) {
     uint64_t factor = (uint64_t)test->step.constant;
-    Term stride = hoist_scalar(hoister, type, test->rises ? factor : 0 - factor);
+    Hoisted stride = hoist_scalar(hoister, type, test->rises ? factor : 0 - factor);
     if (!test->step.node)
         return stride;
-    const Region *region = hoister->region;
+    const PeelRegion *region = hoister->region;
     BlockRef latch = loop_latches(region->cfg, region->loop).items[0];
     IdRef holder = facts_holder(hoister->lines->patch->module,
                                 region->cfg->blocks[latch].terminator, test->step.node);
-    Term step = hoist_invariant(hoister, holder);
+    Hoisted step = hoist_invariant(hoister, holder);
     if (!type_is(step.type, TYPE_INT) || step.type->format.width != type->format.width)
-        return (Term){0};
+        return (Hoisted){0};
     if (step.type != type || stride.constant->bits != 1)
         step = HOIST_APPLY(hoister, "step", SpvOpIMul, type, step, stride);
-    Term stands = HOIST_APPLY(hoister, "stands", SpvOpIEqual, declare_bool(hoister->declarations),
-                              step, hoist_scalar(hoister, type, 0));
+    Hoisted stands =
+        HOIST_APPLY(hoister, "stands", SpvOpIEqual, declare_bool(hoister->declarations), step,
+                    hoist_scalar(hoister, type, 0));
     return HOIST_APPLY(hoister, "stride", SpvOpSelect, type, stands, hoist_scalar(hoister, type, 1),
                        step);
 }
 
 /* How often the test passes, given that it passes the first time. */
-static Term count_passes(Hoister *hoister, const Test *test, Term distance, Term stride) {
+static Hoisted count_passes(Hoister *hoister, const CounterTest *test, Hoisted distance,
+                            Hoisted stride) {
     const Type *type = distance.type;
-    Term one = hoist_scalar(hoister, type, 1);
+    Hoisted one = hoist_scalar(hoister, type, 1);
     bool is_strict = !(test->relation.order & ORDER_EQUAL);
     if (!stride.constant || stride.constant->bits != 1) {
         if (is_strict)
@@ -161,29 +164,31 @@ static Term count_passes(Hoister *hoister, const Test *test, Term distance, Term
     return HOIST_APPLY(hoister, "passes", SpvOpIAdd, type, distance, one);
 }
 
-static Term count_from_test(Hoister *hoister, const Test *test, uint32_t rounds, Str *refusal) {
-    const Region *region = hoister->region;
+static Hoisted count_from_test(Hoister *hoister, const CounterTest *test, uint32_t rounds,
+                               Str *refusal) {
+    const PeelRegion *region = hoister->region;
     uint8_t width = type_of(region->ir, test->counter)->format.width;
     const Type *type = declare_unsigned(hoister->declarations, width);
     const Type *truth = declare_bool(hoister->declarations);
-    Term start = hoist_first(hoister, test->counter);
-    Term bound = hoist_invariant(hoister, test->bound);
-    Term stride = find_stride(hoister, test, type);
+    Hoisted start = hoist_first(hoister, test->counter);
+    Hoisted bound = hoist_invariant(hoister, test->bound);
+    Hoisted stride = find_stride(hoister, test, type);
     if (!start.type || !bound.type || !stride.type) {
         *refusal = !bound.type    ? STR("its bound changes, or cannot be computed before the loop")
                    : !stride.type ? STR("its counter's step cannot be computed before the loop")
                                   : STR("its counter's start cannot be computed before the loop");
-        return (Term){0};
+        return (Hoisted){0};
     }
     uint64_t kept = rounds - is_below_body(region, test->block);
-    Term keep = hoist_scalar(hoister, type, kept < number_mask(width) ? kept : number_mask(width));
-    Term enters =
+    Hoisted keep =
+        hoist_scalar(hoister, type, kept < number_mask(width) ? kept : number_mask(width));
+    Hoisted enters =
         HOIST_APPLY(hoister, "enters", order_opcode_of(test->relation), truth, start, bound);
-    Term distance = HOIST_APPLY(hoister, "distance", SpvOpISub, type, test->rises ? bound : start,
-                                test->rises ? start : bound);
-    Term passes = count_passes(hoister, test, distance, stride);
+    Hoisted distance = HOIST_APPLY(hoister, "distance", SpvOpISub, type,
+                                   test->rises ? bound : start, test->rises ? start : bound);
+    Hoisted passes = count_passes(hoister, test, distance, stride);
     if (kept) {
-        Term exceeds = HOIST_APPLY(hoister, "exceeds", SpvOpUGreaterThan, truth, passes, keep);
+        Hoisted exceeds = HOIST_APPLY(hoister, "exceeds", SpvOpUGreaterThan, truth, passes, keep);
         enters = HOIST_APPLY(hoister, "has_bulk", SpvOpLogicalAnd, truth, enters, exceeds);
         passes = HOIST_APPLY(hoister, "excess", SpvOpISub, type, passes, keep);
     }
@@ -191,10 +196,10 @@ static Term count_from_test(Hoister *hoister, const Test *test, uint32_t rounds,
                        hoist_scalar(hoister, type, 0));
 }
 
-Term hand_over_round(Hoister *hoister, uint32_t rounds, Str *refusal) {
-    const Region *region = hoister->region;
+Hoisted hand_over_round(Hoister *hoister, uint32_t rounds, Str *refusal) {
+    const PeelRegion *region = hoister->region;
     Patch *patch = hoister->lines->patch;
-    Test test = find_test(patch->module, region);
+    CounterTest test = find_test(patch->module, region);
     TripCount trips = trip_count(patch->arena, patch->module, region->cfg->function, region->loop);
     if (trips.is_exact && !trips.assumes && trips.backedges <= UINT32_MAX) {
         uint64_t total = trips.backedges + is_below_body(region, test.block);
@@ -205,9 +210,9 @@ Term hand_over_round(Hoister *hoister, uint32_t rounds, Str *refusal) {
         *refusal =
             STR("its last rounds cannot be told in advance: no exit compares a bound with an "
                 "integer that moves towards it by a fixed step");
-        return (Term){0};
+        return (Hoisted){0};
     }
-    Term round = count_from_test(hoister, &test, rounds, refusal);
+    Hoisted round = count_from_test(hoister, &test, rounds, refusal);
     /* Invocations that handed over in different rounds would run different rounds together. */
     InstRef convergent = round.type && !round.is_uniform ? region_find_convergent(region) : 0;
     if (!convergent)
@@ -216,5 +221,5 @@ Term hand_over_round(Hoister *hoister, uint32_t rounds, Str *refusal) {
                           "its trip count may differ between invocations, and %s depends on which "
                           "of them run together",
                           region_describe(patch->arena, region->ir, convergent).data);
-    return (Term){0};
+    return (Hoisted){0};
 }

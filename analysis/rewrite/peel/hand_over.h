@@ -5,4 +5,4 @@
 /* How many rounds come before the last `rounds`, as an unsigned integer that is computed ahead of
  * the loop; 0 if there are no more than that. Where other exits may come first, the rounds are
  * those that the counter's test allows. On failure the term has no type, and `refusal` says why. */
-Term hand_over_round(Hoister *hoister, uint32_t rounds, Str *refusal);
+Hoisted hand_over_round(Hoister *hoister, uint32_t rounds, Str *refusal);

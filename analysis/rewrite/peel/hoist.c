@@ -6,7 +6,7 @@
 #include "analysis/ir/pointer.h"
 
 /* The instructions that one value may rest on. It bounds the recursion of this file too. */
-enum { BUDGET = 64, MOST_OPERANDS = 8 };
+enum { BUDGET = 64, MAX_OPERANDS = 8 };
 
 /* NOLINTBEGIN(misc-no-recursion) */
 
@@ -17,24 +17,24 @@ static bool spend(Hoister *hoister) {
     return true;
 }
 
-static Term constant_term(const Value *value) {
-    return (Term){.type = value->type, .constant = value, .is_uniform = true};
+static Hoisted constant_term(const Value *value) {
+    return (Hoisted){.type = value->type, .constant = value, .is_uniform = true};
 }
 
-Term hoist_scalar(Hoister *hoister, const Type *type, uint64_t bits) {
+Hoisted hoist_scalar(Hoister *hoister, const Type *type, uint64_t bits) {
     bits &= number_mask(type->format.width);
     return constant_term(value_scalar(hoister->lines->patch->arena, type, bits, 0));
 }
 
-IdRef hoist_id(Declarations *declarations, Term term) {
+IdRef hoist_id(Declarations *declarations, Hoisted term) {
     return term.constant ? declare_constant(declarations, term.constant) : term.id;
 }
 
-static Term fold_terms(Hoister *hoister, Code code, const Type *type, const Term *operands) {
-    const Type *types[MOST_OPERANDS];
-    const Value *values[MOST_OPERANDS];
+static Hoisted fold_terms(Hoister *hoister, Code code, const Type *type, const Hoisted *operands) {
+    const Type *types[MAX_OPERANDS];
+    const Value *values[MAX_OPERANDS];
     Operation operation = {.code = code, .type = type, .types = types, .values = values};
-    Term result = {.type = type, .is_uniform = true};
+    Hoisted result = {.type = type, .is_uniform = true};
     for (; operands->type; operands++, operation.count++) {
         types[operation.count] = operands->type;
         values[operation.count] = operands->constant;
@@ -46,12 +46,12 @@ static Term fold_terms(Hoister *hoister, Code code, const Type *type, const Term
     return value_is_exact(value) ? constant_term(value) : result;
 }
 
-Term hoist_apply(Hoister *hoister, const char *name, uint32_t opcode, const Type *type,
-                 const Term *operands) {
-    Term result = fold_terms(hoister, opcode, type, operands);
+Hoisted hoist_apply(Hoister *hoister, const char *name, uint32_t opcode, const Type *type,
+                    const Hoisted *operands) {
+    Hoisted result = fold_terms(hoister, opcode, type, operands);
     if (result.constant)
         return result;
-    const Region *region = hoister->region;
+    const PeelRegion *region = hoister->region;
     result.id = patch_derive(hoister->lines->patch, region_label(region, region->header), name);
     LINES_ADD(hoister->lines, result.id, opcode, type->id);
     for (; operands->type; operands++)
@@ -106,9 +106,9 @@ static bool is_uniform(Hoister *hoister, IdRef id) {
     return result;
 }
 
-static Term outside_term(Hoister *hoister, IdRef id) {
+static Hoisted outside_term(Hoister *hoister, IdRef id) {
     const Ir *ir = hoister->region->ir;
-    return (Term){.type = type_of(ir, id), .id = id, .is_uniform = is_uniform(hoister, id)};
+    return (Hoisted){.type = type_of(ir, id), .id = id, .is_uniform = is_uniform(hoister, id)};
 }
 
 /* Two pointers into one variable are apart if a constant index tells them apart. */
@@ -156,7 +156,7 @@ static bool may_write(const Ir *ir, InstRef inst, IdRef pointer) {
 }
 
 /* The last instruction that may change what `load` reads: before it in the round, or anywhere. */
-static InstRef last_write(const Region *region, InstRef load, bool anywhere) {
+static InstRef last_write(const PeelRegion *region, InstRef load, bool anywhere) {
     const Ir *ir = region->ir;
     IdRef pointer = ir_arg_id(ir, load, 0);
     InstRef found = 0;
@@ -174,7 +174,7 @@ static InstRef last_write(const Region *region, InstRef load, bool anywhere) {
 }
 
 /* No way through the first round misses this block. */
-static bool surely_runs(const Region *region, BlockRef block) {
+static bool surely_runs(const PeelRegion *region, BlockRef block) {
     const Cfg *cfg = region->cfg;
     for (BlockRef at = region->header; at < block; at++) {
         ARRAY_EACH (successor, cfg->blocks[at].successors) {
@@ -239,24 +239,24 @@ static bool is_harmless(const Ir *ir, InstRef inst) {
     }
 }
 
-static Term hoist(Hoister *hoister, IdRef id, bool is_invariant);
+static Hoisted hoist(Hoister *hoister, IdRef id, bool is_invariant);
 
-static Term copy(Hoister *hoister, InstRef inst, bool is_invariant) {
+static Hoisted copy(Hoister *hoister, InstRef inst, bool is_invariant) {
     const Ir *ir = hoister->region->ir;
     IdRef id = ir_inst(ir, inst)->result;
     uint32_t first_arg;
     Code code = fold_code_of(ir, inst, &first_arg);
-    Term operands[MOST_OPERANDS + 1] = {0};
+    Hoisted operands[MAX_OPERANDS + 1] = {0};
     uint32_t count = 0;
     for (; ir_arg_id(ir, inst, first_arg + count); count++) {
-        if (count == MOST_OPERANDS)
-            return (Term){0};
+        if (count == MAX_OPERANDS)
+            return (Hoisted){0};
         operands[count] = hoist(hoister, ir_arg_id(ir, inst, first_arg + count), is_invariant);
         if (!operands[count].type)
-            return (Term){0};
+            return (Hoisted){0};
     }
     bool has_literals = first_arg + count < ir_arg_count(ir, inst);
-    Term result = fold_terms(hoister, has_literals ? SpvOpNop : code, type_of(ir, id), operands);
+    Hoisted result = fold_terms(hoister, has_literals ? SpvOpNop : code, type_of(ir, id), operands);
     if (result.constant)
         return result;
     result.id = patch_derive(hoister->lines->patch, id, "before");
@@ -272,8 +272,8 @@ static Term copy(Hoister *hoister, InstRef inst, bool is_invariant) {
 }
 
 /* A constant or an earlier id that the analysis knows to hold the value. */
-static Term find_known(Hoister *hoister, InstRef inst, bool is_invariant) {
-    const Region *region = hoister->region;
+static Hoisted find_known(Hoister *hoister, InstRef inst, bool is_invariant) {
+    const PeelRegion *region = hoister->region;
     Module *module = hoister->lines->patch->module;
     Fact fact = facts_of(module, inst);
     const Value *value = fact.value;
@@ -291,19 +291,19 @@ static Term find_known(Hoister *hoister, InstRef inst, bool is_invariant) {
     if (!region_has_inst(region, inst))
         return outside_term(hoister, ir_inst(region->ir, inst)->result);
     IdRef holder = node ? facts_holder(module, region->cfg->blocks[region->header].label, node) : 0;
-    return holder && !region_has_id(region, holder) ? outside_term(hoister, holder) : (Term){0};
+    return holder && !region_has_id(region, holder) ? outside_term(hoister, holder) : (Hoisted){0};
 }
 
-static Term hoist(Hoister *hoister, IdRef id, bool is_invariant) {
-    const Region *region = hoister->region;
+static Hoisted hoist(Hoister *hoister, IdRef id, bool is_invariant) {
+    const PeelRegion *region = hoister->region;
     const Ir *ir = region->ir;
     InstRef inst = ir_sound_definition(ir, id);
     if (!inst || !spend(hoister))
-        return (Term){0};
-    Term known = find_known(hoister, inst, is_invariant);
+        return (Hoisted){0};
+    Hoisted known = find_known(hoister, inst, is_invariant);
     IdRef start = is_invariant ? 0 : map_get(hoister->starts, id);
     if (!known.type && start)
-        return (Term){.type = type_of(ir, id), .id = start};
+        return (Hoisted){.type = type_of(ir, id), .id = start};
     if (known.type || !region_has_inst(region, inst) || !computes_or_reads(ir, inst))
         return known;
 
@@ -314,22 +314,22 @@ static Term hoist(Hoister *hoister, IdRef id, bool is_invariant) {
             bool forwards = !is_invariant && ir_inst(ir, write)->opcode == SpvOpStore &&
                             ir_arg_id(ir, write, 0) == pointer &&
                             dom_inst_dominates(region->cfg->dominators, ir, write, inst);
-            return forwards ? hoist(hoister, ir_arg_id(ir, write, 1), false) : (Term){0};
+            return forwards ? hoist(hoister, ir_arg_id(ir, write, 1), false) : (Hoisted){0};
         }
     }
     if (!is_harmless(ir, inst) && !surely_runs(region, region_block_of(region, inst)))
-        return (Term){0};
+        return (Hoisted){0};
     return copy(hoister, inst, is_invariant);
 }
 
 /* NOLINTEND(misc-no-recursion) */
 
-Term hoist_first(Hoister *hoister, IdRef id) {
+Hoisted hoist_first(Hoister *hoister, IdRef id) {
     hoister->budget = BUDGET;
     return hoist(hoister, id, false);
 }
 
-Term hoist_invariant(Hoister *hoister, IdRef id) {
+Hoisted hoist_invariant(Hoister *hoister, IdRef id) {
     hoister->budget = BUDGET;
     return hoist(hoister, id, true);
 }

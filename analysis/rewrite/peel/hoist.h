@@ -4,15 +4,15 @@
 #include "analysis/rewrite/peel/region.h"
 
 /* A value that is available before the loop. All zero if it could not be had. */
-typedef struct Term {
+typedef struct Hoisted {
     const Type *type;
     const Value *constant;
     IdRef id;        /* if it is no constant */
     bool is_uniform; /* the same for all invocations that can run together */
-} Term;
+} Hoisted;
 
 typedef struct Hoister {
-    const Region *region;
+    const PeelRegion *region;
     Declarations *declarations;
     Lines *lines;      /* of the block before the loop */
     const Map *starts; /* what each phi of the header starts with, by IdRef */
@@ -20,15 +20,15 @@ typedef struct Hoister {
 } Hoister;
 
 /* What `id` holds in the first round. */
-Term hoist_first(Hoister *hoister, IdRef id);
+Hoisted hoist_first(Hoister *hoister, IdRef id);
 /* The same, if the loop does not itself change it later. */
-Term hoist_invariant(Hoister *hoister, IdRef id);
-Term hoist_scalar(Hoister *hoister, const Type *type, uint64_t bits);
+Hoisted hoist_invariant(Hoister *hoister, IdRef id);
+Hoisted hoist_scalar(Hoister *hoister, const Type *type, uint64_t bits);
 /* Folds the operation, or adds it with a result named after the header and `name`. The operands end
  * at one without a type. */
-Term hoist_apply(Hoister *hoister, const char *name, uint32_t opcode, const Type *type,
-                 const Term *operands);
+Hoisted hoist_apply(Hoister *hoister, const char *name, uint32_t opcode, const Type *type,
+                    const Hoisted *operands);
 #define HOIST_APPLY(hoister, name, opcode, type, ...)                                              \
-    hoist_apply(hoister, name, opcode, type, (const Term[]){__VA_ARGS__, {0}})
+    hoist_apply(hoister, name, opcode, type, (const Hoisted[]){__VA_ARGS__, {0}})
 /* Declares it if it is a constant. */
-IdRef hoist_id(Declarations *declarations, Term term);
+IdRef hoist_id(Declarations *declarations, Hoisted term);

@@ -131,7 +131,7 @@ static void join_values(Peeler *peeler) {
 
 void join_write(Peeler *peeler) {
     const Ir *ir = peeler->ir;
-    const Region *region = &peeler->region;
+    const PeelRegion *region = &peeler->region;
     Lines *lines = &peeler->before;
     peeler->loop_exit = patch_derive(&peeler->patch, peeler->header, "exit");
     peeler->join = patch_derive(&peeler->patch, peeler->header, "join");

@@ -67,7 +67,7 @@ static IdRef start_value(Peeler *peeler, InstRef phi) {
 
 static void write_counter(Peeler *peeler) {
     Lines *lines = &peeler->before;
-    const Region *region = &peeler->region;
+    const PeelRegion *region = &peeler->region;
     const Type *type = peeler->limit.type;
     IdRef header = peeler_copy_of(peeler, peeler->header);
     IdRef round = patch_derive(&peeler->patch, header, "round");
@@ -92,7 +92,7 @@ static void write_counter(Peeler *peeler) {
 
 static void write_copy(Peeler *peeler) {
     const Ir *ir = peeler->ir;
-    const Region *region = &peeler->region;
+    const PeelRegion *region = &peeler->region;
     Lines *lines = &peeler->before;
     LINES_ADD(lines, 0, SpvOpBranch, peeler_copy_of(peeler, peeler->header));
     peeler_add_label(peeler, lines, peeler_copy_of(peeler, peeler->header));
@@ -153,7 +153,7 @@ static void write_peeling(Peeler *peeler, PeelEnd end) {
 /* Finds the limit, or the refusal. Nothing fails after this. */
 static void plan(Peeler *peeler, Peeling peeling) {
     Patch *patch = &peeler->patch;
-    const Region *region = &peeler->region;
+    const PeelRegion *region = &peeler->region;
     peeler->region = region_find(patch->arena, patch->module, peeling.header);
     Str refusal = rewrite_refusal(patch->arena, peeler->ir);
     peeler->refusal = refusal.length ? refusal : region->refusal;

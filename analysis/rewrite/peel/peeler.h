@@ -17,13 +17,13 @@
 typedef struct Peeler {
     Patch patch;
     Declarations declarations;
-    Region region;
+    PeelRegion region;
     const Ir *ir;
     Str refusal;
     Lines preheader_phis; /* with its label */
     Lines before;         /* the rest of the preheader, and the copy */
     Map starts;           /* the values that the header's phis start with, by IdRef */
-    Term limit;
+    Hoisted limit;
     Map copies; /* by IdRef */
     IdRef header, exit, preheader, copy_body, copy_exit, loop_exit, join;
 

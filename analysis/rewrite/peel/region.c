@@ -5,21 +5,21 @@
 #include "analysis/flow/effects.h"
 #include "analysis/ir/annotation.h"
 
-BlockRef region_block_of(const Region *region, InstRef ref) {
+BlockRef region_block_of(const PeelRegion *region, InstRef ref) {
     const Inst *inst = ir_inst(region->ir, ref);
     return inst->function == region->cfg->function ? cfg_block(region->cfg, inst->block) : 0;
 }
 
-bool region_has_inst(const Region *region, InstRef inst) {
+bool region_has_inst(const PeelRegion *region, InstRef inst) {
     return region->holds[region_block_of(region, inst)];
 }
 
-bool region_has_id(const Region *region, IdRef id) {
+bool region_has_id(const PeelRegion *region, IdRef id) {
     return region_has_inst(region, ir_definition(region->ir, id));
 }
 
 /* A phi reads its operand at the end of the block that goes with it. */
-static BlockRef block_of_use(const Region *region, const Operand *use) {
+static BlockRef block_of_use(const PeelRegion *region, const Operand *use) {
     const Ir *ir = region->ir;
     BlockRef block = region_block_of(region, use->inst);
     if (!block || ir_inst(ir, use->inst)->opcode != SpvOpPhi)
@@ -28,7 +28,7 @@ static BlockRef block_of_use(const Region *region, const Operand *use) {
     return cfg_block_named(region->cfg, ir, parent);
 }
 
-bool region_is_later_use(const Region *region, const Operand *use) {
+bool region_is_later_use(const PeelRegion *region, const Operand *use) {
     BlockRef block = block_of_use(region, use);
     return cfg_is_reachable(region->cfg, block) && !region->holds[block];
 }
@@ -39,7 +39,7 @@ Str region_describe(Arena *arena, const Ir *ir, InstRef inst) {
                       ir_line_number(ir, inst));
 }
 
-static void include(const Region *region, bool *holds, U32Array *blocks, BlockRef block) {
+static void include(const PeelRegion *region, bool *holds, U32Array *blocks, BlockRef block) {
     if (block && block != region->exit && !holds[block]) {
         holds[block] = true;
         array_push(blocks, block);
@@ -47,7 +47,7 @@ static void include(const Region *region, bool *holds, U32Array *blocks, BlockRe
 }
 
 /* Older validators allow this beside an OpLoopMerge, but the copy's branch has none beside it. */
-static bool header_selects(const Region *region) {
+static bool header_selects(const PeelRegion *region) {
     BlockList successors = region->cfg->blocks[region->header].successors;
     ARRAY_EACH (successor, successors) {
         if (*successor == region->exit ||
@@ -59,7 +59,7 @@ static bool header_selects(const Region *region) {
 }
 
 /* Returns a refusal, or null. */
-static const char *find_construct(Region *region, bool *holds, U32Array *blocks) {
+static const char *find_construct(PeelRegion *region, bool *holds, U32Array *blocks) {
     const Cfg *cfg = region->cfg;
     region->exit = cfg->loops[region->loop].merge;
     if (!region->exit || region->exit == region->header ||
@@ -85,7 +85,7 @@ static const char *find_construct(Region *region, bool *holds, U32Array *blocks)
     return NULL;
 }
 
-static void find_natural_loop(Arena *arena, Region *region, bool *holds, U32Array *blocks) {
+static void find_natural_loop(Arena *arena, PeelRegion *region, bool *holds, U32Array *blocks) {
     EdgeList exits = loop_exits(arena, region->cfg, region->loop);
     ARRAY_EACH (edge, exits)
         region->has_many_exits |= edge->target != exits.items[0].target;
@@ -94,7 +94,7 @@ static void find_natural_loop(Arena *arena, Region *region, bool *holds, U32Arra
         include(region, holds, blocks, block);
 }
 
-static InstList list_insts(Arena *arena, const Region *region, U32Array blocks) {
+static InstList list_insts(Arena *arena, const PeelRegion *region, U32Array blocks) {
     U32Array labels = {0};
     ARRAY_EACH (block, blocks)
         array_push(&labels, region->cfg->blocks[*block].label);
@@ -128,7 +128,7 @@ static bool is_sound(const Ir *ir, InstRef inst) {
 }
 
 /* It has one value for each predecessor of its block. */
-static bool is_whole_phi(const Region *region, InstRef phi) {
+static bool is_whole_phi(const PeelRegion *region, InstRef phi) {
     const Cfg *cfg = region->cfg;
     BlockRef block = region_block_of(region, phi);
     BlockList predecessors = cfg->blocks[block].predecessors;
@@ -144,13 +144,13 @@ static bool is_whole_phi(const Region *region, InstRef phi) {
     return is_whole;
 }
 
-static bool is_editable(const Region *region, InstRef inst) {
+static bool is_editable(const PeelRegion *region, InstRef inst) {
     return is_sound(region->ir, inst) &&
            (ir_inst(region->ir, inst)->opcode != SpvOpPhi || is_whole_phi(region, inst));
 }
 
 /* Of those that peeling copies or changes; or any, once the work is given up. */
-static InstRef find_malformed(const Region *region) {
+static InstRef find_malformed(const PeelRegion *region) {
     const Ir *ir = region->ir;
     ARRAY_EACH (inst, region->insts) {
         if (!is_editable(region, *inst) || !pace_tick(ir->pace))
@@ -173,7 +173,7 @@ static InstRef find_malformed(const Region *region) {
     return 0;
 }
 
-static BlockRef find_top_test(const Region *region) {
+static BlockRef find_top_test(const PeelRegion *region) {
     const Ir *ir = region->ir;
     const Cfg *cfg = region->cfg;
     BlockRef at = region->header;
@@ -194,13 +194,13 @@ static BlockRef find_top_test(const Region *region) {
     return leaves ? at : 0;
 }
 
-bool region_is_frame(const Region *region, InstRef ref) {
+bool region_is_frame(const PeelRegion *region, InstRef ref) {
     const Inst *inst = ir_inst(region->ir, ref);
     return inst->opcode == SpvOpLabel || grammar_is_merge(inst->opcode) ||
            grammar_is_terminator(inst->opcode) || inst->flags & INST_DEBUG;
 }
 
-static bool is_repeatable(const Region *region, BlockRef block) {
+static bool is_repeatable(const PeelRegion *region, BlockRef block) {
     const Ir *ir = region->ir;
     IR_EACH_IN_BLOCK (inst, ir, region->cfg->blocks[block].label) {
         if (!region_is_frame(region, inst) &&
@@ -210,7 +210,7 @@ static bool is_repeatable(const Region *region, BlockRef block) {
     return true;
 }
 
-static bool can_retest(const Region *region) {
+static bool can_retest(const PeelRegion *region) {
     bool leaves = false;
     ARRAY_EACH (source, region->cfg->blocks[region->exit].predecessors) {
         if (!region->holds[*source] || !cfg_is_reachable(region->cfg, *source))
@@ -223,21 +223,22 @@ static bool can_retest(const Region *region) {
            (is_repeatable(region, region->header) && is_repeatable(region, region->top_test));
 }
 
-Region region_find(Arena *arena, Module *module, InstRef label) {
+PeelRegion region_find(Arena *arena, Module *module, InstRef label) {
     const Ir *ir = module_ir(module);
     if (ir_inst(ir, label)->opcode != SpvOpLabel || !ir_inst(ir, label)->function)
-        return (Region){.refusal = STR("it is not a block of a function")};
+        return (PeelRegion){.refusal = STR("it is not a block of a function")};
     const Cfg *cfg = facts_cfg(module, ir_inst(ir, label)->function);
     BlockRef header = cfg_block(cfg, label);
-    Region region = {.ir = ir, .cfg = cfg, .header = header, .loop = loop_headed_by(cfg, header)};
+    PeelRegion region = {
+        .ir = ir, .cfg = cfg, .header = header, .loop = loop_headed_by(cfg, header)};
     if (cfg->incomplete)
-        return (Region){.refusal = STR("a branch of its function is missing or malformed")};
+        return (PeelRegion){.refusal = STR("a branch of its function is missing or malformed")};
     if (!cfg_is_reachable(cfg, header))
-        return (Region){.refusal = STR("it is unreachable")};
+        return (PeelRegion){.refusal = STR("it is unreachable")};
     if (!region.loop)
-        return (Region){.refusal = STR("it is not the header of a loop")};
+        return (PeelRegion){.refusal = STR("it is not the header of a loop")};
     if (header == 1)
-        return (Region){.refusal = STR("its header is the first block of its function")};
+        return (PeelRegion){.refusal = STR("its header is the first block of its function")};
 
     if (ir_inst(ir, cfg->blocks[header].merge)->opcode == SpvOpLoopMerge)
         region.loop_merge = cfg->blocks[header].merge;
@@ -252,11 +253,11 @@ Region region_find(Arena *arena, Module *module, InstRef label) {
     region.insts = list_insts(arena, &region, blocks);
     array_free(&blocks);
     if (refusal)
-        return (Region){.refusal = str_of(refusal)};
+        return (PeelRegion){.refusal = str_of(refusal)};
     InstRef malformed = find_malformed(&region);
     if (malformed)
-        return (Region){.refusal = str_format(arena, "%s is malformed",
-                                              region_describe(arena, ir, malformed).data)};
+        return (PeelRegion){.refusal = str_format(arena, "%s is malformed",
+                                                  region_describe(arena, ir, malformed).data)};
     region.top_test = find_top_test(&region);
     region.needs_join = region.exit && !can_retest(&region);
     return region;
@@ -279,7 +280,7 @@ static bool is_convergent(const Ir *ir, InstRef inst, Map *seen, U32Array *pendi
     return !has_body;
 }
 
-InstRef region_find_convergent(const Region *region) {
+InstRef region_find_convergent(const PeelRegion *region) {
     Map seen = {0};
     U32Array pending = {0};
     ARRAY_EACH (inst, region->insts)

@@ -3,7 +3,7 @@
 #pragma once
 #include "analysis/flow/facts.h"
 
-typedef struct Region {
+typedef struct PeelRegion {
     const Ir *ir;
     const Cfg *cfg;
     LoopRef loop;
@@ -20,24 +20,24 @@ typedef struct Region {
      */
     bool needs_join;
     Str refusal; /* if this is not empty, nothing else is set */
-} Region;
+} PeelRegion;
 
-Region region_find(Arena *arena, Module *module, InstRef label);
+PeelRegion region_find(Arena *arena, Module *module, InstRef label);
 
-static inline IdRef region_label(const Region *region, BlockRef block) {
+static inline IdRef region_label(const PeelRegion *region, BlockRef block) {
     return ir_inst(region->ir, region->cfg->blocks[block].label)->result;
 }
 
 /* 0 for an instruction outside the function. */
-BlockRef region_block_of(const Region *region, InstRef ref);
-bool region_has_inst(const Region *region, InstRef inst);
-bool region_has_id(const Region *region, IdRef id);
+BlockRef region_block_of(const PeelRegion *region, InstRef ref);
+bool region_has_inst(const PeelRegion *region, InstRef inst);
+bool region_has_id(const PeelRegion *region, IdRef id);
 /* A label, a merge, a terminator or a debug instruction: it computes nothing. */
-bool region_is_frame(const Region *region, InstRef ref);
+bool region_is_frame(const PeelRegion *region, InstRef ref);
 /* A use of one of its results that runs after the loop, other than by a phi on an exit edge. */
-bool region_is_later_use(const Region *region, const Operand *use);
+bool region_is_later_use(const PeelRegion *region, const Operand *use);
 /* The first instruction that it runs, in called functions too, for which it matters which
  * invocations run together; or 0. */
-InstRef region_find_convergent(const Region *region);
+InstRef region_find_convergent(const PeelRegion *region);
 /* Such as "the OpStore on line 12". */
 Str region_describe(Arena *arena, const Ir *ir, InstRef inst);

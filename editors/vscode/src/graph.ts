@@ -5,8 +5,8 @@ import { LANGUAGE } from "./program";
 import { Server, toRange } from "./server";
 
 /** These keep the layout within a few seconds. */
-const MOST_NODES = 500;
-const MOST_ROWS_CROSSED = 10_000;
+const MAX_NODES = 500;
+const MAX_ROWS_CROSSED = 10_000;
 const PAUSE_MILLISECONDS = 100;
 
 interface Graph {
@@ -27,8 +27,8 @@ function rowsCrossed({ nodes, edges }: Graph): number {
 }
 
 function isTooLarge(graph: Graph): boolean {
-  if (graph.nodes.length > MOST_NODES || graph.edges.length > MOST_ROWS_CROSSED) return true;
-  return rowsCrossed(graph) > MOST_ROWS_CROSSED;
+  if (graph.nodes.length > MAX_NODES || graph.edges.length > MAX_ROWS_CROSSED) return true;
+  return rowsCrossed(graph) > MAX_ROWS_CROSSED;
 }
 
 function drawingOf(graph: Graph | null): Drawing {
