@@ -2,6 +2,7 @@
 
 #include "analysis/ide/markup.h"
 #include "analysis/ir/annotation.h"
+#include "analysis/ir/names.h"
 #include "analysis/syntax/lexer.h"
 
 #include <inttypes.h>
@@ -47,24 +48,9 @@ static void write_constant(Builder *out, Module *module, InstRef inst) {
     describe_value(out, value, MAX_SCALARS);
 }
 
-static const GrammarEntry *debug_entry(const Ir *ir, InstRef inst) {
-    const Inst *at = ir_inst(ir, inst);
-    if (!(at->flags & INST_DEBUG) || at->flags & INST_OPAQUE || !at->set)
-        return NULL;
-    return grammar_by_value(&grammar.sets[at->set].instructions, ir_arg(ir, inst, 1)->value);
-}
-
-InstRef describe_debug_name(const Ir *ir, InstRef inst) {
-    const GrammarEntry *entry = debug_entry(ir, inst);
-    if (!entry || !entry->slot_count || strcmp(entry->slots[0].name, "Name") != 0)
-        return 0;
-    InstRef string = ir_sound_definition(ir, ir_arg_id(ir, inst, 2));
-    return ir_inst(ir, string)->opcode == SpvOpString ? string : 0;
-}
-
 static void write_debug(Builder *out, const Ir *ir, InstRef inst) {
-    builder_text(out, debug_entry(ir, inst)->name);
-    InstRef name = describe_debug_name(ir, inst);
+    builder_text(out, names_debug_entry(ir, inst)->name);
+    InstRef name = names_debug_string(ir, inst);
     if (name) {
         builder_char(out, ' ');
         describe_words(out, ir, ir_operand_span(ir, ir_arg(ir, name, 0)));
@@ -89,7 +75,7 @@ void describe_id(Builder *out, Module *module, IdRef id) {
                                                    : ir_opcode_span(ir, definition)));
     else if (grammar_is_type(inst->opcode))
         type_write(&text, ir, id);
-    else if (debug_entry(ir, definition))
+    else if (names_debug_entry(ir, definition))
         write_debug(&text, ir, definition);
     else if (inst->type)
         type_write(&text, ir, inst->type);

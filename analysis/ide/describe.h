@@ -9,8 +9,6 @@ void describe_words(Builder *out, const Ir *ir, Span span);
 /* What an id is: "int = 7" for a constant, "vec4" for a type or a value of it, "float(int, vec2)"
  * for a function, "label", or nothing for an undefined id. Never runs a function's sweep. */
 void describe_id(Builder *out, Module *module, IdRef id);
-/* The OpString that a debug instruction has as its operand "Name", or 0. */
-InstRef describe_debug_name(const Ir *ir, InstRef inst);
 /* The id's OpName if it has one, and else the id with its '%'. */
 void describe_name(Builder *out, const Ir *ir, IdRef id);
 /* The name of a type, cut after `most` bytes. */

@@ -1,7 +1,7 @@
 /* What hover, hints and lenses look up more than once in a request. It must not outlive an edit. */
 #pragma once
 #include "analysis/flow/facts.h"
-#include "analysis/ide/layout.h"
+#include "analysis/ir/layout.h"
 #include "analysis/ir/source_line.h"
 
 typedef struct Reader {

@@ -6,6 +6,7 @@
 #include "analysis/ide/hints/path.h"
 #include "analysis/ide/markup.h"
 #include "analysis/ir/annotation.h"
+#include "analysis/ir/names.h"
 
 enum { MAX_SCALARS = 16, MAX_OPERAND_SCALARS = 4, MAX_OPERAND = 48, MAX_SENTENCE = 120 };
 
@@ -161,7 +162,7 @@ static void write_meaning(const Hinting *hinting, IdRef id, InstRef definition) 
     if (hinting->options->names)
         write_name(hinting, id, is_result);
     InstRef debug_name = hinting->options->names && !is_result && !hinting->label->length
-                             ? describe_debug_name(hinting->ir, definition)
+                             ? names_debug_string(hinting->ir, definition)
                              : 0;
     if (debug_name)
         write_short_string(hinting, debug_name);

@@ -5,6 +5,7 @@
 #include "analysis/ide/hints/lens.h"
 #include "analysis/ide/hints/path.h"
 #include "analysis/ide/hover/page.h"
+#include "analysis/ide/hover/struct.h"
 #include "analysis/ir/annotation.h"
 #include "analysis/syntax/number_float.h"
 
@@ -199,7 +200,7 @@ static void write_declaration(Page *page, const Type *type) {
     type = type_innermost(type_is(type, TYPE_POINTER) ? type_pointee(page->ir, type) : type);
     if (!type_is(type, TYPE_STRUCT))
         return;
-    layout_declare(&page->reader->draft, &page->reader->layouts, type);
+    struct_declare(&page->reader->draft, &page->reader->layouts, type);
     markup_block(&page->markup, "glsl", reader_keep(page->reader));
 }
 

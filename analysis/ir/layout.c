@@ -1,12 +1,7 @@
-#include "analysis/ide/layout.h"
+#include "analysis/ir/layout.h"
 
-#include "analysis/ide/describe.h"
-#include "analysis/ide/markup.h"
 #include "analysis/ir/annotation.h"
-
-#include <inttypes.h>
-
-enum { MAX_MEMBERS = 40, MAX_NAME = 60, COMMENT_COLUMN = 28 };
+#include "analysis/ir/names.h"
 
 void layout_free(Layouts *layouts) {
     arena_free(&layouts->arena);
@@ -31,7 +26,7 @@ static void read_names(Layouts *layouts, const Type *type, Member *members) {
     array_free(&names);
 }
 
-static void read_decoration(const Ir *ir, Decoration decoration, Member *member) {
+static void read_decoration(Arena *arena, const Ir *ir, Decoration decoration, Member *member) {
     uint32_t parameter = (uint32_t)annotation_parameter(ir, decoration);
     if (decoration.kind == SpvDecorationOffset && member->offset == LAYOUT_UNKNOWN)
         member->offset = parameter;
@@ -39,8 +34,16 @@ static void read_decoration(const Ir *ir, Decoration decoration, Member *member)
         member->matrix_stride = parameter;
     else if (decoration.kind == SpvDecorationRowMajor)
         member->row_major = true;
-    else if (decoration.kind == SpvDecorationBuiltIn && !member->name.length)
-        member->name = str_of(grammar_enumerant_name("BuiltIn", parameter));
+    else if (decoration.kind == SpvDecorationBuiltIn && !member->built_in.length)
+        member->built_in = names_built_in(arena, parameter);
+}
+
+static void spell(Arena *arena, Member *member, uint32_t index) {
+    if (!member->name.length)
+        member->name = member->built_in;
+    member->identifier = names_identifier(arena, member->name);
+    if (!member->identifier.length)
+        member->identifier = str_format(arena, "_%u", index);
 }
 
 const Member *layout_members(Layouts *layouts, const Type *type) {
@@ -54,7 +57,10 @@ const Member *layout_members(Layouts *layouts, const Type *type) {
     Decorations decorations = annotation_decorations(&layouts->arena, layouts->ir, type->id);
     ARRAY_EACH (decoration, decorations)
         if (decoration->member < type->count)
-            read_decoration(layouts->ir, *decoration, &members[decoration->member]);
+            read_decoration(&layouts->arena, layouts->ir, *decoration,
+                            &members[decoration->member]);
+    for (uint32_t i = 0; i < type->count; i++)
+        spell(&layouts->arena, &members[i], i);
     array_push(&layouts->structs, members);
     map_put(&layouts->places, type->id, layouts->structs.count);
     return members;
@@ -63,6 +69,30 @@ const Member *layout_members(Layouts *layouts, const Type *type) {
 bool layout_is_block(const Ir *ir, const Type *type) {
     return type_is(type, TYPE_STRUCT) && (annotation_has(ir, type->id, SpvDecorationBlock) ||
                                           annotation_has(ir, type->id, SpvDecorationBufferBlock));
+}
+
+bool layout_is_anonymous(Layouts *layouts, IdRef variable) {
+    const Ir *ir = layouts->ir;
+    const Type *type = type_pointee(ir, type_of(ir, variable));
+    if (!type_is(type, TYPE_STRUCT) || !type->count)
+        return false;
+    bool has_name = false;
+    IR_EACH_ANNOTATION (target, ir, variable)
+        has_name |= ir_inst(ir, target->inst)->opcode == SpvOpName;
+    const Member *first = layout_members(layouts, type);
+    if (!has_name)
+        return first->built_in.length && type_of(ir, variable)->storage == SpvStorageClassOutput;
+    size_t mark = layouts->arena.used;
+    bool is_empty = !annotation_name(&layouts->arena, ir, variable, ANNOTATION_NO_MEMBER).length;
+    arena_rewind(&layouts->arena, mark);
+    return is_empty && first->name.length;
+}
+
+bool layout_is_explicit(uint32_t storage) {
+    return storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer ||
+           storage == SpvStorageClassPushConstant ||
+           storage == SpvStorageClassPhysicalStorageBuffer ||
+           storage == SpvStorageClassShaderRecordBufferKHR;
 }
 
 uint64_t layout_stride(const Ir *ir, const Type *type, const Type *parent, const Member *member) {
@@ -122,47 +152,4 @@ uint64_t layout_size(Layouts *layouts, const Type *type) {
     }
     uint64_t size = size_of_leaf(layouts->ir, type, member);
     return size >= LAYOUT_UNKNOWN - start ? LAYOUT_UNKNOWN : start + size;
-}
-
-static void declare_member(Builder *out, const Ir *ir, const Type *type, uint32_t index,
-                           const Member *member) {
-    size_t start = out->length;
-    builder_text(out, "    ");
-    describe_type(out, ir, ir_arg_id(ir, ir_definition(ir, type->id), index), MAX_NAME);
-    builder_char(out, ' ');
-    if (member->name.length)
-        markup_line(out, member->name, MAX_NAME);
-    else
-        builder_format(out, "_%u", index);
-    builder_char(out, ';');
-    if (member->offset != LAYOUT_UNKNOWN) {
-        while (out->length - start < COMMENT_COLUMN)
-            builder_char(out, ' ');
-        builder_format(out, " // %u: offset %" PRIu64, index, member->offset);
-        const Type *held = type->members[index];
-        uint64_t stride = type_is_array(held) ? layout_stride(ir, held, NULL, member) : 0;
-        if (stride)
-            builder_format(out, ", stride %" PRIu64, stride);
-        if (member->matrix_stride)
-            builder_format(out, ", %s stride %u", member->row_major ? "row" : "column",
-                           member->matrix_stride);
-    }
-    builder_char(out, '\n');
-}
-
-void layout_declare(Builder *out, Layouts *layouts, const Type *type) {
-    const Member *members = layout_members(layouts, type);
-    builder_text(out, "struct ");
-    describe_type(out, layouts->ir, type->id, MAX_NAME);
-    builder_text(out, " {\n");
-    for (uint32_t i = 0; i < type->count && i < MAX_MEMBERS; i++)
-        declare_member(out, layouts->ir, type, i, &members[i]);
-    if (type->count > MAX_MEMBERS)
-        builder_format(out, "    // and %u more\n", type->count - MAX_MEMBERS);
-    builder_text(out, "};");
-    uint64_t size = layout_size(layouts, type);
-    if (size == LAYOUT_UNKNOWN)
-        return;
-    bool open_ended = type_is(type->members[type->count - 1], TYPE_RUNTIME_ARRAY);
-    builder_format(out, " // %" PRIu64 " bytes%s", size, open_ended ? " before the array" : "");
 }

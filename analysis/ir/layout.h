@@ -8,6 +8,8 @@
 
 typedef struct Member {
     Str name;               /* its OpMemberName or built-in; empty if it has neither */
+    Str identifier;         /* as a path spells it: that name made safe, or "_2" */
+    Str built_in;           /* such as "gl_Position", or empty */
     uint64_t offset;        /* or LAYOUT_UNKNOWN */
     uint32_t matrix_stride; /* or 0 */
     bool row_major;
@@ -31,5 +33,8 @@ uint64_t layout_stride(const Ir *ir, const Type *type, const Type *parent, const
  * end counts as empty. */
 uint64_t layout_size(Layouts *layouts, const Type *type);
 bool layout_is_block(const Ir *ir, const Type *type);
-/* Appends the struct as a declaration, with offsets, strides and size in comments. */
-void layout_declare(Builder *out, Layouts *layouts, const Type *type);
+/* Whether memory of this SpvStorageClass is laid out by decorations. */
+bool layout_is_explicit(uint32_t storage);
+/* Whether the source gave the variable's block no instance name, so that a path starts with the
+ * member: "gl_Position". */
+bool layout_is_anonymous(Layouts *layouts, IdRef variable);
