@@ -59,7 +59,7 @@ class Packages(InstallTest):
         self.assertIn(".TP\n.B --peel-first N\n", manual)
 
         # The plugin finds the program under its own prefix.
-        self.drive_neovim("read_and_edit", prefix / PLUGIN)
+        self.drive_neovim("reading.read_and_edit", prefix / PLUGIN)
 
     def pack(self, generator):
         packages = self.home / "packages"

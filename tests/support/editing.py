@@ -1,5 +1,6 @@
 """A scratch home with modules in it, for the tests that drive real editors."""
 
+import fcntl
 import os
 import shutil
 import subprocess
@@ -8,7 +9,9 @@ import unittest
 from pathlib import Path
 
 from . import corpus, tools
-from .program import BUILD, PATIENCE, ROOT
+from .program import BUILD, PATIENCE, PROGRAM, ROOT
+
+EXTENSION = ROOT / "editors" / "vscode"
 
 # What a careless save would change: an old version, ids with gaps, and a string with mixed line
 # ends, a trailing space and a backslash.
@@ -67,8 +70,44 @@ class EditorTest(unittest.TestCase):
         return done.stdout
 
     def drive_neovim(self, scenario, plugin=ROOT / "editors" / "neovim"):
+        """Runs FEATURE.SCENARIO, a function in tests/editors/neovim/FEATURE.lua."""
         nvim = tools.find("nvim")
         if self.succeed(nvim, "--clean", "--headless", "+echo has('nvim-0.11')", "+q") != "1":
             tools.skip("Neovim is older than 0.11")
-        script = ROOT / "tests" / "editors" / "neovim.lua"
+        script = ROOT / "tests" / "editors" / "neovim" / "main.lua"
         self.succeed(nvim, "--clean", "-l", script, plugin, scenario)
+
+    def install_extension(self, code_server, out):
+        """Packages it and installs it in `out`, unless another test has since it last changed."""
+        sources = [path for path in EXTENSION.glob("*") if path.is_file()] + [Path(PROGRAM)]
+        for folder in ("src", "syntaxes", "webview"):
+            sources += (EXTENSION / folder).rglob("*")
+        stamp, installed = str(sorted(path.stat().st_mtime_ns for path in sources)), out / "stamp"
+        if installed.exists() and installed.read_text() == stamp:
+            return
+        shutil.rmtree(out / "extensions", ignore_errors=True)
+        self.succeed("node", "package.mjs", BUILD, self.home, cwd=EXTENSION)
+        (vsix,) = self.home.glob("*.vsix")
+        self.succeed(
+            code_server / "bin" / "node",
+            code_server / "share" / "code-server" / "out" / "node" / "entry.js",
+            f"--extensions-dir={out / 'extensions'}",
+            f"--install-extension={vsix}",
+            env={**self.environment, "EXTENSIONS_GALLERY": "{}"},
+        )
+        installed.write_text(stamp)
+
+    def drive_vscode(self, feature):
+        """Runs the steps of editors/vscode/test/FEATURE.mjs, in one VS Code at a time."""
+        prefix = os.environ.get("SPIRV_ANALYZER_CODE_SERVER")
+        if not prefix:
+            tools.skip("VS Code and Chromium are used only by THOROUGH=1 ./dev test")
+        # The extension must bring its own program.
+        self.environment["PATH"] = os.environ["PATH"]
+        out = BUILD / "vscode"
+        out.mkdir(exist_ok=True)
+        with (out / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            self.install_extension(Path(prefix), out)
+            script, browser = EXTENSION / "test" / f"{feature}.mjs", tools.find("chromium")
+            print(self.succeed("node", script, prefix, browser, out, self.home, self.folder))

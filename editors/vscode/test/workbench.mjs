@@ -1,5 +1,5 @@
 // A real VS Code: code-server on the loopback address, seen through a headless Chromium.
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import process from "node:process";
@@ -9,7 +9,7 @@ import { URLSearchParams } from "node:url";
 import { chromium } from "playwright-core";
 
 /** Only ends a hang. */
-const PATIENCE = 120_000;
+const PATIENCE = 1000 * (process.env.SPIRV_ANALYZER_PATIENCE ?? 120);
 
 const QUIET = {
   "workbench.startupEditor": "none",
@@ -42,17 +42,17 @@ export async function eventually(attempt) {
 
 export class Workbench {
   /** `prefix` is where conda installed code-server, and `home` a scratch folder. */
-  constructor(prefix, home, settings = {}) {
+  constructor(prefix, home, extensions) {
     const user = path.join(home, "user");
     this.node = path.join(prefix, "bin", "node");
     this.command = [
       path.join(prefix, "share", "code-server", "out", "node", "entry.js"),
       `--user-data-dir=${user}`,
-      `--extensions-dir=${path.join(home, "extensions")}`,
+      `--extensions-dir=${extensions}`,
     ];
     this.options = { env: { ...process.env, HOME: home, EXTENSIONS_GALLERY: "{}" } };
     this.machineSettings = path.join(user, "Machine", "settings.json");
-    writeJson(path.join(user, "User", "settings.json"), { ...QUIET, ...settings });
+    this.userSettings = path.join(user, "User", "settings.json");
     this.configure({});
   }
 
@@ -61,12 +61,9 @@ export class Workbench {
     writeJson(this.machineSettings, settings);
   }
 
-  install(vsix) {
-    execFileSync(this.node, [...this.command, "--install-extension", vsix], this.options);
-  }
-
   /** Opens a file in its folder, which is not trusted. */
-  async start(browser, file, pageOptions) {
+  async start(browser, file, pageOptions, settings = {}) {
+    writeJson(this.userSettings, { ...QUIET, ...settings });
     const flags = ["--bind-addr=127.0.0.1:0", "--auth=none", "--disable-proxy"];
     flags.push("--disable-telemetry", "--disable-update-check");
     const options = { ...this.options, detached: true, stdio: ["ignore", "pipe", "inherit"] };
@@ -146,6 +143,24 @@ export class Workbench {
 
   seeCursor(line) {
     return this.see('[id="status.editor.selection"]', `Ln ${line},`);
+  }
+
+  seeLine(text) {
+    return this.see(".view-line", text);
+  }
+
+  seeMessage(text) {
+    return this.see(".notification-toast", text);
+  }
+
+  seeTarget(text) {
+    return this.see('[id="spirv-analyzer.spirv-analyzer.target"]', text);
+  }
+
+  async replaceWord([line, column], text) {
+    await this.goTo(line, column);
+    await this.press("Control+d");
+    await this.page.keyboard.insertText(text);
   }
 
   /** The page of the only webview that is open. */

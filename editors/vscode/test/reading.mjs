@@ -1,0 +1,62 @@
+// Hints, hover, lenses, fixes and settings.
+import { code, placeOf, run } from "./session.mjs";
+
+await run({
+  async "a hint follows an edit"() {
+    await code.seeLine(/%area.*%size\W*= ?\s?16/);
+    await code.seeTarget("spv1.6");
+    await code.replaceWord(placeOf("4\n    %float_0"), "5");
+    await code.seeLine(/%area.*%size\W*= ?\s?25/);
+  },
+
+  async "hover and definition"() {
+    await code.goTo(...placeOf("%area %uint_2"));
+    await code.insist(async () => {
+      await code.press("Control+k", "Control+i");
+      await code.see(".monaco-hover", "%area: uint = 25");
+    });
+    await code.press("Escape", "F12");
+    await code.seeCursor(placeOf("%area =")[0]);
+  },
+
+  async "a lens jumps"() {
+    await code.insist(async () => {
+      await (await code.see(".codelens-decoration a", /runs\s20\stimes/)).click();
+      await code.seeCursor(placeOf("OpBranchConditional")[0]);
+    });
+  },
+
+  async "an error has a quick fix"() {
+    await code.replaceWord(placeOf("%area %uint_2"), "%aera");
+    await code.page.locator(".squiggly-error").waitFor();
+    await code.insist(async () => {
+      await code.press("Escape", "F8");
+      await code.see(".marker-widget", "%aera is not defined");
+      await code.press("Escape", "Control+.");
+      await code.see(".action-widget .monaco-list-row.focused", "Change to %area");
+    });
+    await code.press("Enter");
+    await code.seeLine(/%width.*%area\s%uint_2\W*=\s100/);
+  },
+
+  async "settings apply at once"() {
+    code.configure({
+      "spirv-analyzer.hints.operandNames": true,
+      "spirv-analyzer.targetEnv": "vulkan1.2",
+    });
+    await code.seeLine(/Pointer:\W*%size_var/);
+    await code.seeTarget("vulkan1.2");
+  },
+
+  async "a missing program is named, and the server comes back"() {
+    code.configure({ "spirv-analyzer.server.path": "/nonexistent/analyzer" });
+    await code.seeMessage("cannot start: /nonexistent/analyzer does not exist");
+    await code.seeTarget("SPIR-V");
+    code.configure({});
+    await code.seeTarget("spv1.6");
+    await code.run("SPIR-V: Restart Server");
+    await code.run("SPIR-V: Show Log");
+    await code.seeLine(/SPIR-V\sgrammar/);
+    await code.run("View: Toggle Panel Visibility");
+  },
+});

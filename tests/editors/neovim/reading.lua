@@ -1,0 +1,72 @@
+local editor = require('editor')
+local lua, press, see, choose = editor.lua, editor.press, editor.see, editor.choose
+local SCREEN, LINE, POPUP = editor.SCREEN, editor.LINE, editor.POPUP
+local MESSAGES, DIAGNOSTICS = editor.MESSAGES, editor.DIAGNOSTICS
+
+local function run_lens(line, title)
+  see(SCREEN, title)
+  choose(title)
+  press('/' .. line .. '<CR>:lua vim.lsp.codelens.run()<CR>')
+end
+
+local scenarios = {}
+
+function scenarios.read_and_edit()
+  press(':edit tour.spvasm<CR>')
+  see(SCREEN, '%area = OpIMul %uint %size %size = 16')
+  press('/%uint_4 = <CR>$r5')
+  see(SCREEN, '%area = OpIMul %uint %size %size = 25')
+
+  press('/OpShiftLeftLogical<CR>2WK')
+  see(POPUP, '%area = OpIMul')
+  see(POPUP, '25')
+  press('<C-]>')
+  see(LINE, '%area = OpIMul')
+
+  run_lens('%header = ', 'runs 20 times')
+  see(LINE, 'OpBranchConditional')
+  run_lens('%main = ', '4 blocks')
+  see(SCREEN, '[Quickfix List] 4 blocks')
+  press('j<CR>')
+  see(LINE, '%header = OpLabel')
+  press('gcc')
+  see(LINE, '; %header = OpLabel')
+end
+
+function scenarios.fix_an_error()
+  press(':edit tour.spvasm<CR>:%s/%uint %area %uint_2/%uint %aera %uint_2/<CR>')
+  see(DIAGNOSTICS, '%aera is not defined')
+  choose('Change to %area')
+  press('/%aera<CR>gra')
+  see(SCREEN, 'OpShiftLeftLogical %uint %area %uint_2 = 64')
+end
+
+function scenarios.settings()
+  lua([[vim.lsp.config('spirv_analyzer', {
+    on_attach = function() end,
+    settings = {
+      ['spirv-analyzer'] = { targetEnv = 'vulkan1.2', hints = { operandNames = true } },
+    },
+  })]])
+  press(':edit tour.spvasm<CR>')
+  see(SCREEN, 'Pointer: %size_var')
+  press(':checkhealth spirv-analyzer<CR>')
+  see(SCREEN, 'SPIR-V grammar')
+  see(SCREEN, 'tour.spvasm: the target is vulkan1.2')
+end
+
+function scenarios.long_buffer()
+  press(':edit long.spvasm<CR>')
+  see(SCREEN, '%area = OpIMul %uint %size %size = 16')
+  assert(lua('return #vim.lsp.inlay_hint.get({ bufnr = 0 })') < 500)
+  press('G')
+  see(SCREEN, '%n3000 = OpIAdd %uint %n2999 %uint_2 = 6000')
+end
+
+function scenarios.missing_program()
+  lua([[vim.lsp.config('spirv_analyzer', { cmd = { '/nonexistent/analyzer' } })]])
+  press(':edit tour.spvasm<CR>')
+  see(MESSAGES, 'Cannot find the program /nonexistent/analyzer')
+end
+
+return scenarios

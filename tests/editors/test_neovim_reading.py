@@ -1,0 +1,24 @@
+"""Assembly in a real Neovim. What is typed and seen is in neovim/reading.lua."""
+
+from support import corpus
+from support.editing import EditorTest
+
+
+class Assembly(EditorTest):
+    def test_hints_follow_an_edit_and_hover_definition_and_lenses_work(self):
+        self.drive_neovim("reading.read_and_edit")
+
+    def test_an_error_has_a_quick_fix(self):
+        self.drive_neovim("reading.fix_an_error")
+
+    def test_settings_reach_the_server_and_checkhealth_shows_them(self):
+        self.drive_neovim("reading.settings")
+
+    def test_hints_follow_the_view_in_a_long_buffer(self):
+        sums = "".join(f"%n{i + 1} = OpIAdd %uint %n{i} %uint_2\n" for i in range(3000))
+        body = f"%n0 = OpCopyObject %uint %uint_0\n{sums}OpReturn"
+        (self.folder / "long.spvasm").write_text(corpus.tour().replace("OpReturn", body))
+        self.drive_neovim("reading.long_buffer")
+
+    def test_a_missing_program_is_named(self):
+        self.drive_neovim("reading.missing_program")

@@ -1,0 +1,10 @@
+"""The graph in a real VS Code. The steps are in editors/vscode/test/graph.mjs."""
+
+from support.editing import MODULE, EditorTest
+
+
+class Graph(EditorTest):
+    def test_a_session(self):
+        exits = "".join(f"OpBranchConditional %c %b{i} %60\n%b{i} = OpLabel\n" for i in range(300))
+        (self.folder / "tangle.spvasm").write_text(MODULE.replace("OpReturn", exits + "OpReturn"))
+        self.drive_vscode("graph")
