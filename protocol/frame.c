@@ -60,23 +60,23 @@ static void add_to_line(Framer *framer, char byte) {
     framer->line[framer->line_length++] = byte;
 }
 
-static FrameStatus read_body(Framer *framer, const char **input, const char *end, Bytes *body) {
+static FrameStatus read_body(Framer *framer, const char **input, const char *end, Builder *body) {
     size_t available = (size_t)(end - *input);
     size_t taken = available < framer->remaining ? available : framer->remaining;
     bool keeps = framer->state == FRAMER_BODY;
     if (keeps)
-        bytes_add(&framer->body, *input, taken);
+        builder_add(&framer->body, (Str){*input, taken});
     *input += taken;
     framer->remaining -= taken;
     if (framer->remaining)
         return FRAME_INCOMPLETE;
     framer->state = FRAMER_HEADER;
     *body = framer->body;
-    framer->body = (Bytes){0};
+    framer->body = (Builder){0};
     return keeps ? FRAME_BODY : FRAME_INCOMPLETE;
 }
 
-FrameStatus frame_read(Framer *framer, const char **input, const char *end, Bytes *body) {
+FrameStatus frame_read(Framer *framer, const char **input, const char *end, Builder *body) {
     FrameStatus status = FRAME_INCOMPLETE;
     while (status == FRAME_INCOMPLETE) {
         bool in_body = framer->state != FRAMER_HEADER;
@@ -96,7 +96,7 @@ FrameStatus frame_read(Framer *framer, const char **input, const char *end, Byte
 }
 
 void frame_free(Framer *framer) {
-    bytes_free(&framer->body);
+    builder_free(&framer->body);
 }
 
 FrameHeader frame_header(size_t body_length) {

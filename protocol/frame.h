@@ -1,6 +1,6 @@
 /* LSP's base protocol: splits a stream of bytes into bodies by their Content-Length headers. */
 #pragma once
-#include "protocol/bytes.h"
+#include "analysis/base/str.h"
 
 #include <stdbool.h>
 
@@ -14,7 +14,7 @@ typedef struct Framer {
     size_t line_length;
     bool has_headers, has_length;
     size_t remaining; /* of the body */
-    Bytes body;
+    Builder body;
 } Framer;
 
 typedef enum {
@@ -25,7 +25,7 @@ typedef enum {
 } FrameStatus;
 
 /* Consumes input from `*input` on, up to the next thing to report. The caller owns a body. */
-FrameStatus frame_read(Framer *framer, const char **input, const char *end, Bytes *body);
+FrameStatus frame_read(Framer *framer, const char **input, const char *end, Builder *body);
 void frame_free(Framer *framer);
 
 typedef struct FrameHeader {

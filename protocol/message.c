@@ -1,6 +1,6 @@
 #include "protocol/message.h"
 
-#include "protocol/utf8.h"
+#include "analysis/base/utf8.h"
 
 #include <ctype.h>
 
@@ -112,7 +112,7 @@ static bool copy_string(Scanner *scanner) {
     end = decode_string(scanner);
     if (!end)
         return false;
-    bytes_text(&out->bytes, PLACE_KEY_ESCAPED ":");
+    builder_text(&out->bytes, PLACE_KEY_ESCAPED ":");
     writer_array(out, NULL);
     writer_number(out, NULL, (uint64_t)(string - scanner->start));
     writer_number(out, NULL, (uint64_t)(end - string));
@@ -123,11 +123,11 @@ static bool copy_string(Scanner *scanner) {
 /* Returns why it failed, or null. */
 static const char *parse_json(Message *message) {
     static const char malformed[] = "the message is not well-formed JSON";
-    Bytes *body = &message->body;
+    Builder *body = &message->body;
     if (!body->length)
         return malformed;
     Scanner scanner = {.start = body->data, .at = body->data, .end = body->data + body->length};
-    Bytes *structure = &scanner.structure.bytes;
+    Builder *structure = &scanner.structure.bytes;
     const char *failure = NULL;
     while (!failure && scanner.at != scanner.end) {
         char *quote = find(scanner.at, scanner.end, '"');
@@ -136,7 +136,7 @@ static const char *parse_json(Message *message) {
             failure = "the message has over 16 MiB of JSON beside its text";
             break;
         }
-        bytes_add(structure, scanner.at, length);
+        builder_add(structure, (Str){scanner.at, length});
         scanner.at = quote + (quote != scanner.end);
         if (quote != scanner.end && !copy_string(&scanner))
             failure = malformed;
@@ -144,11 +144,11 @@ static const char *parse_json(Message *message) {
     if (!failure)
         message->root =
             json_loadb(structure->data, structure->length, JSON_ALLOW_NUL | JSON_DECODE_ANY, NULL);
-    bytes_free(structure);
+    builder_free(structure);
     return failure || message->root ? failure : malformed;
 }
 
-Message message_parse(Bytes body) {
+Message message_parse(Builder body) {
     Message message = {.kind = MESSAGE_INVALID, .error = RPC_PARSE_ERROR, .body = body};
     message.reason = parse_json(&message);
     if (message.reason)
@@ -169,7 +169,7 @@ Message message_parse(Bytes body) {
 
 void message_free(Message *message) {
     json_decref(message->root);
-    bytes_free(&message->body);
+    builder_free(&message->body);
 }
 
 bool message_text(const Message *message, const json_t *object, const char **data, size_t *length) {

@@ -22,11 +22,11 @@ typedef struct Message {
     RpcError error;
     const char *reason; /* static */
     json_t *root;
-    Bytes body;
+    Builder body;
 } Message;
 
 /* Takes over the body. */
-Message message_parse(Bytes body);
+Message message_parse(Builder body);
 void message_free(Message *message);
 /* The "text" member of an object of the message; false if it is no string. A lone surrogate becomes
  * U+FFFD, which is as long in either encoding. Other bytes stay as they were sent. */

@@ -1,6 +1,6 @@
 #include "protocol/position.h"
 
-#include "protocol/utf8.h"
+#include "analysis/base/utf8.h"
 
 static bool read_count(const json_t *object, const char *key, uint32_t *count) {
     const json_t *json = json_object_get(object, key);

@@ -1,27 +1,20 @@
 #include "protocol/writer.h"
 
-#include "protocol/utf8.h"
-
-#include <stdio.h>
-
-static void put(Writer *out, char byte) {
-    *bytes_room(&out->bytes, 1) = byte;
-    out->bytes.length++;
-}
+#include "analysis/base/utf8.h"
 
 static void begin_value(Writer *out, const char *key) {
     if (out->needs_comma)
-        put(out, ',');
+        builder_char(&out->bytes, ',');
     out->needs_comma = true;
     if (key) {
-        put(out, '"');
-        bytes_text(&out->bytes, key);
-        bytes_text(&out->bytes, "\":");
+        builder_char(&out->bytes, '"');
+        builder_text(&out->bytes, key);
+        builder_text(&out->bytes, "\":");
     }
 }
 
 static void put_bracket(Writer *out, char bracket) {
-    put(out, bracket);
+    builder_char(&out->bytes, bracket);
     out->needs_comma = bracket == '}' || bracket == ']';
 }
 
@@ -45,33 +38,23 @@ void writer_end_array(Writer *out) {
 
 void writer_key(Writer *out, const char *data, size_t length) {
     writer_string(out, NULL, data, length);
-    put(out, ':');
+    builder_char(&out->bytes, ':');
     out->needs_comma = false;
 }
 
 void writer_null(Writer *out, const char *key) {
     begin_value(out, key);
-    bytes_text(&out->bytes, "null");
+    builder_text(&out->bytes, "null");
 }
 
 void writer_bool(Writer *out, const char *key, bool value) {
     begin_value(out, key);
-    bytes_text(&out->bytes, value ? "true" : "false");
-}
-
-static void put_number(Writer *out, uint64_t value) {
-    unsigned count = 1;
-    for (uint64_t rest = value; rest >= 10; rest /= 10)
-        count++;
-    char *digits = bytes_room(&out->bytes, count);
-    out->bytes.length += count;
-    for (; count; value /= 10)
-        digits[--count] = (char)('0' + value % 10);
+    builder_text(&out->bytes, value ? "true" : "false");
 }
 
 void writer_number(Writer *out, const char *key, uint64_t value) {
     begin_value(out, key);
-    put_number(out, value);
+    builder_number(&out->bytes, value);
 }
 
 static bool is_plain(char byte) {
@@ -82,25 +65,23 @@ static bool is_plain(char byte) {
  * too, as the JSON may be shown on a terminal. */
 static size_t put_special(Writer *out, const char *data, size_t length) {
     Utf8Character character = utf8_read(data, length);
-    unsigned char last = (unsigned char)data[character.length - 1];
+    uint32_t point = character.point;
     if (!character.is_valid) {
-        bytes_text(&out->bytes, UTF8_REPLACEMENT);
-    } else if (last == '"' || last == '\\' || last == '\n') {
-        put(out, '\\');
-        put(out, (char)(last == '\n' ? 'n' : last));
-    } else if (character.length == 1 || ((unsigned char)data[0] == 0xC2 && last < 0xA0)) {
-        char escape[sizeof "\\u0000"];
-        (void)snprintf(escape, sizeof escape, "\\u%04x", last);
-        bytes_text(&out->bytes, escape);
+        builder_text(&out->bytes, UTF8_REPLACEMENT);
+    } else if (point == '"' || point == '\\' || point == '\n') {
+        builder_char(&out->bytes, '\\');
+        builder_char(&out->bytes, (char)(point == '\n' ? 'n' : point));
+    } else if (utf8_is_control(point)) {
+        builder_format(&out->bytes, "\\u%04x", point);
     } else {
-        bytes_add(&out->bytes, data, character.length);
+        builder_add(&out->bytes, (Str){data, character.length});
     }
     return character.length;
 }
 
 void writer_begin_string(Writer *out, const char *key) {
     begin_value(out, key);
-    put(out, '"');
+    builder_char(&out->bytes, '"');
 }
 
 void writer_characters(Writer *out, const char *data, size_t length) {
@@ -108,13 +89,13 @@ void writer_characters(Writer *out, const char *data, size_t length) {
         size_t end = at;
         while (end < length && is_plain(data[end]))
             end++;
-        bytes_add(&out->bytes, data + at, end - at);
+        builder_add(&out->bytes, (Str){data + at, end - at});
         at = end < length ? end + put_special(out, data + end, length - end) : end;
     }
 }
 
 void writer_end_string(Writer *out) {
-    put(out, '"');
+    builder_char(&out->bytes, '"');
 }
 
 void writer_string(Writer *out, const char *key, const char *data, size_t length) {
@@ -129,11 +110,11 @@ void writer_text(Writer *out, const char *key, const char *text) {
 
 void writer_position(Writer *out, const char *key, Position position) {
     begin_value(out, key);
-    bytes_text(&out->bytes, "{\"line\":");
-    put_number(out, position.line);
-    bytes_text(&out->bytes, ",\"character\":");
-    put_number(out, position.character);
-    put(out, '}');
+    builder_text(&out->bytes, "{\"line\":");
+    builder_number(&out->bytes, position.line);
+    builder_text(&out->bytes, ",\"character\":");
+    builder_number(&out->bytes, position.character);
+    builder_char(&out->bytes, '}');
 }
 
 void writer_range(Writer *out, const char *key, PositionRange range) {
@@ -145,19 +126,19 @@ void writer_range(Writer *out, const char *key, PositionRange range) {
 
 void writer_nested(Writer *out, const char *key, Writer *value) {
     begin_value(out, key);
-    bytes_add(&out->bytes, value->bytes.data, value->bytes.length);
-    bytes_free(&value->bytes);
+    builder_add(&out->bytes, builder_view(&value->bytes));
+    builder_free(&value->bytes);
     value->needs_comma = false;
 }
 
 void writer_break(Writer *out) {
     begin_value(out, NULL);
-    put(out, '\n');
+    builder_char(&out->bytes, '\n');
     out->needs_comma = false;
 }
 
 static int put_dumped(const char *data, size_t length, void *bytes) {
-    bytes_add(bytes, data, length);
+    builder_add(bytes, (Str){data, length});
     return 0;
 }
 

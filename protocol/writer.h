@@ -4,14 +4,14 @@
  * inside an object, and needs no escapes; it is null in an array, at the top and after writer_key.
  * A zeroed Writer is empty. */
 #pragma once
-#include "protocol/bytes.h"
+#include "analysis/base/str.h"
 #include "protocol/position.h"
 
 #include <jansson.h>
 #include <stdbool.h>
 
 typedef struct Writer {
-    Bytes bytes;
+    Builder bytes;
     bool needs_comma;
 } Writer;
 

@@ -13,22 +13,23 @@ Str str_copy(Arena *arena, Str str) {
     return (Str){copy, str.length};
 }
 
-static void make_room(Builder *builder, size_t extra) {
-    if (builder->capacity - builder->length > extra)
-        return;
-    builder->capacity = builder->length + builder->length / 2 + extra + 64;
-    builder->data = memory_resize(builder->data, builder->capacity, 1);
+char *builder_room(Builder *builder, size_t extra) {
+    if (builder->capacity - builder->length <= extra) {
+        builder->capacity = builder->length + builder->length / 2 + extra + 64;
+        builder->data = memory_resize(builder->data, builder->capacity, 1);
+    }
+    return builder->data + builder->length;
 }
 
 static void add_formatted(Builder *builder, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
-    make_room(builder, 0);
+    builder_room(builder, 0);
     size_t room = builder->capacity - builder->length;
     int written = vsnprintf(builder->data + builder->length, room, format, arguments);
     size_t length = written > 0 ? (size_t)written : 0;
     if (length >= room) {
-        make_room(builder, length);
+        builder_room(builder, length);
         (void)vsnprintf(builder->data + builder->length, length + 1, format, again);
     }
     builder->length += length;
@@ -45,7 +46,7 @@ Str str_format(Arena *arena, const char *format, ...) {
 }
 
 void builder_add(Builder *builder, Str str) {
-    make_room(builder, str.length);
+    builder_room(builder, str.length);
     if (str.length)
         memcpy(builder->data + builder->length, str.data, str.length);
     builder->length += str.length;
@@ -57,18 +58,19 @@ void builder_text(Builder *builder, const char *text) {
 }
 
 void builder_char(Builder *builder, char byte) {
-    make_room(builder, 1);
+    builder_room(builder, 1);
     builder->data[builder->length++] = byte;
     builder->data[builder->length] = '\0';
 }
 
 void builder_number(Builder *builder, uint64_t number) {
-    char digits[20];
-    size_t start = sizeof digits;
-    do
-        digits[--start] = (char)('0' + number % 10);
-    while (number /= 10);
-    builder_add(builder, (Str){digits + start, sizeof digits - start});
+    unsigned count = 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10)
+        count++;
+    char *digits = builder_room(builder, count);
+    builder->length += count;
+    for (digits[count] = '\0'; count; number /= 10)
+        digits[--count] = (char)('0' + number % 10);
 }
 
 void builder_format(Builder *builder, const char *format, ...) {

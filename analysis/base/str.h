@@ -71,6 +71,8 @@ typedef struct Builder {
     size_t length, capacity;
 } Builder;
 
+/* Where `extra` more bytes may be written. The caller adds to `length`, and no NUL follows. */
+char *builder_room(Builder *builder, size_t extra);
 void builder_add(Builder *builder, Str str);
 void builder_text(Builder *builder, const char *text);
 void builder_char(Builder *builder, char byte);

@@ -1,7 +1,7 @@
 #include "analysis/ide/markup.h"
 
 #include "analysis/base/ascii.h"
-#include "analysis/base/printable.h"
+#include "analysis/base/utf8.h"
 
 #include <ctype.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 #include "analysis/ir/names.h"
 
 #include "analysis/base/ascii.h"
-#include "analysis/base/printable.h"
+#include "analysis/base/utf8.h"
 #include "analysis/ir/annotation.h"
 #include "analysis/ir/type.h"
 

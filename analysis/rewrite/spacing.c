@@ -1,6 +1,7 @@
 #include "analysis/rewrite/spacing.h"
 
 #include "analysis/base/ascii.h"
+#include "analysis/ir/comments.h"
 #include "analysis/syntax/lexer.h"
 #include "analysis/syntax/line_end.h"
 
@@ -42,10 +43,8 @@ Str spacing_indent(const Ir *ir, InstRef inst) {
 Span spacing_trailer(const Ir *ir, InstRef inst) {
     uint32_t start = ir_span(ir, inst).end;
     uint32_t end = skip_blanks(ir, start);
-    if (byte_at(ir, end) == ';') {
-        while (byte_at(ir, end) != '\n' && !is_crlf(ir, end))
-            end++;
-    }
+    if (byte_at(ir, end) == ';')
+        end = comments_next(ir->text, (Span){end, text_length(ir->text)}).end;
     return (Span){start, ascii_is_line_end(byte_at(ir, end)) ? end : start};
 }
 

@@ -102,34 +102,22 @@ uint32_t text_find(const Text *text, Span span, char byte) {
     return span.end;
 }
 
-static void visit(const Text *text, Span span, TextVisitor *visitor, void *data) {
+void text_append(const Text *text, Span span, Builder *out) {
     if (span.start < text->gap_start && span.end > text->gap_start) {
-        visitor(data, text_view(text, (Span){span.start, text->gap_start}));
+        builder_add(out, text_view(text, (Span){span.start, text->gap_start}));
         span.start = text->gap_start;
     }
-    visitor(data, text_view(text, span));
-}
-
-void text_visit_edited(const Text *text, TextEdits edits, TextVisitor *visitor, void *data) {
-    uint32_t done = 0;
-    ARRAY_EACH (edit, edits) {
-        visit(text, (Span){done, edit->span.start}, visitor, data);
-        visitor(data, edit->text);
-        done = edit->span.end;
-    }
-    visit(text, (Span){done, text_length(text)}, visitor, data);
-}
-
-static void append(void *builder, Str piece) {
-    builder_add(builder, piece);
-}
-
-void text_append(const Text *text, Span span, Builder *out) {
-    visit(text, span, append, out);
+    builder_add(out, text_view(text, span));
 }
 
 void text_append_edited(const Text *text, TextEdits edits, Builder *out) {
-    text_visit_edited(text, edits, append, out);
+    uint32_t done = 0;
+    ARRAY_EACH (edit, edits) {
+        text_append(text, (Span){done, edit->span.start}, out);
+        builder_add(out, edit->text);
+        done = edit->span.end;
+    }
+    text_append(text, (Span){done, text_length(text)}, out);
 }
 
 enum { COMPARED_AT_ONCE = 1024 };

@@ -52,9 +52,7 @@ char text_byte(const Text *text, uint32_t offset);
  * line and every instruction; for longer spans use text_append. */
 Str text_view(const Text *text, Span span);
 void text_append(const Text *text, Span span, Builder *out);
-/* These give the whole text with the edits applied: piece by piece, or appended. */
-typedef void TextVisitor(void *data, Str piece);
-void text_visit_edited(const Text *text, TextEdits edits, TextVisitor *visitor, void *data);
+/* Appends the whole text, with the edits applied. */
 void text_append_edited(const Text *text, TextEdits edits, Builder *out);
 /* The least edit that turns the text into `wanted`. Its text is a slice of `wanted`. */
 TextEdit text_difference(const Text *text, Str wanted);

@@ -205,5 +205,5 @@ void check_printer_finish(CheckPrinter *printer) {
     }
     output_write((Str){out->bytes.data, out->bytes.length});
     output_write(STR("\n"));
-    bytes_free(&out->bytes);
+    builder_free(&out->bytes);
 }

@@ -6,7 +6,7 @@ static Status print_facts(const Invocation *invocation, Input *input) {
     Writer out = {0};
     facts_json_write(&out, input->module, output_write);
     output_write(STR("\n"));
-    bytes_free(&out.bytes);
+    builder_free(&out.bytes);
     return STATUS_OK;
 }
 

@@ -19,11 +19,7 @@ static Status save(const Input *input, TextEdits edits) {
                             input->name);
     if (!edits.count && strcmp(input->path, "-") != 0)
         return STATUS_OK;
-    Builder text = {0};
-    text_append_edited(input->ir->text, edits, &text);
-    Status status = output_save(input->path, builder_view(&text));
-    builder_free(&text);
-    return status;
+    return input_save_edited(input, edits, input->path);
 }
 
 static Status report_broken(const Input *input) {
@@ -43,7 +39,7 @@ static Status run_on(const Invocation *invocation, Input *input) {
     if (command_option(invocation, "--write"))
         status = save(input, edits);
     else if (!command_option(invocation, "--check"))
-        input_print_edited(input, edits);
+        status = input_save_edited(input, edits, "-");
     else if (edits.count)
         status = output_error(STATUS_FAILED, "%s:%u: not formatted", input->name,
                               input_line(input, edits.items[0].span.start));

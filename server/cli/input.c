@@ -1,7 +1,7 @@
 #include "server/cli/input.h"
 
+#include "analysis/base/str.h"
 #include "analysis/check/checker.h"
-#include "protocol/bytes.h"
 #include "server/core/tools.h"
 
 #include <errno.h>
@@ -15,7 +15,7 @@ static void fail(Input *input, Status status, Str problem) {
 }
 
 /* Returns why it failed, or null. */
-static const char *read_all(FILE *file, Bytes *bytes) {
+static const char *read_all(FILE *file, Builder *bytes) {
     enum { LEAST_READ = 64 << 10 };
     static const char too_large[] = "it is over the limit of 512 MiB";
     struct stat info;
@@ -25,7 +25,7 @@ static const char *read_all(FILE *file, Bytes *bytes) {
         return too_large;
     size_t size = (size_t)info.st_size + LEAST_READ;
     do
-        bytes->length += fread(bytes_room(bytes, size), 1, size, file);
+        bytes->length += fread(builder_room(bytes, size), 1, size, file);
     while (!feof(file) && !ferror(file) && bytes->length <= TEXT_MAX_BYTES);
     if (ferror(file))
         return uv_strerror(uv_translate_sys_error(errno));
@@ -50,7 +50,7 @@ static void open_binary(Input *input, Arena *arena, Str binary) {
 }
 
 /* May take the bytes, and leave them empty. */
-static void parse(Input *input, Arena *arena, Bytes *bytes) {
+static void parse(Input *input, Arena *arena, Builder *bytes) {
     Str view = {bytes->data, bytes->length};
     input->is_binary = tools_is_binary(view);
     const char *problem = input->is_binary ? NULL : checker_encoding_problem(view);
@@ -60,7 +60,7 @@ static void parse(Input *input, Arena *arena, Bytes *bytes) {
         fail(input, STATUS_FAILED, str_of(problem));
     } else {
         open_text(input, text_adopt(bytes->data, (Span){0, (uint32_t)bytes->length}));
-        *bytes = (Bytes){0};
+        *bytes = (Builder){0};
     }
 }
 
@@ -79,7 +79,7 @@ Input input_load(const Invocation *invocation, const char *path) {
     bool is_stdin = !strcmp(path, "-");
     Input input = {.path = path, .name = is_stdin ? "<stdin>" : path};
     FILE *file = is_stdin ? stdin : fopen(path, "rb");
-    Bytes bytes = {0};
+    Builder bytes = {0};
     const char *failure = read_all(file, &bytes);
     if (file && !is_stdin)
         (void)fclose(file);
@@ -87,7 +87,7 @@ Input input_load(const Invocation *invocation, const char *path) {
         fail(&input, STATUS_UNUSABLE, str_format(invocation->arena, "cannot be read: %s", failure));
     else
         parse(&input, invocation->arena, &bytes);
-    bytes_free(&bytes);
+    builder_free(&bytes);
     ARRAY_EACH (given, invocation->options)
         if (input.status == STATUS_OK && !strcmp(given->option->name, "--assume"))
             assume(&input, invocation->arena, given->value);
@@ -112,20 +112,10 @@ void input_warn_of_unread_text(const Invocation *invocation, const Input *input)
                      input_line(input, first.span.start), STR_ARG(first.message));
 }
 
-static void print_piece(void *pending, Str piece) {
-    enum { BATCH_BYTES = 64 << 10 };
-    Builder *batch = pending;
-    builder_add(batch, piece);
-    /* A terminal is shown a CR only together with its LF. */
-    if (batch->length >= BATCH_BYTES && batch->data[batch->length - 1] != '\r') {
-        output_write(builder_view(batch));
-        builder_truncate(batch, 0);
-    }
-}
-
-void input_print_edited(const Input *input, TextEdits edits) {
-    Builder batch = {0};
-    text_visit_edited(input->ir->text, edits, print_piece, &batch);
-    output_write(builder_view(&batch));
-    builder_free(&batch);
+Status input_save_edited(const Input *input, TextEdits edits, const char *path) {
+    Builder text = {0};
+    text_append_edited(input->ir->text, edits, &text);
+    Status status = output_save(path, builder_view(&text));
+    builder_free(&text);
+    return status;
 }

@@ -24,5 +24,5 @@ uint32_t input_line(const Input *input, uint32_t offset);
 /* Says on standard error if part of the text is not read as code, so that no result is silently
  * partial. */
 void input_warn_of_unread_text(const Invocation *invocation, const Input *input);
-/* Writes the module's text, with the edits applied, to standard output. */
-void input_print_edited(const Input *input, TextEdits edits);
+/* Writes the module's text, with the edits applied, as output_save does. */
+Status input_save_edited(const Input *input, TextEdits edits, const char *path);

@@ -1,7 +1,7 @@
 #include "server/cli/output.h"
 
+#include "analysis/base/utf8.h"
 #include "analysis/ide/markup.h"
-#include "protocol/utf8.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -11,12 +11,10 @@
 #include <uv.h>
 
 static bool is_safe(Str text, size_t at, Utf8Character character) {
-    unsigned char first = (unsigned char)text.data[at];
-    if (first == '\r')
+    if (character.point == '\r')
         return at + 1 < text.length && text.data[at + 1] == '\n';
-    if (character.length == 1)
-        return first == '\t' || first == '\n' || (first >= ' ' && first < 0x7F);
-    return character.is_valid && (first != 0xC2 || (unsigned char)text.data[at + 1] >= 0xA0);
+    return character.is_valid && (!utf8_is_control(character.point) || character.point == '\t' ||
+                                  character.point == '\n');
 }
 
 /* main reports a failure to write, once. */

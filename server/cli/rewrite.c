@@ -57,8 +57,7 @@ static Status peel(const Invocation *invocation, const Input *input, const char 
     if (peeled.refusal.length)
         return output_error(STATUS_FAILED, "%s: cannot peel %s: %.*s", input->name, loop,
                             STR_ARG(peeled.refusal));
-    input_print_edited(input, peeled.edits);
-    return STATUS_OK;
+    return input_save_edited(input, peeled.edits, "-");
 }
 
 static Status run_on(const Invocation *invocation, Input *input) {
@@ -82,8 +81,7 @@ static Status run_on(const Invocation *invocation, Input *input) {
         }
         edits = rewrite_file(invocation->arena, input->module, kind);
     }
-    input_print_edited(input, edits);
-    return STATUS_OK;
+    return input_save_edited(input, edits, "-");
 }
 
 const Command rewrite_command = {

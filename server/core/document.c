@@ -1,6 +1,6 @@
 #include "server/core/document.h"
 
-#include "protocol/utf8.h"
+#include "analysis/base/utf8.h"
 
 const Text *document_text(const Document *document) {
     return module_ir(document->module)->text;

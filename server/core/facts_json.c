@@ -232,10 +232,10 @@ static void write_function(Dump *dump, InstRef function) {
 }
 
 static void drain_from(Dump *dump, size_t least) {
-    Bytes *bytes = &dump->out->bytes;
+    Builder *bytes = &dump->out->bytes;
     if (!dump->drain || bytes->length < least)
         return;
-    dump->drain((Str){bytes->data, bytes->length});
+    dump->drain(builder_view(bytes));
     bytes->length = 0;
 }
 

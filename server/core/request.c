@@ -118,9 +118,9 @@ bool request_answer(Server *server, const Message *message) {
     writer_key(&out, "result", strlen("result"));
     dispatch(&request, message->method);
     if (server->pace.has_stopped) {
-        bytes_free(&out.bytes);
+        builder_free(&out.bytes);
     } else if (request.error) {
-        bytes_free(&out.bytes);
+        builder_free(&out.bytes);
         server_send_error(server, message->id, request.error, request.error_message.data);
     } else {
         if (!out.needs_comma)

@@ -106,7 +106,7 @@ static Message unreadable(const char *reason) {
 
 void server_receive(Server *server, const char *data, size_t length) {
     const char *end = data + length;
-    Bytes body;
+    Builder body;
     for (FrameStatus status; (status = frame_read(&server->framer, &data, end, &body));) {
         if (status == FRAME_BODY)
             enqueue(server, message_parse(body));

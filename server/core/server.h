@@ -1,6 +1,6 @@
 /* The language server, apart from its pipes: bytes go in, and message bodies come out. */
 #pragma once
-#include "protocol/bytes.h"
+#include "analysis/base/str.h"
 
 #include <stdbool.h>
 #include <uv.h>
@@ -11,11 +11,11 @@ typedef struct Server Server;
 typedef struct Host {
     uv_loop_t *loop;
     void *data;
-    void (*send)(void *data, Bytes body); /* takes over the body */
-    void (*wake)(void *data);             /* server_step has something to do again */
-    void (*catch_up)(void *data);         /* receives and sends what it can without waiting */
-    bool (*is_congested)(void *data);     /* so much is unread that no further reply is welcome */
-    uint64_t nanoseconds_between_pauses;  /* of long work, in which it catches up */
+    void (*send)(void *data, Builder body); /* takes over the body */
+    void (*wake)(void *data);               /* server_step has something to do again */
+    void (*catch_up)(void *data);           /* receives and sends what it can without waiting */
+    bool (*is_congested)(void *data);       /* so much is unread that no further reply is welcome */
+    uint64_t nanoseconds_between_pauses;    /* of long work, in which it catches up */
 } Host;
 
 Server *server_new(Host host);

@@ -37,7 +37,7 @@ typedef struct Transport {
 typedef struct Outgoing {
     uv_write_t request;
     FrameHeader header;
-    Bytes body;
+    Builder body;
 } Outgoing;
 
 /* While the idle handle is active the loop does not block, and each turn is followed by a step. */
@@ -73,7 +73,7 @@ static bool is_congested(void *transport) {
 
 static void written(uv_write_t *request, int status) {
     Transport *transport = request->data;
-    bytes_free(&((Outgoing *)request)->body);
+    builder_free(&((Outgoing *)request)->body);
     free(request);
     if (status < 0)
         close_all(transport);
@@ -87,7 +87,7 @@ static int write_file(const uv_buf_t parts[2]) {
     return fflush(stdout) ? UV_EIO : 0;
 }
 
-static void send_body(void *data, Bytes body) {
+static void send_body(void *data, Builder body) {
     Transport *transport = data;
     Outgoing *outgoing = memory_resize(NULL, 1, sizeof *outgoing);
     *outgoing = (Outgoing){.request.data = data, .header = frame_header(body.length), .body = body};

@@ -23,13 +23,13 @@ void harness_require(bool condition, const char *message) {
     abort();
 }
 
-static void take(void *data, Bytes body) {
+static void take(void *data, Builder body) {
     Harness *harness = data;
     json_error_t error;
     json_t *message =
         json_loadb(body.data, body.length, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
     harness_require(message, error.text);
-    bytes_free(&body);
+    builder_free(&body);
     if (json_object_get(message, "method")) {
         json_decref(message);
     } else {

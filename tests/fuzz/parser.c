@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     check_diagnostics(module);
     Writer out = {0};
     facts_json_write(&out, module, NULL);
-    bytes_free(&out.bytes);
+    builder_free(&out.bytes);
     module_close(module);
     return 0;
 }

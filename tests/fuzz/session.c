@@ -138,8 +138,8 @@ static void compare_with_fresh(Document *edited) {
     write_findings(&expected, fresh);
     require_equal((Str){found.bytes.data, found.bytes.length},
                   (Str){expected.bytes.data, expected.bytes.length});
-    bytes_free(&found.bytes);
-    bytes_free(&expected.bytes);
+    builder_free(&found.bytes);
+    builder_free(&expected.bytes);
     document_close(fresh);
     builder_free(&bytes);
 }
@@ -161,7 +161,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Document *document = sync_find(harness.server, STR(URI));
     Writer before = {0};
     write_findings(&before, document);
-    bytes_free(&before.bytes);
+    builder_free(&before.bytes);
 
     Position place = {0};
     for (int edits = 0; rest.length && edits < MAX_EDITS; edits++) {

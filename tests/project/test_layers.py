@@ -60,7 +60,7 @@ class Layers(unittest.TestCase):
         self.assertEqual(found, ["memory.c"])  # its last words
 
     def test_protocol_knows_no_spirv(self):
-        self.assertEqual(trespasses("protocol", ("protocol/",), ("spirv",)), [])
+        self.assertEqual(trespasses("protocol", ("protocol/", "analysis/base/"), ("spirv",)), [])
 
     def test_server_includes_no_tests(self):
         self.assertEqual(trespasses("server", ("analysis/", "protocol/", "server/"), ()), [])

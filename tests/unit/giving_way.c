@@ -66,7 +66,7 @@ static void send_json(Server *server, const char *quoted) {
     builder_free(&body);
 }
 
-static void take_reply(void *data, Bytes body) {
+static void take_reply(void *data, Builder body) {
     Editor *editor = data;
     json_t *reply = json_loadb(body.data, body.length, 0, NULL);
     ck_assert_ptr_nonnull(reply);
@@ -77,7 +77,7 @@ static void take_reply(void *data, Bytes body) {
     if (code)
         builder_format(&editor->replies, ":%d", (int)json_integer_value(code));
     json_decref(reply);
-    bytes_free(&body);
+    builder_free(&body);
 }
 
 static void send_late(void *data) {

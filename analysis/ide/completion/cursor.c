@@ -1,6 +1,6 @@
 #include "analysis/ide/completion/cursor.h"
 
-#include "analysis/ide/comments.h"
+#include "analysis/ir/comments.h"
 #include "analysis/syntax/lexer.h"
 
 /* The words of an instruction around the cursor. */

@@ -1,7 +1,7 @@
 #include "analysis/ide/editing/format.h"
 
 #include "analysis/base/ascii.h"
-#include "analysis/ide/comments.h"
+#include "analysis/ir/comments.h"
 #include "analysis/syntax/lexer.h"
 #include "analysis/syntax/line_end.h"
 

@@ -1,7 +1,7 @@
 #include "analysis/ide/navigation/regions.h"
 
-#include "analysis/ide/comments.h"
 #include "analysis/ide/navigation/outline.h"
+#include "analysis/ir/comments.h"
 
 /* Clients parse a selection's parents recursively. */
 enum { MAX_AROUND = 64 };

@@ -1,7 +1,7 @@
 #include "analysis/ide/navigation/tokens.h"
 
-#include "analysis/ide/comments.h"
 #include "analysis/ide/navigation/navigation.h"
+#include "analysis/ir/comments.h"
 
 typedef struct TokenWalk {
     const Ir *ir;

@@ -1,4 +1,4 @@
-#include "analysis/ide/comments.h"
+#include "analysis/ir/comments.h"
 
 Span comments_next(const Text *text, Span between) {
     uint32_t start = text_find(text, between, ';');
