@@ -30,6 +30,8 @@ Fact facts_of(Module *module, InstRef ref) {
         return (Fact){0};
 
     const Sweep *sweep = module_sweep_to(module, ref);
+    if (!sweep)
+        return (Fact){.is_stopped = true};
     const Record *record = &sweep->records.items[sweep_record_of(sweep, ref)];
     const Node *node = node_at(&sweep->graph, record->node);
     Fact fact = {.value = node->value,
@@ -48,24 +50,39 @@ Liveness facts_liveness(Module *module, InstRef function, BlockRef block) {
     const Cfg *cfg = facts_cfg(module, function);
     if (cfg->incomplete || !cfg_is_reachable(cfg, block))
         return (Liveness){.executable = cfg->incomplete};
-    Deadness deadness = module_sweep_to(module, cfg->blocks[block].label)->blocks[block].deadness;
+    const Sweep *sweep = module_sweep_to(module, cfg->blocks[block].label);
+    Deadness deadness = sweep ? sweep->blocks[block].deadness : (Deadness){0};
     return (Liveness){!deadness.is_dead, deadness.assumes};
 }
 
 const Graph *facts_graph(Module *module, InstRef function) {
-    return &module_sweep_through(module, function, 0)->graph;
+    return &module_settled_sweep(module, function)->graph;
 }
 
 IdRef facts_holder(Module *module, InstRef inst, NodeRef node) {
     const Sweep *sweep = module_sweep_to(module, inst);
+    if (!sweep)
+        return 0;
     NodeRef number = node_at(&sweep->graph, node)->number;
     if (node_at(&sweep->graph, number)->code == NODE_GLOBAL)
         return node_literals(&sweep->graph, number)[0];
     return ir_inst(module->ir, sweep_holder(sweep, sweep_record_of(sweep, inst), number))->result;
 }
 
+ScevSource facts_view(Module *module, InstRef function) {
+    const Sweep *sweep = module_settled_sweep(module, function);
+    return sweep_view(sweep, sweep->block - 1);
+}
+
+bool facts_extend_view(Module *module, ScevSource *view, BlockRef block) {
+    if (block <= view->finished || !module_sweep_through(module, view->cfg->function, block))
+        return false;
+    *view = facts_view(module, view->cfg->function);
+    return true;
+}
+
 bool facts_advance(Module *module, InstRef function, uint32_t budget) {
-    Sweep *sweep = module_sweep_through(module, function, 0);
+    Sweep *sweep = module_settled_sweep(module, function);
     for (uint32_t first = sweep->records.count; sweep_step(sweep);)
         if (sweep->records.count - first >= budget)
             return false;
@@ -73,9 +90,12 @@ bool facts_advance(Module *module, InstRef function, uint32_t budget) {
 }
 
 uint64_t facts_revision(Module *module, InstRef function) {
+    if (pace_has_stopped(module->ir->pace))
+        return ++module->revisions;
     return module_sweep(module, function)->revision;
 }
 
 void facts_release(Module *module, InstRef function) {
-    sweep_reset(module_sweep(module, function));
+    if (!module->ir->pace->paused)
+        sweep_reset(module_sweep(module, function));
 }

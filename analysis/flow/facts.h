@@ -1,10 +1,14 @@
 /* What the sweep knows. A query advances it only as far as the answer needs.
  * A function is named by its OpFunction. Pointers last until the next edit.
- * The sweep keeps the IR's pace. Once that has stopped, an answer may be anything. */
+ *
+ * A query that must sweep may pause, and may be given up (base/pace.h). It then answers that
+ * nothing is known, which is never wrong. Keep facts only under a facts_revision, which no such
+ * answer has. */
 #pragma once
 #include "analysis/cfg/dom.h"
 #include "analysis/eval/graph/node.h"
 #include "analysis/flow/module.h"
+#include "analysis/flow/scev/scev_source.h"
 
 /* These two never run the sweep. */
 const Cfg *facts_cfg(Module *module, InstRef function);
@@ -17,6 +21,7 @@ typedef struct Fact {
     NodeRef number; /* the value number, within its function */
     /* Dominates it, has its number, and can legally replace it. */
     InstRef redundant_with;
+    bool is_stopped; /* the work was given up, and all else is zero */
     bool is_in_loop;
     bool reads_unset; /* it loads a local that no store can have reached */
 } Fact;
@@ -52,10 +57,16 @@ Liveness facts_liveness(Module *module, InstRef function, BlockRef block);
 const Graph *facts_graph(Module *module, InstRef function);
 /* An id that holds the node's value and is available at `inst`, or 0. */
 IdRef facts_holder(Module *module, InstRef inst, NodeRef node);
+/* The part of the function that has been swept, for scalar evolution. */
+ScevSource facts_view(Module *module, InstRef function);
+/* Sweeps on until the view takes in the block. False if it did already, or the work was given up.
+ */
+bool facts_extend_view(Module *module, ScevSource *view, BlockRef block);
 /* Sweeps about `budget` more instructions of the function. True once it is all done. */
 bool facts_advance(Module *module, InstRef function, uint32_t budget);
-/* Never repeats, and changes whenever the function or a global that it uses does. */
+/* Never repeats, and changes whenever the function or a global that it uses does. It also
+ * changes when a query is given up, and at every call while the pace has stopped. */
 uint64_t facts_revision(Module *module, InstRef function);
 /* Gives back the memory of a function's facts; a later query finds them again. Like an edit, it
- * ends the life of pointers into them. */
+ * ends the life of pointers into them, so it does nothing while other work waits in a pause. */
 void facts_release(Module *module, InstRef function);

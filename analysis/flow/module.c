@@ -2,9 +2,11 @@
 #include "analysis/eval/rules/rules.h"
 #include "analysis/flow/state.h"
 
-Module *module_open(Text *text, Pace *pace) {
+#include <assert.h>
+
+Module *module_open(Text *text, Pacer *pacer) {
     Module *module = memory_zeroed(1, sizeof *module);
-    module->ir = ir_open(text, pace);
+    module->ir = ir_open(text, pacer);
     module->context.ir = module->context.globals.ir = module->ir;
     module->context.rules = rules_new();
     globals_rebuild(&module->context.globals);
@@ -44,6 +46,7 @@ static Sweep *find_sweep(const Module *module, InstRef function) {
 }
 
 Sweep *module_sweep(Module *module, InstRef function) {
+    assert(!module->is_editing);
     if (module->latest && module->latest->function == function)
         return module->latest;
     Sweep *sweep = module->latest = find_sweep(module, function);
@@ -62,28 +65,35 @@ Sweep *module_sweep(Module *module, InstRef function) {
     return sweep;
 }
 
-/* False at the end of the function, or once the work is given up. */
-static bool step_at_pace(Sweep *sweep) {
-    uint32_t before = sweep->records.count;
-    return sweep_step(sweep) && pace_advance(sweep->ir->pace, sweep->records.count - before);
-}
-
-Sweep *module_sweep_to(Module *module, InstRef inst) {
-    if (module->latest && !module->latest->is_touched && sweep_record_of(module->latest, inst))
-        return module->latest;
-    Sweep *sweep = module_sweep(module, ir_inst(module->ir, inst)->function);
-    sweep_settle(sweep);
-    while (!sweep_record_of(sweep, inst) && step_at_pace(sweep))
-        continue;
-    return sweep;
-}
-
-Sweep *module_sweep_through(Module *module, InstRef function, BlockRef block) {
+Sweep *module_settled_sweep(Module *module, InstRef function) {
     Sweep *sweep = module_sweep(module, function);
     sweep_settle(sweep);
-    while (sweep->block <= block && step_at_pace(sweep))
-        continue;
     return sweep;
+}
+
+/* Takes steps until the sweep has the instruction, is past the block, or has ended. */
+static const Sweep *advance(Module *module, InstRef function, InstRef inst, BlockRef block) {
+    Sweep *sweep = module_settled_sweep(module, function);
+    while (!sweep_record_of(sweep, inst) && sweep->block <= block) {
+        uint32_t before = sweep->records.count;
+        if (!sweep_step(sweep))
+            break;
+        if (!pace_advance(module->ir->pace, sweep->records.count - before)) {
+            sweep->revision = ++module->revisions;
+            return NULL;
+        }
+    }
+    return sweep;
+}
+
+const Sweep *module_sweep_to(Module *module, InstRef inst) {
+    if (module->latest && !module->latest->is_touched && sweep_record_of(module->latest, inst))
+        return module->latest;
+    return advance(module, ir_inst(module->ir, inst)->function, inst, UINT32_MAX);
+}
+
+const Sweep *module_sweep_through(Module *module, InstRef function, BlockRef block) {
+    return advance(module, function, 0, block);
 }
 
 static void forget_function(Module *module, InstRef function) {
@@ -174,6 +184,7 @@ static bool changes_globals(const Ir *ir, const IrChanges *changes) {
 
 const IrChanges *module_edit(Module *module, Span span, Str replacement) {
     const Ir *ir = module->ir;
+    module->is_editing = true;
     const IrChanges *changes = ir_edit(module->ir, span, replacement);
     U32Array variables = {0};
     globals_update(&module->context.globals, changes, &variables);
@@ -195,6 +206,7 @@ const IrChanges *module_edit(Module *module, Span span, Str replacement) {
     array_free(&variables);
     if (changes_globals(ir, changes) && globals_are_stale(&module->context.globals))
         forget_everything(module);
+    module->is_editing = false;
     return changes;
 }
 

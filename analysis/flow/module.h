@@ -5,7 +5,7 @@
 typedef struct Module Module;
 
 /* As ir_open. Analyses no function yet. */
-Module *module_open(Text *text, Pace *pace);
+Module *module_open(Text *text, Pacer *pacer);
 void module_close(Module *module);
 /* Replaces a span of the text and forgets the facts that rest on it. */
 const IrChanges *module_edit(Module *module, Span span, Str replacement);

@@ -85,6 +85,8 @@ Simplified facts_simplified(Arena *arena, Module *module, InstRef inst) {
         return offset;
 
     const Sweep *sweep = module_sweep_to(module, inst);
+    if (!sweep)
+        return offset;
     const Record *record = &sweep->records.items[sweep_record_of(sweep, inst)];
     Simpler simpler = {0};
     if (record->is_written)

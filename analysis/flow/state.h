@@ -1,5 +1,6 @@
 /* What a Module is made of. Private to flow/. */
 #pragma once
+#include "analysis/flow/facts.h"
 #include "analysis/flow/sweep/sweep.h"
 
 struct Module {
@@ -10,12 +11,16 @@ struct Module {
     Map sweep_index; /* from an OpFunction to its slot plus one */
     Sweep *latest;   /* the last one asked for, since most questions are about the same */
     uint64_t revisions;
+    bool is_editing;
     Arena pins;
 };
 
 /* Made on first use, and not yet settled. */
 Sweep *module_sweep(Module *module, InstRef function);
-/* Settled, and advanced until it has the instruction or has ended, or the pace stops it. */
-Sweep *module_sweep_to(Module *module, InstRef inst);
-/* Settled, and advanced past the end of the block, likewise. */
-Sweep *module_sweep_through(Module *module, InstRef function, BlockRef block);
+/* Rewound past what edits have touched. */
+Sweep *module_settled_sweep(Module *module, InstRef function);
+/* Settled, and advanced until it has the instruction or has ended. Null if the work was given up
+ * first, so that nothing can be built on a sweep that fell short. */
+const Sweep *module_sweep_to(Module *module, InstRef inst);
+/* Settled, and advanced past the end of the block; null likewise. */
+const Sweep *module_sweep_through(Module *module, InstRef function, BlockRef block);

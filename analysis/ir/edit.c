@@ -1,6 +1,8 @@
 /* The life of an IR: one edit, with all that follows from it. */
 #include "analysis/ir/store.h"
 
+#include <assert.h>
+
 static void free_changes(IrChanges *changes) {
     array_free(&changes->removed);
     array_free(&changes->added);
@@ -11,6 +13,7 @@ static void free_changes(IrChanges *changes) {
 }
 
 void ir_free(Ir *ir) {
+    assert(!ir->pace->paused);
     IrStore *store = ir->store;
     free_changes(&store->changes);
     array_free(&store->parsed.operands);
@@ -184,9 +187,11 @@ static void catch_up(Ir *ir, Span old, uint32_t length) {
     type_rebuild(ir, &ir->store->changes.affected);
 }
 
-Ir *ir_open(Text *text, Pace *pace) {
+Ir *ir_open(Text *text, Pacer *pacer) {
     Ir *ir = memory_zeroed(1, sizeof *ir);
-    *ir = (Ir){.text = text, .pace = pace, .store = memory_zeroed(1, sizeof *ir->store)};
+    *ir = (Ir){.text = text, .store = memory_zeroed(1, sizeof *ir->store)};
+    ir->pace = &ir->store->pace;
+    ir->pace->pacer = pacer;
     array_push(&ir->insts, (Inst){.opcode = OPCODE_UNKNOWN, .flags = INST_OPAQUE});
     array_extend_to(&ir->operands, 1);
     array_extend_to(&ir->ids, 1);
@@ -198,6 +203,7 @@ Ir *ir_open(Text *text, Pace *pace) {
 }
 
 const IrChanges *ir_edit(Ir *ir, Span span, Str replacement) {
+    assert(!ir->pace->paused);
     recycle_removed(ir);
     text_replace(ir->text, span, replacement);
     catch_up(ir, span, (uint32_t)replacement.length);

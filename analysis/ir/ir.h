@@ -77,7 +77,7 @@ typedef struct Ir {
     ARRAY(Operand) operands;
     ARRAY(Id) ids; /* likewise by IdRef; an id without definitions or mentions is unused */
     Text *text;
-    /* Of all long work on this buffer; may be null. An edit ticks it too, but cannot be given up,
+    /* Of all long work on this buffer. An edit ticks it too, but cannot be given up,
      * and nothing may look at the buffer in its pauses. */
     Pace *pace;
     /* Instructions in the order of the text, with a gap at the last edit. */
@@ -89,10 +89,11 @@ typedef struct Ir {
     struct IrStore *store;
 } Ir;
 
-/* Takes over the text, and parses it. The pace may be null. */
-Ir *ir_open(Text *text, Pace *pace);
+/* Takes over the text, and parses it. The pacer may be null. */
+Ir *ir_open(Text *text, Pacer *pacer);
 void ir_free(Ir *ir);
-/* Replaces a span of the text, and re-parses until the parser is back in step. */
+/* Replaces a span of the text, and re-parses until the parser is back in step. No work on the
+ * buffer may be waiting in a pause; the same goes for ir_free. */
 const IrChanges *ir_edit(Ir *ir, Span span, Str replacement);
 
 /* Instructions */

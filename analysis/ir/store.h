@@ -13,6 +13,7 @@ typedef enum {
 } Roster;
 
 typedef struct IrStore {
+    Pace pace;
     IrChanges changes;
     ParsedInst parsed;
     U32Array rosters[ROSTER_COUNT];

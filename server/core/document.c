@@ -6,10 +6,10 @@ const Text *document_text(const Document *document) {
     return module_ir(document->module)->text;
 }
 
-Document *document_open(Str uri, Text *text, Encoding encoding, Pace *pace) {
+Document *document_open(Str uri, Text *text, Encoding encoding, Pacer *pacer) {
     Document *document = memory_zeroed(1, sizeof *document + uri.length + 1);
     document->uri = (Str){memcpy(document + 1, uri.data, uri.length), uri.length};
-    document->module = module_open(text, pace);
+    document->module = module_open(text, pacer);
     document->checker = checker_new(document->module, (CheckOptions){0});
     document->encoding = encoding;
     return document;

@@ -31,7 +31,7 @@ typedef struct Document {
 } Document;
 
 /* Copies the URI, and takes over the text. */
-Document *document_open(Str uri, Text *text, Encoding encoding, Pace *pace);
+Document *document_open(Str uri, Text *text, Encoding encoding, Pacer *pacer);
 void document_close(Document *document);
 const Text *document_text(const Document *document);
 /* A null range stands for the whole text. False, with no change, if the text would be too long. */

@@ -117,7 +117,7 @@ bool request_answer(Server *server, const Message *message) {
     message_begin_response(&out, message->id);
     writer_key(&out, "result", strlen("result"));
     dispatch(&request, message->method);
-    if (server->pace.has_stopped) {
+    if (server->pacer.has_stopped) {
         builder_free(&out.bytes);
     } else if (request.error) {
         builder_free(&out.bytes);
@@ -128,5 +128,5 @@ bool request_answer(Server *server, const Message *message) {
         server_send(server, &out);
     }
     arena_free(&arena);
-    return !server->pace.has_stopped;
+    return !server->pacer.has_stopped;
 }

@@ -11,7 +11,7 @@ static bool give_way(void *data);
 Server *server_new(Host host) {
     Server *server = memory_zeroed(1, sizeof *server);
     server->host = host;
-    server->pace = (Pace){.go_on = give_way, .data = server};
+    server->pacer = (Pacer){.go_on = give_way, .data = server};
     server->initial_settings = server->settings = settings_default();
     server->reporter = report_start(server);
     return server;
@@ -172,9 +172,9 @@ static void handle(Server *server, uint32_t place) {
     Queue *queue = &server->queue;
     Task task = {queue_take(queue, place), queue->task, queue->task ? queue->task->depth + 1 : 1};
     Message *message = &task.waiting.message;
-    bool outer_has_stopped = server->pace.has_stopped;
+    bool outer_has_stopped = server->pacer.has_stopped;
     queue->task = &task;
-    server->pace.has_stopped = false;
+    server->pacer.has_stopped = false;
     server->last_pause = uv_hrtime();
     switch (message->kind) {
     case MESSAGE_REQUEST:
@@ -192,7 +192,7 @@ static void handle(Server *server, uint32_t place) {
     }
     message_free(message);
     queue->task = task.outer;
-    server->pace.has_stopped = outer_has_stopped;
+    server->pacer.has_stopped = outer_has_stopped;
 }
 
 /* A change waits for the request, and the client has said that it would ask again. */

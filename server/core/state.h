@@ -9,7 +9,7 @@ struct Server {
     Host host;
     Framer framer;
     Queue queue;
-    Pace pace;           /* of every document */
+    Pacer pacer;         /* of every document */
     uint64_t last_pause; /* when a message was last taken, or work gave way, by uv_hrtime */
 
     enum { PHASE_STARTING, PHASE_RUNNING, PHASE_SHUT_DOWN } phase;

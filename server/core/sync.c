@@ -61,7 +61,7 @@ void sync_open(Server *server, Message *message) {
     uint32_t start = (uint32_t)(text.data - message->body.data);
     Text *adopted = text_adopt(message->body.data, (Span){start, start + (uint32_t)text.length});
     message->body = (Builder){0};
-    document = document_open(uri, adopted, server->client.encoding, &server->pace);
+    document = document_open(uri, adopted, server->client.encoding, &server->pacer);
     add_document(server, document);
     note_version(server, document, item);
 }

@@ -218,7 +218,7 @@ START_TEST(errors_that_were_found_in_a_pause_are_not_found_again) {
     for (int i = 0; i < 1000; i++)
         builder_format(&text, "%%c%d = OpConstant %%int %d\n", i, i);
     Checker *waiting = NULL;
-    Pace pace = {.go_on = find_errors_meanwhile, .data = &waiting};
+    Pacer pace = {.go_on = find_errors_meanwhile, .data = &waiting};
     Module *module = module_open(text_copy(builder_view(&text)), &pace);
     Checker *checker = waiting = checker_new(module, (CheckOptions){0});
     checker_find_errors(checker);

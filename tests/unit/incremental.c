@@ -210,7 +210,7 @@ static TextEdit any_edit(Arena *arena, const Ir *ir, Random *random) {
 
 /* Stands in for the server: in the pauses of a query it asks others, and may have it given up. */
 typedef struct Meddler {
-    Pace pace;
+    Pacer pace;
     Random *random;
     Module *module;
     enum { MEDDLER_IDLE, MEDDLER_ASKS, MEDDLER_STOPS } mood;
@@ -226,6 +226,8 @@ static bool meddle(void *data) {
         return random_below(meddler->random, 3);
     meddler->mood = MEDDLER_IDLE;
     facts_of(meddler->module, any_inst(module_ir(meddler->module), meddler->random));
+    const Ir *ir = module_ir(meddler->module);
+    facts_release(meddler->module, ir_inst(ir, any_inst(ir, meddler->random))->function);
     meddler->mood = MEDDLER_ASKS;
     return true;
 }
@@ -322,12 +324,42 @@ static bool count_pause(void *pauses) {
     return true;
 }
 
+static bool give_up(void *data) {
+    (void)data;
+    return false;
+}
+
+START_TEST(what_was_given_up_is_unknown_and_has_no_revision) {
+    Random random = {1};
+    Builder source = {0};
+    program_make(&source, &random, true);
+    Pacer pacer = {.go_on = count_pause, .data = &(unsigned){0}};
+    Module *module = module_open(text_copy(builder_view(&source)), &pacer);
+    const Ir *ir = module_ir(module);
+    InstRef function = ir_functions(ir).items[0], last = ir_last_of(ir, function);
+    while (!ir_inst(ir, last)->type)
+        last = ir_previous(ir, last);
+    uint64_t before = facts_revision(module, function);
+    pacer.go_on = give_up;
+    Fact fact = facts_of(module, last);
+    ck_assert(fact.is_stopped && !fact.node && !fact.value);
+    uint64_t meanwhile = facts_revision(module, function);
+    pacer.go_on = count_pause;
+    pacer.has_stopped = false;
+    ck_assert(facts_of(module, last).node);
+    ck_assert_uint_ne(facts_revision(module, function), before);
+    ck_assert_uint_ne(facts_revision(module, function), meanwhile);
+    module_close(module);
+    builder_free(&source);
+}
+END_TEST
+
 START_TEST(a_new_branch_keeps_the_facts_above_it) {
     Random random = {1};
     Builder source = {0};
     program_make(&source, &random, true);
     unsigned pauses = 0;
-    Pace pace = {.go_on = count_pause, .data = &pauses};
+    Pacer pace = {.go_on = count_pause, .data = &pauses};
     Module *module = module_open(text_copy(builder_view(&source)), &pace);
     const Ir *ir = module_ir(module);
     InstRef last = ir_previous(ir, ir_last_of(ir, ir_functions(ir).items[0]));
@@ -345,4 +377,5 @@ START_TEST(a_new_branch_keeps_the_facts_above_it) {
 END_TEST
 
 SUITE("incremental", edits_to_small_modules, edits_around_a_big_loop,
-      code_that_loses_its_label_joins_the_block_above, a_new_branch_keeps_the_facts_above_it)
+      code_that_loses_its_label_joins_the_block_above,
+      what_was_given_up_is_unknown_and_has_no_revision, a_new_branch_keeps_the_facts_above_it)

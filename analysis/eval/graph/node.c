@@ -330,6 +330,17 @@ NodeRef node_intern(Graph *graph, const Expression *expression, uint32_t origin,
     return ref;
 }
 
+NodeRef node_find(Graph *graph, const Expression *expression) {
+    Node wanted = draft(graph, expression);
+    return find(graph, &wanted);
+}
+
+NodeRef node_equate(Graph *graph, const Expression *expression, NodeRef number) {
+    NodeRef ref = commit(graph, draft(graph, expression));
+    graph->nodes.items[ref].number = number;
+    return number;
+}
+
 NodeRef node_carried(Graph *graph, NodeRef entry, uint32_t header, const Value *value) {
     const uint32_t unknown = 0;
     Node node = draft(graph, &(Expression){.code = NODE_CARRIED,

@@ -36,7 +36,6 @@ typedef struct Node {
     uint16_t arg_count, literal_count;
     uint32_t detail; /* private: see node_detail */
     uint32_t hash, chain;
-    uint32_t holder; /* the sweep's: the newest instruction that first holds this value */
 } Node;
 
 /* Bits that are the same in every lane of an integer, whatever is assumed. */
@@ -94,6 +93,11 @@ NodeRef node_opaque(Graph *graph, const Type *type, uint32_t origin, const Value
 /* Interns an expression without folding it. A new node gets `value` and at least `origin`. */
 NodeRef node_intern(Graph *graph, const Expression *expression, uint32_t origin,
                     const Value *value);
+
+/* The interned node of an expression, or 0. */
+NodeRef node_find(Graph *graph, const Expression *expression);
+/* Interns a new expression as another name for `number`, which it returns. */
+NodeRef node_equate(Graph *graph, const Expression *expression, NodeRef number);
 
 /* The value as an index into a composite; -1 if it is not known, or can be none. */
 int64_t node_index(const Value *value);

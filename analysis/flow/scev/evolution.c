@@ -32,11 +32,17 @@ static LoopInst site_of(Module *module, InstRef inst, InstRef value) {
         ir_inst(ir, value)->function != function)
         return site;
     site.node = facts_of(module, value).number;
-    site.source = scev_source_of(module, function);
-    Liveness liveness = scev_source_liveness(&site.source, site.block);
+    Liveness liveness = facts_liveness(module, function, site.block);
+    site.source = facts_view(module, function);
     site.loop =
         site.node && (liveness.executable || liveness.assumes) ? cfg->blocks[site.block].loop : 0;
     return site;
+}
+
+/* Ends a question. True if it must be asked again, now that the loops that it awaited are swept. */
+static bool ask_again(LoopInst *site, Scev *scev) {
+    scev_free(scev);
+    return facts_extend_view(site->module, &site->source, scev->awaited);
 }
 
 /* The value as a polynomial; null if it is sure to be none in the rounds of a loop around it. */
@@ -253,22 +259,25 @@ static Evolution describe(Arena *arena, Module *module, InstRef inst, bool with_
     if (!site.loop)
         return (Evolution){0};
     Scev scev;
-    scev_start(&scev, &site.source, false);
-    const Poly *poly = poly_of(&site, &scev);
-    Str values = values_text(arena, &site, &scev, poly);
-    Evolution evolution =
-        with_recurrence ? recurrence_of(arena, &site, &scev, poly) : (Evolution){0};
-    evolution.values = values;
-    scev_free(&scev);
+    Evolution evolution;
+    do {
+        scev_start(&scev, &site.source, false);
+        const Poly *poly = poly_of(&site, &scev);
+        Str values = values_text(arena, &site, &scev, poly);
+        evolution = with_recurrence ? recurrence_of(arena, &site, &scev, poly) : (Evolution){0};
+        evolution.values = values;
+    } while (ask_again(&site, &scev));
     if (!scev.withheld)
         return evolution;
-    scev_start(&scev, &site.source, true);
-    Str assumed = values_text(arena, &site, &scev, poly_of(&site, &scev));
-    if (assumed.length && !str_equal(assumed, values)) {
+    Str assumed;
+    do {
+        scev_start(&scev, &site.source, true);
+        assumed = values_text(arena, &site, &scev, poly_of(&site, &scev));
+    } while (ask_again(&site, &scev));
+    if (assumed.length && !str_equal(assumed, evolution.values)) {
         evolution.values = assumed;
         evolution.assumes = scev.assumes;
     }
-    scev_free(&scev);
     return evolution;
 }
 
@@ -317,11 +326,13 @@ Step evolution_step(Module *module, InstRef inst, LoopRef loop) {
     if (!site.loop || !cfg_loop_contains(site.source.cfg, loop, site.block))
         return (Step){0};
     Scev scev;
-    scev_start(&scev, &site.source, false);
-    Recurrence recurrence =
-        poly_split(&scev.arena, poly_of(&site, &scev), site.source.cfg->loops[loop].header);
-    Step step = recurrence.count == 2 ? step_of(&scev, recurrence.parts[1]) : (Step){0};
-    scev_free(&scev);
+    Step step;
+    do {
+        scev_start(&scev, &site.source, false);
+        Recurrence recurrence =
+            poly_split(&scev.arena, poly_of(&site, &scev), site.source.cfg->loops[loop].header);
+        step = recurrence.count == 2 ? step_of(&scev, recurrence.parts[1]) : (Step){0};
+    } while (ask_again(&site, &scev));
     return step;
 }
 
@@ -371,10 +382,11 @@ ReachedValues evolution_reached(Module *module, InstRef user, IdRef id) {
     bool worth_trying = site.loop;
     for (int may_assume = 0; may_assume < 2 && worth_trying; may_assume++) {
         Scev scev;
-        scev_start(&scev, &site.source, may_assume);
-        reached = reached_values(&site, &scev);
+        do {
+            scev_start(&scev, &site.source, may_assume);
+            reached = reached_values(&site, &scev);
+        } while (ask_again(&site, &scev));
         worth_trying = !reached.loop && scev.withheld;
-        scev_free(&scev);
     }
     return reached;
 }

@@ -1,5 +1,6 @@
 /* Polynomials as text, with their nodes named by the ids that hold them. */
 #pragma once
+#include "analysis/flow/facts.h"
 #include "analysis/flow/scev/scev.h"
 
 typedef enum {

@@ -40,7 +40,7 @@ static bool expand(Replay *replay, ReplayNode *entry, BlockRef header) {
     const NodeRef *args = node_args(source->graph, entry->node);
     if (node.code == NODE_CARRIED && node.origin == header) {
         entry->value = value_on_entry(replay->scev, args[0], header);
-        if (!entry->value || !scev_source_finish(source, source->cfg->blocks[header].loop))
+        if (!entry->value || !scev_await(replay->scev, source->cfg->blocks[header].loop))
             return false;
         entry->next = scev_source_next(source, entry->node);
         return add(replay, entry->next);

@@ -34,6 +34,13 @@ const Value *scev_value(Scev *scev, NodeRef node) {
     return value && value->complete && scev_assume(scev, value->assumes) ? value : NULL;
 }
 
+bool scev_await(Scev *scev, LoopRef loop) {
+    BlockRef last = scev->source->cfg->loops[loop].last;
+    if (last > scev->source->finished && last > scev->awaited)
+        scev->awaited = last;
+    return last <= scev->source->finished;
+}
+
 bool scev_enter(Scev *scev) {
     if (!scev->fuel || scev->depth == MAX_DEPTH)
         return false;

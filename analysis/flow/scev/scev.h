@@ -38,10 +38,11 @@ typedef struct ScevMark {
 typedef struct Scev {
     const ScevSource *source;
     Arena arena;
-    bool may_assume; /* takes values that assume something for constants */
-    bool withheld;   /* met such a value, and did not */
-    bool relaxed;    /* met an instruction of RelaxedPrecision */
-    Assumes assumes; /* of all that it took */
+    bool may_assume;  /* takes values that assume something for constants */
+    bool withheld;    /* met such a value, and did not */
+    bool relaxed;     /* met an instruction of RelaxedPrecision */
+    Assumes assumes;  /* of all that it took */
+    BlockRef awaited; /* the end of the furthest loop that it met unfinished, or 0 */
     uint32_t fuel, depth;
     ScevMark known;
     ScevNode nodes[SCEV_MAX_NODES];
@@ -57,6 +58,8 @@ bool scev_assume(Scev *scev, Assumes assumes);
 bool scev_admit(Scev *scev, uint64_t bits, unsigned width);
 /* The node's value, if it is wholly known and may be used. */
 const Value *scev_value(Scev *scev, NodeRef node);
+/* Whether the loop has been swept to its end. If not, the question awaits it. */
+bool scev_await(Scev *scev, LoopRef loop);
 /* Takes one unit of fuel and one level of recursion. If it can, pair it with scev_leave. */
 bool scev_enter(Scev *scev);
 
@@ -65,7 +68,7 @@ static inline void scev_leave(Scev *scev) {
 }
 
 /* A quick test that builds nothing. False if what the node takes from `header` on is more than
- * counters and arithmetic, or is too much to look at. Finishes the loops of those counters. */
+ * counters and arithmetic, or is too much to look at. Awaits the loops of those counters. */
 bool scev_may_evolve(Scev *scev, NodeRef node, BlockRef header);
 /* What an earlier scev_of made of the node, or null. */
 const Poly *scev_recall(const Scev *scev, NodeRef node);
@@ -74,7 +77,7 @@ const Poly *scev_of(Scev *scev, NodeRef node);
 /* The same as `block` sees it: a loop that has ended by then is in its last round. */
 const Poly *scev_at(Scev *scev, NodeRef node, BlockRef block);
 /* The node is a counter, or its next value, and a decoration says that stepping it never wraps. */
-bool scev_is_declared_not_to_wrap(const Scev *scev, NodeRef node, bool is_signed, bool rising);
+bool scev_is_declared_not_to_wrap(Scev *scev, NodeRef node, bool is_signed, bool rising);
 
 /* The values that a polynomial can have in `block`, or anywhere if that is 0. */
 Range scev_range(Scev *scev, const Poly *poly, BlockRef block);

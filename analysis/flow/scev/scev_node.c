@@ -77,13 +77,12 @@ static Mode no_wrap_mode(bool is_signed) {
     return is_signed ? MODE_NO_SIGNED_WRAP : MODE_NO_UNSIGNED_WRAP;
 }
 
-bool scev_is_declared_not_to_wrap(const Scev *scev, NodeRef node, bool is_signed, bool rising) {
+bool scev_is_declared_not_to_wrap(Scev *scev, NodeRef node, bool is_signed, bool rising) {
     NodeRef candidates[] = {node, arg_of(scev, node, 0), arg_of(scev, node, 1)};
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         NodeRef counter = candidates[i];
         if (node_of(scev, counter).code != NODE_CARRIED ||
-            !scev_source_finish(scev->source,
-                                scev->source->cfg->blocks[node_of(scev, counter).origin].loop))
+            !scev_await(scev, scev->source->cfg->blocks[node_of(scev, counter).origin].loop))
             continue;
         NodeRef next = scev_source_next(scev->source, counter);
         Node step = node_of(scev, next);
@@ -325,7 +324,7 @@ static const Poly *of_global(Scev *scev, IdRef id) {
         return NULL;
     uint8_t width = type->format.width;
     Atom atom = {.kind = ATOM_GLOBAL, .width = width, .place = ir_index(ir, inst)};
-    if (scev_source_is_pinned(scev->source, arena, inst))
+    if (globals_pin(scev->source->globals, arena, inst))
         return poly_of_atom(arena, atom, width);
     if (ir_inst(ir, inst)->opcode == SpvOpConstant)
         return poly_constant(arena, ir_arg_literal(ir, inst, 0), width);
@@ -397,7 +396,7 @@ bool scev_may_evolve(Scev *scev, NodeRef node, BlockRef header) {
         }
         NodeRef ref = cone.nodes[closed++];
         if (node_of(scev, ref).code == NODE_CARRIED)
-            may = scev_source_finish(source, source->cfg->blocks[node_of(scev, ref).origin].loop) &&
+            may = scev_await(scev, source->cfg->blocks[node_of(scev, ref).origin].loop) &&
                   cone_add(&cone, scev_source_next(source, ref));
     }
     return may;

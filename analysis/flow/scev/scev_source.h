@@ -1,26 +1,38 @@
-/* What scalar evolution reads of the sweep: during it, for the folder, or after it, for people. */
+/* What scalar evolution reads of a sweep: a view of the part that is done. It never makes the sweep
+ * go on. A question that needs more says so in Scev.awaited, and its caller decides. */
 #pragma once
-#include "analysis/flow/facts.h"
+#include "analysis/cfg/dom.h"
+#include "analysis/eval/graph/node.h"
+#include "analysis/flow/globals.h"
+
+/* That a block or an edge never runs, and what that rests on. */
+typedef struct Deadness {
+    bool is_dead;
+    Assumes assumes;
+} Deadness;
+
+/* What the sweep has found out about one block. */
+typedef struct BlockFacts {
+    Deadness deadness;
+    NodeRef choice; /* its branch's condition or its switch's selector; else 0 */
+    BlockRef taken; /* the one successor, if `choice` is known */
+} BlockFacts;
 
 typedef struct ScevSource {
     const Ir *ir;
+    const Globals *globals;
     const Cfg *cfg;
     const Graph *graph;
-    const struct Sweep *sweep;
-    Module *module;    /* null during the sweep, */
-    BlockRef finished; /* when only loops that end by this block may be looked into */
+    const BlockFacts *blocks; /* by BlockRef */
+    BlockRef finished;        /* the blocks up to this one have been swept to their end */
 } ScevSource;
 
-ScevSource scev_source_of(Module *module, InstRef function);
-/* True if the loop has been swept to its end. A query for people sweeps that far, which moves the
- * nodes. */
-bool scev_source_finish(const ScevSource *source, LoopRef loop);
-/* Of the conditional branch that ends a block; 0 if the sweep was stopped before that. */
-NodeRef scev_source_condition(const ScevSource *source, BlockRef block);
-bool scev_source_is_pinned(const ScevSource *source, Arena *scratch, InstRef global);
-Liveness scev_source_liveness(const ScevSource *source, BlockRef block);
+/* Of the conditional branch that ends a block; 0 if the sweep has not come that far. */
+static inline NodeRef scev_source_condition(const ScevSource *source, BlockRef block) {
+    return block <= source->finished ? source->blocks[block].choice : 0;
+}
 
-/* What a NODE_CARRIED of a finished loop is in the next round. */
+/* What a NODE_CARRIED of a finished loop is in the next iteration. */
 static inline NodeRef scev_source_next(const ScevSource *source, NodeRef carried) {
     return node_literals(source->graph, carried)[0];
 }

@@ -53,8 +53,8 @@ bool trip_runs_every_round(const Cfg *cfg, LoopRef loop, BlockRef block) {
 }
 
 static bool may_run(Scev *scev, BlockRef block) {
-    Liveness liveness = scev_source_liveness(scev->source, block);
-    return liveness.executable || !scev_assume(scev, liveness.assumes);
+    Deadness deadness = scev->source->blocks[block].deadness;
+    return !deadness.is_dead || !scev_assume(scev, deadness.assumes);
 }
 
 static bool can_repeat(Scev *scev, LoopRef loop) {
@@ -172,10 +172,10 @@ const Trips *trip_analyse(Scev *scev, LoopRef loop) {
     if (scev->known.loops == SCEV_MAX_LOOPS || source->cfg->incomplete || !scev_enter(scev))
         return trips;
     scev->loops[scev->known.loops++] = trips;
-    if (scev_source_finish(source, loop)) {
+    if (scev_await(scev, loop)) {
         /* The sweep carries nothing round a loop that is never entered. */
-        Liveness entered = scev_source_liveness(source, source->cfg->loops[loop].header);
-        if (entered.executable || (entered.assumes && !scev->may_assume))
+        Deadness header = source->blocks[source->cfg->loops[loop].header].deadness;
+        if (!header.is_dead || (header.assumes && !scev->may_assume))
             *trips = analyse_exits(scev, loop);
     }
     scev_leave(scev);

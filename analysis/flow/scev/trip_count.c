@@ -143,24 +143,36 @@ static Str describe(Arena *arena, Module *module, Counts *counts, bool is_senten
     return builder_finish(&phrase.writer.out, arena);
 }
 
-TripCount trip_count(Arena *arena, Module *module, InstRef function, LoopRef loop) {
-    ScevSource source = scev_source_of(module, function);
-    if (!loop || loop > source.cfg->loop_count)
-        return (TripCount){0};
-    Counts counts;
-    find(&counts, &source, loop);
-    const Count *backedges = &(counts.assumed ? counts.assumed : counts.trips)->backedges;
+static TripCount count_of(Arena *arena, Module *module, Counts *counts) {
+    const Count *backedges = &(counts->assumed ? counts->assumed : counts->trips)->backedges;
     TripCount count = {
         .is_exact = trip_is_constant(backedges),
         .is_bounded = backedges->latest <= UINT64_MAX,
-        .never_ends = backedges->earliest == TRIP_NEVER && counts.may_be_endless,
-        .text = describe(arena, module, &counts, false),
-        .summary = describe(arena, module, &counts, true),
-        .assumes = counts.assumed ? counts.assuming.assumes : 0,
+        .never_ends = backedges->earliest == TRIP_NEVER && counts->may_be_endless,
+        .text = describe(arena, module, counts, false),
+        .summary = describe(arena, module, counts, true),
+        .assumes = counts->assumed ? counts->assuming.assumes : 0,
     };
     count.max_backedges = count.is_bounded ? (uint64_t)backedges->latest : 0;
     count.backedges = count.is_exact ? count.max_backedges : 0;
-    scev_free(&counts.plain);
-    scev_free(&counts.assuming);
+    return count;
+}
+
+TripCount trip_count(Arena *arena, Module *module, InstRef function, LoopRef loop) {
+    ScevSource source = facts_view(module, function);
+    TripCount count = {0};
+    if (!loop || loop > source.cfg->loop_count)
+        return count;
+    facts_extend_view(module, &source, source.cfg->loops[loop].last);
+    BlockRef awaited = 0;
+    do {
+        Counts counts;
+        find(&counts, &source, loop);
+        count = count_of(arena, module, &counts);
+        awaited = counts.plain.awaited > counts.assuming.awaited ? counts.plain.awaited
+                                                                 : counts.assuming.awaited;
+        scev_free(&counts.plain);
+        scev_free(&counts.assuming);
+    } while (facts_extend_view(module, &source, awaited));
     return count;
 }

@@ -5,6 +5,8 @@
 
 /* Holders in branches that have ended stay on a list; only so many are looked at. */
 enum { MAX_HOLDERS_TRIED = 32 };
+/* The table of holders grows by this many empty entries at a time. */
+enum { HOLDERS_AHEAD = 64 };
 
 static bool is_available(const Sweep *sweep, RecordRef holder, RecordRef user) {
     const Record *above = &sweep->records.items[holder], *below = &sweep->records.items[user];
@@ -75,8 +77,11 @@ static bool is_constant_by_rule(const Graph *graph, const Record *record) {
 void sweep_hold(Sweep *sweep) {
     RecordRef user = sweep->records.count - 1;
     Record *record = &sweep->records.items[user];
-    Node *number = &sweep->graph.nodes.items[node_at(&sweep->graph, record->node)->number];
-    RecordRef holder = number->holder;
+    NodeRef number = node_at(&sweep->graph, record->node)->number;
+    if (number >= sweep->holders.count)
+        array_extend_to(&sweep->holders, sweep->graph.nodes.count + HOLDERS_AHEAD);
+    RecordRef *newest = &sweep->holders.items[number];
+    RecordRef holder = *newest;
     for (unsigned tried = 0; holder && tried < MAX_HOLDERS_TRIED; tried++) {
         const Record *candidate = &sweep->records.items[holder];
         if (is_available(sweep, holder, user) &&
@@ -87,18 +92,18 @@ void sweep_hold(Sweep *sweep) {
         }
         holder = candidate->link;
     }
-    record->link = record->skip = number->holder;
+    record->link = record->skip = *newest;
     if (is_constant_by_rule(&sweep->graph, record))
         return;
     /* Skipping to the last holder of a higher random rank makes the list a skip list. */
     while (record->skip && map_mix(0, record->skip) < map_mix(0, user))
         record->skip = sweep->records.items[record->skip].skip;
-    number->holder = user;
+    *newest = user;
 }
 
 InstRef sweep_holder(const Sweep *sweep, RecordRef user, NodeRef number) {
     /* Later holders are passed over, so that the answer is the same however far the sweep is. */
-    RecordRef holder = node_at(&sweep->graph, number)->holder;
+    RecordRef holder = number < sweep->holders.count ? sweep->holders.items[number] : 0;
     while (holder >= user && holder) {
         const Record *later = &sweep->records.items[holder];
         holder = later->skip >= user ? later->skip : later->link;

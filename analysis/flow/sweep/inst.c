@@ -111,15 +111,11 @@ static NodeRef header_phi(Sweep *sweep, InstRef inst, NodeRef entry) {
     array_push(key, sweep->block);
     if (key->count > UINT16_MAX)
         return sweep_carry_phi(sweep, inst, entry);
-    NodeRef first_new = graph->nodes.count;
     Expression expression = {SpvOpPhi, 0,         node_at(graph, entry)->type, &entry, key->items,
                              1,        key->count};
-    NodeRef memo = node_intern(graph, &expression, 0, NULL);
-    if (memo >= first_new) {
-        NodeRef carried = sweep_carry_phi(sweep, inst, entry);
-        graph->nodes.items[memo].number = carried;
-    }
-    return node_at(graph, memo)->number;
+    NodeRef twin = node_find(graph, &expression);
+    return twin ? node_at(graph, twin)->number
+                : node_equate(graph, &expression, sweep_carry_phi(sweep, inst, entry));
 }
 
 static NodeRef phi(Sweep *sweep, InstRef inst) {

@@ -35,7 +35,7 @@ void sweep_decide(Sweep *sweep, InstRef terminator) {
     unsigned opcode = ir_inst(ir, terminator)->opcode;
     if (opcode != SpvOpBranchConditional && opcode != SpvOpSwitch)
         return;
-    BlockState *state = &sweep->blocks[sweep->block];
+    BlockFacts *state = &sweep->blocks[sweep->block];
     IdRef choice = ir_arg_id(ir, terminator, 0);
     state->choice = sweep_operand(sweep, choice);
     if (ir_inst(ir, ir_definition(ir, choice))->block != ir_inst(ir, terminator)->block)
@@ -52,7 +52,7 @@ void sweep_decide(Sweep *sweep, InstRef terminator) {
 }
 
 static Deadness edge_deadness(const Sweep *sweep, BlockRef from, BlockRef to) {
-    const BlockState *state = &sweep->blocks[from];
+    const BlockFacts *state = &sweep->blocks[from];
     if (!state->taken || state->taken == to)
         return state->deadness;
     Assumes assumes = node_at(&sweep->graph, state->choice)->value->assumes;
@@ -96,7 +96,7 @@ static bool is_surely_dead(Deadness deadness) {
 static Joined join(Sweep *sweep, Edges edges, const NodeRef *nodes) {
     if (edges.count == 1) {
         BlockRef from = sweep->cfg->blocks[edges.to].predecessors.items[edges.first];
-        return (Joined){nodes ? nodes[edges.first] : sweep->blocks[from].locals,
+        return (Joined){nodes ? nodes[edges.first] : sweep->locals_after[from],
                         edge_deadness(sweep, from, edges.to)};
     }
     uint32_t half = edges.count / 2;

@@ -20,7 +20,7 @@ typedef KnownScalar Question(Scev *scev, NodeRef node, BlockRef block);
 /* Asks without assumptions, and then with them if there were any. */
 static KnownScalar ask(Sweep *sweep, BlockRef finished, Question *question, NodeRef node,
                        BlockRef block) {
-    ScevSource source = {sweep->ir, sweep->cfg, &sweep->graph, sweep, NULL, finished};
+    ScevSource source = sweep_view(sweep, finished);
     Scev scev;
     scev_start(&scev, &source, false);
     KnownScalar answer = question(&scev, node, block);
@@ -86,19 +86,16 @@ NodeRef sweep_after_loop(Sweep *sweep, NodeRef node) {
     if (node >= sweep->loops[loop].end_node)
         return node;
     /* The graph remembers the answer, and forgets it when the sweep rewinds. */
-    NodeRef first_new = graph->nodes.count;
     const uint32_t key[] = {0, loop};
-    NodeRef refined =
-        node_intern(graph, &(Expression){NODE_REFINED, 0, given->type, &node, key, 1, 2}, 0, NULL);
-    if (refined >= first_new) {
-        KnownScalar answer =
-            ask(sweep, sweep->block - 1, final_value, node, cfg->loops[loop].last + 1);
-        const Value *value = answer.is_known ? value_of(graph, node, answer) : NULL;
-        NodeRef number = !value ? node : value->assumes ? refined : node_constant(graph, value);
-        graph->nodes.items[refined].value = value;
-        graph->nodes.items[refined].number = number;
-    }
-    return node_at(graph, refined)->number;
+    const Expression after = {NODE_REFINED, 0, given->type, &node, key, 1, 2};
+    NodeRef known = node_find(graph, &after);
+    if (known)
+        return node_at(graph, known)->number;
+    KnownScalar answer = ask(sweep, sweep->block - 1, final_value, node, cfg->loops[loop].last + 1);
+    const Value *value = answer.is_known ? value_of(graph, node, answer) : NULL;
+    if (value && value->assumes)
+        return node_intern(graph, &after, 0, value);
+    return node_equate(graph, &after, value ? node_constant(graph, value) : node);
 }
 
 static KnownScalar truth(Scev *scev, NodeRef node, BlockRef block) {
@@ -129,7 +126,7 @@ static bool is_worth_asking(Sweep *sweep, NodeRef node) {
     NodeRef right = claim_subject(graph, comparison.right);
     if (is_bounded(sweep, left) || is_bounded(sweep, right))
         return true;
-    ScevSource source = {sweep->ir, sweep->cfg, graph, sweep, NULL, 0};
+    ScevSource source = sweep_view(sweep, sweep->block - 1);
     Guards guards = claim_guards(&source, sweep->block);
     ARRAY_EACH (guard, guards) {
         if (guard->node == claim.node)

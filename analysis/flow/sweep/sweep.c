@@ -25,6 +25,7 @@ void sweep_reset(Sweep *sweep) {
     graph_free(&sweep->graph);
     array_free(&sweep->store.forks);
     array_free(&sweep->records);
+    array_free(&sweep->holders);
     array_free(&sweep->checkpoints);
     array_free(&sweep->carried);
     free_survey(&sweep->survey);
@@ -37,17 +38,20 @@ void sweep_reset(Sweep *sweep) {
 
 static void allocate_states(Sweep *sweep) {
     /* A function without blocks still has a first step, for its parameters. */
-    sweep->blocks = ARENA_NEW(&sweep->arena, BlockState, sweep->cfg->block_count + 2);
+    sweep->blocks = ARENA_NEW(&sweep->arena, BlockFacts, sweep->cfg->block_count + 2);
+    sweep->locals_after = ARENA_NEW(&sweep->arena, Locals, sweep->cfg->block_count + 2);
     sweep->loops = ARENA_NEW(&sweep->arena, LoopState, sweep->cfg->loop_count + 1);
 }
 
 /* Keeps what was found in the blocks that the new CFG has in common with the old one. */
 static void carry_over(Sweep *sweep, const Cfg *old) {
-    const BlockState *blocks = sweep->blocks;
+    const BlockFacts *blocks = sweep->blocks;
+    const Locals *locals = sweep->locals_after;
     const LoopState *loops = sweep->loops;
     BlockRef common = cfg_common_blocks(old, sweep->cfg);
     allocate_states(sweep);
     memcpy(sweep->blocks, blocks, (common + 1) * sizeof *blocks);
+    memcpy(sweep->locals_after, locals, (common + 1) * sizeof *locals);
     for (LoopRef loop = 1; loop <= old->loop_count && old->loops[loop].header <= common; loop++)
         sweep->loops[loop] = loops[loop];
     for (uint32_t at = sweep->checkpoints.count;
@@ -97,7 +101,7 @@ static void rewind_to(Sweep *sweep, uint32_t checkpoint) {
     while (sweep->records.count > to->records) {
         const Record *record = &sweep->records.items[--sweep->records.count];
         if (record->node && !record->is_redundant)
-            graph->nodes.items[node_at(graph, record->node)->number].holder = record->link;
+            sweep->holders.items[node_at(graph, record->node)->number] = record->link;
     }
     graph_rewind(graph, to->graph);
     sweep->store.forks.count = to->forks;
@@ -159,8 +163,8 @@ void sweep_settle(Sweep *sweep) {
 static void enter_block(Sweep *sweep) {
     const Cfg *cfg = sweep->cfg;
     BlockRef block = sweep->block;
-    BlockState *state = &sweep->blocks[block];
-    *state = (BlockState){0};
+    BlockFacts *state = &sweep->blocks[block];
+    *state = (BlockFacts){0};
     sweep->locals = 0;
     if (cfg->incomplete)
         return;
@@ -180,7 +184,7 @@ static void enter_block(Sweep *sweep) {
 static void leave_block(Sweep *sweep) {
     const Cfg *cfg = sweep->cfg;
     BlockRef block = sweep->block;
-    sweep->blocks[block].locals = sweep->locals;
+    sweep->locals_after[block] = sweep->locals;
     LoopRef innermost = open_loop(sweep);
     if (innermost && cfg->loops[innermost].header == block)
         sweep->loops[innermost].carried_count =

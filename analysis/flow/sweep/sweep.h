@@ -5,8 +5,7 @@
  * the sweep never rests inside one. A big loop guesses nothing and runs once, so that facts inside
  * it depend on its later blocks only through which locals they write. */
 #pragma once
-#include "analysis/flow/facts.h"
-#include "analysis/flow/globals.h"
+#include "analysis/flow/scev/scev_source.h"
 #include "analysis/flow/sweep/locals.h"
 
 HANDLE(RecordRef);
@@ -24,19 +23,6 @@ typedef struct Record {
     bool is_written; /* `node` describes this very instruction, and was not passed on to it */
     bool reads_unset;
 } Record;
-
-/* That a block or an edge never runs, and what that rests on. */
-typedef struct Deadness {
-    bool is_dead;
-    Assumes assumes;
-} Deadness;
-
-typedef struct BlockState {
-    Deadness deadness;
-    Locals locals;  /* at its end */
-    NodeRef choice; /* its branch's condition or its switch's selector; else 0 */
-    BlockRef taken; /* the one successor, if `choice` is known */
-} BlockState;
 
 /* The state before a step. */
 typedef struct Checkpoint {
@@ -89,7 +75,8 @@ typedef struct Sweep {
     Arena arena;
     const Cfg *cfg;
     const DomTree *post_dominators;
-    BlockState *blocks;
+    BlockFacts *blocks;
+    Locals *locals_after; /* by block */
     LoopState *loops;
 
     Graph graph;
@@ -97,6 +84,7 @@ typedef struct Sweep {
     /* The first variables are what pointer parameters point to. Any two of those may overlap. */
     uint32_t parameter_count;
     ARRAY(Record) records;
+    ARRAY(RecordRef) holders; /* by value number: the newest record that holds it first */
     ARRAY(Checkpoint) checkpoints;
     ARRAY(Carried) carried;
     Survey survey;
@@ -128,6 +116,12 @@ static inline RecordRef sweep_record_of(const Sweep *sweep, InstRef inst) {
     return record < sweep->records.count && sweep->records.items[record].inst == inst ? record : 0;
 }
 
+/* What scalar evolution may read, once the blocks up to `finished` are done. */
+static inline ScevSource sweep_view(const Sweep *sweep, BlockRef finished) {
+    return (ScevSource){
+        sweep->ir, &sweep->context->globals, sweep->cfg, &sweep->graph, sweep->blocks, finished};
+}
+
 /* Thousands of locals stored deep inside thousands of constructs would each need a node at every
  * level. Past a number of nodes in proportion to the code, such locals are not followed further. */
 static inline bool sweep_has_room_for_locals(const Sweep *sweep) {
@@ -136,7 +130,7 @@ static inline bool sweep_has_room_for_locals(const Sweep *sweep) {
            (uint64_t)sweep->records.count * NODES_PER_INSTRUCTION + SPARE_NODES;
 }
 
-/* sweep_inst.c */
+/* inst.c */
 
 void sweep_instruction(Sweep *sweep, InstRef ref);
 /* The number of an id that the current block uses; a new opaque node if it is not available. */
@@ -145,14 +139,14 @@ NodeRef sweep_opaque(Sweep *sweep, const Type *type);
 /* The number of what a RelaxedPrecision result or variable makes of the node. */
 NodeRef sweep_relaxed(Sweep *sweep, NodeRef node);
 
-/* sweep_holder.c */
+/* holder.c */
 
 /* Makes the newest record a holder of its number, or finds the one that makes it redundant. */
 void sweep_hold(Sweep *sweep);
 /* An instruction before `user` that dominates it and has this number, or 0. */
 InstRef sweep_holder(const Sweep *sweep, RecordRef user, NodeRef number);
 
-/* sweep_memory.c: these give the instruction's node, or 0 where it is like any other. */
+/* memory.c: these give the instruction's node, or 0 where it is like any other. */
 
 NodeRef sweep_variable(Sweep *sweep, InstRef inst, const Type *type);
 NodeRef sweep_parameter(Sweep *sweep, InstRef inst, const Type *type);
@@ -163,7 +157,7 @@ void sweep_store(Sweep *sweep, InstRef inst);
 /* Stops following the local that the node points into, if any. */
 void sweep_escape(Sweep *sweep, NodeRef pointer);
 
-/* sweep_join.c */
+/* join.c */
 
 /* A range of one block's predecessors. */
 typedef struct Edges {
@@ -184,7 +178,7 @@ Joined sweep_join_phi(Sweep *sweep, Edges edges, InstRef phi);
 /* Notes which way the current block's terminator goes. */
 void sweep_decide(Sweep *sweep, InstRef terminator);
 
-/* sweep_loop.c */
+/* loop.c */
 
 void sweep_enter_loop(Sweep *sweep, LoopRef loop);
 NodeRef sweep_carry_phi(Sweep *sweep, InstRef phi, NodeRef entry);
@@ -193,7 +187,7 @@ bool sweep_leave_loop(Sweep *sweep, LoopRef loop);
 /* Whether a loop that was entered before an edit would be entered just so again. */
 bool sweep_loop_plan_holds(Sweep *sweep, LoopRef loop);
 
-/* sweep_refine.c */
+/* refine.c */
 
 /* A number as the current block sees it, which may be the last value that a loop gave it. */
 NodeRef sweep_after_loop(Sweep *sweep, NodeRef node);
