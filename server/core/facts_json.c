@@ -1,6 +1,6 @@
 #include "server/core/facts_json.h"
 
-#include "analysis/flow/scev/evolution.h"
+#include "analysis/flow/evolution.h"
 #include "server/core/reply.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* Recurrences, counts and refined values, as they are worded. */
-#include "analysis/flow/scev/evolution.h"
+#include "analysis/flow/evolution.h"
 #include "tests/support/fixture.h"
 #include "tests/support/suite.h"
 

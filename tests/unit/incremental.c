@@ -1,7 +1,7 @@
 /* After any series of edits, queries and work that was given up, a module says just what a fresh
  * one says. */
 #include "analysis/base/map.h"
-#include "analysis/flow/scev/evolution.h"
+#include "analysis/flow/evolution.h"
 #include "analysis/ide/hints/hint.h"
 #include "analysis/ide/hints/lens.h"
 #include "analysis/ide/hover/hover.h"

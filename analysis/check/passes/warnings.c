@@ -1,6 +1,6 @@
 #include "analysis/check/passes/warnings.h"
 
-#include "analysis/flow/scev/evolution.h"
+#include "analysis/flow/evolution.h"
 #include "analysis/ir/capability.h"
 #include "analysis/ir/pointer.h"
 

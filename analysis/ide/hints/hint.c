@@ -1,6 +1,6 @@
 #include "analysis/ide/hints/hint.h"
 
-#include "analysis/flow/scev/evolution.h"
+#include "analysis/flow/evolution.h"
 #include "analysis/ide/describe.h"
 #include "analysis/ide/hints/formula.h"
 #include "analysis/ide/hints/path.h"

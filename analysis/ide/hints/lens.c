@@ -1,6 +1,6 @@
 #include "analysis/ide/hints/lens.h"
 
-#include "analysis/flow/scev/evolution.h"
+#include "analysis/flow/evolution.h"
 #include "analysis/ide/describe.h"
 #include "analysis/ide/markup.h"
 #include "analysis/ir/calls.h"

@@ -1,5 +1,5 @@
 /* What hover says about an id: a value, a type, a label or a function. */
-#include "analysis/flow/scev/evolution.h"
+#include "analysis/flow/evolution.h"
 #include "analysis/ide/describe.h"
 #include "analysis/ide/hints/formula.h"
 #include "analysis/ide/hints/lens.h"

@@ -1,7 +1,7 @@
 #include "analysis/rewrite/peel/hand_over.h"
 
 #include "analysis/flow/effects.h"
-#include "analysis/flow/scev/evolution.h"
+#include "analysis/flow/evolution.h"
 #include "analysis/flow/scev/order.h"
 
 enum { MAX_CONDITIONS = 16 };

@@ -1,7 +1,7 @@
 /* What one instruction's value does from round to round, in numbers and in words. */
-#include "analysis/flow/scev/evolution.h"
+#include "analysis/flow/evolution.h"
 
-#include "analysis/flow/scev/poly_text.h"
+#include "analysis/flow/poly_text.h"
 #include "analysis/flow/scev/replay.h"
 #include "analysis/flow/scev/trip.h"
 

@@ -1,6 +1,6 @@
 /* A loop's count, in numbers and in words. */
-#include "analysis/flow/scev/evolution.h"
-#include "analysis/flow/scev/poly_text.h"
+#include "analysis/flow/evolution.h"
+#include "analysis/flow/poly_text.h"
 #include "analysis/flow/scev/trip.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* Recursion follows the nesting of atoms and of loops, which POLY_MAX_WEIGHT bounds. */
-#include "analysis/flow/scev/poly_text.h"
+#include "analysis/flow/poly_text.h"
 
 #include "analysis/base/ascii.h"
 #include "analysis/flow/scev/trip.h"
