@@ -1,10 +1,9 @@
 #include "server/cli/command.h"
-#include "server/host/transport.h"
-#include "server/host/validator.h"
+#include "server/core/server.h"
+#include "server/core/validator.h"
+#include "server/host/stream.h"
 
 #include "analysis/grammar/grammar.h"
-
-#include <stdio.h>
 
 static const Command *const commands[] = {
     &check_command,    &explain_command,     &facts_command,
@@ -12,28 +11,32 @@ static const Command *const commands[] = {
     &assemble_command, &disassemble_command, NULL,
 };
 
-static Status print_help(void) {
-    (void)fputs("A language server and analyzer for SPIR-V assembly.\n\n"
-                "Usage: spirv-analyzer [--stdio]                 Serve an editor over LSP\n"
-                "       spirv-analyzer COMMAND FILE [OPTION]...\n"
-                "       spirv-analyzer COMMAND --help\n"
-                "       spirv-analyzer --version\n\n"
-                "Commands:\n",
-                stdout);
+static void write_help(Builder *out) {
+    builder_text(out, "A language server and analyzer for SPIR-V assembly.\n\n"
+                      "Usage: spirv-analyzer [--stdio]                 Serve an editor over LSP\n"
+                      "       spirv-analyzer COMMAND FILE [OPTION]...\n"
+                      "       spirv-analyzer COMMAND --help\n"
+                      "       spirv-analyzer --version\n\n"
+                      "Commands:\n");
     for (const Command *const *command = commands; *command; command++)
-        (void)printf("  %-12s %s\n", (*command)->name, (*command)->summary);
-    (void)fputs(
-        "\nFILE is assembly, a binary module, or - for standard input.\n"
-        "Exit status: 0 success; 1 the file has errors, is not formatted, or the rewrite is\n"
-        "refused; 2 bad usage or an unreadable file.\n",
-        stdout);
-    return STATUS_OK;
+        builder_format(out, "  %-12s %s\n", (*command)->name, (*command)->summary);
+    builder_text(
+        out, "\nFILE is assembly, a binary module, or - for standard input.\n"
+             "Exit status: 0 success; 1 the file has errors, is not formatted, or the rewrite is\n"
+             "refused; 2 bad usage or an unreadable file.\n");
 }
 
-static Status print_version(void) {
-    (void)printf("spirv-analyzer %s\nSPIR-V grammar %u.%u, revision %u\nSPIRV-Tools %s\n",
-                 SPIRV_ANALYZER_VERSION, grammar.major, grammar.minor, grammar.revision,
-                 tools_version());
+static void write_version(Builder *out) {
+    builder_format(out, "spirv-analyzer %s\nSPIR-V grammar %u.%u, revision %u\nSPIRV-Tools %s\n",
+                   SPIRV_ANALYZER_VERSION, grammar.major, grammar.minor, grammar.revision,
+                   tools_version());
+}
+
+static Status print(void (*write)(Builder *out)) {
+    Builder text = {0};
+    write(&text);
+    output_write(builder_view(&text));
+    builder_free(&text);
     return STATUS_OK;
 }
 
@@ -43,9 +46,9 @@ static Status run(int count, char *const *arguments) {
         if (!strcmp(first, (*command)->name))
             return command_run(*command, count - 1, arguments + 1);
     if (!strcmp(first, "--help") || !strcmp(first, "-h") || !strcmp(first, "help"))
-        return print_help();
+        return print(write_help);
     if (!strcmp(first, "--version"))
-        return print_version();
+        return print(write_version);
     return output_error(STATUS_UNUSABLE, "unknown %s '%s'; see 'spirv-analyzer --help'",
                         first[0] == '-' ? "option" : "command", first);
 }
@@ -57,18 +60,16 @@ static bool is_server_option(const char *argument) {
 }
 
 int main(int count, char **arguments) {
+    stream_prepare();
     if (count == 2 && !strcmp(arguments[1], VALIDATOR_ARGUMENT))
-        return validator_main();
+        validator_main();
     int next = 1;
     while (next < count && is_server_option(arguments[next]))
         next++;
     if (next >= count) {
-        if (uv_guess_handle(0) == UV_TTY)
+        if (stream_is_terminal(STREAM_INPUT))
             (void)output_error(STATUS_OK, "waiting for an editor; see 'spirv-analyzer --help'");
-        return transport_serve();
+        return transport_serve(&server_service);
     }
-    Status status = run(count - next, arguments + next);
-    if (fflush(stdout) || ferror(stdout))
-        return output_error(STATUS_UNUSABLE, "cannot write to standard output");
-    return status;
+    return run(count - next, arguments + next);
 }

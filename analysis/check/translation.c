@@ -231,7 +231,7 @@ void translation_report(Findings *findings, const Verdict *verdict, Target targe
     if (verdict->kind == VERDICT_UNFINISHED)
         findings_add(findings, CHECK_VALIDATOR_UNFINISHED,
                      findings_at_inst(findings, ir_at_index(findings->ir, 0)),
-                     "validation did not finish, so the module may be invalid: %.*s",
+                     "validation did not finish, so the module may be invalid: the validator %.*s",
                      STR_ARG(verdict->message));
     else if (verdict->kind == VERDICT_UNASSEMBLED)
         report_assembly(findings, verdict, target);

@@ -6,7 +6,7 @@ typedef enum {
     VERDICT_VALID,       /* a message is a warning */
     VERDICT_INVALID,     /* `position` counts the binary's instructions from 1; 0 is none */
     VERDICT_UNASSEMBLED, /* `position` is an offset in the text */
-    VERDICT_UNFINISHED,  /* the message says why, as a clause: "the validator crashed" */
+    VERDICT_UNFINISHED,  /* the message says what the validator did: "crashed" */
 } VerdictKind;
 
 typedef struct Verdict {

@@ -3,9 +3,7 @@
 #include "analysis/check/checker.h"
 #include "analysis/syntax/lexer.h"
 #include "server/core/tools.h"
-
-#include <sys/stat.h>
-#include <unistd.h>
+#include "server/host/file.h"
 
 /* The default limit of the validator, and of many drivers. */
 enum { ID_BOUND_LIMIT = 0x3FFFFF };
@@ -78,10 +76,7 @@ Status assemble_input(const Invocation *invocation, Input *input, Str *binary) {
 
 Status assemble_protect_input(const Invocation *invocation) {
     const char *from = invocation->files.items[0], *to = command_option(invocation, "-o");
-    struct stat in, out;
-    if (!to || !strcmp(to, "-") || stat(to, &out) || !S_ISREG(out.st_mode) ||
-        (strcmp(from, "-") != 0 ? stat(from, &in) : fstat(STDIN_FILENO, &in)) ||
-        in.st_dev != out.st_dev || in.st_ino != out.st_ino)
+    if (!to || !strcmp(to, "-") || !file_is_same(strcmp(from, "-") != 0 ? from : NULL, to))
         return STATUS_OK;
     return command_misuse(invocation, "-o %s would overwrite the input", to);
 }

@@ -3,48 +3,22 @@
 #include "server/cli/check_files.h"
 #include "server/cli/check_printer.h"
 #include "server/cli/input.h"
-#include "server/host/validator.h"
+#include "server/core/validator.h"
+#include "server/host/stream.h"
+#include "server/host/workers.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
-enum { PROGRESS_AFTER_MS = 1000, PROGRESS_EVERY_MS = 100, MILLISECOND = 1000000 };
-
-typedef struct Job {
-    CheckResult result;
-    bool done;
-} Job;
+enum { PROGRESS_AFTER_MS = 1000, PROGRESS_EVERY_MS = 100 };
 
 typedef struct Batch {
     const Invocation *invocation;
     ValidatorOptions validator;
     bool validates;
     Paths paths;
-    uv_mutex_t lock; /* of what follows */
-    uv_cond_t progress;
-    Job *jobs;
-    uint32_t taken, finished;
+    CheckResult *results; /* one for each path */
 } Batch;
 
-static void take_verdict(void *checker, const Verdict *verdict) {
-    checker_add_verdict(checker, verdict);
-}
-
-static void validate(const Batch *batch, Checker *checker) {
-    uv_loop_t loop;
-    int failure = uv_loop_init(&loop);
-    if (failure) {
-        take_verdict(checker, &(Verdict){.kind = VERDICT_UNFINISHED,
-                                         .message = str_of(uv_strerror(failure))});
-        return;
-    }
-    validator_start(&loop, checker_ir(checker)->text, checker_target(checker), batch->validator,
-                    take_verdict, checker);
-    uv_run(&loop, UV_RUN_DEFAULT);
-    uv_loop_close(&loop);
-}
-
-static void check_file(const Batch *batch, const char *path, CheckResult *result) {
+static void check_file(const Batch *batch, Validator *validator, const char *path,
+                       CheckResult *result) {
     Invocation invocation = *batch->invocation;
     invocation.arena = &result->arena;
     Input input = input_load(&invocation, path);
@@ -60,27 +34,24 @@ static void check_file(const Batch *batch, const char *path, CheckResult *result
                                                      .from_binary = input.is_binary});
         while (!checker_advance(checker, UINT16_MAX)) {
         }
-        if (batch->validates && !checker_has_errors(checker))
-            validate(batch, checker);
+        if (batch->validates && !checker_has_errors(checker)) {
+            validator_ask(validator, checker, batch->validator);
+            while (!validator_take(validator, checker))
+                events_wait(validator->loop);
+        }
         check_result_add(result, checker);
         checker_free(checker);
     }
     input_close(&input);
 }
 
-static void work(void *data) {
-    Batch *batch = data;
-    uv_mutex_lock(&batch->lock);
-    while (batch->taken < batch->paths.count) {
-        uint32_t index = batch->taken++;
-        uv_mutex_unlock(&batch->lock);
-        check_file(batch, batch->paths.items[index], &batch->jobs[index].result);
-        uv_mutex_lock(&batch->lock);
-        batch->jobs[index].done = true;
-        batch->finished++;
-        uv_cond_signal(&batch->progress);
-    }
-    uv_mutex_unlock(&batch->lock);
+static void work(Workers *workers, void *data) {
+    const Batch *batch = data;
+    Validator validator = {.loop = events_new()};
+    for (uint32_t job; workers_take(workers, &job); workers_finish(workers, job))
+        check_file(batch, &validator, batch->paths.items[job], &batch->results[job]);
+    validator_stop(&validator);
+    events_free(validator.loop);
 }
 
 typedef struct Progress {
@@ -88,60 +59,44 @@ typedef struct Progress {
     bool shown;
 } Progress;
 
+static void show_progress(Progress *progress, uint32_t finished, uint32_t total) {
+    if (clock_milliseconds() < progress->due)
+        return;
+    Builder line = {0};
+    builder_format(&line, "\rChecked %u of %u files", finished, total);
+    stream_print(STREAM_ERROR, builder_view(&line));
+    builder_free(&line);
+    *progress = (Progress){clock_milliseconds() + PROGRESS_EVERY_MS, true};
+}
+
 static void hide_progress(Progress *progress) {
     if (progress->shown)
-        (void)fputs("\r\033[K", stderr);
+        stream_print(STREAM_ERROR, STR("\r\033[K"));
     progress->shown = false;
 }
 
-static void wait_for(Batch *batch, const Job *job, Progress *progress) {
-    uv_mutex_lock(&batch->lock);
-    while (!job->done) {
-        (void)uv_cond_timedwait(&batch->progress, &batch->lock,
-                                (uint64_t)PROGRESS_EVERY_MS * MILLISECOND);
-        if (uv_hrtime() < progress->due)
-            continue;
-        (void)fprintf(stderr, "\rChecked %u of %u files", batch->finished, batch->paths.count);
-        *progress = (Progress){uv_hrtime() + (uint64_t)PROGRESS_EVERY_MS * MILLISECOND, true};
-    }
-    uv_mutex_unlock(&batch->lock);
-}
-
-static Status print_results(Batch *batch, CheckPrinter *printer) {
+static Status run_batch(Batch *batch, uint32_t threads, CheckPrinter *printer) {
+    uint32_t count = batch->paths.count;
+    batch->results = ARENA_NEW(batch->invocation->arena, CheckResult, count);
+    Workers *workers = workers_start(threads, count, work, batch);
     /* Not while someone types the input. */
-    bool is_watched = isatty(STDERR_FILENO) && strcmp(batch->paths.items[0], "-") != 0;
-    uint64_t due = uv_hrtime() + (uint64_t)PROGRESS_AFTER_MS * MILLISECOND;
-    Progress progress = {.due = is_watched ? due : UINT64_MAX};
+    bool is_watched = stream_is_terminal(STREAM_ERROR) && strcmp(batch->paths.items[0], "-") != 0;
+    Progress progress = {.due = is_watched ? clock_milliseconds() + PROGRESS_AFTER_MS : UINT64_MAX};
     Status worst = STATUS_OK;
-    for (Job *job = batch->jobs; job < batch->jobs + batch->paths.count; job++) {
-        wait_for(batch, job, &progress);
-        if (job->result.problems.count || job->result.status != STATUS_OK)
+    for (uint32_t job = 0; job < count; job++) {
+        do
+            show_progress(&progress, workers_finished(workers), count);
+        while (!workers_wait(workers, job, PROGRESS_EVERY_MS));
+        CheckResult *result = &batch->results[job];
+        if (result->problems.count || result->status != STATUS_OK)
             hide_progress(&progress);
-        check_printer_add(printer, &job->result);
-        worst = job->result.status > worst ? job->result.status : worst;
-        check_result_free(&job->result);
+        check_printer_add(printer, result);
+        worst = result->status > worst ? result->status : worst;
+        check_result_free(result);
     }
     hide_progress(&progress);
+    workers_free(workers);
     return worst;
-}
-
-static Status run_batch(Batch *batch, uint32_t workers, CheckPrinter *printer) {
-    if (uv_mutex_init(&batch->lock) || uv_cond_init(&batch->progress))
-        return output_error(STATUS_UNUSABLE, "cannot start: the system is out of resources");
-    workers = workers < batch->paths.count ? workers : batch->paths.count;
-    uv_thread_t *threads = ARENA_NEW(batch->invocation->arena, uv_thread_t, workers);
-    batch->jobs = ARENA_NEW(batch->invocation->arena, Job, batch->paths.count);
-    uint32_t started = 0;
-    while (started < workers && !uv_thread_create(&threads[started], work, batch))
-        started++;
-    if (!started)
-        work(batch);
-    Status status = print_results(batch, printer);
-    while (started)
-        uv_thread_join(&threads[--started]);
-    uv_cond_destroy(&batch->progress);
-    uv_mutex_destroy(&batch->lock);
-    return status;
 }
 
 /* Leaves `count` alone if the option is not given. */
@@ -161,8 +116,8 @@ static bool read_count(const Invocation *invocation, const char *name, uint32_t 
 static Status run(const Invocation *invocation) {
     Batch batch = {.invocation = invocation,
                    .validates = !command_option(invocation, "--no-validator")};
-    uint32_t workers = uv_available_parallelism();
-    if (!read_count(invocation, "--jobs", &workers) ||
+    uint32_t threads = 0;
+    if (!read_count(invocation, "--jobs", &threads) ||
         !read_count(invocation, "--validator-timeout", &batch.validator.seconds) ||
         !read_count(invocation, "--validator-memory", &batch.validator.megabytes))
         return STATUS_UNUSABLE;
@@ -177,7 +132,7 @@ static Status run(const Invocation *invocation) {
     int format = command_choice(invocation, "--format");
     CheckPrinter printer = check_printer_start(format < 0 ? FORMAT_TEXT : (CheckFormat)format);
     printer.all_checked = worst == STATUS_OK;
-    Status status = batch.paths.count ? run_batch(&batch, workers, &printer) : STATUS_OK;
+    Status status = batch.paths.count ? run_batch(&batch, threads, &printer) : STATUS_OK;
     check_printer_finish(&printer);
     array_free(&batch.paths);
     return status > worst ? status : worst;

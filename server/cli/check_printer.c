@@ -2,9 +2,9 @@
 
 #include "analysis/base/ascii.h"
 #include "analysis/ide/markup.h"
+#include "server/host/stream.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 /* SARIF has the same names for its levels. */
 static const struct {
@@ -18,22 +18,24 @@ static const struct {
 
 /* Text. Every piece is already safe for a terminal. */
 
-static void print_problem(const CheckPrinter *printer, const char *name, const Problem *problem) {
+static void print_problem(Builder *out, const CheckPrinter *printer, const char *name,
+                          const Problem *problem) {
     const char *bold = printer->coloured ? "\033[1m" : "";
     const char *colour = printer->coloured ? severities[problem->kind->severity].colour : "";
     const char *plain = printer->coloured ? "\033[0m" : "";
     Location at = problem->remark.location;
-    printf("%s%s:%u:%u: %s%s:%s %s [%s]\n", bold, name, at.line, at.column, colour,
-           severities[problem->kind->severity].name, plain, problem->remark.message,
-           problem->kind->code);
+    builder_format(out, "%s%s:%u:%u: %s%s:%s %s [%s]\n", bold, name, at.line, at.column, colour,
+                   severities[problem->kind->severity].name, plain, problem->remark.message,
+                   problem->kind->code);
     if (problem->marker.length)
-        printf("%5u | %.*s\n%*s | %s%.*s%s\n", at.line, STR_ARG(problem->source),
-               snprintf(NULL, 0, "%5u", at.line), "", colour, STR_ARG(problem->marker), plain);
+        builder_format(out, "%5u | %.*s\n%*s | %s%.*s%s\n", at.line, STR_ARG(problem->source),
+                       snprintf(NULL, 0, "%5u", at.line), "", colour, STR_ARG(problem->marker),
+                       plain);
     for (uint32_t i = 0; i < problem->related_count; i++)
-        printf("      = line %u: %s\n", problem->related[i].location.line,
-               problem->related[i].message);
+        builder_format(out, "      = line %u: %s\n", problem->related[i].location.line,
+                       problem->related[i].message);
     for (uint32_t i = 0; i < problem->fix_count; i++)
-        printf("      = fix: %s\n", problem->fixes[i]);
+        builder_format(out, "      = fix: %s\n", problem->fixes[i]);
 }
 
 /* JSON */
@@ -151,10 +153,9 @@ static void write_tool(Writer *out) {
 }
 
 CheckPrinter check_printer_start(CheckFormat format) {
-    const char *no_colour = getenv("NO_COLOR");
     CheckPrinter printer = {
         .format = format,
-        .coloured = isatty(STDOUT_FILENO) && !(no_colour && *no_colour),
+        .coloured = stream_takes_colour(STREAM_OUTPUT),
         .all_checked = true,
     };
     if (format == FORMAT_JSON)
@@ -177,17 +178,19 @@ void check_printer_add(CheckPrinter *printer, const CheckResult *result) {
         printer->all_checked = false;
         output_error(result->status, "%s: %.*s", result->name, STR_ARG(result->failure));
     }
-    Builder name = {0};
+    Builder name = {0}, text = {0};
     markup_line(&name, str_of(result->name), SIZE_MAX);
     ARRAY_EACH (problem, result->problems) {
         printer->all_checked &= problem->kind != diagnostic_kind(CHECK_VALIDATOR_UNFINISHED);
         if (printer->format == FORMAT_TEXT)
-            print_problem(printer, name.length ? name.data : "", problem);
+            print_problem(&text, printer, name.length ? name.data : "", problem);
         else if (printer->format == FORMAT_JSON)
             write_problem(&printer->json, result->name, problem);
         else
             write_result(&printer->json, result->name, problem);
     }
+    stream_print(STREAM_OUTPUT, builder_view(&text));
+    builder_free(&text);
     builder_free(&name);
 }
 

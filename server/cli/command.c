@@ -2,8 +2,7 @@
 
 #include "server/cli/input.h"
 #include "server/core/tools.h"
-
-#include <stdio.h>
+#include "server/host/stream.h"
 
 static const Option shared_options[] = {
     {"--target-env", "ENV", "The target, by a name that spirv-val takes"},
@@ -41,7 +40,8 @@ Status command_misuse(const Invocation *invocation, const char *format, ...) {
     va_start(arguments, format);
     output_error_list(format, arguments);
     va_end(arguments);
-    (void)fprintf(stderr, "See 'spirv-analyzer %s --help'.\n", invocation->command->name);
+    stream_print(STREAM_ERROR, str_format(invocation->arena, "See 'spirv-analyzer %s --help'.\n",
+                                          invocation->command->name));
     return STATUS_UNUSABLE;
 }
 

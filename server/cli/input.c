@@ -3,33 +3,11 @@
 #include "analysis/base/str.h"
 #include "analysis/check/checker.h"
 #include "server/core/tools.h"
-
-#include <errno.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <uv.h>
+#include "server/host/file.h"
 
 static void fail(Input *input, Status status, Str problem) {
     input->status = status;
     input->problem = problem;
-}
-
-/* Returns why it failed, or null. */
-static const char *read_all(FILE *file, Builder *bytes) {
-    enum { LEAST_READ = 64 << 10 };
-    static const char too_large[] = "it is over the limit of 512 MiB";
-    struct stat info;
-    if (!file || fstat(fileno(file), &info))
-        return uv_strerror(uv_translate_sys_error(errno));
-    if (info.st_size > (off_t)TEXT_MAX_BYTES)
-        return too_large;
-    size_t size = (size_t)info.st_size + LEAST_READ;
-    do
-        bytes->length += fread(builder_room(bytes, size), 1, size, file);
-    while (!feof(file) && !ferror(file) && bytes->length <= TEXT_MAX_BYTES);
-    if (ferror(file))
-        return uv_strerror(uv_translate_sys_error(errno));
-    return bytes->length > TEXT_MAX_BYTES ? too_large : NULL;
 }
 
 static void open_text(Input *input, Text *text) {
@@ -78,11 +56,8 @@ static void assume(Input *input, Arena *arena, const char *text) {
 Input input_load(const Invocation *invocation, const char *path) {
     bool is_stdin = !strcmp(path, "-");
     Input input = {.path = path, .name = is_stdin ? "<stdin>" : path};
-    FILE *file = is_stdin ? stdin : fopen(path, "rb");
     Builder bytes = {0};
-    const char *failure = read_all(file, &bytes);
-    if (file && !is_stdin)
-        (void)fclose(file);
+    const char *failure = file_read(is_stdin ? NULL : path, &bytes);
     if (failure)
         fail(&input, STATUS_UNUSABLE, str_format(invocation->arena, "cannot be read: %s", failure));
     else

@@ -11,11 +11,11 @@ typedef enum {
 } Status;
 
 /* To standard output: byte for byte into a file or a pipe. On a terminal, every control but tab
- * and the line ends becomes U+FFFD; the program's own colours go through stdio instead. */
+ * and the line ends becomes U+FFFD; the program's own colours go through stream_print.
+ * Nothing is buffered, so write in large pieces. */
 void output_write(Str text);
 /* One line on standard error, after the program's name. Returns `status`. */
 Status output_error(Status status, const char *format, ...) PRINTF_LIKE(2);
 void output_error_list(const char *format, va_list arguments);
-/* Replaces the file whole or not at all, through symbolic links and with its permissions kept.
- * "-" is standard output. Reports a failure itself. */
+/* As file_save, but "-" is standard output. Reports a failure itself. */
 Status output_save(const char *path, Str bytes);

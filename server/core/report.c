@@ -14,30 +14,24 @@ enum {
 
 struct Reporter {
     Server *server;
-    uv_timer_t timer;
-    Validation *validation; /* one at a time */
-    Document *validated;
+    Timer *timer;
+    Validator validator;
+    Document *validated; /* one at a time */
 };
 
 Reporter *report_start(Server *server) {
     Reporter *reporter = memory_zeroed(1, sizeof *reporter);
-    reporter->server = server;
-    (void)uv_timer_init(server->host.loop, &reporter->timer);
-    reporter->timer.data = reporter;
+    Waker waker = {server->host.wake, server->host.data};
+    *reporter = (Reporter){.server = server,
+                           .timer = timer_new(server->host.loop, waker),
+                           .validator = {.loop = server->host.loop, .waker = waker}};
     return reporter;
 }
 
-static void free_reporter(uv_handle_t *timer) {
-    free(timer->data);
-}
-
 void report_stop(Reporter *reporter) {
-    validator_cancel(reporter->validation);
-    uv_close((uv_handle_t *)&reporter->timer, free_reporter);
-}
-
-static void wake(const Reporter *reporter) {
-    reporter->server->host.wake(reporter->server->host.data);
+    validator_stop(&reporter->validator);
+    timer_free(reporter->timer);
+    free(reporter);
 }
 
 static void publish(Server *server, Document *document, Diagnostics diagnostics) {
@@ -56,14 +50,8 @@ static void publish(Server *server, Document *document, Diagnostics diagnostics)
 void report_cancel(Reporter *reporter, const Document *document) {
     if (reporter->validated != document)
         return;
-    validator_cancel(reporter->validation);
-    reporter->validation = NULL;
+    validator_stop(&reporter->validator);
     reporter->validated = NULL;
-}
-
-static uint64_t now(const Reporter *reporter) {
-    uv_update_time(reporter->timer.loop);
-    return uv_now(reporter->timer.loop);
 }
 
 void report_schedule(Reporter *reporter, Document *document) {
@@ -75,7 +63,7 @@ void report_schedule(Reporter *reporter, Document *document) {
     checker_restart(document->checker,
                     (CheckOptions){.environment = server->settings.environment, .fade = can_fade});
     uint64_t delay = LEAST_CHECK_DELAY + document->report.nanoseconds / 1000000;
-    uint64_t time = now(reporter);
+    uint64_t time = clock_milliseconds();
     document->report = (struct DocumentReport){
         .stage = REPORT_CHECKING,
         .changed_at = time,
@@ -90,11 +78,11 @@ void report_withdraw(Reporter *reporter, Document *document) {
 
 static void check_slice(Server *server, Document *document) {
     struct DocumentReport *report = &document->report;
-    uint64_t start = uv_hrtime();
+    uint64_t start = clock_nanoseconds();
     bool is_done = false;
-    while (!is_done && uv_hrtime() - start < SLICE_NANOSECONDS)
+    while (!is_done && clock_nanoseconds() - start < SLICE_NANOSECONDS)
         is_done = checker_advance(document->checker, INSTRUCTIONS_AT_A_TIME);
-    report->nanoseconds += uv_hrtime() - start;
+    report->nanoseconds += clock_nanoseconds() - start;
     if (!is_done)
         return;
     publish(server, document, checker_diagnostics(document->checker));
@@ -103,36 +91,31 @@ static void check_slice(Server *server, Document *document) {
     report->due = report->changed_at + VALIDATOR_DELAY;
 }
 
-static void take_verdict(void *data, const Verdict *verdict) {
-    Reporter *reporter = data;
+/* The child is not kept, since it would hold on to its memory. */
+static bool take_verdict(Reporter *reporter) {
     Document *document = reporter->validated;
-    reporter->validation = NULL;
-    reporter->validated = NULL;
+    if (!document || !validator_take(&reporter->validator, document->checker))
+        return false;
+    report_cancel(reporter, document);
     document->report.stage = REPORT_DONE;
-    checker_add_verdict(document->checker, verdict);
-    if (reporter->server->phase == PHASE_RUNNING)
-        publish(reporter->server, document, checker_diagnostics(document->checker));
-    wake(reporter);
+    publish(reporter->server, document, checker_diagnostics(document->checker));
+    return true;
 }
 
 static void start_validation(Reporter *reporter, Document *document) {
     reporter->validated = document;
-    reporter->validation = validator_start(
-        reporter->timer.loop, document_text(document), checker_target(document->checker),
-        reporter->server->settings.validator, take_verdict, reporter);
-}
-
-static void on_timer(uv_timer_t *timer) {
-    wake(timer->data);
+    validator_ask(&reporter->validator, document->checker, reporter->server->settings.validator);
 }
 
 bool report_step(Reporter *reporter) {
-    uint64_t time = now(reporter), next = UINT64_MAX;
+    if (take_verdict(reporter))
+        return true;
+    uint64_t time = clock_milliseconds(), next = UINT64_MAX;
     Document *chosen = NULL; /* the last to change is the one that the person looks at */
     ARRAY_EACH (open, reporter->server->documents) {
         const struct DocumentReport *report = &(*open)->report;
         if (report->stage == REPORT_DONE ||
-            (report->stage == REPORT_VALIDATING && reporter->validation))
+            (report->stage == REPORT_VALIDATING && reporter->validated))
             continue;
         if (report->due > time)
             next = report->due < next ? report->due : next;
@@ -144,6 +127,6 @@ bool report_step(Reporter *reporter) {
     else if (chosen)
         start_validation(reporter, chosen);
     else if (next != UINT64_MAX)
-        (void)uv_timer_start(&reporter->timer, on_timer, next - time, 0);
+        timer_set(reporter->timer, next - time);
     return chosen;
 }

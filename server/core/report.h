@@ -7,10 +7,9 @@
 typedef struct Reporter Reporter;
 
 Reporter *report_start(Server *server);
-/* Frees itself as the loop runs on. */
 void report_stop(Reporter *reporter);
 
-/* Call before a change, which may give way to the validator's verdict on the old text. */
+/* Ends the document's validation, if it is under way. */
 void report_cancel(Reporter *reporter, const Document *document);
 /* Call after every change to the document, or to a setting that diagnostics depend on. */
 void report_schedule(Reporter *reporter, Document *document);

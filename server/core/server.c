@@ -117,10 +117,6 @@ void server_receive(Server *server, const char *data, size_t length) {
     }
 }
 
-bool server_is_full(const Server *server) {
-    return queue_is_full(&server->queue);
-}
-
 bool server_has_messages(const Server *server) {
     return !queue_is_empty(&server->queue);
 }
@@ -175,7 +171,7 @@ static void handle(Server *server, uint32_t place) {
     bool outer_has_stopped = server->pacer.has_stopped;
     queue->task = &task;
     server->pacer.has_stopped = false;
-    server->last_pause = uv_hrtime();
+    server->last_pause = clock_nanoseconds();
     switch (message->kind) {
     case MESSAGE_REQUEST:
         answer(server, &task.waiting);
@@ -207,14 +203,14 @@ static bool is_outdated(const Server *server, const Waiting *waiting) {
 static bool give_way(void *data) {
     Server *server = data;
     const Task *task = server->queue.task;
-    if (!task || uv_hrtime() - server->last_pause < server->host.nanoseconds_between_pauses)
+    if (!task || clock_nanoseconds() - server->last_pause < server->host.nanoseconds_between_pauses)
         return true;
     server->host.catch_up(server->host.data);
     for (uint32_t place; task->depth < MAX_NESTED_TASKS &&
                          !server->host.is_congested(server->host.data) &&
                          queue_find_short(&server->queue, &place);)
         handle(server, place);
-    server->last_pause = uv_hrtime();
+    server->last_pause = clock_nanoseconds();
     return !task->waiting.is_cancelled && !is_outdated(server, &task->waiting);
 }
 
@@ -230,14 +226,36 @@ bool server_step(Server *server) {
     return true;
 }
 
-bool server_has_exited(const Server *server) {
-    return server->has_exited;
+/* The service */
+
+static void *start(Host host) {
+    return server_new(host);
 }
 
-void server_watch_client(Server *server) {
-    server->has_exited |= server->client_process && uv_kill(server->client_process, 0) == UV_ESRCH;
+static void receive(void *server, const char *data, size_t length) {
+    server_receive(server, data, length);
 }
 
-int server_exit_status(const Server *server) {
-    return server->phase != PHASE_SHUT_DOWN;
+static bool step(void *server) {
+    return server_step(server);
 }
+
+static ServiceState state(const void *data) {
+    const Server *server = data;
+    return (ServiceState){server_has_messages(server), queue_is_full(&server->queue),
+                          server->has_exited};
+}
+
+static void watch_client(void *data) {
+    Server *server = data;
+    server->has_exited |= server->client_process && !process_exists(server->client_process);
+}
+
+static int stop(void *data) {
+    Server *server = data;
+    int status = server->phase != PHASE_SHUT_DOWN;
+    server_free(server);
+    return status;
+}
+
+const Service server_service = {start, receive, step, state, watch_client, stop};

@@ -10,7 +10,7 @@ struct Server {
     Framer framer;
     Queue queue;
     Pacer pacer;         /* of every document */
-    uint64_t last_pause; /* when a message was last taken, or work gave way, by uv_hrtime */
+    uint64_t last_pause; /* when a message was last taken, or work gave way, by clock_nanoseconds */
 
     enum { PHASE_STARTING, PHASE_RUNNING, PHASE_SHUT_DOWN } phase;
     bool has_exited;

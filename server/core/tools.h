@@ -54,5 +54,5 @@ typedef struct ToolsFlag {
 
 ToolsFlag tools_flag(unsigned index);
 
-/* Assembles and validates. May abort, or take any time and memory: use server/host/validator.h. */
+/* Assembles and validates. May abort, or take any time and memory: use validator.h. */
 Verdict tools_validate(Arena *arena, Str text, Target target, uint32_t flags);

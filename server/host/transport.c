@@ -4,10 +4,10 @@
 
 #include "analysis/base/memory.h"
 #include "protocol/frame.h"
-#include "server/core/server.h"
+#include "server/host/stream.h"
 
-#include <signal.h>
 #include <stdlib.h>
+#include <uv.h>
 
 enum {
     READ_SIZE = 64 << 10,
@@ -21,8 +21,9 @@ enum {
 };
 
 typedef struct Transport {
-    uv_loop_t loop;
-    Server *server;
+    EventLoop *loop;
+    const Service *service;
+    void *server; /* what the service started */
     /* A file or a terminal cannot be polled; it is read and written in place. */
     uv_pipe_t input, output;
     bool input_is_pipe, output_is_pipe;
@@ -39,6 +40,10 @@ typedef struct Outgoing {
     FrameHeader header;
     Builder body;
 } Outgoing;
+
+static ServiceState state(const Transport *transport) {
+    return transport->service->state(transport->server);
+}
 
 /* While the idle handle is active the loop does not block, and each turn is followed by a step. */
 static void stay_awake(uv_idle_t *idle) {
@@ -80,13 +85,6 @@ static void written(uv_write_t *request, int status) {
     wake(transport);
 }
 
-static int write_file(const uv_buf_t parts[2]) {
-    for (int i = 0; i < 2; i++)
-        if (fwrite(parts[i].base, 1, parts[i].len, stdout) != parts[i].len)
-            return UV_EIO;
-    return fflush(stdout) ? UV_EIO : 0;
-}
-
 static void send_body(void *data, Builder body) {
     Transport *transport = data;
     Outgoing *outgoing = memory_resize(NULL, 1, sizeof *outgoing);
@@ -95,7 +93,9 @@ static void send_body(void *data, Builder body) {
                         {.base = body.data, .len = body.length}};
     transport->sent += parts[0].len + parts[1].len;
     if (!transport->output_is_pipe) {
-        written(&outgoing->request, write_file(parts));
+        int status = stream_write(STREAM_OUTPUT, (Str){parts[0].base, parts[0].len});
+        written(&outgoing->request,
+                status ? status : stream_write(STREAM_OUTPUT, builder_view(&body)));
         return;
     }
     int status = uv_write(&outgoing->request, (uv_stream_t *)&transport->output, parts, 2, written);
@@ -113,9 +113,9 @@ static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
 static void received(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) {
     Transport *transport = stream->loop->data;
     if (count > 0)
-        server_receive(transport->server, buffer->base, (size_t)count);
+        transport->service->receive(transport->server, buffer->base, (size_t)count);
     transport->input_ended = count < 0;
-    if (transport->input_ended || server_is_full(transport->server)) {
+    if (transport->input_ended || state(transport).is_full) {
         (void)uv_read_stop(stream);
         transport->is_reading = false;
     }
@@ -124,14 +124,12 @@ static void received(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer)
 
 static void read_file(Transport *transport) {
     uv_buf_t buffer = uv_buf_init(transport->buffer, READ_SIZE);
-    uv_fs_t request;
-    int count = uv_fs_read(&transport->loop, &request, 0, &buffer, 1, -1, NULL);
-    uv_fs_req_cleanup(&request);
+    int count = stream_read(STREAM_INPUT, transport->buffer, READ_SIZE);
     received((uv_stream_t *)&transport->input, count ? count : UV_EOF, &buffer);
 }
 
 static void keep_reading(Transport *transport) {
-    if (transport->is_reading || transport->input_ended || server_has_messages(transport->server))
+    if (transport->is_reading || transport->input_ended || state(transport).has_messages)
         return;
     if (transport->input_is_pipe) {
         transport->is_reading = true;
@@ -149,21 +147,20 @@ static void catch_up(void *data) {
     Transport *transport = data;
     if (transport->input_is_pipe && !transport->is_closed)
         keep_reading(transport);
-    (void)uv_run(&transport->loop, UV_RUN_NOWAIT);
+    (void)uv_run(transport->loop, UV_RUN_NOWAIT);
 }
 
 /* Runs outside the loop's callbacks, so that a long request can turn the loop itself. */
 static void step(Transport *transport) {
     uv_idle_t *idle = &transport->idle;
-    Server *server = transport->server;
     keep_reading(transport);
     bool is_over =
-        server_has_exited(server) || (transport->input_ended && !server_has_messages(server));
+        state(transport).has_exited || (transport->input_ended && !state(transport).has_messages);
     if (is_over && !unread(transport)) {
         close_all(transport);
     } else if (is_over || is_congested(transport)) {
         (void)uv_idle_stop(idle);
-    } else if (!server_step(server) && transport->is_reading) {
+    } else if (!transport->service->step(transport->server) && transport->is_reading) {
         (void)uv_idle_stop(idle);
     }
 }
@@ -174,8 +171,9 @@ static void watch(uv_timer_t *timer) {
     bool is_stuck = unread(transport) && read == transport->read_at_last_watch;
     transport->read_at_last_watch = read;
     transport->idle_watches = is_stuck ? transport->idle_watches + 1 : 0;
-    server_watch_client(transport->server);
-    bool is_ending = transport->input_ended || server_has_exited(transport->server);
+    if (transport->service->watch)
+        transport->service->watch(transport->server);
+    bool is_ending = transport->input_ended || state(transport).has_exited;
     if ((is_ending && transport->idle_watches >= PATIENCE_AT_END) ||
         (is_congested(transport) && transport->idle_watches >= PATIENCE_WAITING))
         close_all(transport);
@@ -189,21 +187,15 @@ static bool open_pipe(uv_loop_t *loop, uv_pipe_t *pipe, uv_file file) {
     return (type == UV_NAMED_PIPE || type == UV_TCP) && !uv_pipe_open(pipe, file);
 }
 
-int transport_serve(void) {
-    (void)signal(SIGPIPE, SIG_IGN);
+int transport_serve(const Service *service) {
     Transport *transport = memory_zeroed(1, sizeof *transport);
-    uv_loop_t *loop = &transport->loop;
-    int failure = uv_loop_init(loop);
-    if (failure) {
-        (void)fprintf(stderr, "spirv-analyzer: cannot start: %s\n", uv_strerror(failure));
-        free(transport);
-        return 2;
-    }
+    EventLoop *loop = transport->loop = events_new();
     loop->data = transport;
     transport->input_is_pipe = open_pipe(loop, &transport->input, 0);
     transport->output_is_pipe = open_pipe(loop, &transport->output, 1);
-    transport->server = server_new((Host){loop, transport, send_body, wake, catch_up, is_congested,
-                                          NANOSECONDS_BETWEEN_PAUSES});
+    transport->service = service;
+    transport->server = service->start((Host){loop, transport, send_body, wake, catch_up,
+                                              is_congested, NANOSECONDS_BETWEEN_PAUSES});
     (void)uv_idle_init(loop, &transport->idle);
     (void)uv_timer_init(loop, &transport->watch);
     (void)uv_timer_start(&transport->watch, watch, WATCH_MILLISECONDS, WATCH_MILLISECONDS);
@@ -214,10 +206,8 @@ int transport_serve(void) {
             step(transport);
     }
 
-    int status = server_exit_status(transport->server);
-    server_free(transport->server);
-    (void)uv_run(loop, UV_RUN_DEFAULT);
-    (void)uv_loop_close(loop);
+    int status = service->stop(transport->server);
+    events_free(loop);
     free(transport);
     return status;
 }

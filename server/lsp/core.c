@@ -7,7 +7,7 @@
 /* In a container the client's process id means nothing, so only one that is seen is watched. */
 static int visible_process(const json_t *id) {
     json_int_t process = json_integer_value(id);
-    bool is_seen = process > 0 && process <= INT_MAX && uv_kill((int)process, 0) != UV_ESRCH;
+    bool is_seen = process > 0 && process <= INT_MAX && process_exists((int)process);
     return is_seen ? (int)process : 0;
 }
 

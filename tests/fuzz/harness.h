@@ -4,6 +4,7 @@
 #include "server/core/server.h"
 
 #include <jansson.h>
+#include <uv.h>
 
 typedef struct Harness {
     uv_loop_t loop;

@@ -22,9 +22,13 @@ LAYERS = [
     "embed",
 ]
 LAYERS = [name for name in LAYERS if (ROOT / "analysis" / name).is_dir()]
+SERVER = ["host", "core", "lsp", "dap", "cli"]
+SERVER = [name for name in SERVER if (ROOT / "server" / name).is_dir()]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
 INPUT_OUTPUT = re.compile(r"\b(f?printf|f?puts|fopen|fread|fwrite|getenv)\(")
-FOREIGN = ("jansson", "uv.h", "spirv-tools/", "unistd.h", "fcntl.h", "sys/")
+SYSTEM = ("uv.h", "unistd.h", "fcntl.h", "sys/", "signal.h", "pthread.h", "time.h", "windows.h")
+ONE_SYSTEM = re.compile(r"\b(uv_\w+|_WIN32|__linux__|__APPLE__)\b")
+FOREIGN = ("jansson", "spirv-tools/", *SYSTEM)
 
 
 def sources(folder):
@@ -59,8 +63,29 @@ class Layers(unittest.TestCase):
         found = [path.name for path in sources("analysis") if INPUT_OUTPUT.search(path.read_text())]
         self.assertEqual(found, ["memory.c"])  # its last words
 
-    def test_protocol_knows_no_spirv(self):
-        self.assertEqual(trespasses("protocol", ("protocol/", "analysis/base/"), ("spirv",)), [])
+    def test_only_the_host_touches_the_system(self):
+        found = [
+            path.name
+            for path in sources("server") + sources("protocol")
+            if "host" not in path.relative_to(ROOT).parts
+            and (INPUT_OUTPUT.search(text := path.read_text()) or ONE_SYSTEM.search(text))
+        ]
+        self.assertEqual(found, [])
 
-    def test_server_includes_no_tests(self):
-        self.assertEqual(trespasses("server", ("analysis/", "protocol/", "server/"), ()), [])
+    def test_protocol_knows_no_spirv(self):
+        self.assertEqual(
+            trespasses("protocol", ("protocol/", "analysis/base/"), ("spirv", *SYSTEM)), []
+        )
+
+    def test_every_folder_of_the_server_has_its_place(self):
+        folders = [path.name for path in (ROOT / "server").iterdir() if path.is_dir()]
+        self.assertCountEqual(folders, SERVER)
+
+    def test_the_host_knows_no_spirv(self):
+        allowed = ("analysis/base/", "protocol/", "server/host/")
+        self.assertEqual(trespasses("server/host", allowed, ("spirv",)), [])
+
+    def test_a_folder_of_the_server_includes_only_those_before_it(self):
+        for index, folder in enumerate(SERVER[1:], 1):
+            allowed = ("analysis/", "protocol/", *(f"server/{n}/" for n in SERVER[: index + 1]))
+            self.assertEqual(trespasses(f"server/{folder}", allowed, SYSTEM), [])

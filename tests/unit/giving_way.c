@@ -7,6 +7,7 @@
 #include "tests/support/suite.h"
 
 #include <jansson.h>
+#include <uv.h>
 
 #define BIG "'textDocument':{'uri':'big'}"
 #define SMALL "'textDocument':{'uri':'small'}"
