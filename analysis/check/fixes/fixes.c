@@ -1,9 +1,9 @@
 #include "analysis/check/fixes/fixes.h"
 
 #include "analysis/base/ascii.h"
-#include "analysis/check/fixes/spelling.h"
 #include "analysis/check/passes/ids.h"
 #include "analysis/check/passes/needs.h"
+#include "analysis/grammar/spelling.h"
 #include "analysis/ir/capability.h"
 #include "analysis/syntax/line_end.h"
 

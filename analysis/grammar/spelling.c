@@ -1,4 +1,4 @@
-#include "analysis/check/fixes/spelling.h"
+#include "analysis/grammar/spelling.h"
 
 #include "analysis/base/ascii.h"
 
