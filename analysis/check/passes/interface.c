@@ -8,6 +8,7 @@ void interface_free(Interfaces *interfaces) {
     array_free(&interfaces->entry_points);
     array_free(&interfaces->uses);
     array_free(&interfaces->unlisted);
+    calls_graph_free(&interfaces->calls);
     map_free(&interfaces->first_use);
     map_free(&interfaces->last_user);
 }
@@ -25,8 +26,7 @@ uint32_t interface_since(const Findings *findings, IdRef id) {
 
 void interface_note_use(Interfaces *interfaces, const Findings *findings, const Operand *use) {
     const Inst *user = ir_inst(findings->ir, use->inst);
-    bool is_callee = user->opcode == SpvOpFunctionCall && !ir_arg_index(findings->ir, use);
-    if (!(is_callee || interface_since(findings, use->value)) ||
+    if (!interface_since(findings, use->value) ||
         map_get(&interfaces->last_user, use->value) == user->function)
         return;
     map_put(&interfaces->last_user, use->value, user->function);
@@ -54,7 +54,9 @@ uint32_t interface_advance(Interfaces *interfaces, const Findings *findings) {
         map_put(&seen, ir_arg_id(ir, entry_point, i), true);
     U32Array functions = {0};
     array_push(&functions, ir_definition(ir, ir_arg_id(ir, entry_point, FUNCTION_ARG)));
-    uint32_t work = 1;
+    if (!interfaces->calls.nodes)
+        interfaces->calls = calls_graph(ir);
+    uint32_t work = 1 + calls_reach(&interfaces->calls, &functions);
     for (uint32_t next = 0; next < functions.count; next++) {
         InstRef function = functions.items[next];
         uint32_t first = map_get(&interfaces->first_use, function);
@@ -65,11 +67,7 @@ uint32_t interface_advance(Interfaces *interfaces, const Findings *findings) {
             if (map_get(&seen, use->value))
                 continue;
             map_put(&seen, use->value, true);
-            InstRef definition = ir_definition(ir, use->value);
-            if (ir_inst(ir, definition)->opcode == SpvOpFunction)
-                array_push(&functions, definition);
-            else
-                note_unlisted(interfaces, findings, (Unlisted){entry_point, use});
+            note_unlisted(interfaces, findings, (Unlisted){entry_point, use});
         }
     }
     array_free(&functions);

@@ -4,6 +4,7 @@
 #include "analysis/cfg/loop.h"
 #include "analysis/flow/effects.h"
 #include "analysis/ir/annotation.h"
+#include "analysis/ir/calls.h"
 
 BlockRef region_block_of(const PeelRegion *region, InstRef ref) {
     const Inst *inst = ir_inst(region->ir, ref);
@@ -263,34 +264,33 @@ PeelRegion region_find(Arena *arena, Module *module, InstRef label) {
     return region;
 }
 
-/* A call to a function with a body is judged by that body, which joins `pending` once. */
-static bool is_convergent(const Ir *ir, InstRef inst, Map *seen, U32Array *pending) {
-    InstRef callee = ir_sound_definition(ir, ir_arg_id(ir, inst, 0));
-    if (ir_inst(ir, inst)->opcode != SpvOpFunctionCall ||
-        ir_inst(ir, callee)->opcode != SpvOpFunction)
-        return effects_is_convergent(ir, inst);
-    if (map_get(seen, callee))
-        return false;
-    map_put(seen, callee, 1);
-    bool has_body = false;
-    IR_EACH_IN_FUNCTION (inner, ir, callee) {
-        array_push(pending, inner);
-        has_body |= ir_inst(ir, inner)->block != 0;
-    }
-    return !has_body;
+/* A call to a function with a body is judged by that body. Any other instruction is judged here. */
+static bool is_convergent(const Ir *ir, InstRef inst) {
+    InstRef callee = calls_callee(ir, inst);
+    bool has_body = callee && ir_sound_definition(ir, ir_inst(ir, callee)->result) &&
+                    ir_inst(ir, ir_previous(ir, ir_last_of(ir, callee)))->block;
+    return !has_body && effects_is_convergent(ir, inst);
 }
 
 InstRef region_find_convergent(const PeelRegion *region) {
-    Map seen = {0};
-    U32Array pending = {0};
+    const Ir *ir = region->ir;
     ARRAY_EACH (inst, region->insts)
-        array_push(&pending, *inst);
+        if (is_convergent(ir, *inst))
+            return *inst;
+    U32Array functions = {0};
+    ARRAY_EACH (inst, region->insts)
+        if (calls_callee(ir, *inst))
+            array_push(&functions, calls_callee(ir, *inst));
+    if (!functions.count)
+        return 0;
+    CallGraph graph = calls_graph(ir);
+    calls_reach(&graph, &functions);
+    calls_graph_free(&graph);
     InstRef found = 0;
-    for (uint32_t i = 0; i < pending.count && !found; i++) {
-        InstRef inst = pending.items[i];
-        found = is_convergent(region->ir, inst, &seen, &pending) ? inst : 0;
-    }
-    map_free(&seen);
-    array_free(&pending);
+    for (uint32_t i = 0; i < functions.count && !found; i++)
+        IR_EACH_IN_FUNCTION (inst, ir, functions.items[i])
+            if (!found && is_convergent(ir, inst))
+                found = inst;
+    array_free(&functions);
     return found;
 }
