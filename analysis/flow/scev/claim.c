@@ -42,6 +42,12 @@ NodeRef claim_subject(const Graph *graph, NodeRef ref) {
     return node_at(graph, ref)->code == NODE_CONSTANT ? 0 : ref;
 }
 
+bool claim_is_past_counter(const ScevSource *source, NodeRef ref, BlockRef block) {
+    const Node *node = node_at(source->graph, ref);
+    return node->code == NODE_CARRIED &&
+           !cfg_loop_contains(source->cfg, source->cfg->blocks[node->origin].loop, block);
+}
+
 static bool are_same(const Graph *graph, Claim a, Claim b) {
     a = claim_plain(graph, a);
     b = claim_plain(graph, b);

@@ -38,6 +38,8 @@ Comparison claim_comparison(const Graph *graph, Claim claim);
 /* What one side of a comparison is about: the node without constant terms and factors, copies and
  * conversions. 0 for a constant. */
 NodeRef claim_subject(const Graph *graph, NodeRef ref);
+/* Whether the node is carried round a loop that `block` is not in. */
+bool claim_is_past_counter(const ScevSource *source, NodeRef ref, BlockRef block);
 /* Knows the logical operators, and the selects and phis that short-circuit operators become. */
 Junction claim_junction(const ScevSource *source, Claim claim);
 /* What holds when `from` goes to `to`; of node 0 unless that is one side of a conditional branch.

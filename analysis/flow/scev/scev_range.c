@@ -27,8 +27,13 @@ static Relations *place_of(Scev *scev, BlockRef block) {
     return relations;
 }
 
-static bool has_met(const Scev *scev, NodeRef side) {
-    return scev_recall(scev, claim_subject(scev->source->graph, side));
+/* Whether a guard that compares `side` with `other` may matter to the question so far. That an
+ * earlier loop has reached its bound says next to nothing of the bound, and to find out how little
+ * would take the count of every earlier loop with that bound. */
+static bool is_about(const Scev *scev, NodeRef side, NodeRef other, BlockRef block) {
+    const Graph *graph = scev->source->graph;
+    return scev_recall(scev, claim_subject(graph, side)) &&
+           !claim_is_past_counter(scev->source, claim_subject(graph, other), block);
 }
 
 static const Relations *guards_of(Scev *scev, BlockRef block) {
@@ -38,8 +43,8 @@ static const Relations *guards_of(Scev *scev, BlockRef block) {
     relations->nodes_met = scev->known.nodes;
     ARRAY_EACH (claim, relations->waiting) {
         Comparison comparison = claim_comparison(scev->source->graph, *claim);
-        if (!comparison.left ||
-            !(has_met(scev, comparison.left) || has_met(scev, comparison.right)))
+        if (!comparison.left || !(is_about(scev, comparison.left, comparison.right, block) ||
+                                  is_about(scev, comparison.right, comparison.left, block)))
             continue;
         claim->node = 0;
         const Poly *left = scev_at(scev, comparison.left, block);

@@ -103,17 +103,11 @@ static KnownScalar truth(Scev *scev, NodeRef node, BlockRef block) {
     return (KnownScalar){truth != TRUTH_UNKNOWN, truth == TRUTH_TRUE, 0};
 }
 
-static bool is_finished_counter(const Sweep *sweep, NodeRef base) {
-    const Node *node = node_at(&sweep->graph, base);
-    return node->code == NODE_CARRIED &&
-           !cfg_loop_contains(sweep->cfg, sweep->cfg->blocks[node->origin].loop, sweep->block);
-}
-
 /* It has a range of its own that known bits do not capture. */
-static bool is_bounded(const Sweep *sweep, NodeRef base) {
-    const Node *node = node_at(&sweep->graph, base);
+static bool is_bounded(const ScevSource *source, NodeRef base, BlockRef block) {
+    const Node *node = node_at(source->graph, base);
     if (node->code == NODE_CARRIED)
-        return is_finished_counter(sweep, base);
+        return claim_is_past_counter(source, base, block);
     return node->code == SpvOpUMod || node->code == SpvOpUDiv ||
            (node->code >= CODE_GLSL(0) && node->code < NODE_CONSTANT);
 }
@@ -124,9 +118,9 @@ static bool is_worth_asking(Sweep *sweep, NodeRef node) {
     Comparison comparison = claim_comparison(graph, claim);
     NodeRef left = claim_subject(graph, comparison.left);
     NodeRef right = claim_subject(graph, comparison.right);
-    if (is_bounded(sweep, left) || is_bounded(sweep, right))
-        return true;
     ScevSource source = sweep_view(sweep, sweep->block - 1);
+    if (is_bounded(&source, left, sweep->block) || is_bounded(&source, right, sweep->block))
+        return true;
     Guards guards = claim_guards(&source, sweep->block);
     ARRAY_EACH (guard, guards) {
         if (guard->node == claim.node)
@@ -137,7 +131,7 @@ static bool is_worth_asking(Sweep *sweep, NodeRef node) {
         /* That an earlier loop has reached its bound says next to nothing of the bound. */
         for (size_t i = 0; i < COUNT_OF(sides); i++)
             if (sides[i] && (sides[i] == left || sides[i] == right) &&
-                !is_finished_counter(sweep, sides[1 - i]))
+                !claim_is_past_counter(&source, sides[1 - i], sweep->block))
                 return true;
     }
     return false;
