@@ -1,4 +1,5 @@
-add_executable(generate-grammar grammar/generator/generate.c base/memory.c base/arena.c base/str.c)
+set(base base/memory.c base/arena.c base/str.c)
+add_executable(generate-grammar grammar/generator/generate.c ${base})
 target_include_directories(generate-grammar PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(generate-grammar PRIVATE PkgConfig::jansson)
 
@@ -10,9 +11,19 @@ add_custom_command(
   DEPENDS generate-grammar ${grammars}/spirv.core.grammar.json ${extended_sets}
   COMMENT "Generating the grammar tables")
 
+add_library(grammar-tables OBJECT grammar_tables.c)
+target_include_directories(grammar-tables PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(grammar-tables SYSTEM PUBLIC ${SPIRV_HEADERS_INCLUDE})
+
+add_executable(generate-opcodes opcodes/generator/generate.c grammar/grammar.c ${base})
+target_link_libraries(generate-opcodes PRIVATE grammar-tables)
+add_custom_command(
+  OUTPUT opcode_tables.c
+  COMMAND generate-opcodes opcode_tables.c
+  DEPENDS generate-opcodes
+  COMMENT "Generating the table of opcodes")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/grammar/generator/")
-add_library(analysis STATIC ${sources} grammar_tables.c)
-target_include_directories(analysis PUBLIC ${PROJECT_SOURCE_DIR})
-target_include_directories(analysis SYSTEM PUBLIC ${SPIRV_HEADERS_INCLUDE})
-target_link_libraries(analysis PUBLIC m)
+list(FILTER sources EXCLUDE REGEX "/generator/")
+add_library(analysis STATIC ${sources} opcode_tables.c)
+target_link_libraries(analysis PUBLIC grammar-tables m)

@@ -2,11 +2,7 @@
 #pragma once
 #include "analysis/eval/mode.h"
 #include "analysis/eval/value.h"
-
-/* A core opcode, or an instruction of GLSL.std.450 or OpenCL.std. */
-typedef uint32_t Code;
-#define CODE_GLSL(instruction) (0x10000U + (instruction))
-#define CODE_OPENCL(instruction) (0x20000U + (instruction))
+#include "analysis/ir/opcode.h"
 
 typedef struct Operation {
     Code code;

@@ -1,0 +1,13 @@
+/* The table of opcodes, asked about an instruction of a buffer. */
+#pragma once
+#include "analysis/ir/ir.h"
+#include "analysis/opcodes/opcodes.h"
+
+/* The Code of an instruction, and the index of its first operand among its arguments. OpExtInst
+ * and OpSpecConstantOp give those of what they wrap. Any other set's stays SpvOpExtInst. */
+Code ir_code(const Ir *ir, InstRef inst, uint32_t *first_arg);
+/* The row of the instruction or, for an extended one of any set, of the one that it names. */
+const OpcodeInfo *ir_info(const Ir *ir, InstRef inst);
+/* Its flags, as far as its execution scope, its group operation and the module's capabilities
+ * settle them. An instruction that cannot be read may do anything. */
+OpcodeFlags ir_flags(const Ir *ir, InstRef ref);
