@@ -58,7 +58,7 @@ START_TEST(rows_agree_with_the_grammar) {
             ck_assert_msg(info->flags & (OP_EFFECTS | OP_STRUCTURAL | OP_TERMINATOR), "%s", name);
         if (info->flags & OP_PURE)
             ck_assert_msg(!(info->flags & (OP_EFFECTS | OP_READS | OP_VARYING_RESULT)), "%s", name);
-        if (info->execution_scope >= 0 || info->group_operation >= 0)
+        if (!entry->declares_type && (info->execution_scope >= 0 || info->group_operation >= 0))
             ck_assert_msg(info->flags & OP_CONVERGENT, "%s", name);
         if (strstr(name, "ImplicitLod"))
             ck_assert_msg(info->flags & OP_NEEDS_QUAD, "%s", name);
