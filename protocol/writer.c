@@ -131,6 +131,19 @@ void writer_nested(Writer *out, const char *key, Writer *value) {
     value->needs_comma = false;
 }
 
+bool writer_splice(Writer *out, Writer *list) {
+    Str text = builder_view(&list->bytes);
+    if (!str_starts_with(text, STR("[")))
+        return false;
+    if (text.length > strlen("[]")) {
+        begin_value(out, NULL);
+        builder_add(&out->bytes, str_slice(text, 1, text.length - 1));
+    }
+    builder_free(&list->bytes);
+    list->needs_comma = false;
+    return true;
+}
+
 void writer_break(Writer *out) {
     begin_value(out, NULL);
     builder_char(&out->bytes, '\n');

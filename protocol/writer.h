@@ -36,6 +36,9 @@ void writer_position(Writer *out, const char *key, Position position);
 void writer_range(Writer *out, const char *key, PositionRange range);
 /* Moves in the one value that `value` holds, and leaves that writer empty. */
 void writer_nested(Writer *out, const char *key, Writer *value);
+/* Moves the items of the array that `list` holds into the open array, and leaves that writer
+ * empty. False, with no change, if it holds another value. */
+bool writer_splice(Writer *out, Writer *list);
 /* Starts a new line. Another member or item must follow. */
 void writer_break(Writer *out);
 /* Takes over the reference. A null pointer is written as null. */

@@ -238,7 +238,8 @@ static void check_target(Checker *checker) {
     Target for_interfaces = run->target;
     if (consistent && needs->highest < run->target.version)
         for_interfaces.version = newest;
-    interface_report(&run->interfaces, findings, for_interfaces, consistent);
+    if (!ir_is_fragment(ir))
+        interface_report(&run->interfaces, findings, for_interfaces, consistent);
 }
 
 static void check_module(Checker *checker) {
@@ -324,6 +325,10 @@ void checker_find_errors(Checker *checker) {
 bool checker_has_errors(Checker *checker) {
     checker_find_errors(checker);
     return checker->run.findings.errors;
+}
+
+bool checker_needs_validator(Checker *checker) {
+    return !checker_has_errors(checker) && !ir_is_fragment(checker_ir(checker));
 }
 
 Target checker_target(Checker *checker) {

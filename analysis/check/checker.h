@@ -28,8 +28,9 @@ bool checker_advance(Checker *checker, uint32_t budget);
 Diagnostics checker_diagnostics(Checker *checker);
 /* Goes on until every error of our own is known. Linear time; never runs the sweep. */
 void checker_find_errors(Checker *checker);
-/* Finds them too. The validator is for a module without errors. */
+/* These find them too. The validator is for a whole module without errors. */
 bool checker_has_errors(Checker *checker);
+bool checker_needs_validator(Checker *checker);
 /* At once if an option or the header states it; to infer it takes as long as finding the errors. */
 Target checker_target(Checker *checker);
 /* Adds what the validator said of this very text and target, in the buffer's own ids. */

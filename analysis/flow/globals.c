@@ -75,7 +75,9 @@ static Folded evaluate(Globals *globals, InstRef inst) {
     const Type *type = type_declared(ir, ir_inst(ir, inst)->type);
     const Value *pinned = globals_pin(globals, arena, inst);
     unsigned opcode = ir_inst(ir, inst)->opcode;
-    if (pinned || !type || !grammar_is_constant(opcode))
+    /* In a fragment, the function around an instruction may be what is missing. */
+    bool may_fold = grammar_is_constant(opcode) || text_origin(ir->text)->has_holes;
+    if (pinned || !type || !may_fold)
         return (Folded){.value = pinned};
 
     Assumes assumes = opcode >= SpvOpSpecConstantTrue ? ASSUMES_SPEC_DEFAULTS : 0;

@@ -135,7 +135,8 @@ static unsigned rosters_of(const Inst *inst) {
                        inst->opcode == SpvOpExecutionModeId;
     return (inst->opcode == SpvOpFunction) << ROSTER_FUNCTIONS | is_preamble << ROSTER_PREAMBLE |
            (inst->flags & INST_OPEN_STRING ? 1 << ROSTER_OPEN_STRINGS : 0) |
-           ir_may_hide_ids(inst) << ROSTER_HIDING_IDS;
+           ir_may_hide_ids(inst) << ROSTER_HIDING_IDS |
+           (inst->flags & INST_HOLE ? 1 << ROSTER_HOLES : 0);
 }
 
 static void update_rosters(Ir *ir) {
@@ -221,6 +222,10 @@ InstList ir_functions(const Ir *ir) {
 InstRef ir_first_hiding_ids(const Ir *ir) {
     InstList list = list_of(ir, ROSTER_HIDING_IDS);
     return list.count ? list.items[0] : 0;
+}
+
+bool ir_is_fragment(const Ir *ir) {
+    return list_of(ir, ROSTER_HOLES).count;
 }
 
 InstList ir_preamble(const Ir *ir) {

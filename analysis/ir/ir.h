@@ -152,7 +152,7 @@ static inline Span ir_span(const Ir *ir, InstRef ref) {
 
 /* The line on which it starts, from 1, as people count. Logarithmic time. */
 static inline uint32_t ir_line_number(const Ir *ir, InstRef inst) {
-    return text_line_of(ir->text, ir_span(ir, inst).start) + 1;
+    return text_line_number(ir->text, ir_span(ir, inst).start);
 }
 
 /* The last instruction that starts at or before `offset`. Logarithmic time. */
@@ -177,6 +177,9 @@ static inline bool ir_may_hide_ids(const Inst *inst) {
 
 /* The first such instruction, or 0. */
 InstRef ir_first_hiding_ids(const Ir *ir);
+
+/* Whether it has a hole, and so is only part of a module. A hole hides ids as raw words do. */
+bool ir_is_fragment(const Ir *ir);
 
 /* Raw words in place of an opcode may be any instructions, labels and branches too. */
 static inline bool ir_may_hide_instructions(const Inst *inst) {

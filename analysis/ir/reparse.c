@@ -164,7 +164,8 @@ void reparse(Ir *ir, Span old, uint32_t length) {
     text_move_gap(ir->text, restart);
 
     const Str source = {text_view(ir->text, (Span){restart, total}).data - restart, total};
-    const ParserContext context = {ir, intern, format_of_type, format_of_value, import_of};
+    const ParserContext context = {
+        ir, intern, format_of_type, format_of_value, import_of, text_origin(ir->text)->has_holes};
     ParsedInst *parsed = &ir->store->parsed;
     for (Lookahead look = parser_look(source, restart);;) {
         uint32_t at = look.word.span.start;

@@ -9,6 +9,7 @@ typedef enum {
     ROSTER_PREAMBLE,
     ROSTER_OPEN_STRINGS,
     ROSTER_HIDING_IDS,
+    ROSTER_HOLES,
     ROSTER_COUNT
 } Roster;
 

@@ -21,6 +21,8 @@ Str rewrite_refusal(Arena *arena, const Ir *ir) {
     InstRef raw = ir_first_hiding_ids(ir);
     if (!raw)
         return (Str){0};
+    if (ir_is_fragment(ir))
+        return STR("this is only part of a module, and the rest may use what a rewrite removes");
     return str_format(arena,
                       "the raw words on line %u may name ids by number, and a rewrite would remove "
                       "or renumber those",

@@ -109,6 +109,16 @@ bool lexer_is_id(Str word) {
     return word.length > 1 && lexer_id_length(word) == word.length;
 }
 
+bool lexer_is_hole(Str word) {
+    bool is_string = str_starts_with(word, STR("\""));
+    for (size_t at = 0; at < word.length; at++) {
+        char byte = word.data[at];
+        if (byte == LEXER_HOLE[0] || (!is_string && (byte == '$' || byte == '{' || byte == '<')))
+            return true;
+    }
+    return str_starts_with(word, STR("...")) || str_starts_with(word, STR("\xE2\x80\xA6"));
+}
+
 bool lexer_id_number(Str id, uint64_t *number) {
     return id.length > 1 &&
            number_parse(str_slice(id, 1, id.length), NUMBER_WORD, number) == NUMBER_OK;

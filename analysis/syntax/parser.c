@@ -18,6 +18,7 @@ typedef struct Parser {
     ParsedInst *out;
     Word word, ahead; /* the next word to take, and the one after it */
     Tracking tracking;
+    bool has_holes, is_on_line_of_hole;
     uint64_t binary_words;
     Pattern pattern;
 } Parser;
@@ -36,7 +37,18 @@ static void resume(Parser *p, Lookahead look) {
     p->ahead = look.ahead;
 }
 
+static void note_hole(Parser *p) {
+    bool is_hole = lexer_is_hole(text_of(p, p->word));
+    p->is_on_line_of_hole = is_hole || (p->is_on_line_of_hole && !p->word.starts_line);
+    if (is_hole) {
+        p->out->flags |= INST_HOLE | INST_RAW | INST_OPAQUE;
+        p->tracking = LOST;
+    }
+}
+
 static void take(Parser *p) {
+    if (p->has_holes)
+        note_hole(p);
     p->out->span.end = p->word.span.end;
     if (p->word.open_string)
         p->out->flags |= INST_OPEN_STRING;
@@ -63,8 +75,23 @@ static uint32_t equals_offset(const Parser *p) {
     return 0;
 }
 
+/* A hole is taken for operands where some are needed, or may follow on the line; else for whole
+ * instructions. */
+static bool hole_starts_instruction(const Parser *p) {
+    if (p->out->span.start == p->out->span.end || !lexer_is_hole(text_of(p, p->word)))
+        return false;
+    if (p->tracking != FOLLOWING)
+        return p->word.starts_line;
+    return p->word.starts_line ? pattern_is_complete(&p->pattern) : !pattern_peek(&p->pattern);
+}
+
 static bool at_boundary(const Parser *p) {
     Str word = text_of(p, p->word);
+    /* The hole may be the "%x =" of the opcode after it. */
+    if (p->is_on_line_of_hole && word.length && !p->word.starts_line)
+        return false;
+    if (p->has_holes && hole_starts_instruction(p))
+        return true;
     return !word.length || is_opcode_like(word) || equals_offset(p);
 }
 
@@ -275,8 +302,8 @@ static bool read_operand(Parser *p, const GrammarSlot *slot) {
     take(p);
     /* The assembler asks for no operands of an extended instruction that is given by number. */
     pattern_advance(&p->pattern, operand.form == FORM_NAME ? (uint32_t)operand.value : UINT32_MAX);
-    if (!slot || operand.error == SYNTAX_OPEN_STRING || operand.error == SYNTAX_UNTYPED_NUMBER ||
-        (operand.error && is_name_kind(kind->category)))
+    if (!slot || p->tracking == LOST || operand.error == SYNTAX_OPEN_STRING ||
+        operand.error == SYNTAX_UNTYPED_NUMBER || (operand.error && is_name_kind(kind->category)))
         lose_track(p);
     else if (p->pattern.count &&
              grammar.kinds[pattern_peek(&p->pattern)->kind].category == KIND_EXTENDED_OPCODE)
@@ -324,6 +351,14 @@ static void read_operands(Parser *p) {
     p->out->flags |= INST_OPAQUE;
 }
 
+/* With the right text in the hole, the instruction may have no mistake. */
+static void forgive(ParsedInst *out) {
+    out->error = SYNTAX_OK;
+    out->flags &= ~INST_HAS_ERROR;
+    ARRAY_EACH (operand, out->operands)
+        operand->error = SYNTAX_OK;
+}
+
 void parser_read(const ParserContext *context, Str source, Lookahead *look, ParsedInst *out) {
     uint32_t offset = look->word.span.start;
     *out = (ParsedInst){.span = {offset, offset},
@@ -335,6 +370,8 @@ void parser_read(const ParserContext *context, Str source, Lookahead *look, Pars
     p.source = source;
     p.out = out;
     p.tracking = FOLLOWING;
+    p.has_holes = context->has_holes;
+    p.is_on_line_of_hole = false;
     p.binary_words = 1;
     pattern_start(&p.pattern, NULL);
     resume(&p, *look);
@@ -346,6 +383,8 @@ void parser_read(const ParserContext *context, Str source, Lookahead *look, Pars
     read_operands(&p);
     if (p.binary_words > MAX_WORDS)
         fail(&p, SYNTAX_TOO_LONG);
+    if (out->flags & INST_HOLE)
+        forgive(out);
     if (parser_pin(str_slice(source, out->span.end, source.length)).data)
         out->flags |= INST_PINNED;
     *look = (Lookahead){p.word, p.ahead};

@@ -52,6 +52,7 @@ typedef enum {
     INST_OPEN_STRING = 1 << 4, /* text far below can still close it */
     INST_DEBUG = 1 << 5,       /* OpLine, OpNoLine, or of a set that only describes the program */
     INST_REMOVED = 1 << 6,     /* set by the IR */
+    INST_HOLE = 1 << 7,        /* some or all of its text is not known; it is raw and opaque too */
 } InstFlags;
 
 typedef struct ParsedOperand {
@@ -79,6 +80,7 @@ typedef struct ParserContext {
     NumberFormat (*format_of_value)(void *data, uint32_t id);
     /* False if the id is no earlier import. */
     bool (*import_of)(void *data, uint32_t id, GrammarImport *import);
+    bool has_holes; /* as in TextOrigin */
 } ParserContext;
 
 /* The next word to take, and the one after it. */

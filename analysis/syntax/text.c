@@ -11,12 +11,27 @@ struct Text {
     /* Where each line starts, with a gap of its own. Starts behind it lack `shift`. */
     uint32_t *lines;
     uint32_t lines_before, lines_resume, line_capacity, shift;
+    const TextOrigin *origin;
 };
 
 void text_free(Text *text) {
     free(text->bytes);
     free(text->lines);
     free(text);
+}
+
+void text_set_origin(Text *text, const TextOrigin *origin) {
+    text->origin = origin;
+}
+
+const TextOrigin *text_origin(const Text *text) {
+    static const TextOrigin none;
+    return text->origin ? text->origin : &none;
+}
+
+uint32_t text_line_number(const Text *text, uint32_t offset) {
+    const TextOrigin *origin = text->origin;
+    return (origin ? origin->line_of(origin->data, offset) : text_line_of(text, offset)) + 1;
 }
 
 uint32_t text_length(const Text *text) {

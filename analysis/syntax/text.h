@@ -34,6 +34,21 @@ void text_replace(Text *text, Span span, Str replacement);
 /* Moves the gap to `offset`, so that the text on each side of it is contiguous. */
 void text_move_gap(Text *text, uint32_t offset);
 
+/* Where a text comes from that is only part of a file in another language. */
+typedef struct TextOrigin {
+    uint32_t (*line_of)(const void *data, uint32_t offset); /* in that file, from 0 */
+    const void *data;
+    const char *target; /* the name of the environment that the file gives it, or null */
+    bool has_holes;     /* words for which lexer_is_hole holds stand for text that is not known */
+} TextOrigin;
+
+/* Borrows the origin. Call it before the text is parsed. */
+void text_set_origin(Text *text, const TextOrigin *origin);
+/* All zero for a file of its own. */
+const TextOrigin *text_origin(const Text *text);
+/* The line of the file that holds `offset`, from 1, as people count. Logarithmic time. */
+uint32_t text_line_number(const Text *text, uint32_t offset);
+
 uint32_t text_length(const Text *text);
 /* At least 1. */
 uint32_t text_line_count(const Text *text);

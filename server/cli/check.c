@@ -2,7 +2,7 @@
 #include "analysis/syntax/number.h"
 #include "server/cli/check_files.h"
 #include "server/cli/check_printer.h"
-#include "server/cli/input.h"
+#include "server/cli/regions.h"
 #include "server/core/validator.h"
 #include "server/host/stream.h"
 #include "server/host/workers.h"
@@ -28,18 +28,18 @@ static void check_file(const Batch *batch, Validator *validator, const char *pat
     if (input.status == STATUS_FAILED)
         check_result_refuse(result, input.is_binary ? CHECK_BAD_BINARY : CHECK_ENCODING,
                             input.problem);
-    if (input.status == STATUS_OK) {
+    for (uint32_t next = 0; input.status == STATUS_OK && regions_next(&input, &next);) {
         Checker *checker =
             checker_new(input.module, (CheckOptions){.environment = invocation.environment,
                                                      .from_binary = input.is_binary});
         while (!checker_advance(checker, UINT16_MAX)) {
         }
-        if (batch->validates && !checker_has_errors(checker)) {
+        if (batch->validates && checker_needs_validator(checker)) {
             validator_ask(validator, checker, batch->validator);
             while (!validator_take(validator, checker))
                 events_wait(validator->loop);
         }
-        check_result_add(result, checker);
+        check_result_add(result, checker, &input);
         checker_free(checker);
     }
     input_close(&input);
@@ -154,5 +154,6 @@ const Command check_command = {
     .summary = "Report errors and warnings, in files or in folders of them",
     .options = options,
     .files = FILES_MANY,
+    .takes_hosts = true,
     .run = run,
 };

@@ -11,7 +11,8 @@ enum {
 };
 
 typedef struct Locator {
-    const Text *text;
+    const Text *text;         /* of the file */
+    const HostRegion *region; /* that the diagnostics are of, or null */
     Span plain; /* the last line found to be ASCII, so that a huge one is read only once */
 } Locator;
 
@@ -85,8 +86,12 @@ static void quote_source(Problem *problem, Arena *arena, const Text *text, Span 
     problem->marker = builder_finish(&marker, arena);
 }
 
+static Span in_file(const Locator *locator, Span span) {
+    return locator->region ? region_host_span(locator->region, span) : span;
+}
+
 static Remark remark_of(Arena *arena, Locator *locator, Span span, Str message) {
-    return (Remark){locate(locator, span), str_copy(arena, message).data};
+    return (Remark){locate(locator, in_file(locator, span)), str_copy(arena, message).data};
 }
 
 static void add_fixes(Problem *problem, Arena *arena, Checker *checker,
@@ -101,11 +106,14 @@ static void add_fixes(Problem *problem, Arena *arena, Checker *checker,
     arena_free(&scratch);
 }
 
-void check_result_add(CheckResult *result, Checker *checker) {
+void check_result_add(CheckResult *result, Checker *checker, const Input *input) {
     Arena *arena = &result->arena;
-    Locator locator = {.text = checker_ir(checker)->text};
+    Locator locator = {.text = input->host ? host_text(input->host) : input->ir->text,
+                       .region = input->region};
     Diagnostics diagnostics = checker_diagnostics(checker);
     ARRAY_EACH (diagnostic, diagnostics) {
+        if (input->region && !region_shows(input->region, diagnostic, &result->seen))
+            continue;
         Remark *related = ARENA_NEW(arena, Remark, diagnostic->related_count);
         for (uint32_t i = 0; i < diagnostic->related_count; i++)
             related[i] = remark_of(arena, &locator, diagnostic->related[i].span,
@@ -117,7 +125,7 @@ void check_result_add(CheckResult *result, Checker *checker) {
             .related_count = diagnostic->related_count,
         };
         if (diagnostic->span.end)
-            quote_source(&problem, arena, locator.text, diagnostic->span);
+            quote_source(&problem, arena, locator.text, in_file(&locator, diagnostic->span));
         if (result->problems.count < MAX_FIXED)
             add_fixes(&problem, arena, checker, diagnostic);
         array_push(&result->problems, problem);
@@ -138,4 +146,5 @@ void check_result_refuse(CheckResult *result, CheckCode code, Str message) {
 void check_result_free(CheckResult *result) {
     arena_free(&result->arena);
     array_free(&result->problems);
+    map_free(&result->seen);
 }

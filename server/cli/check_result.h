@@ -1,7 +1,7 @@
 /* One file's diagnostics by line and column, kept after its module is closed. */
 #pragma once
 #include "analysis/check/checker.h"
-#include "server/cli/output.h"
+#include "server/cli/input.h"
 
 /* From 1. Columns count UTF-16 units, as editors and SARIF do. */
 typedef struct Location {
@@ -28,10 +28,11 @@ typedef struct CheckResult {
     Status status;
     Str failure; /* why it could not be checked, with STATUS_UNUSABLE */
     ARRAY(Problem) problems;
+    Map seen; /* for region_shows */
 } CheckResult;
 
-/* Adds what the checker has found, and sets the status. */
-void check_result_add(CheckResult *result, Checker *checker);
+/* Adds what the checker has found in the input's module, and sets the status. */
+void check_result_add(CheckResult *result, Checker *checker, const Input *input);
 /* Adds an error about a file that holds no module. */
 void check_result_refuse(CheckResult *result, CheckCode code, Str message);
 void check_result_free(CheckResult *result);

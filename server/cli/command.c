@@ -7,6 +7,7 @@
 static const Option shared_options[] = {
     {"--target-env", "ENV", "The target, by a name that spirv-val takes"},
     {"--assume", "%ID=VALUE", "Pin a result to a value; may be repeated"},
+    {"--line", "N", "In a C++, Amber or Markdown file, only the module at line N"},
     {"--help", NULL, "Print this help"},
     {0},
 };

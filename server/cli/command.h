@@ -33,6 +33,7 @@ struct Command {
     const Option *options; /* ends with a zeroed row; may be null */
     enum { FILES_ONE, FILES_MANY } files;
     bool refuses_unread_text; /* as a syntax error; the other commands warn of it and go on */
+    bool takes_hosts;         /* and goes through their modules; the others are given one */
     /* Runs first, if it is set; any status but STATUS_OK ends the command. */
     Status (*run)(const Invocation *invocation);
     /* Runs for each file that could be loaded, if it is set. The command ends with the worst

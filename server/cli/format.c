@@ -1,5 +1,5 @@
 #include "analysis/ide/editing/format.h"
-#include "server/cli/input.h"
+#include "server/cli/regions.h"
 
 static const Option options[] = {
     {"--check", NULL, "Change nothing; fail if a file is not formatted"},
@@ -32,9 +32,13 @@ static Status report_broken(const Input *input) {
     return STATUS_OK;
 }
 
+static TextEdits format_module(Arena *arena, Module *module) {
+    const Ir *ir = module_ir(module);
+    return format_edits(arena, ir, (Span){0, text_length(ir->text)});
+}
+
 static Status run_on(const Invocation *invocation, Input *input) {
-    TextEdits edits =
-        format_edits(invocation->arena, input->ir, (Span){0, text_length(input->ir->text)});
+    TextEdits edits = regions_edit_each(invocation->arena, input, format_module);
     Status status = STATUS_OK;
     if (command_option(invocation, "--write"))
         status = save(input, edits);
@@ -43,7 +47,8 @@ static Status run_on(const Invocation *invocation, Input *input) {
     else if (edits.count)
         status = output_error(STATUS_FAILED, "%s:%u: not formatted", input->name,
                               input_line(input, edits.items[0].span.start));
-    Status syntax = report_broken(input);
+    /* A test may be broken on purpose. */
+    Status syntax = input->host ? STATUS_OK : report_broken(input);
     return status != STATUS_OK ? status : syntax;
 }
 
@@ -52,6 +57,7 @@ const Command format_command = {
     .summary = "Lay out assembly as spirv-dis does",
     .options = options,
     .files = FILES_MANY,
+    .takes_hosts = true,
     .run = check_usage,
     .run_on = run_on,
 };

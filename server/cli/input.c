@@ -2,6 +2,7 @@
 
 #include "analysis/base/str.h"
 #include "analysis/check/checker.h"
+#include "server/cli/regions.h"
 #include "server/core/tools.h"
 #include "server/host/file.h"
 
@@ -11,6 +12,12 @@ static void fail(Input *input, Status status, Str problem) {
 }
 
 static void open_text(Input *input, Text *text) {
+    HostLanguage language =
+        input->is_binary ? HOST_NONE : host_language_of_path(str_of(input->path));
+    if (language) {
+        input->host = host_open(text, language);
+        return;
+    }
     input->module = module_open(text, NULL);
     input->ir = module_ir(input->module);
 }
@@ -63,24 +70,38 @@ Input input_load(const Invocation *invocation, const char *path) {
     else
         parse(&input, invocation->arena, &bytes);
     builder_free(&bytes);
+    Str problem = input.host ? regions_choose(invocation, &input) : (Str){0};
+    if (problem.length)
+        fail(&input, STATUS_UNUSABLE, problem);
+    else if (input.module && !input.host && command_option(invocation, "--line"))
+        fail(&input, STATUS_UNUSABLE, STR("--line is for assembly inside a file of another kind"));
     ARRAY_EACH (given, invocation->options)
         if (input.status == STATUS_OK && !strcmp(given->option->name, "--assume"))
             assume(&input, invocation->arena, given->value);
     return input;
 }
 
+const Text *input_text(const Input *input) {
+    return input->ir ? input->ir->text : host_text(input->host);
+}
+
 uint32_t input_line(const Input *input, uint32_t offset) {
-    return text_line_of(input->ir->text, offset) + 1;
+    return text_line_number(input_text(input), offset);
 }
 
 void input_close(Input *input) {
-    if (input->module)
+    if (input->host)
+        host_close(input->host);
+    else if (input->module)
         module_close(input->module);
+    input->host = NULL;
     input->module = NULL;
     input->ir = NULL;
 }
 
 void input_warn_of_unread_text(const Invocation *invocation, const Input *input) {
+    if (!input->module)
+        return;
     Diagnostic first = checker_unread_text(invocation->arena, input->module);
     if (first.message.length)
         output_error(STATUS_OK, "%s:%u: warning: %.*s", input->name,
@@ -89,7 +110,7 @@ void input_warn_of_unread_text(const Invocation *invocation, const Input *input)
 
 Status input_save_edited(const Input *input, TextEdits edits, const char *path) {
     Builder text = {0};
-    text_append_edited(input->ir->text, edits, &text);
+    text_append_edited(input_text(input), edits, &text);
     Status status = output_save(path, builder_view(&text));
     builder_free(&text);
     return status;

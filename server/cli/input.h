@@ -1,6 +1,6 @@
 /* A FILE of the command line: assembly or a binary module, by its path or "-". */
 #pragma once
-#include "analysis/flow/module.h"
+#include "analysis/embed/host.h"
 #include "server/cli/command.h"
 
 struct Input {
@@ -9,6 +9,10 @@ struct Input {
     bool is_binary;   /* the module's text is then its disassembly */
     Module *module;
     const Ir *ir;
+    /* Of a file in another language. The module is that of `region`; for a command that takes
+     * hosts there may be none until regions_next. */
+    HostFile *host;
+    HostRegion *region, *chosen;
     /* Why loading failed: a phrase without the file's name, in the invocation's arena. The status
      * is STATUS_FAILED if the fault is in what the file holds, as with UTF-16 or a cut binary. */
     Str problem;
@@ -19,10 +23,12 @@ struct Input {
  * Threads may call it, each with a copy of the invocation that has its own arena. */
 Input input_load(const Invocation *invocation, const char *path);
 void input_close(Input *input);
-/* The line that holds `offset`, from 1. */
+/* The module's text, or the host's if no module is entered. */
+const Text *input_text(const Input *input);
+/* The line of the file that holds an `offset` of that text, from 1. */
 uint32_t input_line(const Input *input, uint32_t offset);
 /* Says on standard error if part of the text is not read as code, so that no result is silently
  * partial. */
 void input_warn_of_unread_text(const Invocation *invocation, const Input *input);
-/* Writes the module's text, with the edits applied, as output_save does. */
+/* Writes that text, with the edits applied, as output_save does. */
 Status input_save_edited(const Input *input, TextEdits edits, const char *path);

@@ -39,7 +39,7 @@ static void apply(Server *server, json_t *section) {
     if (memcmp(&old.validator, &now->validator, sizeof old.validator) != 0 ||
         old.validates != now->validates || old.environment != now->environment)
         ARRAY_EACH (document, server->documents)
-            report_schedule(server->reporter, *document);
+            report_again(server->reporter, *document);
 }
 
 static void ask(Server *server, const char *method, json_t *params) {

@@ -3,24 +3,65 @@
 #include "analysis/base/utf8.h"
 
 const Text *document_text(const Document *document) {
-    return module_ir(document->module)->text;
+    const HostFile *host = document->region.of ? document->region.file->host : document->host;
+    return host ? host_text(host) : module_ir(document->module)->text;
 }
 
-Document *document_open(Str uri, Text *text, Encoding encoding, Pacer *pacer) {
+Document *document_open(Str uri, Text *text, HostLanguage language, Encoding encoding,
+                        Pacer *pacer) {
     Document *document = memory_zeroed(1, sizeof *document + uri.length + 1);
     document->uri = (Str){memcpy(document + 1, uri.data, uri.length), uri.length};
-    document->module = module_open(text, pacer);
+    document->host = language ? host_open(text, language) : NULL;
+    document->module = module_open(language ? text_copy(STR("")) : text, pacer);
     document->checker = checker_new(document->module, (CheckOptions){0});
     document->encoding = encoding;
     return document;
 }
 
+Document *document_of_region(Document *file, HostRegion *region) {
+    Document *document = memory_zeroed(1, sizeof *document);
+    *document = (Document){.uri = file->uri,
+                           .region = {.of = region, .file = file, .id = region_id(region)}};
+    return document;
+}
+
 void document_close(Document *document) {
-    checker_free(document->checker);
-    module_close(document->module);
+    ARRAY_EACH (region, document->regions)
+        document_close(*region);
+    array_free(&document->regions);
+    if (document->checker)
+        checker_free(document->checker);
+    if (!document->region.of)
+        module_close(document->module);
+    if (document->host)
+        host_close(document->host);
     array_free(&document->sent_tokens);
     tokens_unwatch(&document->token_watch);
     free(document);
+}
+
+void document_watch_tokens(Document *document) {
+    if (document->host)
+        host_take_changes(document->host);
+    else
+        tokens_watch(&document->token_watch, module_ir(document->module));
+}
+
+bool document_changed_tokens(Document *document, Span *changed) {
+    const Text *text = document_text(document);
+    if (document->host) {
+        Span span = host_take_changes(document->host);
+        *changed = (Span){text_line_at(text, span.start).start,
+                          text_line(text, text_line_of(text, span.end) + 1).start};
+        return document->sent_tokens_id != document->revision;
+    }
+    if (document->token_watch.is_edited)
+        *changed = tokens_changed(&document->token_watch, module_ir(document->module));
+    return document->token_watch.is_edited;
+}
+
+Span document_file_span(const Document *document, Span span) {
+    return document->region.of ? region_host_span(document->region.of, span) : span;
 }
 
 static uint32_t units_between(const Document *document, uint32_t start, uint32_t end) {
@@ -28,7 +69,7 @@ static uint32_t units_between(const Document *document, uint32_t start, uint32_t
     return position_units(document->encoding, bytes.data, bytes.length);
 }
 
-Position document_position(Document *document, uint32_t offset) {
+static Position position_in_file(Document *document, uint32_t offset) {
     struct DocumentCursor *cursor = &document->cursor;
     if (!cursor->is_set || offset < cursor->line.start || offset > cursor->line.end) {
         uint32_t line = text_line_after(document_text(document), cursor->position.line, offset);
@@ -49,9 +90,17 @@ Position document_position(Document *document, uint32_t offset) {
     return position;
 }
 
+Position document_position(Document *document, uint32_t offset) {
+    if (!document->region.of)
+        return position_in_file(document, offset);
+    return document_range(document, (Span){offset, offset}).start;
+}
+
 PositionRange document_range(Document *document, Span span) {
-    Position start = document_position(document, span.start);
-    return (PositionRange){start, document_position(document, span.end)};
+    Document *file = document->region.of ? document->region.file : document;
+    span = document_file_span(document, span);
+    Position start = position_in_file(file, span.start);
+    return (PositionRange){start, position_in_file(file, span.end)};
 }
 
 /* With an offset into the whole text. */
@@ -84,6 +133,10 @@ static bool apply(Document *document, TextEdit edit) {
     if (kept + edit.text.length > TEXT_MAX_BYTES)
         return false;
     document->cursor.is_set = false;
+    if (document->host) {
+        host_edit(document->host, edit.span, edit.text);
+        return true;
+    }
     const IrChanges *changes = module_edit(document->module, edit.span, edit.text);
     Span written = {edit.span.start, edit.span.start + (uint32_t)edit.text.length};
     tokens_note_edit(&document->token_watch, module_ir(document->module), written, changes);

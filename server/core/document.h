@@ -1,6 +1,8 @@
-/* An open buffer: its module, and the way between its byte offsets and the client's positions. */
+/* An open buffer: its module, and the way between its byte offsets and the client's positions.
+ * The module of a host file is empty, and each of its regions is a document too: see embedded.h. */
 #pragma once
 #include "analysis/check/checker.h"
+#include "analysis/embed/host.h"
 #include "analysis/ide/navigation/tokens.h"
 #include "protocol/position.h"
 
@@ -17,7 +19,8 @@ typedef struct Document {
     TokenWatch token_watch;
     Checker *checker;
     struct DocumentReport {
-        enum { REPORT_DONE, REPORT_CHECKING, REPORT_VALIDATING } stage;
+        /* Only a region is ever outdated: its checker has yet to be restarted. */
+        enum { REPORT_DONE, REPORT_OUTDATED, REPORT_CHECKING, REPORT_VALIDATING } stage;
         uint64_t changed_at, due; /* in the loop's milliseconds */
         uint64_t nanoseconds;     /* spent on checks since the change */
     } report;
@@ -28,19 +31,43 @@ typedef struct Document {
         Span line;
         Position position;
     } cursor;
+    /* Of a host file. */
+    HostFile *host;
+    ARRAY(struct Document *) regions;
+    uint64_t generation, matched_revision; /* of the host's regions, and its own, as last seen */
+    /* Of a region. */
+    struct DocumentRegion {
+        HostRegion *of;
+        struct Document *file;
+        uint32_t id, revision;
+        const char *refusal; /* why the edits of the reply in hand were left out */
+    } region;
 } Document;
 
 /* Copies the URI, and takes over the text. */
-Document *document_open(Str uri, Text *text, Encoding encoding, Pacer *pacer);
+Document *document_open(Str uri, Text *text, HostLanguage language, Encoding encoding,
+                        Pacer *pacer);
+/* Without a module or a checker as yet. */
+Document *document_of_region(Document *file, HostRegion *region);
 void document_close(Document *document);
+/* As the editor has it: of a region, the host's. */
 const Text *document_text(const Document *document);
 /* A null range stands for the whole text. False, with no change, if the text would be too long. */
 bool document_change(Document *document, const PositionRange *range, Str text);
 
-/* Logarithmic time, and constant near the place of the last call. */
+/* Starts to follow edits anew. The next gives whole lines, outside which the tokens of the text
+ * are as they were then; false if there was no edit. */
+void document_watch_tokens(Document *document);
+bool document_changed_tokens(Document *document, Span *changed);
+
+/* Where a span of the module is in document_text. */
+Span document_file_span(const Document *document, Span span);
+/* These take offsets of the module. Logarithmic time, and constant near the place of the last call.
+ */
 Position document_position(Document *document, uint32_t offset);
 PositionRange document_range(Document *document, Span span);
-/* A place past the end of its line, or of the text, stands for that end. */
+/* These give offsets of document_text. A place past the end of its line, or of the text, stands for
+ * that end. */
 uint32_t document_offset(const Document *document, Position position);
 /* The ends of a reversed range are swapped. */
 Span document_span(const Document *document, PositionRange range);

@@ -22,7 +22,7 @@ void reply_markup(Writer *out, const char *key, bool markdown, Str text) {
     writer_end_object(out);
 }
 
-void reply_text_edit(Writer *out, const char *key, Document *document, TextEdit edit) {
+static void write_edit(Writer *out, const char *key, Document *document, TextEdit edit) {
     writer_object(out, key);
     reply_range(out, "range", document, edit.span);
     /* One edit can hold a copy of a loop that is most of the file. */
@@ -37,12 +37,41 @@ void reply_text_edit(Writer *out, const char *key, Document *document, TextEdit 
     writer_end_object(out);
 }
 
+bool reply_can_edit(const Document *document, TextEdits edits) {
+    Arena arena = {0};
+    bool can =
+        !document->region.of || !region_host_edits(&arena, document->region.of, edits).refusal;
+    arena_free(&arena);
+    return can;
+}
+
+void reply_text_edit(Writer *out, const char *key, Document *document, TextEdit edit) {
+    if (!document->region.of) {
+        write_edit(out, key, document, edit);
+        return;
+    }
+    Arena arena = {0};
+    TextEdits quoted = region_typed_edit(&arena, document->region.of, edit).edits;
+    if (quoted.count)
+        write_edit(out, key, document->region.file, quoted.items[0]);
+    arena_free(&arena);
+}
+
 void reply_text_edits(Writer *out, const char *key, Document *document, TextEdits edits) {
+    Arena arena = {0};
+    if (document->region.of) {
+        HostEdits quoted = region_host_edits(&arena, document->region.of, edits);
+        if (quoted.refusal)
+            document->region.refusal = quoted.refusal;
+        edits = quoted.edits;
+        document = document->region.file;
+    }
     writer_array(out, key);
     ARRAY_EACH (edit, edits)
         if (pace_tick(module_ir(document->module)->pace))
-            reply_text_edit(out, NULL, document, *edit);
+            write_edit(out, NULL, document, *edit);
     writer_end_array(out);
+    arena_free(&arena);
 }
 
 void reply_workspace_edit(Writer *out, const char *key, const Client *client, Document *document,
@@ -78,12 +107,19 @@ static void reply_related(Writer *out, Document *document, const Diagnostic *dia
     writer_end_array(out);
 }
 
+/* The assembly in a test or in a text is often wrong on purpose. A script's has to run. */
+static Severity severity_in(const Document *document, Severity severity) {
+    bool is_lenient =
+        document->region.of && host_language(document->region.file->host) != HOST_AMBER;
+    return is_lenient && severity < SEVERITY_NOTE ? SEVERITY_NOTE : severity;
+}
+
 void reply_diagnostic(Writer *out, const char *key, const Client *client, Document *document,
                       const Diagnostic *diagnostic) {
     const CheckKind *kind = diagnostic_kind(diagnostic->code);
     writer_object(out, key);
     reply_range(out, "range", document, diagnostic->span);
-    writer_number(out, "severity", kind->severity);
+    writer_number(out, "severity", severity_in(document, kind->severity));
     writer_text(out, "code", kind->code);
     writer_text(out, "source", kind->from_validator ? "spirv-val" : "spirv-analyzer");
     reply_str(out, "message", diagnostic->message);

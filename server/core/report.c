@@ -1,5 +1,6 @@
 #include "server/core/report.h"
 
+#include "server/core/embedded.h"
 #include "server/core/state.h"
 
 enum {
@@ -34,21 +35,38 @@ void report_stop(Reporter *reporter) {
     free(reporter);
 }
 
-static void publish(Server *server, Document *document, Diagnostics diagnostics) {
+/* The documents whose checkers speak for an open one: its regions, or itself. */
+static Documents modules_of(Server *server, Document *const *document) {
+    return (*document)->host ? embedded_regions(server, *document) : (Documents){document, 1};
+}
+
+static Document *file_of(Document *document) {
+    return document->region.of ? document->region.file : document;
+}
+
+static void publish(Server *server, Document *document, Documents modules) {
+    Map seen = {0};
     Writer params = {0};
     writer_object(&params, NULL);
     reply_str(&params, "uri", document->uri);
     writer_json(&params, "version", json_integer(document->version));
     writer_array(&params, "diagnostics");
-    ARRAY_EACH (diagnostic, diagnostics)
-        reply_diagnostic(&params, NULL, &server->client, document, diagnostic);
+    ARRAY_EACH (module, modules) {
+        const HostRegion *region = (*module)->region.of;
+        Diagnostics diagnostics = checker_diagnostics((*module)->checker);
+        ARRAY_EACH (diagnostic, diagnostics)
+            if (!region || region_shows(region, diagnostic, &seen))
+                reply_diagnostic(&params, NULL, &server->client, *module, diagnostic);
+    }
+    map_free(&seen);
     writer_end_array(&params);
     writer_end_object(&params);
     server_notify(server, "textDocument/publishDiagnostics", &params);
 }
 
 void report_cancel(Reporter *reporter, const Document *document) {
-    if (reporter->validated != document)
+    if (!reporter->validated ||
+        (reporter->validated != document && file_of(reporter->validated) != document))
         return;
     validator_stop(&reporter->validator);
     reporter->validated = NULL;
@@ -71,40 +89,76 @@ void report_schedule(Reporter *reporter, Document *document) {
     };
 }
 
+void report_again(Reporter *reporter, Document *document) {
+    ARRAY_EACH (region, document->regions)
+        (*region)->report.stage = REPORT_OUTDATED;
+    report_schedule(reporter, document);
+}
+
 void report_withdraw(Reporter *reporter, Document *document) {
     report_cancel(reporter, document);
-    publish(reporter->server, document, (Diagnostics){0});
+    publish(reporter->server, document, (Documents){0});
+}
+
+/* True once all of the module's own checks are done. */
+static bool check_until(Server *server, Document *module, uint64_t deadline) {
+    struct DocumentReport *report = &module->report;
+    if (report->stage == REPORT_OUTDATED && clock_nanoseconds() < deadline)
+        embedded_enter(server, module);
+    while (report->stage == REPORT_CHECKING && clock_nanoseconds() < deadline) {
+        if (!checker_advance(module->checker, INSTRUCTIONS_AT_A_TIME))
+            continue;
+        bool validates = server->settings.validates && checker_needs_validator(module->checker);
+        report->stage = validates ? REPORT_VALIDATING : REPORT_DONE;
+    }
+    return report->stage == REPORT_VALIDATING || report->stage == REPORT_DONE;
+}
+
+static Document *next_to_validate(Documents modules) {
+    ARRAY_EACH (module, modules)
+        if ((*module)->report.stage == REPORT_VALIDATING)
+            return *module;
+    return NULL;
 }
 
 static void check_slice(Server *server, Document *document) {
     struct DocumentReport *report = &document->report;
     uint64_t start = clock_nanoseconds();
-    bool is_done = false;
-    while (!is_done && clock_nanoseconds() - start < SLICE_NANOSECONDS)
-        is_done = checker_advance(document->checker, INSTRUCTIONS_AT_A_TIME);
+    Documents modules = modules_of(server, &document);
+    bool is_done = true;
+    for (uint32_t i = 0; i < modules.count && is_done; i++)
+        is_done = check_until(server, modules.items[i], start + SLICE_NANOSECONDS);
     report->nanoseconds += clock_nanoseconds() - start;
     if (!is_done)
         return;
-    publish(server, document, checker_diagnostics(document->checker));
-    bool validates = server->settings.validates && !checker_has_errors(document->checker);
-    report->stage = validates ? REPORT_VALIDATING : REPORT_DONE;
+    publish(server, document, modules);
+    report->stage = next_to_validate(modules) ? REPORT_VALIDATING : REPORT_DONE;
     report->due = report->changed_at + VALIDATOR_DELAY;
 }
 
-/* The child is not kept, since it would hold on to its memory. */
-static bool take_verdict(Reporter *reporter) {
-    Document *document = reporter->validated;
-    if (!document || !validator_take(&reporter->validator, document->checker))
-        return false;
-    report_cancel(reporter, document);
+/* Asks about the next module of the file. After the last, the child is not kept, since it would
+ * hold on to its memory. */
+static void validate_next(Reporter *reporter, Document *document) {
+    Server *server = reporter->server;
+    Documents modules = modules_of(server, &document);
+    reporter->validated = next_to_validate(modules);
+    if (reporter->validated) {
+        validator_ask(&reporter->validator, reporter->validated->checker,
+                      server->settings.validator);
+        return;
+    }
+    validator_stop(&reporter->validator);
     document->report.stage = REPORT_DONE;
-    publish(reporter->server, document, checker_diagnostics(document->checker));
-    return true;
+    publish(server, document, modules);
 }
 
-static void start_validation(Reporter *reporter, Document *document) {
-    reporter->validated = document;
-    validator_ask(&reporter->validator, document->checker, reporter->server->settings.validator);
+static bool take_verdict(Reporter *reporter) {
+    Document *module = reporter->validated;
+    if (!module || !validator_take(&reporter->validator, module->checker))
+        return false;
+    module->report.stage = REPORT_DONE;
+    validate_next(reporter, file_of(module));
+    return true;
 }
 
 bool report_step(Reporter *reporter) {
@@ -125,7 +179,7 @@ bool report_step(Reporter *reporter) {
     if (chosen && chosen->report.stage == REPORT_CHECKING)
         check_slice(reporter->server, chosen);
     else if (chosen)
-        start_validation(reporter, chosen);
+        validate_next(reporter, chosen);
     else if (next != UINT64_MAX)
         timer_set(reporter->timer, next - time);
     return chosen;

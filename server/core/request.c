@@ -1,3 +1,4 @@
+#include "server/core/embedded.h"
 #include "server/core/state.h"
 
 enum { MAX_MESSAGE = 1024, MAX_LINES_IN_VIEW = 1000 };
@@ -24,14 +25,41 @@ Str request_string(const json_t *object, const char *key) {
     return request_text(json_object_get(object, key));
 }
 
-bool request_select(Request *request, const json_t *uri) {
-    Document *document = sync_find(request->server, request_text(uri));
-    if (!document)
-        return false;
+void request_use(Request *request, Document *document) {
     request->document = document;
     request->module = document->module;
     request->ir = module_ir(document->module);
-    return true;
+    request->span =
+        (Span){0, text_length(document->host ? host_text(document->host) : request->ir->text)};
+}
+
+bool request_select(Request *request, const json_t *uri) {
+    Document *document = sync_find(request->server, request_text(uri));
+    if (document)
+        request_use(request, document);
+    return document;
+}
+
+bool request_select_revision(Request *request, const json_t *uri, uint64_t revision) {
+    if (!request_select(request, uri))
+        return false;
+    Document *file = request->document;
+    Documents regions = file->host ? embedded_regions(request->server, file) : (Documents){0};
+    ARRAY_EACH (region, regions)
+        if ((*region)->revision == revision)
+            request_use(request, embedded_enter(request->server, *region));
+    return request->document->revision == revision;
+}
+
+bool request_select_at(Request *request, const json_t *uri, Position position) {
+    if (!request_select(request, uri))
+        return false;
+    Document *found = request->document;
+    if (found->host)
+        found = embedded_region_at(request->server, found, document_offset(found, position));
+    if (found)
+        request_use(request, found);
+    return found;
 }
 
 Documents request_documents(const Request *request) {
@@ -101,8 +129,14 @@ static void dispatch(Request *request, const char *name) {
         request_fail(request, RPC_METHOD_NOT_FOUND, "unknown method %.100s", name);
     else if ((problem = prepare(request, method->needs)))
         request_fail(request, RPC_INVALID_PARAMS, "%s", problem);
+    else if (request->document && request->document->host)
+        embedded_dispatch(request, method);
     else
         method->handle(request);
+    if (request->document && request->document->region.refusal) {
+        request_fail(request, RPC_REQUEST_FAILED, "%s", request->document->region.refusal);
+        request->document->region.refusal = NULL;
+    }
 }
 
 bool request_answer(Server *server, const Message *message) {

@@ -18,7 +18,7 @@ typedef struct Request {
     Module *module;
     const Ir *ir;
     uint32_t offset; /* of params.position */
-    Span span;       /* of params.range */
+    Span span;       /* of params.range, or else what a list for the whole document is to cover */
 
     Server *server;
     RpcError error;
@@ -56,6 +56,11 @@ void request_fail(Request *request, RpcError error, const char *format, ...) PRI
 /* For a URI that is not in params.textDocument, as when resolving: sets `document`, `module` and
  * `ir`. False if it is no string, or names no open document. */
 bool request_select(Request *request, const json_t *uri);
+/* The same for the module that had this `revision`, and false if that has changed since. */
+bool request_select_revision(Request *request, const json_t *uri, uint64_t revision);
+/* The same for the module at a position. */
+bool request_select_at(Request *request, const json_t *uri, Position position);
+void request_use(Request *request, Document *document);
 /* A string, or a string member of an object; a null Str if there is none. */
 Str request_text(const json_t *json);
 Str request_string(const json_t *object, const char *key);
@@ -66,6 +71,20 @@ typedef struct Documents {
 } Documents;
 
 Documents request_documents(const Request *request);
+
+typedef struct DocumentView {
+    Document *document;
+    Span span; /* of its module */
+} DocumentView;
+
+typedef struct DocumentViews {
+    const DocumentView *items;
+    uint32_t count;
+} DocumentViews;
+
+/* The assembly in a span of the editor's text, in order. Each view is unbroken in that text. */
+DocumentViews request_views(Request *request, Span span);
+
 /* These send a message of the server's own, and take over the writer that holds its parameters,
  * which may be empty. The client's answer is ignored. */
 void server_notify(Server *server, const char *method, Writer *params);

@@ -61,7 +61,8 @@ void sync_open(Server *server, Message *message) {
     uint32_t start = (uint32_t)(text.data - message->body.data);
     Text *adopted = text_adopt(message->body.data, (Span){start, start + (uint32_t)text.length});
     message->body = (Builder){0};
-    document = document_open(uri, adopted, server->client.encoding, &server->pacer);
+    HostLanguage language = host_language_of_id(request_string(item, "languageId"));
+    document = document_open(uri, adopted, language, server->client.encoding, &server->pacer);
     add_document(server, document);
     note_version(server, document, item);
 }

@@ -96,7 +96,7 @@ static void write_data(Request *request, Action action) {
 static void offer(const Listing *listing, Str title, const char *kind, Action action) {
     Request *request = listing->request;
     TextEdits edits = listing->is_lazy ? (TextEdits){0} : make_edits(request, action);
-    if (!listing->is_lazy && !edits.count)
+    if (!listing->is_lazy && (!edits.count || !reply_can_edit(request->document, edits)))
         return;
     if (commands_replace_actions(request->client)) {
         write_command(request, title, edits);
@@ -114,6 +114,8 @@ static void offer_fixes(Request *request) {
     Writer *out = request->out;
     Fixes fixes = fixes_in(request->arena, request->document->checker, request->span);
     ARRAY_EACH (fix, fixes) {
+        if (!reply_can_edit(request->document, fix->edits))
+            continue;
         if (commands_replace_actions(request->client)) {
             write_command(request, fix->title, fix->edits);
             continue;
@@ -262,9 +264,8 @@ static void resolve_action(Request *request) {
         writer_json(request->out, NULL, json_deep_copy(request->params));
         return;
     }
-    if (!request_select(request, json_object_get(data, "uri")) ||
-        (uint64_t)json_integer_value(json_object_get(data, "revision")) !=
-            request->document->revision) {
+    uint64_t revision = (uint64_t)json_integer_value(json_object_get(data, "revision"));
+    if (!request_select_revision(request, json_object_get(data, "uri"), revision)) {
         request_fail(request, RPC_CONTENT_MODIFIED, "the text has changed since this was offered");
         return;
     }

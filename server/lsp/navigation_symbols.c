@@ -178,7 +178,9 @@ static void reply_calls(Request *request, const char *key,
                         CallList (*list)(Arena *, const Ir *, InstRef)) {
     const json_t *item = json_object_get(request->params, "item");
     Str name = request_string(item, "name");
-    if (!name.length || !request_select(request, json_object_get(item, "uri")))
+    PositionRange range = {0};
+    position_read_range(json_object_get(item, "selectionRange"), &range);
+    if (!name.length || !request_select_at(request, json_object_get(item, "uri"), range.start))
         return;
     Writer *out = request->out;
     const Ir *ir = request->ir;

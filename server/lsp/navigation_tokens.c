@@ -90,9 +90,10 @@ void navigation_tokens_capability(Writer *out, const Client *client) {
 }
 
 typedef struct Encoder {
-    Document *document;
+    Document *document, *source; /* the editor's, and that of the module */
     Legend legend;
-    Span view;
+    Span view;      /* in the editor's text */
+    Span in_module; /* the part of it that is being encoded */
     Position last;
     U32Array data;
 } Encoder;
@@ -117,6 +118,15 @@ static void encode(void *data, Token token) {
     Encoder *encoder = data;
     if (!encoder->legend.type_of[token.kind])
         return;
+    /* In a host file, a comment or a string may go on in the next literal. */
+    if (encoder->source != encoder->document) {
+        Span limit = encoder->in_module;
+        token.span.start = token.span.start > limit.start ? token.span.start : limit.start;
+        token.span.end = token.span.end < limit.end ? token.span.end : limit.end;
+        if (token.span.start >= token.span.end)
+            return;
+        token.span = document_file_span(encoder->source, token.span);
+    }
     PositionRange range = document_range(encoder->document, token.span);
     if (range.start.line == range.end.line) {
         encode_piece(encoder, token, range);
@@ -137,10 +147,15 @@ static void encode(void *data, Token token) {
 }
 
 /* The caller frees the result. */
-static U32Array encode_view(const Request *request, Span view) {
+static U32Array encode_view(Request *request, Span view) {
     Encoder encoder = {
         .document = request->document, .legend = legend_for(request->client), .view = view};
-    tokens_visit(request->ir, view, encode, &encoder);
+    DocumentViews views = request_views(request, view);
+    ARRAY_EACH (part, views) {
+        encoder.source = part->document;
+        encoder.in_module = part->span;
+        tokens_visit(module_ir(part->document->module), part->span, encode, &encoder);
+    }
     return encoder.data;
 }
 
@@ -160,8 +175,8 @@ static Str result_id(const Request *request) {
 static void begin_result(Request *request) {
     Document *document = request->document;
     document->sent_tokens_id = document->revision;
-    document->sent_lines = text_line_count(request->ir->text);
-    tokens_watch(&document->token_watch, request->ir);
+    document->sent_lines = text_line_count(document_text(document));
+    document_watch_tokens(document);
     writer_object(request->out, NULL);
     reply_str(request->out, "resultId", result_id(request));
 }
@@ -176,7 +191,7 @@ static void end_result(Request *request) {
 void navigation_tokens_full(Request *request) {
     U32Array *sent = &request->document->sent_tokens;
     array_free(sent);
-    *sent = encode_view(request, (Span){0, text_length(request->ir->text)});
+    *sent = encode_view(request, request->span);
     begin_result(request);
     write_data(request, sent, 0, sent->count);
     end_result(request);
@@ -202,11 +217,10 @@ typedef struct Splice {
 } Splice;
 
 /* Encodes the changed lines again, and the token after them, whose place is relative to theirs. */
-static Splice find_splice(const Request *request) {
+static Splice find_splice(Request *request, Span changed) {
     const Document *document = request->document;
     const U32Array *sent = &document->sent_tokens;
-    const Text *text = request->ir->text;
-    Span changed = tokens_changed(&document->token_watch, request->ir);
+    const Text *text = document_text(document);
     uint32_t added_lines = text_line_count(text) - document->sent_lines; /* may wrap */
     uint32_t old_end_line = changed.end == text_length(text)
                                 ? UINT32_MAX
@@ -269,7 +283,9 @@ void navigation_tokens_delta(Request *request) {
         navigation_tokens_full(request);
         return;
     }
-    Splice splice = document->token_watch.is_edited ? find_splice(request) : (Splice){0};
+    Span changed;
+    Splice splice =
+        document_changed_tokens(document, &changed) ? find_splice(request, changed) : (Splice){0};
     begin_result(request);
     writer_array(request->out, "edits");
     write_splice(request, splice);

@@ -104,7 +104,7 @@ static void code_lenses(Request *request) {
     bool is_lazy = resolves_lenses(request->client);
     Reader reader = reader_open(request->module);
     Lenses lenses = {0};
-    lenses_all(&reader, &request->settings->lenses, &lenses);
+    lenses_in(&reader, request->span, &request->settings->lenses, &lenses);
     writer_array(request->out, NULL);
     ARRAY_EACH (lens, lenses) {
         if (!pace_tick(request->ir->pace))
@@ -129,8 +129,8 @@ static void resolve_lens(Request *request) {
         request_fail(request, RPC_INVALID_PARAMS, "this is not a lens of this server");
         return;
     }
-    if (!request_select(request, json_array_get(data, DATA_URI)) ||
-        number_at(data, DATA_REVISION) != request->document->revision) {
+    if (!request_select_revision(request, json_array_get(data, DATA_URI),
+                                 number_at(data, DATA_REVISION))) {
         request_fail(request, RPC_CONTENT_MODIFIED, "the document has changed since this lens");
         return;
     }

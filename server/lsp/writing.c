@@ -177,18 +177,13 @@ static void format_range(Request *request) {
                      format_edits(request->arena, request->ir, request->span));
 }
 
-static void format_document(Request *request) {
-    request->span = (Span){0, text_length(request->ir->text)};
-    format_range(request);
-}
-
 static const Method methods[] = {
     {"textDocument/completion", NEEDS_POSITION, complete},
     {"completionItem/resolve", NEEDS_ITEM, resolve_completion},
     {"textDocument/signatureHelp", NEEDS_POSITION, help_with_signature},
     {"textDocument/prepareRename", NEEDS_POSITION, prepare_rename},
     {"textDocument/rename", NEEDS_POSITION, perform_rename},
-    {"textDocument/formatting", NEEDS_DOCUMENT, format_document},
+    {"textDocument/formatting", NEEDS_DOCUMENT, format_range},
     {"textDocument/rangeFormatting", NEEDS_RANGE, format_range},
     {0},
 };

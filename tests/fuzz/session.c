@@ -131,8 +131,8 @@ static void compare_with_fresh(Document *edited) {
     const Text *text = document_text(edited);
     Builder bytes = {0};
     text_append(text, (Span){0, text_length(text)}, &bytes);
-    Document *fresh =
-        document_open(edited->uri, text_copy(builder_view(&bytes)), edited->encoding, NULL);
+    Document *fresh = document_open(edited->uri, text_copy(builder_view(&bytes)), HOST_NONE,
+                                    edited->encoding, NULL);
     Writer found = {0}, expected = {0};
     write_findings(&found, edited);
     write_findings(&expected, fresh);

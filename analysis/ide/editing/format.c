@@ -66,7 +66,7 @@ static void trim_lines(Formatter *formatter, Span gap) {
 /* An undefined id on a later line may be the start of the next instruction, half typed. */
 static bool is_broken(const Ir *ir, InstRef ref) {
     const Inst *inst = ir_inst(ir, ref);
-    if (inst->flags & INST_HAS_ERROR)
+    if (inst->flags & (INST_HAS_ERROR | INST_HOLE))
         return true;
     IdRef last = ir_arg_id(ir, ref, ir_arg_count(ir, ref) - 1);
     return last && !ir_definition(ir, last) && has_line_end(ir->text, ir_span(ir, ref));

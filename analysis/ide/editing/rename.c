@@ -17,6 +17,20 @@ static IdRef find_clash(const Ir *ir, IdRef id, Str name) {
     return 0;
 }
 
+/* Whether the missing text of a fragment has no plain way to mention the id: it is defined among
+ * loose instructions of a function's body, or in a function that is all there. */
+static bool is_private_to_fragment(const Ir *ir, IdRef id) {
+    InstRef definition = ir_definition(ir, id);
+    const Inst *inst = ir_inst(ir, definition);
+    if (!inst->function)
+        return inst->opcode == SpvOpLabel ||
+               (inst->type && !inst->is_declaration && !grammar_is_variable(inst->opcode));
+    IR_EACH_IN_FUNCTION (other, ir, inst->function)
+        if (ir_inst(ir, other)->flags & INST_HOLE)
+            return false;
+    return inst->function != definition;
+}
+
 static const char *refusal_of(Arena *arena, const Ir *ir, IdRef id, Str name) {
     if (!lexer_is_id(name))
         return "An id is % and one or more of A-Z, a-z, 0-9 and _.";
@@ -24,7 +38,10 @@ static const char *refusal_of(Arena *arena, const Ir *ir, IdRef id, Str name) {
     bool takes_number = lexer_id_number(name, &number);
     if (takes_number && !number)
         return "No id can have the number 0.";
+    if (ir_is_fragment(ir) && !is_private_to_fragment(ir, id))
+        return "This is only part of a module, and the rest may use the id too.";
     InstRef raw = ir_first_hiding_ids(ir);
+    raw = ir_inst(ir, raw)->flags & INST_HOLE ? 0 : raw;
     if (raw && (takes_number || lexer_id_number(ir_id_name(ir, id), &number)))
         return str_format(arena,
                           "The raw words on line %u may name ids by number, and this would "

@@ -22,9 +22,8 @@ typedef struct Explainer {
     Lenses lenses;
     LineEnd end;
     Builder notes; /* that wait for `end` */
-    Builder out;
-    uint32_t copied; /* how much of the source has gone to `out` */
-    void (*drain)(Str piece);
+    void (*emit)(void *data, TextEdit edit);
+    void *data;
 } Explainer;
 
 static LineEnd line_end_after(Str source, uint32_t at) {
@@ -53,16 +52,12 @@ static void flush(Explainer *explainer) {
                     end.offset >= notes.length &&
                     str_equal(str_slice(source, end.offset - notes.length, end.offset), notes);
     if (notes.length && !is_there) {
-        Builder *out = &explainer->out;
-        builder_add(out, str_slice(source, explainer->copied, end.offset));
-        builder_add(out, notes);
-        explainer->copied = end.offset;
         Str rest = str_slice(source, end.offset, source.length);
         /* A lone CR ends a line but not a comment. */
-        if (str_starts_with(rest, STR("\r")) && !str_starts_with(rest, STR("\r\n"))) {
-            builder_text(out, "\r\n");
-            explainer->copied++;
-        }
+        if (str_starts_with(rest, STR("\r")) && !str_starts_with(rest, STR("\r\n")))
+            builder_text(&explainer->notes, "\r\n");
+        Span span = {end.offset, end.offset + (explainer->notes.length > notes.length)};
+        explainer->emit(explainer->data, (TextEdit){span, builder_view(&explainer->notes)});
     }
     builder_truncate(&explainer->notes, 0);
 }
@@ -72,10 +67,6 @@ static void release(Explainer *explainer, InstRef done) {
     const Inst *inst = ir_inst(explainer->reader.ir, done);
     if (inst->opcode == SpvOpFunctionEnd && inst->function)
         facts_release(explainer->reader.module, inst->function);
-    if (explainer->out.length >= BATCH_BYTES) {
-        explainer->drain(builder_view(&explainer->out));
-        builder_truncate(&explainer->out, 0);
-    }
     if (explainer->reader.arena.used >= BATCH_BYTES)
         arena_free(&explainer->reader.arena);
 }
@@ -162,20 +153,62 @@ static void explain_inst(Explainer *explainer, InstRef inst) {
     add_hints(explainer, inst, shares_line);
 }
 
-void explain_write(Module *module, void (*drain)(Str piece)) {
+static void explain_all(Module *module, void (*emit)(void *data, TextEdit edit), void *data) {
     const Ir *ir = module_ir(module);
     Str source = text_view(ir->text, (Span){0, text_length(ir->text)});
-    Explainer explainer = {.reader = reader_open(module), .source = source, .drain = drain};
+    Explainer explainer = {
+        .reader = reader_open(module), .source = source, .emit = emit, .data = data};
     for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst)) {
         explain_inst(&explainer, inst);
         release(&explainer, inst);
     }
     flush(&explainer);
-    drain(builder_view(&explainer.out));
-    drain(str_slice(source, explainer.copied, source.length));
     array_free(&explainer.lenses);
     array_free(&explainer.hints);
     builder_free(&explainer.notes);
-    builder_free(&explainer.out);
     reader_close(&explainer.reader);
+}
+
+typedef struct ExplainedText {
+    const Text *source;
+    uint32_t copied; /* how much of the source has gone to `out` */
+    Builder out;
+    void (*drain)(Str piece);
+} ExplainedText;
+
+static void write_note(void *data, TextEdit edit) {
+    ExplainedText *text = data;
+    text_append(text->source, (Span){text->copied, edit.span.start}, &text->out);
+    builder_add(&text->out, edit.text);
+    text->copied = edit.span.end;
+    if (text->out.length >= BATCH_BYTES) {
+        text->drain(builder_view(&text->out));
+        builder_truncate(&text->out, 0);
+    }
+}
+
+void explain_write(Module *module, void (*drain)(Str piece)) {
+    ExplainedText text = {.source = module_ir(module)->text, .drain = drain};
+    explain_all(module, write_note, &text);
+    drain(builder_view(&text.out));
+    drain(text_view(text.source, (Span){text.copied, text_length(text.source)}));
+    builder_free(&text.out);
+}
+
+typedef struct ExplainedEdits {
+    Arena *arena;
+    ARRAY(TextEdit) edits;
+} ExplainedEdits;
+
+static void keep_note(void *data, TextEdit edit) {
+    ExplainedEdits *kept = data;
+    array_push(&kept->edits, (TextEdit){edit.span, str_copy(kept->arena, edit.text)});
+}
+
+TextEdits explain_edits(Arena *arena, Module *module) {
+    ExplainedEdits kept = {.arena = arena};
+    explain_all(module, keep_note, &kept);
+    TextEdits edits = {ARENA_ITEMS(arena, kept.edits), kept.edits.count};
+    array_free(&kept.edits);
+    return edits;
 }

@@ -6,3 +6,5 @@
  * must not have been edited, so that its text is in one piece. Releases each function's facts when
  * it is done with them. */
 void explain_write(Module *module, void (*drain)(Str piece));
+/* The same comments, as edits of the text. */
+TextEdits explain_edits(Arena *arena, Module *module);

@@ -60,6 +60,18 @@ void lenses_of(Reader *reader, InstRef inst, const LensOptions *options, Lenses 
     }
 }
 
+void lenses_in(Reader *reader, Span span, const LensOptions *options, Lenses *out) {
+    const Ir *ir = reader->ir;
+    if (!span.start && span.end == text_length(ir->text)) {
+        lenses_all(reader, options, out);
+        return;
+    }
+    InstRef inst = span.start ? ir_at_offset(ir, span.start - 1) : 0;
+    for (inst = inst ? ir_next(ir, inst) : ir_at_index(ir, 0);
+         inst && ir_span(ir, inst).start < span.end; inst = ir_next(ir, inst))
+        lenses_of(reader, inst, options, out);
+}
+
 void lenses_all(Reader *reader, const LensOptions *options, Lenses *out) {
     const Ir *ir = reader->ir;
     InstList functions = ir_functions(ir);

@@ -31,6 +31,8 @@ typedef ARRAY(Lens) Lenses;
 /* These append, in the order of the text. */
 void lenses_of(Reader *reader, InstRef inst, const LensOptions *options, Lenses *out);
 void lenses_all(Reader *reader, const LensOptions *options, Lenses *out);
+/* Of the instructions that start in the span. */
+void lenses_in(Reader *reader, Span span, const LensOptions *options, Lenses *out);
 
 typedef struct LensAction {
     Str title;         /* one safe line; empty if the instruction has no such lens */

@@ -1,0 +1,15 @@
+/* Takes a host's text apart into lines and words. Only LF ends a line. */
+#pragma once
+#include "analysis/base/str.h"
+
+/* These give the text's length if there is no such thing. */
+size_t lines_find(Str text, size_t from, char byte);
+size_t lines_search(Str text, Str wanted);
+/* The line at `*at`, without its LF. Moves `*at` to the next. */
+Str lines_take(Str text, size_t *at);
+/* Without the white space at either end. */
+Str lines_trim(Str text);
+/* Takes the first word off the line; empty if there is none. */
+Str lines_take_word(Str *line);
+/* Whether the word is one of the list's, each of which is followed by a space. */
+bool lines_is_one_of(Str word, const char *list);

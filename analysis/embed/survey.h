@@ -1,0 +1,44 @@
+/* What one pass over a host file finds: its literals, and which of them are joined into a module.
+ * There is one such pass for each language. Private to embed/. */
+#pragma once
+#include "analysis/base/array.h"
+#include "analysis/embed/literal.h"
+
+/* A part is the index of a literal, or one of these. */
+#define PART_HOLE UINT32_MAX           /* text that is not known */
+#define PART_LINE_END (UINT32_MAX - 1) /* std::endl */
+
+static inline bool part_is_literal(uint32_t part) {
+    return part < PART_LINE_END;
+}
+
+typedef enum {
+    EXTENT_WHOLE,   /* the host says that this is a module */
+    EXTENT_PARTIAL, /* the host adds to it, or may */
+    EXTENT_UNSAID,  /* its text must tell */
+} JoinedExtent;
+
+/* How one region's text is made. */
+typedef struct Recipe {
+    uint32_t first_part, part_count;
+    JoinedExtent extent;
+    bool is_declared;   /* the host says that it is assembly, whatever it looks like */
+    const char *target; /* the name of an Environment, if the host gives one */
+} Recipe;
+
+typedef struct Survey {
+    ARRAY(Literal) literals; /* in the order of the text */
+    U32Array parts;
+    ARRAY(Recipe) recipes; /* by Literal.owner */
+} Survey;
+
+/* These fill a zeroed survey. Linear time. */
+void survey_cpp(Survey *survey, Str source);
+void survey_amber(Survey *survey, Str source);
+void survey_markdown(Survey *survey, Str source);
+void survey_free(Survey *survey);
+
+/* Sets the end of the literal's span. False if nothing closes it. */
+bool survey_measure(Literal *literal, Str source);
+/* Adds a literal that is a text by itself, and a region for it if it is assembly. */
+void survey_add_alone(Survey *survey, Str source, Literal literal, Recipe recipe);

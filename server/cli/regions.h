@@ -1,0 +1,13 @@
+/* The modules of an Input, of which a host file has any number. */
+#pragma once
+#include "server/cli/input.h"
+
+/* Call once the host is open. Finds the region of --line, and enters it unless the command takes
+ * hosts. Returns why that failed, or an empty Str. */
+Str regions_choose(const Invocation *invocation, Input *input);
+/* Sets `module` and `ir` to the next module, for a command that takes hosts. Start `*next` at 0.
+ * False after the last. */
+bool regions_next(Input *input, uint32_t *next);
+/* Edits of input_text: what `make` gives for each module. They must change only layout and
+ * comments, since those that the host cannot take are left out. */
+TextEdits regions_edit_each(Arena *arena, Input *input, TextEdits (*make)(Arena *, Module *));
