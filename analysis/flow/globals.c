@@ -102,41 +102,111 @@ static Folded evaluate(Globals *globals, InstRef inst) {
 
 typedef struct Marks {
     const Ir *ir;
-    bool is_unsteady;
+    uint8_t found;
+    Map members; /* by member: the bits that all must have */
 } Marks;
+
+static uint8_t mark_of(const Ir *ir, Decoration decoration) {
+    uint64_t parameter = annotation_parameter(ir, decoration);
+    switch (decoration.kind) {
+    case SpvDecorationBuiltIn:
+        return parameter == SpvBuiltInHelperInvocation || parameter == SpvBuiltInRayTmaxKHR
+                   ? MEMORY_CHANGING
+                   : 0;
+    case SpvDecorationVolatile:
+        return MEMORY_CHANGING;
+    case SpvDecorationBufferBlock:
+        return MEMORY_BUFFER_BLOCK;
+    case SpvDecorationAliased:
+        return MEMORY_ALIASED;
+    case SpvDecorationCoherent:
+        return MEMORY_COHERENT;
+    case SpvDecorationNonWritable:
+        return MEMORY_NON_WRITABLE;
+    case SpvDecorationRestrict:
+        return MEMORY_RESTRICT;
+    default:
+        return 0;
+    }
+}
 
 static void note_mark(void *data, Decoration decoration) {
     Marks *marks = data;
-    uint64_t parameter = annotation_parameter(marks->ir, decoration);
-    marks->is_unsteady |=
-        decoration.kind == SpvDecorationVolatile || decoration.kind == SpvDecorationBufferBlock ||
-        (decoration.kind == SpvDecorationBuiltIn &&
-         (parameter == SpvBuiltInHelperInvocation || parameter == SpvBuiltInRayTmaxKHR));
+    uint8_t mark = mark_of(marks->ir, decoration);
+    if (decoration.member == ANNOTATION_NO_MEMBER || mark & MEMORY_OF_ANY_PART)
+        marks->found |= mark;
+    else if (mark)
+        map_put(&marks->members, decoration.member,
+                map_get(&marks->members, decoration.member) | mark);
 }
 
-bool globals_is_marked_unsteady(const Ir *ir, IdRef id) {
+uint8_t globals_memory_marks(const Ir *ir, IdRef id) {
+    if (!ir_id(ir, id)->annotations)
+        return 0;
     Marks marks = {.ir = ir};
     annotation_visit(ir, id, note_mark, &marks);
-    return marks.is_unsteady;
+    const Type *type = type_declared(ir, id);
+    uint8_t of_all = type_is(type, TYPE_STRUCT) && type->count ? UINT8_MAX : 0;
+    for (uint32_t i = 0; of_all && i < type->count; i++)
+        of_all &= (uint8_t)map_get(&marks.members, i);
+    map_free(&marks.members);
+    return marks.found | of_all;
 }
 
-static bool is_unsteady(const Globals *globals, InstRef inst) {
+static uint8_t memory_of(const Globals *globals, InstRef inst) {
     const Ir *ir = globals->ir;
+    uint8_t memory = globals_memory_marks(ir, ir_inst(ir, inst)->result);
     for (uint32_t i = 1; i < ir_inst(ir, inst)->operand_count; i++) {
         const Operand *operand = &ir_operands(ir, inst)[i];
-        if (operand->form == FORM_ID && operand_fact(globals, inst, operand->value)->is_unsteady)
-            return true;
+        if (operand->form == FORM_ID)
+            memory |= operand_fact(globals, inst, operand->value)->memory & MEMORY_OF_ANY_PART;
     }
-    return globals_is_marked_unsteady(ir, ir_inst(ir, inst)->result);
+    return memory;
+}
+
+/* SpvStorageClassMax for anything but a variable. */
+static uint64_t storage_of(const Ir *ir, InstRef inst) {
+    return ir_inst(ir, inst)->opcode == SpvOpVariable ? ir_arg_literal(ir, inst, 0)
+                                                      : SpvStorageClassMax;
+}
+
+/* NonWritable only says that nothing writes through this variable. Restrict adds that nothing
+ * reaches its memory through another. */
+static bool is_read_only(const Globals *globals, InstRef inst, uint8_t memory) {
+    const Ir *ir = globals->ir;
+    uint64_t storage = storage_of(ir, inst);
+    if (memory & (MEMORY_CHANGING | MEMORY_ALIASED))
+        return false;
+    if (storage == SpvStorageClassStorageBuffer || memory & MEMORY_BUFFER_BLOCK) {
+        const Type *block = type_pointee(ir, type_of(ir, ir_inst(ir, inst)->result));
+        block = type_innermost(block);
+        memory |= block ? operand_fact(globals, inst, block->id)->memory : 0;
+        return storage != SpvStorageClassMax && memory & MEMORY_NON_WRITABLE &&
+               memory & MEMORY_RESTRICT && !(memory & MEMORY_COHERENT);
+    }
+    return storage == SpvStorageClassInput || storage == SpvStorageClassUniform ||
+           storage == SpvStorageClassUniformConstant || storage == SpvStorageClassPushConstant;
+}
+
+static Global global_of(Globals *globals, InstRef inst) {
+    uint8_t memory = memory_of(globals, inst);
+    return (Global){.folded = evaluate(globals, inst),
+                    .memory = memory,
+                    .is_read_only = is_read_only(globals, inst, memory),
+                    .is_aliased_image =
+                        memory & MEMORY_ALIASED &&
+                        storage_of(globals->ir, inst) == SpvStorageClassUniformConstant};
 }
 
 static void derive(Globals *globals, IdRef id) {
     InstRef inst = ir_sound_definition(globals->ir, id);
-    Global global = {0};
     pace_tick(globals->ir->pace);
-    if (inst && ir_is_global(globals->ir, inst))
-        global = (Global){evaluate(globals, inst), is_unsteady(globals, inst), WRITES_UNKNOWN};
-    if (global.folded.value || global.folded.undefined || global.is_unsteady ||
+    Global global =
+        inst && ir_is_global(globals->ir, inst) ? global_of(globals, inst) : (Global){0};
+    const Global *old = globals_get(globals, id);
+    globals->aliased_images += global.is_aliased_image;
+    globals->is_outdated |= global.is_aliased_image != old->is_aliased_image;
+    if (global.folded.value || global.folded.undefined || global.memory || global.is_read_only ||
         map_get(&globals->index, id))
         *entry_of(globals, id) = global;
 }
@@ -185,7 +255,7 @@ static bool has_addresses(const Ir *ir) {
 
 bool globals_are_stale(const Globals *globals) {
     ModuleModes modes = mode_of_module(globals->ir);
-    return memcmp(&modes, &globals->modes, sizeof modes) != 0 ||
+    return globals->is_outdated || memcmp(&modes, &globals->modes, sizeof modes) != 0 ||
            has_addresses(globals->ir) != globals->has_addresses ||
            (ir_first_hiding_ids(globals->ir) != 0) != globals->hides_ids ||
            globals->arena.used > globals->live_bytes * 2 + TOLERATED_GARBAGE;
@@ -196,6 +266,7 @@ static void forget(Globals *globals) {
     map_free(&globals->index);
     array_free(&globals->facts);
     globals->has_asked_writes = false;
+    globals->aliased_images = 0;
 }
 
 void globals_rebuild(Globals *globals) {
@@ -208,6 +279,7 @@ void globals_rebuild(Globals *globals) {
         if (ir_is_global(ir, inst) && ir_inst(ir, inst)->result)
             derive(globals, ir_inst(ir, inst)->result);
     globals->live_bytes = globals->arena.used;
+    globals->is_outdated = false;
 }
 
 void globals_free(Globals *globals) {
@@ -215,25 +287,12 @@ void globals_free(Globals *globals) {
     array_free(&globals->pins);
 }
 
-/* SpvStorageClassMax for anything but a steady variable. */
-static uint64_t steady_storage(const Globals *globals, IdRef variable) {
-    InstRef inst = ir_sound_definition(globals->ir, variable);
-    if (ir_inst(globals->ir, inst)->opcode != SpvOpVariable ||
-        globals_get(globals, variable)->is_unsteady)
-        return SpvStorageClassMax;
-    return ir_arg_literal(globals->ir, inst, 0);
-}
-
-bool globals_is_read_only(const Globals *globals, IdRef variable) {
-    uint64_t storage = steady_storage(globals, variable);
-    return storage == SpvStorageClassInput || storage == SpvStorageClassUniform ||
-           storage == SpvStorageClassUniformConstant || storage == SpvStorageClassPushConstant;
-}
-
 IdRef globals_fixed_contents(Globals *globals, IdRef variable) {
     const Ir *ir = globals->ir;
     IdRef initializer = ir_arg_id(ir, ir_definition(ir, variable), 1);
-    uint64_t storage = initializer ? steady_storage(globals, variable) : SpvStorageClassMax;
+    if (!initializer || globals_get(globals, variable)->memory & MEMORY_OF_ANY_PART)
+        return 0;
+    uint64_t storage = storage_of(ir, ir_sound_definition(ir, variable));
     /* In a shader, the application may overwrite a uniform's initialiser. */
     bool is_constant =
         storage == SpvStorageClassUniformConstant && globals->modes.common & MODE_KERNEL;

@@ -5,11 +5,25 @@
 
 typedef enum { WRITES_UNKNOWN, WRITES_NONE, WRITES_SOME } Writes;
 
+/* What decorations say of a type's or a variable's memory. */
+enum {
+    /* These hold if any part has them. */
+    MEMORY_CHANGING = 1 << 0, /* volatile, or a built-in that changes */
+    MEMORY_BUFFER_BLOCK = 1 << 1,
+    MEMORY_ALIASED = 1 << 2,
+    MEMORY_COHERENT = 1 << 3,
+    MEMORY_OF_ANY_PART = (1 << 4) - 1,
+    /* These hold only if the id itself or all its members have them. */
+    MEMORY_NON_WRITABLE = 1 << 4,
+    MEMORY_RESTRICT = 1 << 5,
+};
+
 typedef struct Global {
     Folded folded;
-    /* A type or variable of which some part is volatile, a BufferBlock, or a changing built-in. */
-    bool is_unsteady;
-    uint8_t writes; /* of a Private variable with an initialiser, once asked: a Writes */
+    uint8_t memory;    /* the bits above */
+    uint8_t writes;    /* of a Private variable with an initialiser, once asked: a Writes */
+    bool is_read_only; /* a variable of which every load, at one place, gives one value */
+    bool is_aliased_image;
 } Global;
 
 typedef struct Pin {
@@ -22,7 +36,10 @@ typedef struct Globals {
     ModuleModes modes;
     bool has_addresses; /* a pointer to a local can be kept, and used out of sight */
     bool hides_ids;     /* some instruction may write any variable unseen */
-    Arena arena;        /* values; replaced ones stay until globals_rebuild */
+    /* While there is any, an image that is sampled may be written under another name. */
+    uint32_t aliased_images;
+    bool is_outdated; /* in a way that only globals_rebuild mends */
+    Arena arena;      /* values; replaced ones stay until globals_rebuild */
     size_t live_bytes;
     Map index; /* from IdRef to `facts` */
     ARRAY(Global) facts;
@@ -40,11 +57,9 @@ void globals_free(Globals *globals);
 
 /* All zero for an id of which nothing is known. */
 const Global *globals_get(const Globals *globals, IdRef id);
-/* Whether every load from this variable, at one place, gives one value. */
-bool globals_is_read_only(const Globals *globals, IdRef variable);
 /* The initialiser of a Private variable that nothing writes, or of a kernel's constant; else 0. */
 IdRef globals_fixed_contents(Globals *globals, IdRef variable);
 /* The assumed value of any instruction's result, or null. */
 const Value *globals_pin(const Globals *globals, Arena *arena, InstRef ref);
-/* Whether the id or one of its members is decorated so that its memory may change. */
-bool globals_is_marked_unsteady(const Ir *ir, IdRef id);
+/* The MEMORY_ bits that the decorations of the id and of its members give. */
+uint8_t globals_memory_marks(const Ir *ir, IdRef id);

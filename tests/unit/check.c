@@ -299,17 +299,23 @@ START_TEST(the_analyses_warn_only_of_what_is_sure) {
 END_TEST
 
 START_TEST(a_physical_pointer_may_go_just_past_the_end) {
-#define INDEXING(capability, storage, index)                                                       \
+#define INDEXING(capability, storage, base, indices)                                               \
     "OpCapability " capability                                                                     \
     "\n" IN_MODULE("",                                                                             \
-                   "%array = OpTypeArray %int %int_3\n%whole = OpTypePointer " storage " %array\n" \
-                   "%part = OpTypePointer " storage " %int\n%a = OpUndef %whole\n",                \
-                   "%p = OpAccessChain %part %a " index "\n")
-    EXPECT_ALL({INDEXING("Kernel", "Function", "%int_3"), ""},
-               {INDEXING("Kernel", "Function", "%int_4"), "out-of-bounds(%int_4)"},
-               {INDEXING("PhysicalStorageBufferAddresses", "PhysicalStorageBuffer", "%int_3"), ""},
-               {INDEXING("PhysicalStorageBufferAddresses", "Function", "%int_3"),
-                "out-of-bounds(%int_3)"});
+                   "%row = OpTypeArray %int %int_2\n%array = OpTypeArray %row %int_2\n"            \
+                   "%whole = OpTypePointer " storage " %array\n%int_9 = OpConstant %int 9\n"       \
+                   "%part = OpTypePointer " storage " %int\n",                                     \
+                   "%a = " base "\n%p = OpAccessChain %part %a " indices "\n")
+#define LOCAL "OpVariable %whole Function"
+    EXPECT_ALL({INDEXING("Kernel", "Function", LOCAL, "%int_2 %int_0"), ""},
+               {INDEXING("Kernel", "Function", LOCAL, "%int_3 %int_0"), "out-of-bounds(%int_3)"},
+               {INDEXING("Kernel", "Function", LOCAL, "%int_0 %int_3"), ""},
+               {INDEXING("Kernel", "Function", LOCAL, "%int_0 %int_9"), "out-of-bounds(%int_9)"},
+               {INDEXING("PhysicalStorageBufferAddresses", "PhysicalStorageBuffer",
+                         "OpUndef %whole", "%int_9 %int_0"),
+                ""},
+               {INDEXING("PhysicalStorageBufferAddresses", "Function", LOCAL, "%int_0 %int_2"),
+                "out-of-bounds(%int_2)"});
 }
 END_TEST
 

@@ -113,10 +113,28 @@ static void check_unset(Visit *visit, InstRef load) {
              0);
 }
 
-/* A physical pointer, as in C, may go just past the end. */
-static bool may_point_past_end(const Ir *ir, InstRef chain) {
-    return type_of(ir, ir_arg_id(ir, chain, 0))->storage == SpvStorageClassPhysicalStorageBuffer ||
-           capability_is_declared(ir, SpvCapabilityKernel);
+/* The indices from `first` to before `end` are not sure to be a fault. */
+typedef struct IndexBounds {
+    int64_t first, end;
+} IndexBounds;
+
+/* A logical pointer must stay within each array. A physical one, as in C, must only stay within its
+ * variable or just past it, so it may run from one row into the next. */
+static IndexBounds index_bounds(const Ir *ir, InstRef chain, uint32_t arg, const Type *type) {
+    IdRef base = ir_arg_id(ir, chain, 0);
+    if (type_of(ir, base)->storage != SpvStorageClassPhysicalStorageBuffer &&
+        !capability_is_declared(ir, SpvCapabilityAddresses) &&
+        !capability_is_declared(ir, SpvCapabilityKernel))
+        return (IndexBounds){0, type->count};
+    const Inst *root = ir_inst(ir, pointer_root(ir, base));
+    const Type *whole = type_pointee(ir, type_of(ir, root->result));
+    if (root->opcode == SpvOpVariable && root->result == base && arg == 1)
+        return (IndexBounds){0, (int64_t)type->count + 1};
+    if (root->opcode != SpvOpVariable || !whole || whole->scalars == UINT32_MAX ||
+        whole->element != type || !type->element->scalars)
+        return (IndexBounds){INT64_MIN, INT64_MAX};
+    int64_t elements = whole->scalars / type->element->scalars;
+    return (IndexBounds){-elements, elements + 1};
 }
 
 static void check_index(Visit *visit, InstRef chain, uint32_t arg, const Type *type) {
@@ -134,11 +152,13 @@ static void check_index(Visit *visit, InstRef chain, uint32_t arg, const Type *t
             return;
         visit->work += COST_OF_LOOP_QUERY;
     }
-    int64_t limit = type->count;
-    if (reached.first == limit || reached.last == limit)
-        limit += may_point_past_end(ir, chain);
-    int64_t worst = reached.first < 0 || reached.first >= limit ? reached.first : reached.last;
-    if ((worst >= 0 && worst < limit) || !is_certain(reached.assumes))
+    if (reached.first >= 0 && reached.first < type->count && reached.last >= 0 &&
+        reached.last < type->count)
+        return;
+    IndexBounds bounds = index_bounds(ir, chain, arg, type);
+    int64_t worst =
+        reached.first < bounds.first || reached.first >= bounds.end ? reached.first : reached.last;
+    if ((worst >= bounds.first && worst < bounds.end) || !is_certain(reached.assumes))
         return;
     Note note = {.code = CHECK_OUT_OF_BOUNDS, .inst = chain, .arg = (int32_t)arg};
     note.related = type->id;

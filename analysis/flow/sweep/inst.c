@@ -62,11 +62,12 @@ static Repeats repeats(Code code) {
     }
 }
 
-static bool reads_changing_texels(Code code, const U32Array *literals) {
+static bool reads_changing_texels(const Sweep *sweep, Code code, const U32Array *literals) {
     const uint32_t changing =
         SpvImageOperandsVolatileTexelMask | SpvImageOperandsNonPrivateTexelMask;
-    return code >= SpvOpImageSampleImplicitLod && code <= SpvOpImageDrefGather && literals->count &&
-           literals->items[0] & changing;
+    return code >= SpvOpImageSampleImplicitLod && code <= SpvOpImageDrefGather &&
+           (sweep->context->globals.aliased_images ||
+            (literals->count && literals->items[0] & changing));
 }
 
 static NodeRef apply(Sweep *sweep, InstRef inst, const Type *type, Mode mode) {
@@ -85,7 +86,7 @@ static NodeRef apply(Sweep *sweep, InstRef inst, const Type *type, Mode mode) {
         else
             array_push(literals, operand->value);
     }
-    if (reads_changing_texels(code, literals))
+    if (reads_changing_texels(sweep, code, literals))
         return 0;
     if (where == REPEATS_IN_BLOCK)
         array_push(literals, sweep->block);

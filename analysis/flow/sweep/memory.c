@@ -7,7 +7,9 @@
 typedef struct MemoryPath {
     NodeRef root;
     uint32_t count;
-    uint32_t fixed;   /* how many of the first indices are exact */
+    uint32_t fixed; /* how many of the first indices are exact */
+    /* A physical pointer may run past the end of an inner array, into any other part. */
+    bool may_stray;
     const Type *type; /* of what it points to; null if the indices do not fit */
     /* An object and its new part come first, for an insertion. */
     NodeRef args[2 + TYPE_MAX_DEPTH];
@@ -31,11 +33,13 @@ static void locate(const Sweep *sweep, NodeRef pointer, MemoryPath *place) {
     place->root = root_of(graph, pointer);
     place->count = place->root == pointer ? 0 : node_at(graph, pointer)->arg_count - 1U;
     place->fixed = 0;
+    place->may_stray = false;
     place->type = pointee_of(sweep, place->root);
     for (uint32_t i = 0; i < place->count && place->type; i++) {
         NodeRef index = place->args[FIRST_INDEX + i] = node_args(graph, pointer)[1 + i];
         bool is_exact = node_at(graph, index)->code == NODE_CONSTANT;
         int64_t at = node_index(node_at(graph, index)->value);
+        place->may_stray |= i && !is_exact && sweep->context->globals.has_addresses;
         if (at < 0 || !type_member(place->type, (uint64_t)at)) {
             place->type =
                 is_exact || place->type->kind == TYPE_STRUCT ? NULL : place->type->element;
@@ -45,6 +49,8 @@ static void locate(const Sweep *sweep, NodeRef pointer, MemoryPath *place) {
         place->fixed += place->fixed == i && is_exact;
         place->type = type_member(place->type, (uint64_t)at);
     }
+    if (place->may_stray)
+        place->fixed = 0;
 }
 
 static NodeRef number_of(Sweep *sweep, const Expression *expression) {
@@ -104,7 +110,8 @@ static NodeRef extract(Sweep *sweep, NodeRef whole, MemoryPath *place) {
         Paths paths = compare_paths(graph, object, place);
         if (paths == PATHS_EQUAL)
             return node_args(graph, object)[0];
-        if (paths == PATHS_MAY_MEET)
+        /* With addresses, a later index of either path may undo what an earlier one sets apart. */
+        if (paths == PATHS_MAY_MEET || sweep->context->globals.has_addresses)
             break;
         object = node_args(graph, object)[1];
     }
@@ -163,8 +170,9 @@ static NodeRef declare(Sweep *sweep, InstRef inst, const Type *type, NodeRef con
     const Ir *ir = sweep->ir;
     const Globals *globals = &sweep->context->globals;
     const Type *pointee = type_declared(ir, type->pointee);
-    if (!pointee || globals_get(globals, type->id)->is_unsteady ||
-        globals_is_marked_unsteady(ir, ir_inst(ir, inst)->result))
+    uint8_t memory = globals_get(globals, type->id)->memory |
+                     globals_memory_marks(ir, ir_inst(ir, inst)->result);
+    if (!pointee || memory & MEMORY_CHANGING)
         contents = 0;
     else if (node_at(&sweep->graph, contents)->type != pointee)
         contents = sweep_opaque(sweep, pointee);
@@ -240,7 +248,7 @@ static NodeRef load_global(Sweep *sweep, NodeRef pointer, const Type *type, Memo
     if (fixed && place->type && ir_is_global(sweep->ir, ir_definition(sweep->ir, fixed)) &&
         type_of(sweep->ir, fixed) == pointee_of(sweep, place->root))
         return extract(sweep, initial_contents(sweep, variable, fixed), place);
-    return globals_is_read_only(globals, variable)
+    return globals_get(globals, variable)->is_read_only
                ? number_of(sweep, &(Expression){SpvOpLoad, 0, type, &pointer, NULL, 1, 0})
                : 0;
 }
