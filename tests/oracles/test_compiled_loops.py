@@ -9,6 +9,7 @@ PREAMBLE = """#version 450
 layout(constant_id = 0) const int TAPS = 8;
 layout(binding = 0) uniform Settings { int count; uint size; } settings;
 layout(binding = 1) buffer Data { int data[]; };
+void mark() { data[0]++; }
 """
 
 # The source, and for each of its loops: backedgeCount, maxBackedgeCount and tripCountText, in which
@@ -16,6 +17,12 @@ layout(binding = 1) buffer Data { int data[]; };
 CASES = [
     ("for (int i = 0; i < 64; i += 4) data[i] = 1;", [(16, 16, "16")]),
     ("int i = 10; while (i-- > 0) data[i] = 1;", [(10, 10, "10")]),
+    ("int i = 10; while (--i > 0) data[i] = 1;", [(9, 9, "9")]),
+    ("for (int i = 0; ; i++) { atomicAdd(data[0], 1); if (i == 9) break; }", [(9, 9, "10")]),
+    ("for (int i = 0; (atomicAdd(data[0], 1), i < 9); i++) data[i] = 1;", [(9, 9, "10")]),
+    ("for (int i = 0; (data[i] = 2, i < 9); i++) data[i + 9] = 1;", [(9, 9, "10")]),
+    ("for (int i = 0; (mark(), i < 9); i++) data[i] = 1;", [(9, 9, "10")]),
+    ("for (int i = 0; ; i++) { barrier(); if (i == 9) break; }", [(9, 9, "10")]),
     ("int i = 0; do data[i] = 1; while (++i < 10);", [(9, 9, "10")]),
     ("int i = 0; while (true) { data[i] = 1; if (++i >= 10) break; }", [(9, 9, "10")]),
     ("for (int i = 0; i < 16; i++) { if (i == 5) break; data[i] = 1; }", [(5, 5, "5")]),
@@ -49,7 +56,7 @@ CASES = [
 
 
 def counts(binary):
-    (function,) = program.facts(tools.disassemble(binary))["functions"].values()
+    function = program.facts(tools.disassemble(binary))["functions"]["%main"]
     return [
         (
             loop.get("backedgeCount"),
@@ -67,3 +74,11 @@ class CompiledLoops(unittest.TestCase):
                 binary = tools.compile_glsl(f"{PREAMBLE}void main() {{ {source} }}")
                 self.assertEqual(counts(binary), expected)
                 self.assertEqual(counts(tools.optimize(binary, "--ssa-rewrite")), expected)
+
+    def test_a_running_sum_is_work_in_a_phi_as_in_a_local(self):
+        loop = "for (int i = 0; ; i++) { sum += data[i]; if (i == 9) break; }"
+        binary = tools.compile_glsl(
+            f"{PREAMBLE}void main() {{ int sum = 0; {loop} data[0] = sum; }}"
+        )
+        self.assertEqual(counts(binary), [(9, 9, "10")])
+        self.assertEqual(counts(tools.optimize(binary)), [(9, 9, "10")])

@@ -1,7 +1,11 @@
 /* Finds a loop's exits, and combines their counts. */
 #include "analysis/flow/scev/trip.h"
 
-enum { MAX_LATCHES = 16, MAX_PREFIX = 64 };
+#include "analysis/ir/opcode.h"
+
+enum { MAX_LATCHES = 16 };
+/* More instructions than this before an exit are work, whatever they do. */
+enum { MAX_TEST_LENGTH = 512 };
 
 Count trip_constant(Arena *arena, Wide rounds) {
     const Poly *formula = rounds > UINT64_MAX ? NULL : poly_constant(arena, (uint64_t)rounds, 64);
@@ -67,25 +71,81 @@ static bool can_repeat(Scev *scev, LoopRef loop) {
     return false;
 }
 
-/* Whether the block has an instruction besides its label, its branch and debug information; with
- * `only_effects`, one that changes memory or calls. */
-static bool does_work(const Ir *ir, const Block *block, bool only_effects) {
+static bool is_empty(const Ir *ir, const Block *block) {
+    IR_EACH_IN_BLOCK (inst, ir, block->label)
+        if (inst != block->label && inst != block->merge && inst != block->terminator &&
+            !(ir_inst(ir, inst)->flags & INST_DEBUG))
+            return false;
+    return true;
+}
+
+/* Whether the value is what the block's branch compares, or one step from that, as the new `i` is
+ * in `while (--i > 0)` and in `while (i-- > 0)`. */
+static bool is_own_counter(const Ir *ir, IdRef value, const Block *test) {
+    InstRef comparison = ir_sound_definition(ir, ir_arg_id(ir, test->terminator, 0));
+    InstRef step = ir_sound_definition(ir, value);
+    IdRef stepped = ir_is_global(ir, ir_definition(ir, ir_arg_id(ir, step, 1)))
+                        ? ir_arg_id(ir, step, 0)
+                        : value;
+    for (uint32_t side = 0; side < 2 && ir_flags(ir, comparison) & OP_COMPARES; side++)
+        if (ir_arg_id(ir, comparison, side) == value || ir_arg_id(ir, comparison, side) == stepped)
+            return true;
+    return false;
+}
+
+/* Whether the result goes round the loop and also leaves it, as a running sum does. */
+static bool is_running_result(const ScevSource *source, LoopRef loop, InstRef inst) {
+    const Ir *ir = source->ir;
+    bool goes_round = false, leaves = false;
     uint32_t seen = 0;
-    IR_EACH_IN_BLOCK (ref, ir, block->label) {
-        const Inst *inst = ir_inst(ir, ref);
-        if (++seen > MAX_PREFIX)
-            return true;
-        if (ref == block->label || ref == block->merge || ref == block->terminator ||
-            inst->flags & INST_DEBUG)
+    IR_EACH_USE (use, ir, ir_inst(ir, inst)->result) {
+        if (++seen > MAX_TEST_LENGTH)
+            return false;
+        if (ir_is_global(ir, use->inst) || ir_inst(ir, use->inst)->flags & INST_DEBUG)
             continue;
-        if (!only_effects || !inst->result || inst->opcode == SpvOpFunctionCall)
-            return true;
+        BlockRef block = cfg_block_of(source->cfg, ir, use->inst);
+        goes_round |=
+            block == source->cfg->loops[loop].header && ir_inst(ir, use->inst)->opcode == SpvOpPhi;
+        leaves |= !cfg_loop_contains(source->cfg, loop, block);
+    }
+    return goes_round && leaves;
+}
+
+/* The new value of a variable, be that a local or a phi, or 0. */
+static IdRef update_by(const ScevSource *source, LoopRef loop, InstRef ref) {
+    const Inst *inst = ir_inst(source->ir, ref);
+    if (inst->opcode == SpvOpStore) {
+        const Type *pointer = type_of(source->ir, ir_arg_id(source->ir, ref, 0));
+        bool is_local =
+            type_is(pointer, TYPE_POINTER) && pointer->storage == SpvStorageClassFunction;
+        return is_local ? ir_arg_id(source->ir, ref, 1) : 0;
+    }
+    bool computes =
+        inst->type && inst->opcode != SpvOpPhi && !(ir_flags(source->ir, ref) & OP_EFFECTS);
+    return computes && is_running_result(source, loop, ref) ? inst->result : 0;
+}
+
+/* Whether anything up to an exit has an effect. The test of a `while` may step its own counter. */
+static bool has_work_before(const ScevSource *source, LoopRef loop, BlockRef exiting) {
+    const Ir *ir = source->ir;
+    const Block *test = &source->cfg->blocks[exiting];
+    bool is_break = ir_inst(ir, test->merge)->opcode == SpvOpSelectionMerge;
+    uint32_t seen = 0;
+    for (BlockRef block = source->cfg->loops[loop].header; block <= exiting; block++) {
+        IR_EACH_IN_BLOCK (inst, ir, source->cfg->blocks[block].label) {
+            if (ir_inst(ir, inst)->flags & INST_DEBUG)
+                continue;
+            IdRef update = update_by(source, loop, inst);
+            if (++seen > MAX_TEST_LENGTH || (update ? is_break || !is_own_counter(ir, update, test)
+                                                    : ir_flags(ir, inst) & OP_EFFECTS))
+                return true;
+        }
     }
     return false;
 }
 
-/* Whether a person would say that the body has not begun when the loop ends at this exit: it is the
- * test of a `for` or a `while`, or a `break` that no work precedes. */
+/* Whether a person would say that the body has not begun when the loop ends at this exit: no work
+ * comes before it, and something comes after it. */
 static bool precedes_body(const ScevSource *source, LoopRef loop, BlockRef exiting) {
     const Cfg *cfg = source->cfg;
     const Block *block = &cfg->blocks[exiting];
@@ -93,16 +153,10 @@ static bool precedes_body(const ScevSource *source, LoopRef loop, BlockRef exiti
     BlockRef stays =
         block->successors.items[!cfg_loop_contains(cfg, loop, block->successors.items[0])];
     const Block *next = &cfg->blocks[stays];
-    if (stays == header || (next->successors.count == 1 && next->successors.items[0] == header &&
-                            !does_work(source->ir, next, false)))
-        return false;
-    if (ir_inst(source->ir, block->merge)->opcode != SpvOpSelectionMerge &&
-        exiting == cfg->loops[loop].first_exiting)
-        return true;
-    for (BlockRef before = header; before <= exiting; before++)
-        if (before - header > MAX_PREFIX || does_work(source->ir, &cfg->blocks[before], true))
-            return false;
-    return true;
+    bool is_last =
+        stays == header || (next->successors.count == 1 && next->successors.items[0] == header &&
+                            is_empty(source->ir, next));
+    return !is_last && !has_work_before(source, loop, exiting);
 }
 
 static Count one_more(Arena *arena, Count count) {
