@@ -6,6 +6,7 @@ import unittest
 from support import program, tools
 
 PREAMBLE = """#version 450
+#extension GL_EXT_debug_printf : enable
 layout(constant_id = 0) const int TAPS = 8;
 layout(binding = 0) uniform Settings { int count; uint size; } settings;
 layout(binding = 1) buffer Data { int data[]; };
@@ -23,6 +24,7 @@ CASES = [
     ("for (int i = 0; (data[i] = 2, i < 9); i++) data[i + 9] = 1;", [(9, 9, "10")]),
     ("for (int i = 0; (mark(), i < 9); i++) data[i] = 1;", [(9, 9, "10")]),
     ("for (int i = 0; ; i++) { barrier(); if (i == 9) break; }", [(9, 9, "10")]),
+    ('for (int i = 0; ; i++) { debugPrintfEXT("%d", i); if (i == 9) break; }', [(9, 9, "10")]),
     ("int i = 0; do data[i] = 1; while (++i < 10);", [(9, 9, "10")]),
     ("int i = 0; while (true) { data[i] = 1; if (++i >= 10) break; }", [(9, 9, "10")]),
     ("for (int i = 0; i < 16; i++) { if (i == 5) break; data[i] = 1; }", [(5, 5, "5")]),

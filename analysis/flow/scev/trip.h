@@ -44,6 +44,9 @@ Wide trip_last_round(Scev *scev, LoopRef loop, BlockRef block);
 bool trip_follows(const Cfg *cfg, LoopRef loop, const Exit *exit, BlockRef block);
 /* The block runs in every round that takes the back edge. */
 bool trip_runs_every_round(const Cfg *cfg, LoopRef loop, BlockRef block);
+/* Whether a person would say that the body has not begun when the loop ends at this exit: no work
+ * comes before it, and something comes after it. */
+bool trip_exit_precedes_body(const ScevSource *source, LoopRef loop, BlockRef exiting);
 /* The first round in which the claim holds. */
 Exit trip_solve(Scev *scev, LoopRef loop, Claim leaves);
 
