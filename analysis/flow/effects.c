@@ -1,16 +1,10 @@
 #include "analysis/flow/effects.h"
 
-#include "analysis/eval/fold/fold.h"
 #include "analysis/ir/annotation.h"
+#include "analysis/ir/opcode.h"
 #include "analysis/ir/pointer.h"
 
 enum { MAX_NESTED_STRUCTS = 256 };
-
-static bool is_one_of(const char *text, const char *const *list) {
-    while (*list && strcmp(text, *list) != 0)
-        list++;
-    return *list;
-}
 
 static void note_volatile(void *found, Decoration decoration) {
     *(bool *)found |= decoration.kind == SpvDecorationVolatile;
@@ -70,37 +64,15 @@ bool effects_is_plain_access(const Ir *ir, InstRef inst) {
 }
 
 bool effects_is_removable(const Ir *ir, InstRef ref) {
-    static const char *const quiet_classes[] = {
-        "Arithmetic", "Bit",   "Composite",   "Conversion",
-        "Derivative", "Image", "Non-Uniform", "Relational_and_Logical",
-        NULL};
     const Inst *inst = ir_inst(ir, ref);
     if (inst->flags & INST_OPAQUE || !inst->type)
         return false;
-    uint32_t first_arg;
-    Code code = fold_code_of(ir, ref, &first_arg);
-    switch (code) {
-    case SpvOpLoad:
+    if (inst->opcode == SpvOpLoad)
         return effects_is_plain_access(ir, ref);
-    case SpvOpPhi:
-    case SpvOpUndef:
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-    case SpvOpPtrAccessChain:
-    case SpvOpInBoundsPtrAccessChain:
-    case SpvOpImageTexelPointer:
-    case SpvOpArrayLength:
-        return true;
-    /* The first two may be volatile, and the others write through a pointer. */
-    case SpvOpImageRead:
-    case SpvOpImageSparseRead:
-    case CODE_GLSL(GLSLstd450Modf):
-    case CODE_GLSL(GLSLstd450Frexp):
-        return false;
-    default:
-        return fold_is_pure(code) || (inst->set && inst->set == grammar.glsl) ||
-               is_one_of(grammar_opcode(inst->opcode)->group, quiet_classes);
-    }
+    /* Any other read may be volatile, and the rest of a workgroup may wait for this invocation. */
+    return inst->opcode == SpvOpUndef ||
+           !(ir_info(ir, ref)->flags &
+             (OP_EFFECTS | OP_READS | OP_NEEDS_WORKGROUP | OP_STRUCTURAL));
 }
 
 /* Without NonUniform, the invocations that run it together must agree on the index. */
@@ -118,27 +90,9 @@ static bool picks_resource(const Ir *ir, InstRef inst) {
 }
 
 bool effects_is_convergent(const Ir *ir, InstRef ref) {
-    /* The grammar has no such class, but it names these instructions consistently. */
-    static const char *const marks[] = {
-        "Group",     "group", "ControlBarrier", "NamedBarrier", "ImplicitLod", "QueryLod",
-        "Footprint", "DPd",   "Fwidth",         "Cooperative",  "Interlock",   "Mesh",
-        "Reorder",   "QCOM",  "FunctionCall",   "PointerCall"};
     const Inst *inst = ir_inst(ir, ref);
-    if (inst->flags & INST_OPAQUE || annotation_has(ir, inst->result, SpvDecorationUniform) ||
-        annotation_has(ir, inst->result, SpvDecorationUniformId))
-        return true;
-    if (grammar_is_access_chain(inst->opcode))
-        return picks_resource(ir, ref);
-    if (grammar_is_extended(inst->opcode)) {
-        if (inst->set == grammar.glsl)
-            return ir_arg_literal(ir, ref, 1) == GLSLstd450InterpolateAtOffset;
-        return inst->set != grammar.opencl && !(inst->flags & INST_DEBUG) &&
-               !ir_import(ir, ir_arg_id(ir, ref, 0)).non_semantic;
-    }
-    const char *name = grammar_opcode(inst->opcode)->name;
-    for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        if (strstr(name, marks[i]))
-            return true;
-    }
-    return false;
+    return ir_flags(ir, ref) & OP_CONVERGENT ||
+           annotation_has(ir, inst->result, SpvDecorationUniform) ||
+           annotation_has(ir, inst->result, SpvDecorationUniformId) ||
+           (grammar_is_access_chain(inst->opcode) && picks_resource(ir, ref));
 }

@@ -20,6 +20,18 @@ Code ir_code(const Ir *ir, InstRef inst, uint32_t *first_arg) {
     return record->set == grammar.opencl ? CODE_OPENCL((Code)instruction) : SpvOpExtInst;
 }
 
+Code ir_decode(const Ir *ir, InstRef inst, U32Array *ids, U32Array *literals) {
+    uint32_t first = 0, count = ir_arg_count(ir, inst);
+    Code code = ir_code(ir, inst, &first);
+    const Operand *args = ir_arg(ir, inst, 0);
+    ids->count = literals->count = 0;
+    for (uint32_t i = first; i < count; i++) {
+        U32Array *list = args[i].form == FORM_ID ? ids : literals;
+        array_push(list, args[i].value);
+    }
+    return code;
+}
+
 const OpcodeInfo *ir_info(const Ir *ir, InstRef inst) {
     const Inst *record = ir_inst(ir, inst);
     if (!record->set && !(record->flags & INST_DEBUG))

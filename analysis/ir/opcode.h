@@ -6,6 +6,8 @@
 /* The Code of an instruction, and the index of its first operand among its arguments. OpExtInst
  * and OpSpecConstantOp give those of what they wrap. Any other set's stays SpvOpExtInst. */
 Code ir_code(const Ir *ir, InstRef inst, uint32_t *first_arg);
+/* The same, and the operands themselves, in two arrays that it empties first. */
+Code ir_decode(const Ir *ir, InstRef inst, U32Array *ids, U32Array *literals);
 /* The row of the instruction or, for an extended one of any set, of the one that it names. */
 const OpcodeInfo *ir_info(const Ir *ir, InstRef inst);
 /* Its flags, as far as its execution scope, its group operation and the module's capabilities

@@ -124,6 +124,12 @@ START_TEST(a_barrier_needs_a_uniform_hand_over) {
     CHECK_PEEL(source, PEEL_FIRST, "%loop_first = OpLabel");
     CHECK_PEEL(source, PEEL_LAST, "refused: its trip count may differ between invocations",
                "the OpControlBarrier on line");
+    /* A gather takes derivatives only under this capability. */
+#define GATHERING(capability)                                                                      \
+    capability LOOP("", "None", BELOW_N, "%g = OpImageGather %vec3 %n %n %n\n", PLUS_1, "")
+    CHECK_PEEL(GATHERING(""), PEEL_LAST, "%loop_bulk");
+    CHECK_PEEL(GATHERING("OpCapability ImageGatherBiasLodAMD\n"), PEEL_LAST,
+               "refused: its trip count");
 }
 END_TEST
 

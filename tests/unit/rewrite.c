@@ -218,6 +218,8 @@ START_TEST(remove_takes_one_instruction) {
 END_TEST
 
 START_TEST(effects_are_not_dead) {
+    check_inst(REWRITE_REMOVE, BODY("%y = OpPtrEqual %bool %out %out\n"), "%y", "Remove unused %y",
+               BODY(""));
     check_inst(REWRITE_REMOVE, BODY("%y = OpLoad %int %out Volatile\n"), "%y", "", NULL);
     check_inst(REWRITE_REMOVE, SHADER("OpDecorate %out Volatile\n", "", ""), "%x", "", NULL);
     check_inst(REWRITE_REMOVE,

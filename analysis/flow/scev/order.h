@@ -1,11 +1,15 @@
 /* How two integers compare, and the opcodes that ask. */
 #pragma once
-#include <stdbool.h>
-#include <stdint.h>
+#include "analysis/opcodes/opcodes.h"
 
 /* The ways in which two integers may compare, as a set. */
 typedef unsigned Order;
-enum { ORDER_LESS = 1, ORDER_EQUAL = 2, ORDER_GREATER = 4, ORDER_ANY = 7 };
+enum {
+    ORDER_LESS = OP_IF_LESS,
+    ORDER_EQUAL = OP_IF_EQUAL,
+    ORDER_GREATER = OP_IF_GREATER,
+    ORDER_ANY = 7
+};
 
 /* The same, seen from the other operand. */
 static inline Order order_swapped(Order order) {
@@ -23,7 +27,18 @@ typedef struct OrderTest {
     bool is_signed; /* false for equality and inequality */
 } OrderTest;
 
-/* All zero if the opcode is no comparison of integers. */
-OrderTest order_test_of(uint32_t opcode);
+/* The order is empty if the opcode is no comparison of integers. */
+static inline OrderTest order_test_of(Code code) {
+    const OpcodeInfo *info = opcode_info(code);
+    return (OrderTest){info->operands[0] & SHAPE_INT ? info->flags & ORDER_ANY : 0,
+                       info->flags & OP_SIGNED};
+}
+
 /* There must be one. */
-uint32_t order_opcode_of(OrderTest test);
+static inline uint32_t order_opcode_of(OrderTest test) {
+    uint32_t opcode = SpvOpIEqual;
+    while (order_test_of(opcode).order != test.order ||
+           order_test_of(opcode).is_signed != test.is_signed)
+        opcode++;
+    return opcode;
+}

@@ -329,7 +329,7 @@ static const Poly *of_global(Scev *scev, IdRef id) {
     if (ir_inst(ir, inst)->opcode == SpvOpConstant)
         return poly_constant(arena, ir_arg_literal(ir, inst, 0), width);
     uint32_t first = 0;
-    Code code = fold_code_of(ir, inst, &first);
+    Code code = ir_code(ir, inst, &first);
     const Poly *poly = NULL;
     if ((code == SpvOpSNegate || is_arithmetic(code)) && scev_enter(scev)) {
         poly = of_global(scev, ir_arg_id(ir, inst, first));

@@ -26,42 +26,6 @@ NodeRef sweep_operand(Sweep *sweep, IdRef id) {
                 : sweep_opaque(sweep, NULL);
 }
 
-/* Where an instruction with the same operands is sure to give the same result. */
-typedef enum { REPEATS_NOWHERE, REPEATS_IN_BLOCK, REPEATS_ANYWHERE } Repeats;
-
-static Repeats repeats(Code code) {
-    switch (code) {
-    case SpvOpPtrAccessChain:
-    case SpvOpInBoundsPtrAccessChain:
-    case SpvOpArrayLength:
-    case SpvOpConvertPtrToU:
-    case SpvOpConvertUToPtr:
-    case SpvOpSampledImage:
-    case SpvOpImage:
-    case SpvOpImageQuerySize:
-    case SpvOpImageQuerySizeLod:
-    case SpvOpImageQueryLevels:
-    case SpvOpImageQuerySamples:
-    /* A shader cannot write an image that it samples. */
-    case SpvOpImageSampleExplicitLod:
-    case SpvOpImageSampleDrefExplicitLod:
-    case SpvOpImageSampleProjExplicitLod:
-    case SpvOpImageSampleProjDrefExplicitLod:
-    case SpvOpImageFetch:
-        return REPEATS_ANYWHERE;
-    /* These may take their level from the neighbours, and other blocks have other neighbours. */
-    case SpvOpImageSampleImplicitLod:
-    case SpvOpImageSampleDrefImplicitLod:
-    case SpvOpImageSampleProjImplicitLod:
-    case SpvOpImageSampleProjDrefImplicitLod:
-    case SpvOpImageGather:
-    case SpvOpImageDrefGather:
-        return REPEATS_IN_BLOCK;
-    default:
-        return fold_is_pure(code) ? REPEATS_ANYWHERE : REPEATS_NOWHERE;
-    }
-}
-
 static bool reads_changing_texels(const Sweep *sweep, Code code, const U32Array *literals) {
     const uint32_t changing =
         SpvImageOperandsVolatileTexelMask | SpvImageOperandsNonPrivateTexelMask;
@@ -70,30 +34,25 @@ static bool reads_changing_texels(const Sweep *sweep, Code code, const U32Array 
             (literals->count && literals->items[0] & changing));
 }
 
+/* The node of a pure instruction, which it shares with all that have the same operands; else 0.
+ * Access chains get their nodes in memory.c. */
 static NodeRef apply(Sweep *sweep, InstRef inst, const Type *type, Mode mode) {
-    const Ir *ir = sweep->ir;
-    uint32_t first = 0;
-    Code code = fold_code_of(ir, inst, &first);
-    Repeats where = repeats(code);
-    if (where == REPEATS_NOWHERE)
-        return 0;
     U32Array *args = &sweep->context->args, *literals = &sweep->context->literals;
-    args->count = literals->count = 0;
-    for (uint32_t i = first; i < ir_arg_count(ir, inst); i++) {
-        const Operand *operand = ir_arg(ir, inst, i);
-        if (operand->form == FORM_ID)
-            array_push(args, sweep_operand(sweep, operand->value));
-        else
-            array_push(literals, operand->value);
-    }
-    if (reads_changing_texels(sweep, code, literals))
+    Code code = ir_decode(sweep->ir, inst, args, literals);
+    OpcodeFlags flags = opcode_info(code)->flags;
+    if (!(flags & OP_PURE) || grammar_is_access_chain(code) ||
+        reads_changing_texels(sweep, code, literals))
         return 0;
-    if (where == REPEATS_IN_BLOCK)
+    ARRAY_EACH (arg, *args)
+        *arg = sweep_operand(sweep, *arg);
+    /* A sample may take its level from the neighbours, and other blocks have other neighbours. */
+    bool is_local = flags & (OP_NEEDS_QUAD | OP_MAY_NEED_QUAD);
+    if (is_local)
         array_push(literals, sweep->block);
     Expression expression = {code,        mode,           type, args->items, literals->items,
                              args->count, literals->count};
-    return where == REPEATS_IN_BLOCK ? node_intern(&sweep->graph, &expression, sweep->block, NULL)
-                                     : node_apply(&sweep->graph, &expression);
+    return is_local ? node_intern(&sweep->graph, &expression, sweep->block, NULL)
+                    : node_apply(&sweep->graph, &expression);
 }
 
 /* Phis of a header are one if they start equal and name the same ids on its back edges. */

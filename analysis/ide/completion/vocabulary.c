@@ -2,6 +2,7 @@
 
 #include "analysis/ir/capability.h"
 #include "analysis/ir/type.h"
+#include "analysis/opcodes/opcodes.h"
 
 static bool is_enabled(const Map *enabled, const GrammarEntry *entry) {
     for (uint32_t i = 0; i < entry->capability_count; i++)
@@ -10,19 +11,10 @@ static bool is_enabled(const Map *enabled, const GrammarEntry *entry) {
     return !entry->capability_count;
 }
 
-static bool belongs_outside_functions(const GrammarEntry *entry) {
-    static const char *const groups[] = {"Mode-Setting", "Extension",        "Debug",
-                                         "Annotation",   "Type-Declaration", "Constant-Creation"};
-    for (size_t i = 0; i < COUNT_OF(groups); i++)
-        if (!strcmp(entry->group, groups[i]))
-            return true;
-    return grammar_is_type(entry->value) || grammar_is_constant(entry->value);
-}
-
 static Fit fit_in_function(uint32_t opcode, uint32_t previous) {
     bool in_header = previous == SpvOpFunction || previous == SpvOpFunctionParameter;
     bool usual = opcode != SpvOpFunctionParameter && opcode != SpvOpFunction;
-    if (in_header || grammar_is_terminator(previous))
+    if (in_header || opcode_has(previous, OP_TERMINATOR))
         usual = opcode == SpvOpLabel || opcode == SpvOpFunctionEnd ||
                 (in_header && opcode == SpvOpFunctionParameter);
     else if (grammar_is_merge(previous))
@@ -31,17 +23,14 @@ static Fit fit_in_function(uint32_t opcode, uint32_t previous) {
 }
 
 static Fit fit_of_opcode(const GrammarEntry *entry, const Inst *previous) {
-    uint32_t opcode = entry->value;
-    bool anywhere = opcode == SpvOpLine || opcode == SpvOpNoLine || opcode == SpvOpUndef ||
-                    grammar_is_variable(opcode) || grammar_is_extended(opcode);
+    const OpcodeInfo *info = opcode_info(entry->value);
     if (previous->function && previous->opcode != SpvOpFunctionEnd)
-        return !anywhere && belongs_outside_functions(entry)
-                   ? FIT_NEVER
-                   : fit_in_function(opcode, previous->opcode);
-    if (anywhere || belongs_outside_functions(entry) || opcode == SpvOpFunction)
-        return FIT_USUAL;
-    /* The grammar's classes do not tell where the instructions of extensions go. */
-    return entry->version == GRAMMAR_NO_VERSION ? FIT_RARE : FIT_NEVER;
+        return info->section < SECTION_FUNCTIONS ? FIT_NEVER
+                                                 : fit_in_function(entry->value, previous->opcode);
+    if (info->section == SECTION_FUNCTIONS)
+        return entry->value == SpvOpFunction ? FIT_USUAL : FIT_NEVER;
+    /* Where an instruction without a row goes is not known. */
+    return info->flags & OP_UNKNOWN && !grammar_is_extended(entry->value) ? FIT_RARE : FIT_USUAL;
 }
 
 static Fit fit_at(const Ir *ir, const Cursor *cursor, const Map *enabled,

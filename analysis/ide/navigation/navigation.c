@@ -1,6 +1,7 @@
 #include "analysis/ide/navigation/navigation.h"
 
 #include "analysis/ir/calls.h"
+#include "analysis/ir/opcode.h"
 #include "analysis/ir/type.h"
 
 const Operand *navigation_id_at(const Ir *ir, uint32_t offset) {
@@ -23,10 +24,9 @@ Span navigation_name_span(const Ir *ir, InstRef inst) {
 }
 
 static bool is_stored_through(const Ir *ir, const Operand *operand) {
-    uint32_t opcode = ir_inst(ir, operand->inst)->opcode;
-    return (opcode == SpvOpStore || opcode == SpvOpAtomicStore || opcode == SpvOpCopyMemory ||
-            opcode == SpvOpCopyMemorySized) &&
-           ir_arg_index(ir, operand) == 0;
+    OpcodeFlags flags = ir_info(ir, operand->inst)->flags;
+    return flags & OP_WRITES && !(flags & OP_SIDE_EFFECT) && ir_arg_index(ir, operand) == 0 &&
+           !ir_inst(ir, operand->inst)->set;
 }
 
 Mentions navigation_mentions(Arena *arena, const Ir *ir, IdRef id, MentionFilter filter) {

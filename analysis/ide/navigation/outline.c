@@ -1,6 +1,7 @@
 #include "analysis/ide/navigation/outline.h"
 
 #include "analysis/ide/describe.h"
+#include "analysis/opcodes/opcodes.h"
 
 typedef ARRAY(Symbol) SymbolArray;
 
@@ -14,15 +15,13 @@ static const char *const titles[] = {
 };
 
 static Part part_of(uint32_t opcode) {
-    const GrammarEntry *entry = grammar_opcode(opcode);
-    if (!entry || opcode == SpvOpLine || opcode == SpvOpNoLine)
+    Section section = opcode_info(opcode)->section;
+    if (!grammar_opcode(opcode) || opcode == SpvOpLine || opcode == SpvOpNoLine)
         return PART_ANY;
-    if (!strcmp(entry->group, "Mode-Setting") ||
-        (!strcmp(entry->group, "Extension") && !grammar_is_extended(opcode)))
-        return PART_PREAMBLE;
-    if (!strcmp(entry->group, "Debug"))
-        return PART_DEBUG;
-    return strcmp(entry->group, "Annotation") ? PART_DECLARATIONS : PART_ANNOTATIONS;
+    return section < SECTION_SOURCES        ? PART_PREAMBLE
+           : section < SECTION_ANNOTATIONS  ? PART_DEBUG
+           : section == SECTION_ANNOTATIONS ? PART_ANNOTATIONS
+                                            : PART_DECLARATIONS;
 }
 
 Span outline_extent(const Ir *ir, InstRef inst) {

@@ -79,7 +79,7 @@ static bool is_uniform_variable(const Ir *ir, IdRef variable) {
 
 static bool computes_or_reads(const Ir *ir, InstRef inst) {
     uint32_t first_arg;
-    Code code = fold_code_of(ir, inst, &first_arg);
+    Code code = ir_code(ir, inst, &first_arg);
     return (fold_is_pure(code) || grammar_is_access_chain(code) || code == SpvOpLoad ||
             code == SpvOpArrayLength) &&
            effects_is_removable(ir, inst);
@@ -134,10 +134,8 @@ static bool may_overlap(const Ir *ir, IdRef a, IdRef b) {
 
 /* After it, what another invocation wrote there may be read; before it, that would be a race. */
 static bool may_publish(const Ir *ir, InstRef inst, IdRef pointer) {
-    uint32_t opcode = ir_inst(ir, inst)->opcode;
     uint32_t storage = storage_of(ir, pointer);
-    const char *group = grammar_opcode(opcode)->group;
-    return (opcode == SpvOpFunctionCall || !strcmp(group, "Barrier") || !strcmp(group, "Atomic")) &&
+    return ir_flags(ir, inst) & (OP_BARRIER | OP_ATOMIC | OP_SIDE_EFFECT) &&
            storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
            storage != SpvStorageClassInput &&
            !is_uniform_variable(ir, ir_inst(ir, pointer_root(ir, pointer))->result);
@@ -245,7 +243,7 @@ static Hoisted copy(Hoister *hoister, InstRef inst, bool is_invariant) {
     const Ir *ir = hoister->region->ir;
     IdRef id = ir_inst(ir, inst)->result;
     uint32_t first_arg;
-    Code code = fold_code_of(ir, inst, &first_arg);
+    Code code = ir_code(ir, inst, &first_arg);
     Hoisted operands[MAX_OPERANDS + 1] = {0};
     uint32_t count = 0;
     for (; ir_arg_id(ir, inst, first_arg + count); count++) {
