@@ -5,6 +5,18 @@ add_library(server STATIC ${sources})
 target_compile_definitions(server PUBLIC SPIRV_ANALYZER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(server PUBLIC analysis protocol PkgConfig::libuv ${SPIRV_TOOLS_LIBRARY})
 
+# SPIRV-Tools has no macro for its version. Two switches of its validator came in 2025.
+include(CheckCXXSymbolExists)
+set(CMAKE_REQUIRED_LIBRARIES SPIRV-Tools)
+if(TARGET SPIRV-Tools-static)
+  set(CMAKE_REQUIRED_LIBRARIES SPIRV-Tools-static)
+endif()
+set(CMAKE_REQUIRED_QUIET ON)
+check_cxx_symbol_exists(spvValidatorOptionsSetAllowVulkan32BitBitwise spirv-tools/libspirv.h
+                        HAS_NEWER_SWITCHES)
+set_property(SOURCE core/validation.c PROPERTY COMPILE_DEFINITIONS
+             HAS_NEWER_SWITCHES=$<BOOL:${HAS_NEWER_SWITCHES}>)
+
 add_executable(spirv-analyzer main.c)
 target_link_libraries(spirv-analyzer PRIVATE server)
 set_target_properties(spirv-analyzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

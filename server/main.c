@@ -1,5 +1,6 @@
 #include "server/cli/command.h"
 #include "server/core/server.h"
+#include "server/core/tools.h"
 #include "server/core/validator.h"
 #include "server/host/stream.h"
 

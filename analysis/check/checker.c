@@ -12,6 +12,7 @@
 #include "analysis/check/passes/unused.h"
 #include "analysis/check/passes/warnings.h"
 #include "analysis/check/translation.h"
+#include "analysis/check/vulkan.h"
 
 /* Scanning this many bytes costs about as much as checking an instruction. */
 enum { BYTES_PER_UNIT = 256, SMALL_BUDGET = 16, LARGE_BUDGET = 1 << 14 };
@@ -133,6 +134,14 @@ static bool check_readable(Checker *checker, InstRef inst) {
     return true;
 }
 
+/* Replaces every diagnostic by one. */
+static void report_only(CheckRun *run, CheckCode code, Anchor place, const char *message) {
+    Findings *findings = &run->findings;
+    findings->items.count = findings->left_out = findings->problems = 0;
+    findings_add(findings, code, place, "%s", message);
+    run->phase = PHASE_DONE;
+}
+
 static void check_inst(Checker *checker, InstRef inst) {
     CheckRun *run = &checker->run;
     Findings *findings = &run->findings;
@@ -140,6 +149,11 @@ static void check_inst(Checker *checker, InstRef inst) {
     if (run->source.nul_end && record->flags & INST_HAS_ERROR &&
         ir_span(findings->ir, inst).end >= run->source.nul_end) {
         run->placement.lost = true;
+        return;
+    }
+    Diagnostic form = source_other_form(findings, inst);
+    if (form.message.length) {
+        report_only(run, form.code, (Anchor){.span = form.span}, form.message.data);
         return;
     }
     bool is_whole = syntax_check(findings, inst);
@@ -179,8 +193,10 @@ static VersionHeader header_of(const Ir *ir) {
 static Target choose_target(const Checker *checker, VersionHeader header, uint32_t inferred) {
     const Environment *chosen = checker->options.environment;
     if (chosen) {
-        bool has_own = checker->options.from_binary && header.version;
-        return (Target){chosen, has_own ? header.version : chosen->version, TARGET_FROM_OPTION};
+        bool header_wins = checker->options.keeps_version ||
+                           (target_is_api(chosen) && header.version <= chosen->version);
+        return (Target){chosen, header.version && header_wins ? header.version : chosen->version,
+                        TARGET_FROM_OPTION};
     }
     uint32_t version = header.version ? header.version : inferred;
     return (Target){target_universal(version), version,
@@ -194,15 +210,6 @@ static uint32_t count_of(const Findings *findings, CheckCode code) {
     return count;
 }
 
-/* Replaces every diagnostic by one. */
-static void report_only(CheckRun *run, CheckCode code, InstRef inst, const char *message) {
-    Findings *findings = &run->findings;
-    findings->items.count = findings->left_out = findings->problems = 0;
-    findings_add(findings, code, inst ? findings_at_inst(findings, inst) : (Anchor){0}, "%s",
-                 message);
-    run->phase = PHASE_DONE;
-}
-
 /* A binary that is cut between two instructions still disassembles. */
 static bool is_cut_short(const CheckRun *run) {
     const Ir *ir = run->findings.ir;
@@ -212,6 +219,29 @@ static bool is_cut_short(const CheckRun *run) {
     bool is_library = map_get(&run->needs.capabilities, SpvCapabilityLinkage);
     return !run->placement.given_up && (!is_library || !run->placement.has_memory_model ||
                                         count_of(&run->findings, CHECK_UNDEFINED_ID));
+}
+
+static void check_header(Checker *checker, VersionHeader header, uint32_t inferred) {
+    Findings *findings = &checker->run.findings;
+    Target target = checker->run.target;
+    const Environment *chosen = checker->options.environment;
+    Anchor place = {.span = header.span};
+    if (header.span.end && !header.version && (!chosen || target_is_api(chosen)))
+        findings_add(findings, CHECK_VERSION_HEADER, place,
+                     "'%s' is no version of SPIR-V, so the target is %s",
+                     findings_quote(findings, header.span), findings_target(findings, target))
+            ->version = chosen && chosen->version < inferred ? chosen->version : inferred;
+    else if (target.version > target.environment->version)
+        findings_add(findings, CHECK_VERSION, place,
+                     "the module is SPIR-V 1.%u, but %s takes no more than 1.%u",
+                     TARGET_MINOR(target.version), target.environment->name,
+                     TARGET_MINOR(target.environment->version));
+    else if (header.version > target.version && target_is_api(target.environment))
+        findings_add(
+            findings, CHECK_VERSION_HEADER, place,
+            "%s takes no more than SPIR-V 1.%u, so the module is checked and assembled as that",
+            target.environment->name, TARGET_MINOR(target.version))
+            ->version = target.version;
 }
 
 static void check_target(Checker *checker) {
@@ -227,11 +257,7 @@ static void check_target(Checker *checker) {
     uint32_t inferred = consistent ? newest : TARGET_NEWEST;
     VersionHeader header = header_of(ir);
     run->target = choose_target(checker, header, inferred);
-    if (header.span.end && !header.version && !checker->options.environment)
-        findings_add(findings, CHECK_VERSION_HEADER, (Anchor){.span = header.span},
-                     "'%s' is no version of SPIR-V, so the target is %s",
-                     findings_quote(findings, header.span), findings_target(findings, run->target))
-            ->version = inferred;
+    check_header(checker, header, inferred);
     if (!run->placement.declarations_in_doubt)
         needs_report(needs, findings, run->target);
     /* Under a version that is too new, the short interface is the same mistake. */
@@ -248,12 +274,14 @@ static void check_module(Checker *checker) {
     const Ir *ir = findings->ir;
     run->phase = PHASE_WARNINGS;
     if (checker->options.from_binary && is_cut_short(run)) {
-        report_only(run, CHECK_BAD_BINARY, ir_at_index(ir, ir_count(ir) - 1),
+        report_only(run, CHECK_BAD_BINARY,
+                    ir_count(ir) ? findings_at_inst(findings, ir_at_index(ir, ir_count(ir) - 1))
+                                 : (Anchor){0},
                     "the binary module is truncated: it ends between two instructions");
         return;
     }
     if (!ir_count(ir)) {
-        report_only(run, CHECK_EMPTY_FILE, 0,
+        report_only(run, CHECK_EMPTY_FILE, (Anchor){0},
                     run->source.return_reported
                         ? "the file is all one comment, since its lines end in a lone carriage "
                           "return; use LF or CRLF line ends"
@@ -280,7 +308,8 @@ static uint32_t step(Checker *checker, uint32_t budget) {
             return work;
         break;
     case PHASE_INSTRUCTIONS:
-        for (; run->next < ir_count(findings->ir) && work < budget; work++)
+        for (; run->phase != PHASE_DONE && run->next < ir_count(findings->ir) && work < budget;
+             work++)
             check_inst(checker, ir_at_index(findings->ir, run->next++));
         break;
     case PHASE_DEFERRED:
@@ -343,6 +372,10 @@ const Ir *checker_ir(const Checker *checker) {
     return checker->run.findings.ir;
 }
 
+bool checker_suspects_vulkan(const Checker *checker) {
+    return !checker->options.environment && vulkan_is_evident(checker_ir(checker));
+}
+
 void checker_add_verdict(Checker *checker, const Verdict *verdict) {
     CheckRun *run = &checker->run;
     checker_find_errors(checker);
@@ -358,7 +391,15 @@ void checker_add_verdict(Checker *checker, const Verdict *verdict) {
         run->target =
             (Target){target_universal(verdict->version), verdict->version, TARGET_INFERRED};
     }
-    translation_report(&run->findings, verdict, run->target);
+    translation_report(&run->findings, verdict, run->target, checker->options.from_binary);
+}
+
+static void check_syntax(Findings *findings, InstRef inst) {
+    Diagnostic form = source_other_form(findings, inst);
+    if (form.message.length)
+        findings_add(findings, form.code, (Anchor){.span = form.span}, "%s", form.message.data);
+    else if (ir_inst(findings->ir, inst)->flags & INST_HAS_ERROR)
+        syntax_check(findings, inst);
 }
 
 Diagnostic checker_unread_text(Arena *arena, Module *module) {
@@ -370,8 +411,7 @@ Diagnostic checker_unread_text(Arena *arena, Module *module) {
     if (!findings.items.count && !ir_count(ir))
         findings_add(&findings, CHECK_EMPTY_FILE, (Anchor){0}, "%s", empty_file);
     for (uint32_t i = 0; !scan.nul_end && !findings.items.count && i < ir_count(ir); i++)
-        if (ir_inst(ir, ir_at_index(ir, i))->flags & INST_HAS_ERROR)
-            syntax_check(&findings, ir_at_index(ir, i));
+        check_syntax(&findings, ir_at_index(ir, i));
     Diagnostic first = {0};
     if (findings.items.count)
         first = (Diagnostic){.code = findings.items.items->code,

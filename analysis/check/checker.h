@@ -7,8 +7,9 @@
 
 typedef struct CheckOptions {
     const Environment *environment; /* from an option or a setting; may be null */
-    bool from_binary;               /* the text is a disassembly, so its header is the truth */
-    bool fade;                      /* also find unused results and dead blocks */
+    bool from_binary; /* the text is a disassembly as it was made, and verdicts are on the binary */
+    bool keeps_version; /* the header holds, whatever the environment: it is a binary's own */
+    bool fade;          /* also find unused results and dead blocks */
 } CheckOptions;
 
 typedef struct Checker Checker;
@@ -33,6 +34,8 @@ bool checker_has_errors(Checker *checker);
 bool checker_needs_validator(Checker *checker);
 /* At once if an option or the header states it; to infer it takes as long as finding the errors. */
 Target checker_target(Checker *checker);
+/* Whether no environment is chosen, and the module is evidently a Vulkan shader. */
+bool checker_suspects_vulkan(const Checker *checker);
 /* Adds what the validator said of this very text and target, in the buffer's own ids. */
 void checker_add_verdict(Checker *checker, const Verdict *verdict);
 

@@ -13,12 +13,14 @@ static const CheckKind kinds[CHECK_CODE_COUNT] = {
     [CHECK_EMPTY_FILE] = ERROR("empty-file", "The file has no instructions"),
     [CHECK_ENCODING] = ERROR("encoding", "The file is UTF-16 or UTF-32"),
     [CHECK_BAD_BINARY] = ERROR("bad-binary", "A binary module is truncated or damaged"),
+    [CHECK_NOT_ASSEMBLY] = ERROR("not-assembly", "The text is a module in another notation"),
+    [CHECK_COLOUR_CODES] = ERROR("colour-codes", "The text holds a terminal's colour codes"),
     [CHECK_NUL_BYTE] = ERROR("nul-byte", "A NUL byte hides the rest of the file"),
     [CHECK_BYTE_ORDER_MARK] = WARNING("byte-order-mark", "The file starts with a byte-order mark"),
     [CHECK_LONE_CARRIAGE_RETURN] =
         WARNING("lone-carriage-return", "A comment runs on past a carriage return"),
     [CHECK_VERSION_HEADER] =
-        WARNING("version-header", "The version header is unknown, or is needed"),
+        WARNING("version-header", "The version header is unknown, too new, or needed"),
     [CHECK_SYNTAX] = ERROR("syntax", "A word does not fit its place"),
     [CHECK_UNKNOWN_OPCODE] = ERROR("unknown-opcode", "The grammar has no such opcode"),
     [CHECK_UNKNOWN_NAME] =
@@ -57,6 +59,8 @@ static const CheckKind kinds[CHECK_CODE_COUNT] = {
     [CHECK_ASSEMBLER] = TOOLS("assembler", "The assembler rejects the text", SEVERITY_ERROR),
     [CHECK_VALIDATOR] = TOOLS("validator", "The validator rejects the module", SEVERITY_ERROR),
     [CHECK_VALIDATOR_WARNING] = TOOLS("validator-warning", "The validator warns", SEVERITY_WARNING),
+    [CHECK_VULKAN_RULE] =
+        TOOLS("vulkan-rule", "No Vulkan device would take the shader", SEVERITY_WARNING),
     [CHECK_VALIDATOR_UNFINISHED] =
         TOOLS("validator-unfinished", "Validation did not finish", SEVERITY_NOTE),
     [CHECK_TOO_MANY] = {"too-many", "Further diagnostics are left out", SEVERITY_NOTE, false},

@@ -19,11 +19,16 @@ const Environment *target_environment(Str name);
 /* The environment without further rules, such as "spv1.3"; null for an unknown version. */
 const Environment *target_universal(uint32_t version);
 
+/* The version of an API's environment is only a ceiling, while that of a universal one is exact. */
+static inline bool target_is_api(const Environment *environment) {
+    return environment != target_universal(environment->version);
+}
+
 typedef enum { TARGET_FROM_OPTION, TARGET_FROM_HEADER, TARGET_INFERRED } TargetOrigin;
 
 typedef struct Target {
     const Environment *environment;
-    uint32_t version; /* the environment's, unless a binary module has its own */
+    uint32_t version; /* the environment's, unless the header's wins */
     TargetOrigin origin;
 } Target;
 

@@ -1,7 +1,10 @@
 #include "analysis/check/translation.h"
 
 #include "analysis/base/ascii.h"
+#include "analysis/check/blame.h"
 #include "analysis/syntax/lexer.h"
+
+#include <stdio.h>
 
 enum { LONGEST_MESSAGE = 3000 };
 
@@ -9,6 +12,7 @@ enum { LONGEST_MESSAGE = 3000 };
  * This follows it only as far as it is asked. */
 typedef struct Numbering {
     const Ir *ir;
+    bool is_kept; /* each id is named by its number */
     U32Array ids;
     Map seen;
     uint32_t next_inst;
@@ -16,6 +20,11 @@ typedef struct Numbering {
 
 static IdRef id_numbered(Numbering *numbering, uint32_t number) {
     const Ir *ir = numbering->ir;
+    if (numbering->is_kept) {
+        char name[sizeof "%4294967295"];
+        (void)snprintf(name, sizeof name, "%%%u", number);
+        return ir_find_id(ir, str_of(name));
+    }
     while (numbering->ids.count < number && numbering->next_inst < ir_count(ir)) {
         InstRef inst = ir_at_index(ir, numbering->next_inst++);
         bool swapped = ir_inst(ir, inst)->first_arg == 2;
@@ -76,8 +85,9 @@ static Span id_around(Str text, Span digits) {
 }
 
 /* One line, with each id spelled as in the text. Collects the ids in the order of mention. */
-static const char *translate(Findings *findings, Str text, U32Array *mentioned) {
-    Numbering numbering = {.ir = findings->ir};
+static const char *translate(Findings *findings, Str text, bool has_own_numbers,
+                             U32Array *mentioned) {
+    Numbering numbering = {.ir = findings->ir, .is_kept = has_own_numbers};
     Builder out = {0};
     for (uint32_t at = 0; at < text.length && out.length <= LONGEST_MESSAGE;) {
         Span digits = {at, at};
@@ -190,22 +200,29 @@ static uint32_t version_asked(const char *message) {
     return target_universal(version) ? version : 0;
 }
 
-static void report_validation(Findings *findings, const Verdict *verdict, Target target) {
+static void report_validation(Findings *findings, const Verdict *verdict, Target target,
+                              bool has_own_numbers) {
     const Ir *ir = findings->ir;
     Str message = verdict->message;
     Span quoted = quotations(message);
     U32Array mentioned = {0};
-    const char *text = translate(findings, str_slice(message, 0, quoted.start), &mentioned);
+    const char *text =
+        translate(findings, str_slice(message, 0, quoted.start), has_own_numbers, &mentioned);
     InstRef inst = mentioned.count ? inst_about(ir, mentioned.items[0]) : memory_model_of(ir);
     if (verdict->position)
         inst = inst_at(ir, verdict->position,
                        quoted_opcode(str_slice(message, quoted.end, message.length)));
-    Anchor place = narrow(findings, inst, &mentioned);
-    Diagnostic *diagnostic =
-        verdict->kind == VERDICT_VALID
-            ? findings_add(findings, CHECK_VALIDATOR_WARNING, place, "%s", text)
-            : findings_add(findings, CHECK_VALIDATOR, place, "%s (the target is %s)", text,
-                           findings_target(findings, target));
+    Blame blame = blame_find(findings, text, &mentioned);
+    Anchor place = blame.place.inst ? blame.place : narrow(findings, inst, &mentioned);
+    Diagnostic *diagnostic;
+    if (verdict->kind == VERDICT_VALID)
+        diagnostic = findings_add(findings, CHECK_VALIDATOR_WARNING, place, "%s", blame.message);
+    else if (verdict->kind == VERDICT_NOT_FOR_VULKAN)
+        diagnostic = findings_add(findings, CHECK_VULKAN_RULE, place,
+                                  "no Vulkan device would take this: %s", blame.message);
+    else
+        diagnostic = findings_add(findings, CHECK_VALIDATOR, place, "%s (the target is %s)",
+                                  blame.message, findings_target(findings, target));
     diagnostic->version = version_asked(text);
     array_sort_unique(&mentioned);
     ARRAY_EACH (id, mentioned)
@@ -227,7 +244,8 @@ static void report_assembly(Findings *findings, const Verdict *verdict, Target t
                  findings_target(findings, target));
 }
 
-void translation_report(Findings *findings, const Verdict *verdict, Target target) {
+void translation_report(Findings *findings, const Verdict *verdict, Target target,
+                        bool has_own_numbers) {
     if (verdict->kind == VERDICT_UNFINISHED)
         findings_add(findings, CHECK_VALIDATOR_UNFINISHED,
                      findings_at_inst(findings, ir_at_index(findings->ir, 0)),
@@ -236,5 +254,5 @@ void translation_report(Findings *findings, const Verdict *verdict, Target targe
     else if (verdict->kind == VERDICT_UNASSEMBLED)
         report_assembly(findings, verdict, target);
     else if (verdict->message.length)
-        report_validation(findings, verdict, target);
+        report_validation(findings, verdict, target, has_own_numbers);
 }

@@ -48,9 +48,9 @@ static Status report_rejection(const Input *input, Diagnostics diagnostics, Tool
 }
 
 Status assemble_input(const Invocation *invocation, Input *input, Str *binary) {
-    Checker *checker =
-        checker_new(input->module, (CheckOptions){.environment = invocation->environment,
-                                                  .from_binary = input->is_binary});
+    if (!input->is_whole)
+        return STATUS_FAILED;
+    Checker *checker = checker_new(input->module, input_check_options(invocation, input));
     checker_find_errors(checker);
     Target target = checker_target(checker);
     Diagnostics diagnostics = checker_diagnostics(checker);

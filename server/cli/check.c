@@ -17,31 +17,34 @@ typedef struct Batch {
     CheckResult *results; /* one for each path */
 } Batch;
 
+static void check_module(const Batch *batch, Validator *validator, const Input *input,
+                         CheckResult *result) {
+    Checker *checker = checker_new(input->module, input_check_options(batch->invocation, input));
+    while (!checker_advance(checker, UINT16_MAX)) {
+    }
+    if (batch->validates && checker_needs_validator(checker)) {
+        validator_ask(validator, checker, input->words, batch->validator);
+        while (!validator_take(validator, checker))
+            events_wait(validator->loop);
+    }
+    check_result_add(result, checker, input);
+    checker_free(checker);
+}
+
 static void check_file(const Batch *batch, Validator *validator, const char *path,
                        CheckResult *result) {
     Invocation invocation = *batch->invocation;
     invocation.arena = &result->arena;
     Input input = input_load(&invocation, path);
     result->name = input.name;
-    result->status = input.status;
+    result->status = input.status == STATUS_UNUSABLE ? STATUS_UNUSABLE : STATUS_OK;
     result->failure = input.problem;
-    if (input.status == STATUS_FAILED)
+    for (uint32_t next = 0;
+         input.status == STATUS_OK && input.is_whole && regions_next(&input, &next);)
+        check_module(batch, validator, &input, result);
+    if (input.problem.length && result->status == STATUS_OK)
         check_result_refuse(result, input.is_binary ? CHECK_BAD_BINARY : CHECK_ENCODING,
-                            input.problem);
-    for (uint32_t next = 0; input.status == STATUS_OK && regions_next(&input, &next);) {
-        Checker *checker =
-            checker_new(input.module, (CheckOptions){.environment = invocation.environment,
-                                                     .from_binary = input.is_binary});
-        while (!checker_advance(checker, UINT16_MAX)) {
-        }
-        if (batch->validates && checker_needs_validator(checker)) {
-            validator_ask(validator, checker, batch->validator);
-            while (!validator_take(validator, checker))
-                events_wait(validator->loop);
-        }
-        check_result_add(result, checker, &input);
-        checker_free(checker);
-    }
+                            input.problem, input.text, input.damage);
     input_close(&input);
 }
 
@@ -100,13 +103,15 @@ static Status run_batch(Batch *batch, uint32_t threads, CheckPrinter *printer) {
 }
 
 /* Leaves `count` alone if the option is not given. */
-static bool read_count(const Invocation *invocation, const char *name, uint32_t *count) {
+static bool read_count(const Invocation *invocation, const char *name, uint32_t least,
+                       uint32_t *count) {
     const char *value = command_option(invocation, name);
     uint64_t bits = 0;
     if (!value)
         return true;
-    if (number_parse(str_of(value), NUMBER_WORD, &bits) != NUMBER_OK || !bits) {
-        command_misuse(invocation, "%s takes a whole number above 0, not '%s'", name, value);
+    if (number_parse(str_of(value), NUMBER_WORD, &bits) != NUMBER_OK || bits < least) {
+        command_misuse(invocation, "%s takes a whole number%s, not '%s'", name,
+                       least ? " above 0" : "", value);
         return false;
     }
     *count = (uint32_t)bits;
@@ -117,13 +122,17 @@ static Status run(const Invocation *invocation) {
     Batch batch = {.invocation = invocation,
                    .validates = !command_option(invocation, "--no-validator")};
     uint32_t threads = 0;
-    if (!read_count(invocation, "--jobs", &threads) ||
-        !read_count(invocation, "--validator-timeout", &batch.validator.seconds) ||
-        !read_count(invocation, "--validator-memory", &batch.validator.megabytes))
+    if (!read_count(invocation, "--jobs", 1, &threads) ||
+        !read_count(invocation, "--validator-timeout", 1, &batch.validator.seconds) ||
+        !read_count(invocation, "--validator-memory", 1, &batch.validator.megabytes))
         return STATUS_UNUSABLE;
-    for (unsigned i = 0; i < TOOLS_FLAG_COUNT; i++)
-        if (command_option(invocation, tools_flag(i).option))
-            batch.validator.flags |= 1U << i;
+    ValidationRules *rules = &batch.validator.rules;
+    for (unsigned i = 0; i < VALIDATION_OPTION_COUNT; i++) {
+        const char *name = validation_option(i).option;
+        if (i >= VALIDATION_SWITCH_COUNT && !read_count(invocation, name, 0, &rules->values[i]))
+            return STATUS_UNUSABLE;
+        rules->given |= command_option(invocation, name) ? 1U << i : 0;
+    }
 
     Status worst = STATUS_OK;
     ARRAY_EACH (path, invocation->files)
@@ -138,7 +147,8 @@ static Status run(const Invocation *invocation) {
     return status > worst ? status : worst;
 }
 
-#define FLAG_OPTION(setting, option, setter, help) {option, NULL, help},
+#define SWITCH_OPTION(setting, option, setter, help) {option, NULL, help},
+#define LIMIT_OPTION(setting, option, name, help) {option, "N", help},
 
 static const Option options[] = {
     {"--format", "text|json|sarif", "How to print the results; text by default"},
@@ -146,7 +156,7 @@ static const Option options[] = {
     {"--no-validator", NULL, "Do not run SPIRV-Tools' validator"},
     {"--validator-timeout", "SECONDS", "The validator's time for one file; 30 by default"},
     {"--validator-memory", "MEGABYTES", "The validator's memory; 2048 by default"},
-    TOOLS_FLAGS(FLAG_OPTION){0},
+    VALIDATION_SWITCHES(SWITCH_OPTION) VALIDATION_LIMITS(LIMIT_OPTION){0},
 };
 
 const Command check_command = {

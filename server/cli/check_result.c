@@ -135,11 +135,17 @@ void check_result_add(CheckResult *result, Checker *checker, const Input *input)
     }
 }
 
-void check_result_refuse(CheckResult *result, CheckCode code, Str message) {
+void check_result_refuse(CheckResult *result, CheckCode code, Str message, const Text *text,
+                         Span span) {
     Builder line = {0};
     markup_line(&line, message, SIZE_MAX);
-    Remark remark = {{1, 1, 1, 1}, builder_finish(&line, &result->arena).data};
-    array_push(&result->problems, (Problem){.kind = diagnostic_kind(code), .remark = remark});
+    Problem problem = {.kind = diagnostic_kind(code),
+                       .remark = {{1, 1, 1, 1}, builder_finish(&line, &result->arena).data}};
+    if (text)
+        problem.remark.location = locate(&(Locator){.text = text}, span);
+    if (span.start < span.end)
+        quote_source(&problem, &result->arena, text, span);
+    array_push(&result->problems, problem);
     result->status = STATUS_FAILED;
 }
 

@@ -33,6 +33,7 @@ typedef struct CheckResult {
 
 /* Adds what the checker has found in the input's module, and sets the status. */
 void check_result_add(CheckResult *result, Checker *checker, const Input *input);
-/* Adds an error about a file that holds no module. */
-void check_result_refuse(CheckResult *result, CheckCode code, Str message);
+/* Adds an error about the file's bytes: at a span of the text that they gave, if they gave any. */
+void check_result_refuse(CheckResult *result, CheckCode code, Str message, const Text *text,
+                         Span span);
 void check_result_free(CheckResult *result);

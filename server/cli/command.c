@@ -151,11 +151,17 @@ static Status read_environment(Invocation *invocation) {
 static Status run_on_file(const Invocation *invocation, const char *path) {
     size_t mark = invocation->arena->used;
     Input input = input_load(invocation, path);
-    if (input.status == STATUS_OK && !invocation->command->refuses_unread_text)
+    /* What can be read of a damaged binary is still shown. */
+    Status status = input.status == STATUS_OK && !input.is_whole ? STATUS_FAILED : input.status;
+    if (input.problem.length)
+        output_error(status, "%s: %s%.*s", input.name, status == STATUS_OK ? "warning: " : "",
+                     STR_ARG(input.problem));
+    else if (!invocation->command->refuses_unread_text)
         input_warn_of_unread_text(invocation, &input);
-    Status status = input.status == STATUS_OK ? invocation->command->run_on(invocation, &input)
-                                              : output_error(input.status, "%s: %.*s", input.name,
-                                                             STR_ARG(input.problem));
+    if (input.status == STATUS_OK) {
+        Status own = invocation->command->run_on(invocation, &input);
+        status = own > status ? own : status;
+    }
     input_close(&input);
     arena_rewind(invocation->arena, mark);
     return status;

@@ -32,8 +32,9 @@ struct Command {
     const char *summary;   /* one line of help */
     const Option *options; /* ends with a zeroed row; may be null */
     enum { FILES_ONE, FILES_MANY } files;
-    bool refuses_unread_text; /* as a syntax error; the other commands warn of it and go on */
-    bool takes_hosts;         /* and goes through their modules; the others are given one */
+    bool refuses_unread_text;    /* as a syntax error; the other commands warn of it and go on */
+    bool takes_hosts;            /* and goes through their modules; the others are given one */
+    bool skips_parsing_binaries; /* their text is enough */
     /* Runs first, if it is set; any status but STATUS_OK ends the command. */
     Status (*run)(const Invocation *invocation);
     /* Runs for each file that could be loaded, if it is set. The command ends with the worst

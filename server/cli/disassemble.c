@@ -1,25 +1,23 @@
 #include "server/cli/assemble.h"
-#include "server/core/tools.h"
+#include "server/core/binary.h"
 
 /* Assembly goes through the assembler first, and so comes out with the ids of its binary. */
 static Status disassemble(const Invocation *invocation, Input *input) {
     const char *path = command_option(invocation, "-o");
-    Builder own = {0};
-    ToolsOutput text = {.ok = true};
+    Builder text = {0};
+    Str binary = {0};
+    Status status = input->is_binary ? STATUS_OK : assemble_input(invocation, input, &binary);
     if (input->is_binary) {
-        text_append(input->ir->text, (Span){0, text_length(input->ir->text)}, &own);
-        text.bytes = builder_view(&own);
-    } else {
-        Str binary = {0};
-        Status status = assemble_input(invocation, input, &binary);
-        if (status != STATUS_OK)
-            return status;
-        text = tools_disassemble(invocation->arena, binary);
+        text_append_edited(input->text, (TextEdits){0}, &text);
+    } else if (status == STATUS_OK) {
+        Disassembly made = binary_disassemble(invocation->arena, binary);
+        text = made.text;
+        if (made.fault.length)
+            status = output_error(STATUS_FAILED, "%s: %.*s", input->name, STR_ARG(made.fault));
     }
-    Status status = text.ok
-                        ? output_save(path ? path : "-", text.bytes)
-                        : output_error(STATUS_FAILED, "%s: %.*s", input->name, STR_ARG(text.bytes));
-    builder_free(&own);
+    if (status == STATUS_OK)
+        status = output_save(path ? path : "-", builder_view(&text));
+    builder_free(&text);
     return status;
 }
 
@@ -29,6 +27,7 @@ const Command disassemble_command = {
     .options =
         (const Option[]){{"-o", "OUT", "The file to write; standard output by default"}, {0}},
     .refuses_unread_text = true,
+    .skips_parsing_binaries = true,
     .run = assemble_protect_input,
     .run_on = disassemble,
 };

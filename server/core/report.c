@@ -3,6 +3,8 @@
 #include "server/core/embedded.h"
 #include "server/core/state.h"
 
+#include <ctype.h>
+
 enum {
     SLICE_NANOSECONDS = 400000,
     INSTRUCTIONS_AT_A_TIME = 200,
@@ -72,6 +74,16 @@ void report_cancel(Reporter *reporter, const Document *document) {
     reporter->validated = NULL;
 }
 
+/* An editor shows a binary as text under the binary's own name, and saves it by its header. */
+static bool is_open_binary(Str uri) {
+    Str extension = STR(".spv");
+    size_t end = strcspn(uri.data, "?#");
+    bool matches = end >= extension.length;
+    for (size_t i = 0; matches && i < extension.length; i++)
+        matches = tolower((unsigned char)uri.data[end - extension.length + i]) == extension.data[i];
+    return matches;
+}
+
 void report_schedule(Reporter *reporter, Document *document) {
     const Server *server = reporter->server;
     report_cancel(reporter, document);
@@ -79,7 +91,9 @@ void report_schedule(Reporter *reporter, Document *document) {
         client_lists_number(&server->client, "textDocument.publishDiagnostics.tagSupport.valueSet",
                             REPLY_TAG_UNNECESSARY);
     checker_restart(document->checker,
-                    (CheckOptions){.environment = server->settings.environment, .fade = can_fade});
+                    (CheckOptions){.environment = server->settings.environment,
+                                   .keeps_version = is_open_binary(document->uri),
+                                   .fade = can_fade});
     uint64_t delay = LEAST_CHECK_DELAY + document->report.nanoseconds / 1000000;
     uint64_t time = clock_milliseconds();
     document->report = (struct DocumentReport){
@@ -143,7 +157,7 @@ static void validate_next(Reporter *reporter, Document *document) {
     Documents modules = modules_of(server, &document);
     reporter->validated = next_to_validate(modules);
     if (reporter->validated) {
-        validator_ask(&reporter->validator, reporter->validated->checker,
+        validator_ask(&reporter->validator, reporter->validated->checker, (Str){0},
                       server->settings.validator);
         return;
     }

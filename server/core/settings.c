@@ -1,6 +1,7 @@
 #include "server/core/settings.h"
 
 #include "analysis/base/memory.h"
+#include "server/core/tools.h"
 
 typedef struct Switch {
     const char *group, *name;
@@ -56,13 +57,33 @@ static bool read_switch(SettingsParser *reader, const char *group, const char *n
     return json_is_boolean(value) ? json_is_true(value) : old;
 }
 
-static void read_limit(SettingsParser *reader, const char *name, uint32_t *limit) {
+/* True if the validator's setting is there, and in range. */
+static bool read_number(SettingsParser *reader, const char *name, uint32_t least, uint32_t most,
+                        uint32_t *result) {
     const json_t *value = look_up(reader, "validator", name);
     double number = json_number_value(value);
-    if (number >= 1 && number <= MAX_LIMIT)
-        *limit = (uint32_t)number;
-    else if (value)
-        complain(reader, "a number from 1 to 1,000,000");
+    bool fits = json_is_number(value) && number >= least && number <= most;
+    if (fits) {
+        *result = (uint32_t)number;
+    } else if (value) {
+        char expected[48];
+        (void)snprintf(expected, sizeof expected, "a number from %u to %u", least, most);
+        complain(reader, expected);
+    }
+    return fits;
+}
+
+static void read_rules(SettingsParser *reader, ValidationRules *rules) {
+    for (unsigned i = 0; i < VALIDATION_OPTION_COUNT; i++) {
+        const char *name = validation_option(i).setting;
+        uint32_t bit = UINT32_C(1) << i;
+        bool is_given = rules->given & bit;
+        if (i < VALIDATION_SWITCH_COUNT)
+            is_given = read_switch(reader, "validator", name, is_given);
+        else
+            is_given |= read_number(reader, name, 0, UINT32_MAX, &rules->values[i]);
+        rules->given = is_given ? rules->given | bit : rules->given & ~bit;
+    }
 }
 
 static void read_environment(SettingsParser *reader, Settings *settings) {
@@ -81,13 +102,8 @@ void settings_read(Settings *settings, json_t *section, Builder *problems) {
         bool *value = (bool *)((char *)settings + row->offset);
         *value = read_switch(&reader, row->group, row->name, *value);
     }
-    uint32_t *flags = &settings->validator.flags;
-    for (unsigned i = 0; i < TOOLS_FLAG_COUNT; i++) {
-        uint32_t bit = UINT32_C(1) << i;
-        bool is_on = read_switch(&reader, "validator", tools_flag(i).setting, *flags & bit);
-        *flags = is_on ? *flags | bit : *flags & ~bit;
-    }
-    read_limit(&reader, "timeoutSeconds", &settings->validator.seconds);
-    read_limit(&reader, "memoryMegabytes", &settings->validator.megabytes);
+    read_rules(&reader, &settings->validator.rules);
+    read_number(&reader, "timeoutSeconds", 1, MAX_LIMIT, &settings->validator.seconds);
+    read_number(&reader, "memoryMegabytes", 1, MAX_LIMIT, &settings->validator.megabytes);
     read_environment(&reader, settings);
 }

@@ -1,13 +1,5 @@
 #include "server/core/tools.h"
 
-#include "analysis/base/memory.h"
-#include "analysis/grammar/spirv.h"
-
-#include <spirv-tools/libspirv.h>
-#include <stdlib.h>
-
-enum { HEADER_WORDS = 5 };
-
 const char *tools_version(void) {
     return spvSoftwareVersionString();
 }
@@ -26,7 +18,7 @@ void tools_list_environments(Builder *out) {
     }
 }
 
-static spv_context context_for(const Environment *environment) {
+spv_context tools_context(const Environment *environment) {
     spv_target_env known = SPV_ENV_UNIVERSAL_1_6;
     spvParseTargetEnv(environment->name, &known);
     return spvContextCreate(known);
@@ -36,56 +28,40 @@ static Str message_of(Arena *arena, spv_diagnostic diagnostic, const char *other
     return str_copy(arena, str_of(diagnostic ? diagnostic->error : otherwise));
 }
 
-bool tools_is_binary(Str bytes) {
-    return str_starts_with(bytes, STR("\x03\x02\x23\x07")) ||
-           str_starts_with(bytes, STR("\x07\x23\x02\x03"));
+bool tools_disassemble(Str binary, Builder *text) {
+    spv_context context = tools_context(target_universal(TARGET_NEWEST));
+    spv_text made = NULL;
+    bool ok = spvBinaryToText(context, (const void *)binary.data, binary.length / sizeof(uint32_t),
+                              SPV_BINARY_TO_TEXT_OPTION_INDENT, &made, NULL) == SPV_SUCCESS;
+    if (ok)
+        builder_add(text, (Str){made->str, made->length});
+    spvTextDestroy(made);
+    spvContextDestroy(context);
+    return ok;
 }
 
-/* Whether the last instruction, or the header, claims more words than there are. */
-static bool is_truncated(const uint32_t *words, size_t count) {
-    size_t at = HEADER_WORDS;
-    while (at < count) {
-        uint32_t word = words[0] == SpvMagicNumber ? words[at] : __builtin_bswap32(words[at]);
-        if (!(word >> SpvWordCountShift))
-            return false;
-        at += word >> SpvWordCountShift;
-    }
-    return at > count;
+static spv_result_t count_words(void *offset, const spv_parsed_instruction_t *instruction) {
+    *(uint32_t *)offset += instruction->num_words;
+    return SPV_SUCCESS;
 }
 
-ToolsOutput tools_disassemble(Arena *arena, Str binary) {
-    size_t count = binary.length / sizeof(uint32_t);
-    uint32_t *words = memory_resize(NULL, count + 1, sizeof *words);
-    memcpy(words, binary.data, binary.length);
-    ToolsOutput output = {0};
-    if (binary.length % sizeof *words || is_truncated(words, count)) {
-        output.bytes =
-            str_format(arena, "the binary module is truncated: it ends after %zu bytes, inside %s",
-                       binary.length, count < HEADER_WORDS ? "its header" : "an instruction");
-        free(words);
-        return output;
-    }
-    spv_context context = context_for(target_universal(TARGET_NEWEST));
-    spv_text text = NULL;
+ToolsOutput tools_parse(Arena *arena, Str binary) {
+    spv_context context = tools_context(target_universal(TARGET_NEWEST));
     spv_diagnostic diagnostic = NULL;
-    output.ok = spvBinaryToText(context, words, count, SPV_BINARY_TO_TEXT_OPTION_INDENT, &text,
-                                &diagnostic) == SPV_SUCCESS;
-    if (output.ok)
-        output.bytes = str_copy(arena, (Str){text->str, text->length});
-    else
-        output.bytes = str_format(arena, "SPIRV-Tools %s cannot read the binary module: %s",
-                                  tools_version(), diagnostic ? diagnostic->error : "bad header");
-    spvTextDestroy(text);
+    ToolsOutput output = {.offset = TOOLS_HEADER_WORDS};
+    output.ok = spvBinaryParse(context, &output.offset, (const void *)binary.data,
+                               binary.length / sizeof(uint32_t), NULL, count_words,
+                               &diagnostic) == SPV_SUCCESS;
+    output.bytes = message_of(arena, diagnostic, "no reason is given");
     spvDiagnosticDestroy(diagnostic);
     spvContextDestroy(context);
-    free(words);
     return output;
 }
 
 ToolsOutput tools_assemble(Arena *arena, Str text, uint32_t version, bool keep_numbers) {
     Str mark = STR(TEXT_BYTE_ORDER_MARK);
     size_t skipped = str_starts_with(text, mark) ? mark.length : 0;
-    spv_context context = context_for(target_universal(version));
+    spv_context context = tools_context(target_universal(version));
     spv_binary binary = NULL;
     spv_diagnostic diagnostic = NULL;
     uint32_t options = keep_numbers ? SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS : 0;
@@ -104,62 +80,4 @@ ToolsOutput tools_assemble(Arena *arena, Str text, uint32_t version, bool keep_n
     spvDiagnosticDestroy(diagnostic);
     spvContextDestroy(context);
     return output;
-}
-
-#define SWITCH(setting, option, setter, help) {{setting, option}, spvValidatorOptionsSet##setter},
-
-static const struct {
-    ToolsFlag names;
-    void (*set)(spv_validator_options options, bool value);
-} switches[] = {TOOLS_FLAGS(SWITCH)};
-
-_Static_assert(COUNT_OF(switches) == TOOLS_FLAG_COUNT, "every switch has its bit");
-
-ToolsFlag tools_flag(unsigned index) {
-    return switches[index].names;
-}
-
-static Verdict validate_as(Arena *arena, Str text, const Environment *environment, uint32_t version,
-                           uint32_t flags) {
-    ToolsOutput assembled = tools_assemble(arena, text, version, false);
-    if (!assembled.ok)
-        return (Verdict){VERDICT_UNASSEMBLED, assembled.offset, version, assembled.bytes};
-
-    spv_validator_options options = spvValidatorOptionsCreate();
-    /* Friendly names are not the buffer's, and take quadratic time. */
-    spvValidatorOptionsSetFriendlyNames(options, false);
-    for (unsigned i = 0; i < TOOLS_FLAG_COUNT; i++)
-        if (flags >> i & 1)
-            switches[i].set(options, true);
-    spv_context context = context_for(environment);
-    spv_const_binary_t binary = {(const void *)assembled.bytes.data,
-                                 assembled.bytes.length / sizeof(uint32_t)};
-    spv_diagnostic diagnostic = NULL;
-    bool valid = spvValidateWithOptions(context, options, &binary, &diagnostic) == SPV_SUCCESS;
-    Verdict verdict = {
-        .kind = valid ? VERDICT_VALID : VERDICT_INVALID,
-        .position = diagnostic ? (uint32_t)diagnostic->position.index : 0,
-        .version = version,
-        .message = message_of(arena, diagnostic, valid ? "" : "The validator gives no reason."),
-    };
-    spvDiagnosticDestroy(diagnostic);
-    spvContextDestroy(context);
-    spvValidatorOptionsDestroy(options);
-    return verdict;
-}
-
-Verdict tools_validate(Arena *arena, Str text, Target target, uint32_t flags) {
-    Verdict verdict = validate_as(arena, text, target.environment, target.version, flags);
-    if (verdict.kind != VERDICT_INVALID || target.origin != TARGET_INFERRED)
-        return verdict;
-    /* Inference knows only some of what 1.6 and 1.4 took away; the others only added. */
-    static const uint32_t laxer[] = {TARGET_VERSION(5), TARGET_VERSION(3)};
-    for (size_t i = 0; i < COUNT_OF(laxer); i++) {
-        if (laxer[i] >= target.version)
-            continue;
-        Verdict older = validate_as(arena, text, target_universal(laxer[i]), laxer[i], flags);
-        if (older.kind == VERDICT_VALID)
-            return older;
-    }
-    return verdict;
 }

@@ -1,20 +1,24 @@
 #include "server/core/validator.h"
 
-/* The text follows. Both ends are the same program, so structs go as they are. */
+/* Both ends are the same program, so structs go as they are, and their pointers are made anew. A
+ * question is followed by its module. An answer is verdicts, each followed by its message. */
 typedef struct Question {
+    Validation validation;
     char environment[24];
-    uint32_t version, origin, flags;
 } Question;
 
 static void reply(Str bytes, Builder *answer) {
-    const Question *question = (const void *)bytes.data;
-    Target target = {tools_environment(str_of(question->environment)), question->version,
-                     (TargetOrigin)question->origin};
+    Question question = *(const Question *)(const void *)bytes.data;
+    question.validation.target.environment = target_environment(str_of(question.environment));
+    question.validation.module = str_slice(bytes, sizeof question, bytes.length);
     Arena arena = {0};
-    Verdict verdict = tools_validate(&arena, str_slice(bytes, sizeof *question, bytes.length),
-                                     target, question->flags);
-    builder_add(answer, (Str){(const char *)&verdict, sizeof verdict});
-    builder_add(answer, verdict.message);
+    Verdicts verdicts = {0};
+    validation_run(&arena, &question.validation, &verdicts);
+    ARRAY_EACH (verdict, verdicts) {
+        builder_add(answer, (Str){(const char *)verdict, sizeof *verdict});
+        builder_add(answer, verdict->message);
+    }
+    array_free(&verdicts);
     arena_free(&arena);
 }
 
@@ -22,14 +26,19 @@ void validator_main(void) {
     child_serve(reply);
 }
 
-void validator_ask(Validator *validator, Checker *checker, ValidatorOptions options) {
+void validator_ask(Validator *validator, Checker *checker, Str binary, ValidatorOptions options) {
     Target target = checker_target(checker);
-    Question question = {
-        .version = target.version, .origin = target.origin, .flags = options.flags};
+    Question question = {.validation = {.is_binary = binary.length,
+                                        .tries_vulkan = checker_suspects_vulkan(checker),
+                                        .target = target,
+                                        .rules = options.rules}};
     strncpy(question.environment, target.environment->name, sizeof question.environment - 1);
     Builder bytes = {0};
     builder_add(&bytes, (Str){(const char *)&question, sizeof question});
-    text_append_edited(checker_ir(checker)->text, (TextEdits){0}, &bytes);
+    if (binary.length)
+        builder_add(&bytes, binary);
+    else
+        text_append_edited(checker_ir(checker)->text, (TextEdits){0}, &bytes);
     if (validator->child && child_failure(validator->child))
         validator_stop(validator);
     if (!validator->child)
@@ -41,16 +50,19 @@ void validator_ask(Validator *validator, Checker *checker, ValidatorOptions opti
 
 bool validator_take(Validator *validator, Checker *checker) {
     Str answer;
-    Verdict verdict;
-    if (child_answer(validator->child, &answer)) {
-        memcpy(&verdict, answer.data, sizeof verdict);
-        verdict.message.data = answer.data + sizeof verdict;
-    } else if (child_failure(validator->child)) {
-        verdict = (Verdict){VERDICT_UNFINISHED, .message = str_of(child_failure(validator->child))};
-    } else {
-        return false;
+    if (!child_answer(validator->child, &answer)) {
+        const char *failure = child_failure(validator->child);
+        if (failure)
+            checker_add_verdict(checker,
+                                &(Verdict){VERDICT_UNFINISHED, .message = str_of(failure)});
+        return failure;
     }
-    checker_add_verdict(checker, &verdict);
+    Verdict verdict;
+    for (size_t at = 0; at < answer.length; at += sizeof verdict + verdict.message.length) {
+        memcpy(&verdict, answer.data + at, sizeof verdict);
+        verdict.message.data = answer.data + at + sizeof verdict;
+        checker_add_verdict(checker, &verdict);
+    }
     return true;
 }
 

@@ -2,7 +2,7 @@
  * cannot be cancelled. One child serves any number of modules, until it fails. */
 #pragma once
 #include "analysis/check/checker.h"
-#include "server/core/tools.h"
+#include "server/core/validation.h"
 #include "server/host/child.h"
 
 /* When this is the only argument, main calls validator_main. */
@@ -13,7 +13,7 @@ _Noreturn void validator_main(void);
 enum { VALIDATOR_DEFAULT_SECONDS = 30, VALIDATOR_DEFAULT_MEGABYTES = 2048 };
 
 typedef struct ValidatorOptions {
-    uint32_t flags;              /* bit i is tools_flag(i) */
+    ValidationRules rules;
     uint32_t seconds, megabytes; /* 0 for the default */
 } ValidatorOptions;
 
@@ -24,8 +24,9 @@ typedef struct Validator {
     Child *child;
 } Validator;
 
-/* Copies the checker's text. The last verdict must have been taken, or the validator stopped. */
-void validator_ask(Validator *validator, Checker *checker, ValidatorOptions options);
+/* Copies the words of the binary that the checker's text was made from, or else that text. The last
+ * verdict must have been taken, or the validator stopped. */
+void validator_ask(Validator *validator, Checker *checker, Str binary, ValidatorOptions options);
 /* Adds the verdict to the checker, also after a crash or a time-out. False if it has not come. */
 bool validator_take(Validator *validator, Checker *checker);
 /* Ends the child, and any validation with it. The next question starts another. */

@@ -39,7 +39,10 @@ class Binaries(unittest.TestCase):
     def test_the_version_is_the_targets(self):
         headless = corpus.case("version-header").split("\n", 1)[1]
         self.assertEqual(assemble(NUMBERED)[5], 3)
-        self.assertEqual(assemble(NUMBERED, "--target-env", "vulkan1.2")[5], 5)
+        self.assertEqual(assemble(NUMBERED, "--target-env", "vulkan1.2")[5], 3)
+        self.assertEqual(assemble(NUMBERED, "--target-env", "vulkan1.0")[5], 0)
+        self.assertEqual(assemble(NUMBERED, "--target-env", "spv1.5")[5], 5)
+        self.assertEqual(assemble(headless, "--target-env", "vulkan1.2")[5], 5)
         self.assertEqual(assemble(headless)[5], 3)
 
     def test_a_byte_order_mark_and_crlf_change_nothing(self):

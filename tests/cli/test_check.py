@@ -10,17 +10,12 @@ import unittest
 from pathlib import Path
 
 from support import program, tools
+from support.checking import check
 
 CASES = program.ROOT / "tests" / "cases"
 VALID = (CASES / "phi-valid.spvasm").read_text()
 THREE_ERRORS = (CASES / "three-errors.spvasm").read_text()
 MISALIGNED = (CASES / "version-header.spvasm").read_text().replace("Offset 0", "Offset 2")
-
-
-def check(text, *options):
-    """The exit status and the diagnostics."""
-    done = program.run("check", "-", "--format", "json", *options, stdin=text)
-    return done.returncode, json.loads(done.stdout)
 
 
 def case(name, *options):
@@ -214,7 +209,7 @@ class Files(unittest.TestCase):
         status, (found,) = check(
             tools.assemble(VALID, "--target-env", "spv1.5"), "--target-env", "vulkan1.0"
         )
-        self.assertEqual((status, found["code"]), (1, "validator"))
+        self.assertEqual((status, found["code"]), (1, "version"))
 
     def test_folders_are_walked_in_order_and_a_missing_file_stops_nothing(self):
         with tempfile.TemporaryDirectory() as folder:
@@ -315,7 +310,8 @@ class Manual(unittest.TestCase):
         return f"""{take("; Version")}OpCapability Shader
             {take("OpCapability", "OpExtension")} OpMemoryModel Logical GLSL450
             OpEntryPoint GLCompute %main "main" OpExecutionMode %main LocalSize 1 1 1
-            {take("OpDecorate")} %void = OpTypeVoid %fn = OpTypeFunction %void %bool = OpTypeBool
+            {take("OpDecorate", "OpMemberDecorate")}
+            %void = OpTypeVoid %fn = OpTypeFunction %void %bool = OpTypeBool
             %int = OpTypeInt 32 1 %float = OpTypeFloat 32 %vec3 = OpTypeVector %float 3
             %ptr_int = OpTypePointer Function %int %true = OpConstantTrue %bool
             %int_0 = OpConstant %int 0 %int_4 = OpConstant %int 4 %half = OpConstant %float 0.5
@@ -343,7 +339,7 @@ class Manual(unittest.TestCase):
                 _, found = check(self.module_around(example))
                 self.assertEqual([item["code"] for item in found], [code])
                 # The grammar's revision and the validator's words differ between releases.
-                if "revision" not in message and not code.startswith("validator"):
+                if "revision" not in message and not code.startswith(("validator", "vulkan")):
                     self.assertEqual(found[0]["message"], message)
 
 

@@ -27,7 +27,8 @@ class Manifest(unittest.TestCase):
         # The server names each setting that has a value of the wrong kind. To learn of those that
         # the manifest lacks, every word in its table of settings is offered as a name.
         source = "".join(
-            (ROOT / "server" / name).read_text() for name in ("core/settings.c", "core/tools.h")
+            (ROOT / "server" / name).read_text()
+            for name in ("core/settings.c", "core/validation.h")
         )
         words = set(re.findall(r'"(\w+)"', source))
         names = words | {f"{group}.{word}" for group in words for word in words} | set(settings())

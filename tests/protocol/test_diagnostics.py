@@ -78,3 +78,33 @@ class Diagnostics(unittest.TestCase):
             self.assertEqual(
                 document.request("spirv/target"), {"name": "spv1.3", "origin": "inferred"}
             )
+
+    def test_an_open_binary_keeps_its_version(self):
+        text = case("phi-valid")
+        for target, expected in [("spv1.6", []), ("vulkan1.3", []), ("vulkan1.0", ["version"])]:
+            with self.subTest(target), Client(CAPABILITIES, {"targetEnv": target}) as client:
+                old = client.open(case("version-header"), "file:///old.SPV")
+                self.assertEqual(problems(old.diagnostics()), [])
+                found = problems(client.open(text, "any:/new.spv?x").diagnostics())
+                self.assertEqual([item["code"] for item in found], expected)
+
+    def test_a_limit_of_the_validator_is_a_setting(self):
+        with Client(CAPABILITIES, {"validator": {"maxStructMembers": 2}}) as client:
+            (error,) = problems(client.open(case("layout-array-tail")).diagnostics(until=problems))
+            self.assertIn("limit (2)", error["message"])
+
+    def test_one_fix_removes_every_colour_code(self):
+        binary = tools.assemble(case("phi-valid"))
+        with Client(CAPABILITIES) as client:
+            document = client.open(tools.disassemble(binary, "--color"))
+            (error,) = document.diagnostics()
+            context = {"diagnostics": [error], "only": ["quickfix"]}
+            (action,) = document.request(
+                "textDocument/codeAction", range=error["range"], context=context
+            )
+            self.assertEqual(document.edited(action["edit"]), tools.disassemble(binary))
+
+    def test_hexadecimal_is_named(self):
+        with Client(CAPABILITIES) as client:
+            (error,) = client.open("0x07230203, 0x00010000,\n0x0008000b").diagnostics()
+            self.assertEqual(error["code"], "not-assembly")

@@ -264,9 +264,14 @@ START_TEST(the_target_is_the_option_the_header_or_the_newest_that_fits) {
     expect_target(IN_MODULE("OpDecorate %pair BufferBlock\n", PAIR, ""), none,
                   "spv1.3 1.3 inferred");
     expect_target(PRIVATE_USED, none, "spv1.3 1.3 inferred");
-    expect_target("; Version: 1.1\n" HEAD, vulkan, "vulkan1.2 1.5 option");
-    vulkan.from_binary = true;
     expect_target("; Version: 1.1\n" HEAD, vulkan, "vulkan1.2 1.1 option");
+    expect_target("; Version: 1.6\n" HEAD, vulkan, "vulkan1.2 1.5 option");
+    expect_target(HEAD, vulkan, "vulkan1.2 1.5 option");
+    CheckOptions exact = {.environment = target_environment(STR("spv1.4"))};
+    expect_target("; Version: 1.1\n" HEAD, exact, "spv1.4 1.4 option");
+    vulkan.keeps_version = exact.keeps_version = true;
+    expect_target("; Version: 1.6\n" HEAD, vulkan, "vulkan1.2 1.6 option");
+    expect_target("; Version: 1.1\n" HEAD, exact, "spv1.4 1.1 option");
 }
 END_TEST
 

@@ -3,6 +3,7 @@
 #include "analysis/base/ascii.h"
 #include "analysis/check/passes/ids.h"
 #include "analysis/check/passes/needs.h"
+#include "analysis/check/passes/source.h"
 #include "analysis/grammar/spelling.h"
 #include "analysis/ir/capability.h"
 #include "analysis/syntax/line_end.h"
@@ -196,14 +197,16 @@ static void mend_interface(Mender *mender) {
 static void mend_header(Mender *mender) {
     const Ir *ir = mender->ir;
     Span header = target_header(ir->text, ir_span(ir, ir_at_index(ir, 0)).start).span;
-    if (mender->target.origin == TARGET_FROM_OPTION)
+    const Environment *chosen =
+        mender->target.origin == TARGET_FROM_OPTION ? mender->target.environment : NULL;
+    if (chosen && (!target_is_api(chosen) || mender->diagnostic->version > chosen->version))
         return;
     Str version = str_format(mender->arena, "1.%u", TARGET_MINOR(mender->diagnostic->version));
     if (header.end) {
         replace(mender, header, version);
         offer(mender, str_format(mender->arena, "Change the version header to %s", version.data));
-    } else if (mender->diagnostic->code == CHECK_VERSION_HEADER) {
-        uint32_t start = text_line_at(ir->text, mender->diagnostic->span.start).start;
+    } else if (mender->diagnostic->code == CHECK_VERSION_HEADER || chosen) {
+        uint32_t start = text_line_at(ir->text, ir_span(ir, ir_at_index(ir, 0)).start).start;
         start = !start && text_byte(ir->text, 0) == '\xEF' ? (uint32_t)strlen(TEXT_BYTE_ORDER_MARK)
                                                            : start;
         replace(
@@ -211,6 +214,14 @@ static void mend_header(Mender *mender) {
             str_format(mender->arena, "; Version: %s%s", version.data, line_end_of(ir->text).data));
         offer(mender, str_format(mender->arena, "Add a version header for %s", version.data));
     }
+}
+
+static void mend_colours(Mender *mender) {
+    const Text *text = mender->ir->text;
+    for (Span code = {0};
+         (code = source_colour_code(text, (Span){code.end, text_length(text)})).end;)
+        replace(mender, code, STR(""));
+    offer(mender, STR("Remove the colour codes"));
 }
 
 static void mend(Mender *mender, const Diagnostic *diagnostic) {
@@ -236,6 +247,9 @@ static void mend(Mender *mender, const Diagnostic *diagnostic) {
         break;
     case CHECK_MISSING_INTERFACE:
         mend_interface(mender);
+        break;
+    case CHECK_COLOUR_CODES:
+        mend_colours(mender);
         break;
     case CHECK_BYTE_ORDER_MARK:
         replace(mender, diagnostic->span, STR(""));

@@ -1,8 +1,10 @@
 #include "analysis/check/passes/source.h"
 
+#include "analysis/base/ascii.h"
 #include "analysis/check/checker.h"
+#include "analysis/syntax/hex.h"
 
-enum { ENCODING_SAMPLE = 8 };
+enum { ENCODING_SAMPLE = 8, NOTATION_SAMPLE = 4096 };
 
 const char *checker_encoding_problem(Str start) {
     if (str_starts_with(start, STR("\xFF\xFE\0\0")) || str_starts_with(start, STR("\0\0\xFE\xFF")))
@@ -106,4 +108,53 @@ bool source_advance(SourceScan *scan, Findings *findings, uint32_t bytes) {
     builder_free(&chunk);
     scan->offset = span.end;
     return bytes >= left;
+}
+
+Span source_colour_code(const Text *text, Span span) {
+    uint32_t length = text_length(text);
+    for (uint32_t at = span.start; (at = text_find(text, (Span){at, span.end}, '\033')) < span.end;
+         at++) {
+        uint32_t end = at + 2;
+        while (end < length &&
+               (ascii_is_digit(text_byte(text, end)) || text_byte(text, end) == ';'))
+            end++;
+        if (end < length && text_byte(text, at + 1) == '[' && text_byte(text, end) == 'm')
+            return (Span){at, end + 1};
+    }
+    return (Span){0};
+}
+
+static const char *other_notation(const Text *text) {
+    Builder start = {0};
+    uint32_t length = text_length(text);
+    text_append(text, (Span){0, length < NOTATION_SAMPLE ? length : NOTATION_SAMPLE}, &start);
+    const char *message = NULL;
+    if (hex_is_module(builder_view(&start)))
+        message = "this is a binary module in hexadecimal; 'spirv-analyzer disassemble' turns it "
+                  "into assembly";
+    else if (strstr(start.data, "// Module Version ") ||
+             strstr(start.data, "                              MemoryModel "))
+        message = "this is glslang's -H listing, which no assembler reads; compile with -V -o "
+                  "FILE.spv and open that binary";
+    builder_free(&start);
+    return message;
+}
+
+Diagnostic source_other_form(const Findings *findings, InstRef inst) {
+    const Ir *ir = findings->ir;
+    if (!(ir_inst(ir, inst)->flags & INST_HAS_ERROR))
+        return (Diagnostic){0};
+    const char *notation = ir_index(ir, inst) ? NULL : other_notation(ir->text);
+    if (notation)
+        return (Diagnostic){.code = CHECK_NOT_ASSEMBLY,
+                            .span = findings_at_inst(findings, inst).span,
+                            .message = str_of(notation)};
+    Span colour = source_colour_code(ir->text, ir_span(ir, inst));
+    if (!colour.end)
+        return (Diagnostic){0};
+    return (Diagnostic){
+        .code = CHECK_COLOUR_CODES,
+        .span = colour,
+        .message = STR(
+            "the text holds a terminal's colour codes; spirv-dis leaves them out with --no-color")};
 }

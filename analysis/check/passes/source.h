@@ -13,3 +13,8 @@ typedef struct SourceScan {
 bool source_begin(Findings *findings);
 /* Looks at about `bytes` more. True at the end of the text. */
 bool source_advance(SourceScan *scan, Findings *findings, uint32_t bytes);
+/* The one error for a text in which this instruction shows that it is no plain assembly: it has a
+ * terminal's colours, or is a module in another notation. Else its message is empty. */
+Diagnostic source_other_form(const Findings *findings, InstRef inst);
+/* The first of a terminal's colour codes that starts in the span; empty if there is none. */
+Span source_colour_code(const Text *text, Span span);

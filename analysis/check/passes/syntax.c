@@ -41,7 +41,6 @@ static const char *look_alike_hint(Str word) {
         {"\xE2\x80\x9C", "; it holds a typographic quote"},
         {"\xE2\x88\x92", "; it holds a typographic minus"},
         {"\xA0", "; it holds a byte that is not ASCII"},
-        {"\x1B", "; it holds a colour code for a terminal"},
         {"//", "; a comment starts with ';'"},
         {"/*", "; a comment starts with ';'"},
         {",", "; only white space separates operands"},
