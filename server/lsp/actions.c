@@ -11,6 +11,7 @@
 #define QUICK_FIX "quickfix"
 #define REFACTOR "refactor.rewrite"
 #define SOURCE "source.spirv"
+#define NAME_ALL "Name all numeric ids"
 
 enum {
     TRIGGER_INVOKED = 1,
@@ -32,7 +33,7 @@ typedef struct Listing {
     Request *request;
     const json_t *only;
     bool is_lazy;
-    bool affords_file; /* actions whose edits cost as much as the file is long may be listed */
+    bool affords_file; /* edits that cost as much as the file is long may be made */
 } Listing;
 
 static TextEdits make_edits(Request *request, Action action) {
@@ -93,11 +94,9 @@ static void write_data(Request *request, Action action) {
     writer_end_object(out);
 }
 
-static void offer(const Listing *listing, Str title, const char *kind, Action action) {
+static void write_action(const Listing *listing, Str title, const char *kind, Action action,
+                         TextEdits edits) {
     Request *request = listing->request;
-    TextEdits edits = listing->is_lazy ? (TextEdits){0} : make_edits(request, action);
-    if (!listing->is_lazy && (!edits.count || !reply_can_edit(request->document, edits)))
-        return;
     if (commands_replace_actions(request->client)) {
         write_command(request, title, edits);
         return;
@@ -108,6 +107,26 @@ static void offer(const Listing *listing, Str title, const char *kind, Action ac
     else
         reply_workspace_edit(request->out, "edit", request->client, request->document, edits);
     writer_end_object(request->out);
+}
+
+static void write_disabled(Request *request, Str title, const char *kind, Str reason) {
+    if (!client_has(request->client, SUPPORT "disabledSupport"))
+        return;
+    start_action(request->out, title, kind);
+    writer_object(request->out, "disabled");
+    reply_str(request->out, "reason", reason);
+    writer_end_object(request->out);
+    writer_end_object(request->out);
+}
+
+static bool can_apply(const Request *request, TextEdits edits) {
+    return edits.count && reply_can_edit(request->document, edits);
+}
+
+static void offer(const Listing *listing, Str title, const char *kind, Action action) {
+    TextEdits edits = listing->is_lazy ? (TextEdits){0} : make_edits(listing->request, action);
+    if (listing->is_lazy || can_apply(listing->request, edits))
+        write_action(listing, title, kind, action, edits);
 }
 
 static void offer_fixes(Request *request) {
@@ -147,14 +166,9 @@ static void offer_peeling(const Listing *listing, InstRef header, PeelEnd end) {
     const char *which = end == PEEL_FIRST ? "first" : "last";
     Str title = str_format(request->arena, "Peel the %s iteration", which);
     Str refusal = peel_refusal(request->arena, request->module, (Peeling){header, end, 1});
-    if (refusal.length && client_has(request->client, SUPPORT "disabledSupport")) {
-        start_action(request->out, title, REFACTOR);
-        writer_object(request->out, "disabled");
-        reply_str(request->out, "reason",
-                  str_format(request->arena, "Cannot peel this loop: %.*s", STR_ARG(refusal)));
-        writer_end_object(request->out);
-        writer_end_object(request->out);
-    }
+    if (refusal.length)
+        write_disabled(request, title, REFACTOR,
+                       str_format(request->arena, "Cannot peel this loop: %.*s", STR_ARG(refusal)));
     for (size_t i = 0; i < COUNT_OF(offered_rounds) && !refusal.length; i++) {
         uint32_t rounds = offered_rounds[i];
         if (rounds > 1)
@@ -164,33 +178,65 @@ static void offer_peeling(const Listing *listing, InstRef header, PeelEnd end) {
     }
 }
 
+static Action name_all(const Request *request) {
+    return (Action){.type = ACTION_NAME, .span = {0, text_length(request->ir->text)}};
+}
+
 static void offer_naming(const Listing *listing) {
     Request *request = listing->request;
     uint32_t count = naming_count(request->module, request->span, 2);
     if (count)
         offer(listing, count == 1 ? STR("Name this id") : STR("Name the selected numeric ids"),
               REFACTOR, (Action){.type = ACTION_NAME, .span = request->span});
-    if (count && listing->affords_file)
-        offer(listing, STR("Name all numeric ids"), REFACTOR,
-              (Action){.type = ACTION_NAME, .span = {0, text_length(request->ir->text)}});
+    if (count && (listing->is_lazy || listing->affords_file))
+        offer(listing, STR(NAME_ALL), REFACTOR, name_all(request));
 }
 
-static void offer_file_rewrites(const Listing *listing) {
-    static const struct {
-        const char *title, *kind;
-    } rows[REWRITE_KINDS] = {
-        [REWRITE_FOLD] = {"Fold all constants", SOURCE ".fold"},
-        [REWRITE_SIMPLIFY] = {"Apply all simplifications", SOURCE ".simplify"},
-        [REWRITE_REUSE] = {"Reuse all equal values", SOURCE ".cse"},
-        [REWRITE_REMOVE] = {"Remove all dead instructions", SOURCE ".dce"},
-    };
-    if (rewrite_refusal(listing->request->arena, listing->request->ir).length)
-        return;
-    for (RewriteKind kind = 0; kind < REWRITE_KINDS; kind++) {
-        if (is_wanted(listing, rows[kind].kind))
-            offer(listing, str_of(rows[kind].title), rows[kind].kind,
-                  (Action){.type = ACTION_FILE, .variant = kind});
+typedef struct FileAction {
+    const char *title, *kind, *if_idle;
+} FileAction;
+
+static bool is_named(const Listing *listing, const char *kind) {
+    for (size_t i = 0; i < json_array_size(listing->only); i++) {
+        const char *wanted = json_string_value(json_array_get(listing->only, i));
+        if (wanted && !strcmp(wanted, kind))
+            return true;
     }
+    return false;
+}
+
+/* Only making the edits tells whether there are any. Who asks for this very action learns why not.
+ */
+static void offer_on_file(const Listing *listing, FileAction row, Action action) {
+    Request *request = listing->request;
+    if (!is_wanted(listing, row.kind))
+        return;
+    TextEdits edits = make_edits(request, action);
+    if (can_apply(request, edits)) {
+        write_action(listing, str_of(row.title), row.kind, action, edits);
+    } else if (is_named(listing, row.kind)) {
+        Str refusal = rewrite_refusal(request->arena, request->ir);
+        write_disabled(request, str_of(row.title), row.kind,
+                       refusal.length ? refusal : str_of(row.if_idle));
+    }
+}
+
+static void offer_file_actions(const Listing *listing) {
+    static const FileAction rewrites[REWRITE_KINDS] = {
+        [REWRITE_FOLD] = {"Fold all constants", SOURCE ".fold", "There is nothing to fold."},
+        [REWRITE_SIMPLIFY] = {"Apply all simplifications", SOURCE ".simplify",
+                              "There is nothing to simplify."},
+        [REWRITE_REUSE] = {"Reuse all equal values", SOURCE ".cse", "No value is computed twice."},
+        [REWRITE_REMOVE] = {"Remove all dead instructions", SOURCE ".dce",
+                            "There is nothing to remove."},
+    };
+    for (RewriteKind kind = 0; kind < REWRITE_KINDS; kind++)
+        offer_on_file(listing, rewrites[kind], (Action){.type = ACTION_FILE, .variant = kind});
+    /* A list of every kind has it as a refactoring, at a numbered id. */
+    if (!is_wanted(listing, REFACTOR))
+        offer_on_file(listing,
+                      (FileAction){NAME_ALL, SOURCE ".name", "No numbered id can be named."},
+                      name_all(listing->request));
 }
 
 /* The instruction at the cursor, or else the one on its line; 0 if the line has none. */
@@ -227,8 +273,7 @@ static void list_actions(Request *request) {
                    client_lists(request->client, SUPPORT "resolveSupport.properties", "edit"),
     };
     listing.affords_file =
-        listing.is_lazy || ir_count(request->ir) <= SMALL_FILE_INSTRUCTIONS ||
-        json_array_size(listing.only) ||
+        ir_count(request->ir) <= SMALL_FILE_INSTRUCTIONS || json_array_size(listing.only) ||
         json_integer_value(json_object_get(context, "triggerKind")) == TRIGGER_INVOKED;
     writer_array(request->out, NULL);
     if (is_wanted(&listing, QUICK_FIX))
@@ -236,7 +281,7 @@ static void list_actions(Request *request) {
     if (is_wanted(&listing, REFACTOR))
         offer_refactorings(&listing);
     if (listing.affords_file)
-        offer_file_rewrites(&listing);
+        offer_file_actions(&listing);
     writer_end_array(request->out);
 }
 

@@ -43,6 +43,8 @@ static void target(Request *request) {
     Target found = checker_target(request->document->checker);
     writer_object(request->out, NULL);
     writer_text(request->out, "name", found.environment->name);
+    reply_str(request->out, "version",
+              str_format(request->arena, "1.%u", TARGET_MINOR(found.version)));
     writer_text(request->out, "origin", target_origin_name(found.origin));
     writer_end_object(request->out);
 }

@@ -153,6 +153,8 @@ static void reply_diagram(Request *request, Diagram diagram) {
         reply_str(out, "from", diagram_node_id(arena, ir, edge->from));
         reply_str(out, "to", diagram_node_id(arena, ir, edge->to));
         writer_text(out, "kind", diagram_edge_name(edge->kind));
+        if (edge->label.length)
+            reply_str(out, "label", edge->label);
         writer_end_object(out);
     }
     writer_end_array(out);

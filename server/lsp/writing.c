@@ -72,6 +72,9 @@ static void complete(Request *request) {
     bool snippets =
         client_has(request->client, "textDocument.completion.completionItem.snippetSupport");
     Completions list = completion_at(request->arena, request->module, request->offset, snippets);
+    /* Where Enter takes a completion, one that changes nothing would swallow the line's end. */
+    if (list.count == 1 && str_equal(list.items[0].insert, text_view(request->ir->text, list.span)))
+        list.count = 0;
     writer_object(out, NULL);
     writer_bool(out, "isIncomplete", true);
     writer_array(out, "items");

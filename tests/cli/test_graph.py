@@ -64,6 +64,20 @@ class Graph(unittest.TestCase):
         self.assertEqual([len(lines) for lines in nodes], [1] * 7)
         self.assertTrue(nodes[0][0].startswith("%a two lines\ufffd\ufffd[2Jlong"))
 
+    def test_the_edges_of_a_switch_have_their_values(self):
+        many = " ".join(f"{value} %c" for value in range(10, 30))
+        text = f"%f = OpFunction %v None %t\n%s = OpLabel\nOpSwitch %x %d 1 %a 0x2 %d 3 %a {many}\n"
+        text += "".join(f"%{name} = OpLabel\nOpReturn\n" for name in "acd")
+        self.assertEqual(
+            self.draw("%i = OpTypeInt 32 1\n%x = OpUndef %i\n" + text)[1],
+            ["%s %a case 1, 3", "%s %c case 10, 11, 12, 13, 14, 15, …", "%s %d default, case 0x2"],
+        )
+
+    def test_graphviz_keeps_the_names_of_nodes(self):
+        drawn = program.output("graph", "-", "--kind", "calls", stdin=TEXT)
+        graph = json.loads(tools.call("dot", "-Tjson", stdin=drawn).stdout)
+        self.assertEqual([node["name"] for node in graph["objects"]], ["f", "g"])
+
     def test_real_shaders(self):
         for name, text in corpus.shaders()[:2]:
             self.assertEqual(len(self.draw(text)[0]), text.count("= OpLabel"), name)

@@ -104,7 +104,7 @@ class Actions(unittest.TestCase):
     def test_only_filters_by_whole_parts_of_a_kind(self):
         with Client(LAZY_CLIENT) as client:
             document = client.open(SHADER)
-            for only, count in (("source", 4), ("source.spirv.dce", 1), ("sour", 0)):
+            for only, count in (("source", 5), ("source.spirv.dce", 1), ("sour", 0)):
                 self.assertEqual(len(offered(document, "%nine", only=[only])), count)
 
     def test_a_stale_action_is_refused(self):
@@ -134,11 +134,22 @@ class Actions(unittest.TestCase):
 
     def test_a_large_file_is_not_rewritten_at_each_cursor_move(self):
         padding = "".join(f"%c{i} = OpConstant %int {i}\n" for i in range(3000))
-        with Client() as client:
-            document = client.open(SHADER.replace("%main = ", padding + "%main = "))
-            self.assertNotIn("Fold all constants", offered(document, "%nine", triggerKind=2))
-            self.assertIn("Fold all constants", offered(document, "%nine", triggerKind=1))
-            self.assertIn("Fold all constants", offered(document, "%nine", only=["source"]))
+        for capabilities in (LAZY_CLIENT, {}):
+            with Client(capabilities) as client:
+                document = client.open(SHADER.replace("%main = ", padding + "%main = "))
+                self.assertNotIn("Fold all constants", offered(document, "%nine", triggerKind=2))
+                self.assertIn("Fold all constants", offered(document, "%nine", triggerKind=1))
+                self.assertIn("Fold all constants", offered(document, "%nine", only=["source"]))
+
+    def test_a_whole_file_action_is_offered_only_if_it_changes_something(self):
+        with Client(LAZY_CLIENT) as client:
+            document = client.open(rewrite(SHADER, "--fold"))
+            for context in ({}, {"only": ["source"]}):
+                listed = offered(document, "OpReturn", **context)
+                self.assertNotIn("Fold all constants", listed)
+                self.assertIn("Reuse all equal values", listed)
+            (named,) = offered(document, "OpReturn", only=["source.spirv.fold"]).values()
+            self.assertEqual(named["disabled"]["reason"], "There is nothing to fold.")
 
     def test_an_empty_buffer(self):
         with Client() as client:

@@ -72,11 +72,13 @@ class Diagnostics(unittest.TestCase):
         with Client() as client:
             document = client.open(case("version-header"))
             self.assertEqual(
-                document.request("spirv/target"), {"name": "spv1.0", "origin": "header"}
+                document.request("spirv/target"),
+                {"name": "spv1.0", "version": "1.0", "origin": "header"},
             )
             document.replace("; Version: 1.0", "")
             self.assertEqual(
-                document.request("spirv/target"), {"name": "spv1.3", "origin": "inferred"}
+                document.request("spirv/target"),
+                {"name": "spv1.3", "version": "1.3", "origin": "inferred"},
             )
 
     def test_an_open_binary_keeps_its_version(self):

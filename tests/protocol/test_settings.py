@@ -45,7 +45,7 @@ class Settings(unittest.TestCase):
             change(client, {"spirv-analyzer": {}})
             self.assertTrue(shows_folds(document))
             target = document.request("spirv/target")
-            self.assertEqual(target, {"name": "vulkan1.3", "origin": "option"})
+            self.assertEqual(target, {"name": "vulkan1.3", "version": "1.6", "origin": "option"})
             self.assertEqual(calls(client), [])
 
     def test_pulled_at_the_start_and_after_a_change(self):

@@ -48,6 +48,14 @@ START_TEST(opcodes_in_use_come_first) {
 }
 END_TEST
 
+START_TEST(a_number_is_no_abbreviation) {
+    answer_check(labels, IN_MAIN("OpBranch %7$0\n%76 = OpLabel\n"), "");
+    answer_check(labels, IN_MAIN("OpBranch %7$0\n%7 = OpLabel\nOpReturn\n%76 = OpLabel\n"), "");
+    answer_check(labels, IN_MAIN("%76 = OpUndef %uint\n%x = OpNot %uint %7$0\n"), "%76");
+    answer_check(labels, IN_MAIN("OpBranch %ex$0\n%exit = OpLabel\n"), "%exit");
+}
+END_TEST
+
 START_TEST(ids_fit_by_kind_and_type) {
     answer_check(labels, IN_MAIN("%x = OpFAdd $0\n"), "%vec3 %float");
     answer_check(labels, IN_MAIN("%x = OpFAdd %float %float_1 $0\n"), "%float_2 %float_1 %float_0");
@@ -236,8 +244,8 @@ START_TEST(signatures_follow_the_operands) {
 }
 END_TEST
 
-SUITE("completion", opcodes_in_use_come_first, ids_fit_by_kind_and_type,
-      ids_are_in_scope_and_nearest_first, ids_complete_in_broken_buffers,
+SUITE("completion", opcodes_in_use_come_first, a_number_is_no_abbreviation,
+      ids_fit_by_kind_and_type, ids_are_in_scope_and_nearest_first, ids_complete_in_broken_buffers,
       numbered_ids_are_found_by_name, lists_stay_short_and_keep_the_exact_id, names_fit_the_operand,
       an_enumerant_is_credited_to_the_specification_of_its_kind, opcodes_fit_the_place,
       opcodes_bring_snippets, signatures_follow_the_operands)

@@ -229,6 +229,20 @@ static Completion complete_id(const Completer *completer, const Candidate *candi
     return item;
 }
 
+/* A number is no abbreviation: %7 does not go on to %76 where it fits, or may be defined later. */
+static bool is_whole_number(const Completer *completer) {
+    const Ir *ir = completer->ir;
+    IdRef id = ir_find_id(ir, completer->cursor.typed);
+    if (completer->cursor.kind != CURSOR_OPERAND || !id || !ir_is_numbered(ir, id))
+        return false;
+    if (!ir_definition(ir, id))
+        return completer->expectation.reach != REACH_DOMINATING;
+    ARRAY_EACH (candidate, completer->ranks[rank_of(MATCH_EXACT, FIT_USUAL)])
+        if (candidate->id == id)
+            return true;
+    return false;
+}
+
 Completions completion_at(Arena *arena, Module *module, uint32_t offset, bool snippets) {
     const Ir *ir = module_ir(module);
     Completer completer = {.arena = arena,
@@ -247,6 +261,7 @@ Completions completion_at(Arena *arena, Module *module, uint32_t offset, bool sn
     else if (completer.cursor.kind == CURSOR_OPERAND)
         find_operands(&completer);
 
+    bool is_finished = word.length == completer.cursor.typed.length && is_whole_number(&completer);
     ARRAY(Completion) items = {0};
     for (size_t rank = COUNT_OF(completer.ranks); rank-- > 0;) {
         ARRAY_EACH (candidate, completer.ranks[rank]) {
@@ -257,6 +272,8 @@ Completions completion_at(Arena *arena, Module *module, uint32_t offset, bool sn
         }
         array_free(&completer.ranks[rank]);
     }
+    if (is_finished)
+        items.count = 0;
     Completions completions = {ARENA_ITEMS(arena, items), items.count, completer.cursor.word};
     array_free(&items);
     map_free(&completer.seen);

@@ -8,31 +8,37 @@
 
 /* Graphviz refuses long strings. */
 enum { MAX_ID = 256, MAX_NAME = 80 };
+/* The values that an edge of a switch lists. */
+enum { MAX_CASES = 6 };
 
 static const struct {
-    const char *name, *attributes;
+    const char *name;
+    bool is_labelled;
+    const char *style; /* Graphviz's */
 } edge_styles[] = {
-    [EDGE_BRANCH] = {"branch", ""},
-    [EDGE_TRUE] = {"true", " [label=\"true\"]"},
-    [EDGE_FALSE] = {"false", " [label=\"false\"]"},
-    [EDGE_CASE] = {"case", " [label=\"case\"]"},
-    [EDGE_DEFAULT] = {"default", " [label=\"default\"]"},
-    [EDGE_MERGE] = {"merge", " [label=\"merge\", style=dashed]"},
-    [EDGE_CONTINUE] = {"continue", " [label=\"continue\", style=dotted]"},
-    [EDGE_DOMINATES] = {"dominates", ""},
-    [EDGE_POST_DOMINATES] = {"postdominates", ""},
-    [EDGE_CALL] = {"call", ""},
+    [EDGE_BRANCH] = {.name = "branch"},
+    [EDGE_TRUE] = {.name = "true", .is_labelled = true},
+    [EDGE_FALSE] = {.name = "false", .is_labelled = true},
+    [EDGE_CASE] = {.name = "case"},
+    [EDGE_DEFAULT] = {.name = "default", .is_labelled = true},
+    [EDGE_MERGE] = {.name = "merge", .is_labelled = true, .style = "dashed"},
+    [EDGE_CONTINUE] = {.name = "continue", .is_labelled = true, .style = "dotted"},
+    [EDGE_DOMINATES] = {.name = "dominates"},
+    [EDGE_POST_DOMINATES] = {.name = "postdominates"},
+    [EDGE_CALL] = {.name = "call"},
 };
 
 typedef struct Sketch {
+    Arena *arena;
     const Ir *ir;
     U32Array nodes;
     ARRAY(DiagramEdge) edges;
 } Sketch;
 
 static void add_edge(Sketch *sketch, InstRef from, InstRef to, EdgeKind kind) {
+    Str label = str_of(edge_styles[kind].is_labelled ? edge_styles[kind].name : "");
     if (from && to)
-        array_push(&sketch->edges, (DiagramEdge){from, to, kind});
+        array_push(&sketch->edges, (DiagramEdge){from, to, kind, label});
 }
 
 static EdgeKind branch_kind(const Ir *ir, InstRef terminator, InstRef target) {
@@ -45,12 +51,50 @@ static EdgeKind branch_kind(const Ir *ir, InstRef terminator, InstRef target) {
     return id == first ? EDGE_TRUE : EDGE_FALSE;
 }
 
+/* Adds a value, as it is written, to an edge's label that holds `count` of them. */
+static void add_case(Sketch *sketch, DiagramEdge *edge, uint32_t count, const Operand *value) {
+    if (count > MAX_CASES)
+        return;
+    Builder label = {0};
+    builder_add(&label, edge->label);
+    builder_text(&label, edge->label.length ? ", " : "");
+    builder_text(&label, count ? "" : "case ");
+    if (count == MAX_CASES)
+        builder_text(&label, "…");
+    else
+        markup_line(&label, text_view(sketch->ir->text, ir_operand_span(sketch->ir, value)),
+                    MAX_NAME);
+    edge->label = builder_finish(&label, sketch->arena);
+}
+
+/* The edges from `first` on are those of the switch. */
+static void label_cases(Sketch *sketch, InstRef terminator, uint32_t first) {
+    const Ir *ir = sketch->ir;
+    Map edge_to = {0}, cases_of = {0};
+    for (uint32_t i = first; i < sketch->edges.count; i++)
+        map_put(&edge_to, ir_inst(ir, sketch->edges.items[i].to)->result, i + 1);
+    for (uint32_t arg = 2; arg + 1 < ir_arg_count(ir, terminator); arg += 2) {
+        IdRef target = ir_arg_id(ir, terminator, arg + 1);
+        uint32_t edge = target ? map_get(&edge_to, target) : 0;
+        if (!edge)
+            continue;
+        uint32_t count = map_get(&cases_of, target);
+        add_case(sketch, &sketch->edges.items[edge - 1], count, ir_arg(ir, terminator, arg));
+        map_put(&cases_of, target, count + 1);
+    }
+    map_free(&edge_to);
+    map_free(&cases_of);
+}
+
 static void add_flow(Sketch *sketch, const Cfg *cfg, const Block *block) {
     const Ir *ir = sketch->ir;
+    uint32_t first = sketch->edges.count;
     ARRAY_EACH (successor, block->successors) {
         InstRef target = cfg->blocks[*successor].label;
         add_edge(sketch, block->label, target, branch_kind(ir, block->terminator, target));
     }
+    if (ir_inst(ir, block->terminator)->opcode == SpvOpSwitch)
+        label_cases(sketch, block->terminator, first);
     BlockRef merge = cfg_block_named(cfg, ir, ir_arg_id(ir, block->merge, 0));
     add_edge(sketch, block->label, cfg->blocks[merge].label, EDGE_MERGE);
     if (ir_inst(ir, block->merge)->opcode == SpvOpLoopMerge) {
@@ -97,7 +141,7 @@ static void add_calls(Sketch *sketch, InstRef root) {
 }
 
 Diagram diagram_build(Arena *arena, Module *module, DiagramKind kind, InstRef function) {
-    Sketch sketch = {.ir = module_ir(module)};
+    Sketch sketch = {.arena = arena, .ir = module_ir(module)};
     if (kind == DIAGRAM_CALLS)
         add_calls(&sketch, function);
     else
@@ -150,6 +194,26 @@ static void write_label(Builder *out, Str text) {
     builder_char(out, '"');
 }
 
+/* Graphviz takes a name that starts with "%" for one of its own, and drops it. */
+static void write_node_name(Builder *out, Arena *arena, const Ir *ir, InstRef node) {
+    Str id = diagram_node_id(arena, ir, node);
+    builder_format(out, "\"%.*s\"", STR_ARG(str_slice(id, id.data[0] == '%', id.length)));
+}
+
+static void write_edge(Builder *out, Arena *arena, const Ir *ir, const DiagramEdge *edge) {
+    write_node_name(out, arena, ir, edge->from);
+    builder_text(out, " -> ");
+    write_node_name(out, arena, ir, edge->to);
+    if (edge->label.length) {
+        builder_text(out, " [");
+        write_label(out, edge->label);
+        if (edge_styles[edge->kind].style)
+            builder_format(out, ", style=%s", edge_styles[edge->kind].style);
+        builder_char(out, ']');
+    }
+    builder_text(out, ";\n");
+}
+
 static void write_body(Builder *out, Module *module, DiagramKind kind, InstRef function,
                        const char *indent) {
     const Ir *ir = module_ir(module);
@@ -161,16 +225,15 @@ static void write_body(Builder *out, Module *module, DiagramKind kind, InstRef f
         builder_text(out, ";\n");
     }
     ARRAY_EACH (node, diagram.nodes) {
-        Str id = diagram_node_id(&arena, ir, *node);
-        builder_format(out, "%s\"%.*s\" [", indent, STR_ARG(id));
+        builder_text(out, indent);
+        write_node_name(out, &arena, ir, *node);
+        builder_text(out, " [");
         write_label(out, diagram_node_label(&arena, ir, *node));
         builder_text(out, "];\n");
     }
     ARRAY_EACH (edge, diagram.edges) {
-        Str from = diagram_node_id(&arena, ir, edge->from);
-        Str to = diagram_node_id(&arena, ir, edge->to);
-        builder_format(out, "%s\"%.*s\" -> \"%.*s\"%s;\n", indent, STR_ARG(from), STR_ARG(to),
-                       edge_styles[edge->kind].attributes);
+        builder_text(out, indent);
+        write_edge(out, &arena, ir, edge);
     }
     arena_free(&arena);
 }

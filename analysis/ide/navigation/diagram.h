@@ -20,6 +20,7 @@ typedef enum {
 typedef struct DiagramEdge {
     InstRef from, to;
     EdgeKind kind;
+    Str label; /* such as "true" or "case 1, 2"; empty where the kind goes without saying */
 } DiagramEdge;
 
 typedef struct Diagram {
