@@ -10,7 +10,7 @@ typedef struct ReasonText {
 static const ReasonText categories[ASSUMES_CATEGORY_COUNT] = {
     {ASSUMES_ANY_DEVICE, "device"},       {ASSUMES_SPEC_DEFAULTS, "spec-defaults"},
     {ASSUMES_PINNED, "pinned"},           {ASSUMES_ANY_PRECISION, "precision"},
-    {ASSUMES_ANY_FAST_MATH, "fast-math"},
+    {ASSUMES_ANY_FAST_MATH, "fast-math"}, {ASSUMES_ANY_ROUNDING, "rounding"},
 };
 
 static const ReasonText sentences[] = {
@@ -19,6 +19,15 @@ static const ReasonText sentences[] = {
     {ASSUMES_PINNED, "Rests on an assumed value."},
     {ASSUMES_ANY_FAST_MATH,
      "Holds only if NaN, infinity, the sign of zero or the order of rounding is ignored."},
+    {ASSUMES_ROUNDING, "This is rounded to nearest. A device may round the other way, or fuse "
+                       "and reorder instructions."},
+    {ASSUMES_REARRANGED,
+     "A device may fuse or reorder the instructions that lead here, and then round otherwise."},
+    {ASSUMES_SPECIAL_FLOATS,
+     "A device may ignore NaN, infinity and the sign of zero, and may flush a denormal."},
+    {ASSUMES_OPEN_ZERO, "A device may ignore the sign of this zero."},
+    {ASSUMES_ROUNDED_IN_LOOP, "The differences can add up over the iterations of a loop."},
+    {ASSUMES_DEFINED, "Holds only for operands that give the instruction a defined result."},
     {ASSUMES_DEVICE, "The specification leaves this to the device."},
     {ASSUMES_NEGATIVE_REMAINDER,
      "Vulkan leaves OpSMod and OpSRem of a negative operand to the device, unless the "
@@ -37,7 +46,7 @@ static const ReasonText sentences[] = {
     {ASSUMES_EVALUATION_ORDER,
      "A device may reorder or fuse the steps of the formula, which changes how they round."},
     {ASSUMES_RELAXED, "RelaxedPrecision lets a device compute with 16 bits."},
-    {ASSUMES_ROUNDING, "A device may round the other way."},
+    {ASSUMES_LAST_BIT, "A device may round the other way."},
     {ASSUMES_REMAINDER,
      "A device may take a float remainder from an inexact quotient, and be off by the divisor."},
 };

@@ -6,23 +6,30 @@
 #include "analysis/ir/capability.h"
 
 enum {
-    FAST_MATH_BITS = MODE_STRICT | MODE_NOT_NAN | MODE_NOT_INFINITE | MODE_NO_SIGNED_ZERO,
+    FAST_MATH_BITS = MODE_STRICT | MODE_ANY_FAST_MATH_FLAG | MODE_KEEPS_SPECIALS |
+                     MODE_KEEPS_ORDER | MODE_UNFUSED,
     WRAP_BITS = MODE_NO_SIGNED_WRAP | MODE_NO_UNSIGNED_WRAP,
-    /* An FPFastMathMode decoration replaces the module's default. Never leaves this file. */
-    OWN_FAST_MATH = 1 << 30,
     FLOAT_WIDTHS = 3,
+    /* These two never leave this file. An FPFastMathMode decoration replaces the module's default,
+     * and SignedZeroInfNanPreserve binds only some instructions. */
+    OWN_FAST_MATH = 1 << 30,
+    PRESERVES_SPECIALS = 1 << 29,
 };
 
 static Mode fast_math_mode(uint64_t flags) {
     const uint64_t needed = SpvFPFastMathModeNotNaNMask | SpvFPFastMathModeNotInfMask |
                             SpvFPFastMathModeNSZMask | SpvFPFastMathModeAllowRecipMask |
                             SpvFPFastMathModeAllowReassocINTELMask;
+    const uint64_t fuses =
+        SpvFPFastMathModeAllowContractFastINTELMask | SpvFPFastMathModeAllowReassocINTELMask;
     if (flags & SpvFPFastMathModeFastMask)
         flags = needed;
-    return ((flags & needed) == needed ? 0 : MODE_STRICT) |
+    return MODE_KEEPS_SPECIALS | ((flags & needed) == needed ? 0 : MODE_STRICT) |
            (flags & SpvFPFastMathModeNotNaNMask ? MODE_NOT_NAN : 0) |
            (flags & SpvFPFastMathModeNotInfMask ? MODE_NOT_INFINITE : 0) |
-           (flags & SpvFPFastMathModeNSZMask ? MODE_NO_SIGNED_ZERO : 0);
+           (flags & SpvFPFastMathModeNSZMask ? MODE_NO_SIGNED_ZERO : 0) |
+           (flags & SpvFPFastMathModeAllowReassocINTELMask ? 0 : MODE_KEEPS_ORDER) |
+           (flags & fuses ? 0 : MODE_UNFUSED);
 }
 
 /* An index of `by_float_width`; FLOAT_WIDTHS for any other width. */
@@ -40,9 +47,9 @@ static Mode float_control(uint64_t execution_mode) {
     case SpvExecutionModeDenormPreserve:
         return MODE_DENORMAL_PRESERVE;
     case SpvExecutionModeDenormFlushToZero:
-        return MODE_DENORMAL_FLUSH;
+        return MODE_DENORMAL_FLUSH | MODE_SOME_FLUSH;
     case SpvExecutionModeSignedZeroInfNanPreserve:
-        return MODE_STRICT;
+        return MODE_STRICT | PRESERVES_SPECIALS;
     case SpvExecutionModeRoundingModeRTE:
         return MODE_ROUND_NEAREST_EVEN;
     case SpvExecutionModeRoundingModeRTZ:
@@ -56,28 +63,48 @@ static Mode float_control(uint64_t execution_mode) {
     }
 }
 
-/* Adds an execution mode to `stated`, which is keyed by entry point and width index. */
-static void note_execution_mode(const Ir *ir, InstRef inst, Map *stated) {
-    uint64_t kind = ir_arg_literal(ir, inst, 1);
-    Mode mode = float_control(kind);
-    unsigned index = width_index(ir_arg_literal(ir, inst, 2));
-    if (kind == SpvExecutionModeFPFastMathDefault) {
-        InstRef flags = ir_sound_definition(ir, ir_arg_id(ir, inst, 3));
-        bool is_constant = ir_inst(ir, flags)->opcode == SpvOpConstant;
-        mode = fast_math_mode(is_constant ? ir_arg_literal(ir, flags, 0) : 0);
-        index = format_index(type_declared(ir, ir_arg_id(ir, inst, 2)));
-    }
-    uint64_t key = map_pair(ir_arg_id(ir, inst, 0), index);
+static void add_stated(Map *stated, IdRef entry_point, unsigned index, Mode mode) {
+    uint64_t key = map_pair(entry_point, index);
     if (mode)
         map_put(stated, key, map_get(stated, key) | mode);
 }
 
-/* A function may run under either entry point: it gets what both promise and what either asks. */
+/* Adds an execution mode to `stated`, which is keyed by entry point and width index. */
+static void note_execution_mode(const Ir *ir, InstRef inst, Map *stated) {
+    IdRef entry_point = ir_arg_id(ir, inst, 0);
+    uint64_t kind = ir_arg_literal(ir, inst, 1);
+    if (kind == SpvExecutionModeContractionOff) {
+        for (unsigned i = 0; i < FLOAT_WIDTHS; i++)
+            add_stated(stated, entry_point, i, MODE_UNFUSED);
+    } else if (kind == SpvExecutionModeFPFastMathDefault) {
+        InstRef flags = ir_sound_definition(ir, ir_arg_id(ir, inst, 3));
+        unsigned opcode = ir_inst(ir, flags)->opcode;
+        /* Flags that are not known promise nothing, and allow nothing. */
+        Mode mode = opcode == SpvOpConstant       ? fast_math_mode(ir_arg_literal(ir, flags, 0))
+                    : opcode == SpvOpConstantNull ? fast_math_mode(0)
+                                                  : MODE_STRICT;
+        add_stated(stated, entry_point, format_index(type_declared(ir, ir_arg_id(ir, inst, 2))),
+                   mode);
+    } else {
+        add_stated(stated, entry_point, width_index(ir_arg_literal(ir, inst, 2)),
+                   float_control(kind));
+    }
+}
+
+/* What both promise, and what either demands. It leaves the rounding to the caller. */
+static Mode weakest(Mode a, Mode b) {
+    Mode both = (a & b) | ((a | b) & (MODE_STRICT | MODE_SOME_FLUSH));
+    if ((a ^ b) & MODE_ANY_FAST_MATH_FLAG)
+        both &= ~(Mode)MODE_KEEPS_SPECIALS;
+    return both & ~(Mode)MODE_ANY_ROUNDING;
+}
+
+/* A function may run under either entry point. One that states no rounding allows any. */
 static Mode merge(Mode a, Mode b) {
-    Mode merged = (a & b) | ((a | b) & (MODE_STRICT | MODE_ANY_ROUNDING));
+    Mode rounding = (a | b) & MODE_ANY_ROUNDING;
     if (!(a & MODE_ANY_ROUNDING) != !(b & MODE_ANY_ROUNDING))
-        merged |= MODE_ROUND_NEAREST_EVEN;
-    return merged;
+        rounding = rounding == MODE_ROUND_NEAREST_EVEN ? 0 : rounding | MODE_ROUND_NEAREST_EVEN;
+    return weakest(a, b) | rounding;
 }
 
 ModuleModes mode_of_module(const Ir *ir) {
@@ -89,14 +116,18 @@ ModuleModes mode_of_module(const Ir *ir) {
         if (opcode == SpvOpExecutionMode || opcode == SpvOpExecutionModeId)
             note_execution_mode(ir, *inst, &stated);
     }
-    if (capability_is_declared(ir, SpvCapabilityKernel))
-        modes.common = MODE_KERNEL | MODE_STRICT;
+    bool is_kernel = capability_is_declared(ir, SpvCapabilityKernel);
+    modes.common = is_kernel ? MODE_KERNEL : 0;
+    const Mode unstated = is_kernel ? MODE_STRICT | MODE_KEEPS_SPECIALS | MODE_KEEPS_ORDER : 0;
+    for (unsigned i = 0; i < FLOAT_WIDTHS; i++)
+        modes.by_float_width[i] = unstated;
     bool is_first = true;
     ARRAY_EACH (inst, preamble) {
         if (ir_inst(ir, *inst)->opcode != SpvOpEntryPoint)
             continue;
         for (unsigned i = 0; i < FLOAT_WIDTHS; i++) {
             Mode own = map_get(&stated, map_pair(ir_arg_id(ir, *inst, 1), i));
+            own |= own & MODE_KEEPS_SPECIALS ? 0 : unstated;
             modes.by_float_width[i] = is_first ? own : merge(modes.by_float_width[i], own);
         }
         is_first = false;
@@ -115,7 +146,7 @@ static Mode decoration_mode(uint32_t kind, uint64_t parameter) {
     case SpvDecorationRelaxedPrecision:
         return MODE_RELAXED_PRECISION;
     case SpvDecorationNoContraction:
-        return MODE_NO_CONTRACTION;
+        return MODE_NO_CONTRACTION | MODE_KEEPS_ORDER | MODE_UNFUSED;
     case SpvDecorationNoSignedWrap:
         return MODE_NO_SIGNED_WRAP;
     case SpvDecorationNoUnsignedWrap:
@@ -144,7 +175,9 @@ static bool has_floats(const Type *type) {
 
 static Mode controls_of(const ModuleModes *module, const Type *type) {
     unsigned index = format_index(type);
-    return index < FLOAT_WIDTHS ? module->by_float_width[index] : 0;
+    if (index < FLOAT_WIDTHS)
+        return module->by_float_width[index];
+    return module->common & MODE_KERNEL ? MODE_STRICT : 0;
 }
 
 /* The module's modes for an instruction that reads or gives floats. */
@@ -154,8 +187,17 @@ static Mode float_defaults(const ModuleModes *module, const Type *result, const 
         return of_operand & ~(Mode)MODE_ANY_ROUNDING;
     if (!has_floats(operand))
         return of_result;
-    return (of_result & of_operand) | (of_operand & MODE_STRICT) |
-           (of_result & (MODE_STRICT | MODE_ANY_ROUNDING | MODE_DENORMAL_FLUSH));
+    return weakest(of_result, of_operand) | (of_result & (MODE_ANY_ROUNDING | MODE_DENORMAL_FLUSH));
+}
+
+/* An instruction's own flags in the place of the default ones. */
+static Mode with_own_flags(Mode defaults, Mode own) {
+    /* A kernel may fuse unless its entry point says otherwise. */
+    if (defaults & MODE_KERNEL && !(defaults & MODE_UNFUSED))
+        own &= ~(Mode)MODE_UNFUSED;
+    if (own & ~defaults & (MODE_KEEPS_ORDER | MODE_UNFUSED))
+        own |= MODE_NO_CONTRACTION;
+    return (defaults & ~(Mode)FAST_MATH_BITS) | own;
 }
 
 Mode mode_of(const Ir *ir, const ModuleModes *module, InstRef inst) {
@@ -173,7 +215,7 @@ Mode mode_of(const Ir *ir, const ModuleModes *module, InstRef inst) {
     Code code = fold_code_of(ir, inst, &first_arg);
     const Semantics *row = fold_semantics(code);
     if (!row || row->laws & LAW_MOVES)
-        return own & MODE_RELAXED_PRECISION;
+        return own & (MODE_RELAXED_PRECISION | MODE_ANY_FAST_MATH_FLAG);
     const Type *result = type_declared(ir, ir_inst(ir, inst)->type);
     const Type *operand = type_of(ir, ir_arg_id(ir, inst, first_arg));
     if (!has_floats(result) && !has_floats(operand)) {
@@ -182,9 +224,10 @@ Mode mode_of(const Ir *ir, const ModuleModes *module, InstRef inst) {
                (is_remainder ? module->common & MODE_KERNEL : 0);
     }
     Mode defaults = module->common | float_defaults(module, result, operand);
-    if (own & OWN_FAST_MATH)
-        defaults &= ~(Mode)FAST_MATH_BITS;
+    if (defaults & PRESERVES_SPECIALS && row->laws & LAW_KEEPS_SPECIALS)
+        defaults |= MODE_KEEPS_SPECIALS;
     if (own & MODE_ANY_ROUNDING)
         defaults &= ~(Mode)MODE_ANY_ROUNDING;
-    return (own | defaults) & ~(Mode)(OWN_FAST_MATH | WRAP_BITS);
+    Mode mode = own & OWN_FAST_MATH ? with_own_flags(defaults, own) : defaults | own;
+    return mode & ~(Mode)(OWN_FAST_MATH | PRESERVES_SPECIALS | WRAP_BITS);
 }

@@ -35,10 +35,20 @@ static uint32_t repeated_digest(uint32_t digest, uint32_t count) {
 }
 
 const Value *value_scalar(Arena *arena, const Type *type, uint64_t bits, Assumes assumes) {
+    return value_computed(arena, type, bits, assumes, (Spread){0});
+}
+
+const Value *value_computed(Arena *arena, const Type *type, uint64_t bits, Assumes assumes,
+                            Spread spread) {
     if (!type_is_scalar(type))
         return NULL;
     bits &= number_mask(type->format.width);
-    return store(arena, (Value){.type = type, .bits = bits, .assumes = assumes, .complete = true});
+    return store(arena, (Value){.type = type,
+                                .bits = bits,
+                                .assumes = assumes,
+                                .complete = true,
+                                .computed = spread.span != 0,
+                                .spread = spread});
 }
 
 const Value *value_zero(Arena *arena, const Type *type) {
@@ -59,7 +69,8 @@ const Value *value_repeated(Arena *arena, const Type *type, const Value *part) {
                                 .assumes = part->assumes,
                                 .form = VALUE_REPEATED,
                                 .digest = repeated_digest(digest_of(part), type->count),
-                                .complete = part->complete});
+                                .complete = part->complete,
+                                .computed = part->computed});
 }
 
 const Value *value_list(Arena *arena, const Type *type, const Value *const *parts, uint32_t count) {
@@ -73,6 +84,7 @@ const Value *value_list(Arena *arena, const Type *type, const Value *const *part
             return NULL;
         any_known |= part != NULL;
         list.complete &= part && part->complete;
+        list.computed |= part && part->computed;
         list.assumes |= part ? part->assumes : 0;
         list.digest = list.digest * DIGEST_BASE + digest_of(part);
     }
@@ -138,6 +150,9 @@ static const Value *meet(Arena *arena, const Value *a, const Value *b, uint32_t 
     if (!a || !b || a->type != b->type)
         return NULL;
     const Type *type = a->type;
+    if (a->form == VALUE_SCALAR && b->computed && a->bits == b->bits)
+        return value_computed(arena, type, a->bits, a->assumes | b->assumes,
+                              spread_sum(a->spread, b->spread));
     if (a->form == VALUE_SCALAR || (a->form == VALUE_ZERO && b->form == VALUE_ZERO))
         return a->bits == b->bits ? value_assuming(arena, a, b->assumes) : NULL;
     bool uniform = is_uniform(a) && is_uniform(b);

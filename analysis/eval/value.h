@@ -2,6 +2,7 @@
  * A null pointer is an unknown value, whole or as a part, and every function here accepts one. */
 #pragma once
 #include "analysis/eval/assumes.h"
+#include "analysis/eval/spread.h"
 #include "analysis/ir/type.h"
 
 typedef enum {
@@ -21,14 +22,20 @@ struct Value {
     };
     Assumes assumes; /* of all of its parts together */
     /* Holds for every part, beside the part's own; this makes value_assuming constant time. */
-    Assumes inherited : 24;
+    Assumes inherited : ASSUMES_BIT_COUNT;
     unsigned form : 2;     /* a ValueForm */
     unsigned complete : 1; /* no part is unknown */
-    uint32_t digest;       /* private: of a composite's parts, whatever its form */
+    unsigned computed : 1; /* it or a part has a spread */
+    union {
+        Spread spread;   /* of a float that a device may compute together with its users */
+        uint32_t digest; /* private: of a composite's parts, whatever its form */
+    };
 };
 
 /* Constructors give null where the type does not fit, and where nothing at all is known. */
 const Value *value_scalar(Arena *arena, const Type *type, uint64_t bits, Assumes assumes);
+const Value *value_computed(Arena *arena, const Type *type, uint64_t bits, Assumes assumes,
+                            Spread spread);
 const Value *value_zero(Arena *arena, const Type *type);
 const Value *value_repeated(Arena *arena, const Type *type, const Value *part);
 /* Copies `parts`. */
@@ -49,6 +56,11 @@ const Value *value_meet(Arena *arena, const Value *a, const Value *b);
 /* Wholly known, and resting on nothing. */
 static inline bool value_is_exact(const Value *value) {
     return value && value->complete && !value->assumes;
+}
+
+/* Exact, and in every use as good as a constant that is written out. */
+static inline bool value_is_literal(const Value *value) {
+    return value_is_exact(value) && !value->computed;
 }
 
 static inline bool value_is_scalar(const Value *value) {

@@ -36,7 +36,7 @@ Fact facts_of(Module *module, InstRef ref) {
     const Node *node = node_at(&sweep->graph, record->node);
     Fact fact = {.value = node->value,
                  .node = record->node,
-                 .number = node->number,
+                 .number = node_at(&sweep->graph, node->number)->is_arbitrary ? 0 : node->number,
                  .is_in_loop = sweep->cfg->blocks[record->block].loop,
                  .reads_unset = record->reads_unset};
     if (record->is_written)

@@ -18,7 +18,7 @@ typedef struct Fact {
     const Value *value;
     const Undefined *undefined;
     NodeRef node;   /* in its function's graph, as written; 0 for a global or without a value */
-    NodeRef number; /* the value number, within its function */
+    NodeRef number; /* the value number, within its function; 0 if each use may differ */
     /* Dominates it, has its number, and can legally replace it. */
     InstRef redundant_with;
     bool is_stopped; /* the work was given up, and all else is zero */

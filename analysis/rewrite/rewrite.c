@@ -279,7 +279,7 @@ TextEdits rewrite_file(Arena *arena, Module *module, RewriteKind kind) {
     for (InstRef inst = ir_at_index(patch.ir, 0); inst && pace_tick(patch.ir->pace);
          inst = ir_next(patch.ir, inst)) {
         Change change = find_change(arena, module, kind, inst);
-        if (change.inst && !change.assumes)
+        if (change.inst && assumes_only_freedoms(change.assumes))
             array_push(&changes, change);
     }
     apply(&patch, kind, changes);

@@ -28,6 +28,8 @@
     "%float_2 = OpConstant %float 2\n" globals "%main = OpFunction %void None %fn\n"               \
     "%entry = OpLabel\n" body "OpReturn\n"                                                         \
     "OpFunctionEnd\n"
+/* An id of which nothing is known, though it is one value. Each use of an OpUndef may differ. */
+#define UNKNOWN(id, type) id " = OpFunctionCall " type " %unknown\n"
 #define IN_MAIN(body) IN_MODULE("", "", body)
 
 typedef struct Fixture {

@@ -128,7 +128,12 @@ static void write_reasons(Builder *out, Assumes assumes) {
         {ASSUMES_MATH_FUNCTION, "function"},
         {ASSUMES_EVALUATION_ORDER, "order"},
         {ASSUMES_RELAXED, "relaxed"},
+        {ASSUMES_LAST_BIT, "last-bit"},
+        {ASSUMES_DEFINED, "defined"},
         {ASSUMES_ROUNDING, "rounding"},
+        {ASSUMES_REARRANGED, "rearranged"},
+        {ASSUMES_SPECIAL_FLOATS, "special"},
+        {ASSUMES_OPEN_ZERO, "open-zero"},
         {ASSUMES_REMAINDER, "remainder"},
     };
     for (size_t i = 0; i < COUNT_OF(names); i++)

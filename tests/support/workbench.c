@@ -97,8 +97,8 @@ const Value *workbench_draw(Workbench *bench, Arena *arena, const Type *type) {
 }
 
 bool workbench_is_input(const Workbench *bench, NodeRef node) {
-    return node_at(&bench->graph, node)->code == NODE_OPAQUE &&
-           !node_at(&bench->graph, node)->value;
+    const Node *found = node_at(&bench->graph, node);
+    return found->code == NODE_OPAQUE && !found->value && !found->is_arbitrary;
 }
 
 void workbench_draw_inputs(Workbench *bench) {
@@ -121,8 +121,9 @@ static bool operands_defined(const Workbench *bench, NodeRef node) {
 
 static const Value *run_node(Workbench *bench, NodeRef ref) {
     const Node *node = node_at(&bench->graph, ref);
+    /* A use of an undefined value has no link to the node that it stands for. */
     if (!node->arg_count)
-        return node->value;
+        return node->is_arbitrary ? NULL : node->value;
     /* The folder would pick whatever suits it for an undefined operand, and a rule need not. */
     if (typing_of(node->code).shape && !operands_defined(bench, ref))
         return NULL;

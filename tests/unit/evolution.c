@@ -9,7 +9,7 @@
     "%int_max = OpConstant %int 2147483647\n"                                                      \
     "%int_big = OpConstant %int 100000\n"                                                          \
     "%taps = OpSpecConstant %int 8\n"
-#define UNKNOWNS "%n = OpUndef %int\n%m = OpUndef %int\n%u = OpUndef %bool\n"
+#define UNKNOWNS UNKNOWN("%n", "%int") UNKNOWN("%m", "%int") UNKNOWN("%u", "%bool")
 
 /* %i counts from `start` by `step` while `test` holds, which may use it. */
 #define COUNTING(start, test, step, phis, body)                                                    \
@@ -212,10 +212,10 @@ START_TEST(values_are_sure_only_where_every_round_comes) {
     check(source, values, "%i", "0, 1, … 16");
     check(source, reached, "%twice", "");
     check(source, values, "%twice", "some of 0, 1, 2");
-    const char *breaking = PLAIN(SIXTEEN(
-        "", "%always = OpSNegate %int %i\n"
-            "%read = OpUndef %bool\n"
-            "OpBranchConditional %read %end %on\n%on = OpLabel\n") "%after = OpSNegate %int %i\n");
+    const char *breaking =
+        PLAIN(SIXTEEN("", "%always = OpSNegate %int %i\n" UNKNOWN(
+                              "%read", "%bool") "OpBranchConditional %read %end %on\n%on = "
+                                                "OpLabel\n") "%after = OpSNegate %int %i\n");
     check(breaking, summary, "%head", "runs at most 16 times");
     check(breaking, reached, "%always", "");
     check(breaking, folded, "%after", "");

@@ -63,7 +63,7 @@ END_TEST
 START_TEST(what_a_device_may_change_is_marked) {
     CHECK_FOLDS(
         "", {"OpSMod i32 i32:-7 i32:3", "2 ~negative"}, {"OpSRem i32 i32:-7 i32:3", "-1 ~negative"},
-        {"OpSMod i32 i32:7 i32:3", "1"}, {"OpFAdd f32 f32:0.1 f32:0.2", "0.3"},
+        {"OpSMod i32 i32:7 i32:3", "1"}, {"OpFAdd f32 f32:0.1 f32:0.2", "0.3 ~rounding"},
         {"OpFMul f32 f32:1e-30 f32:1e-10", "1e-40 ~denormal"},
         {"OpFMul f32 f32:1e-40 f32:1", "1e-40 ~denormal"},
         {"OpFAdd f32 f32:0x1.4p128 f32:-0.0", "NaN ~nan"},
@@ -75,14 +75,14 @@ START_TEST(what_a_device_may_change_is_marked) {
         {"glsl.ModfStruct f32_f32 f32:-0.0", "(-0.0, -0.0) ~zero"},
         {"glsl.Round f32 f32:2.6", "3.0"},
         {"glsl.FMin f32 f32:1 f32:" NOT_A_NUMBER, "1.0 ~operand"},
-        {"glsl.NMin f32 f32:1 f32:" NOT_A_NUMBER, "1.0"},
+        {"glsl.NMin f32 f32:1 f32:" NOT_A_NUMBER, "1.0 ~special"},
         {"glsl.FMax f32 f32:-0.0 f32:0", "0.0 ~zero"},
         {"glsl.Sin f32 f32:100", "-0.50636566 ~range ~function"},
-        {"glsl.Fma f32 f32:2 f32:3 f32:0.1", "6.1"},
+        {"glsl.Fma f32 f32:2 f32:3 f32:0.1", "6.1 ~rounding"},
         {"glsl.Fma f32 f32:0.1 f32:10 f32:-1", "1.4901161e-8 ~order"},
         {"OpDot f32 f32x3:1,2,3 f32x3:4,5,6", "32.0"},
         {"OpDot f32 f32x3:16777216,-16777216,1 f32x3:1,1,1", "1.0 ~order"},
-        {"OpQuantizeToF16 f32 f32:2049", "2048.0 ~rounding"}, {"OpBitcast f32 u32:1", "1e-45"});
+        {"OpQuantizeToF16 f32 f32:2049", "2048.0 ~last-bit"}, {"OpBitcast f32 u32:1", "1e-45"});
 }
 END_TEST
 
@@ -96,8 +96,8 @@ START_TEST(known_parts_go_on) {
                 {"OpMatrixTimesVector f32x2 f32x2x2:1,?,2,? f32x2:3,4", "(11.0, ?)"},
                 {"OpLogicalAnd bx2 bx2:false,true bx2:?,?", "(false, ?)"},
                 {"OpAny b bx3:?,true,false", "true"}, {"OpAll b bx3:true,?,true", "?"},
-                {"OpFOrdLessThan b f32:? f32:" NOT_A_NUMBER, "false"},
-                {"glsl.UClamp u32 u32:1 u32:2 u32:?", "2"},
+                {"OpFOrdLessThan b f32:? f32:" NOT_A_NUMBER, "false ~special"},
+                {"glsl.UClamp u32 u32:1 u32:2 u32:?", "2 ~defined"},
                 {"glsl.UClamp u32 u32:3 u32:2 u32:?", "?"});
     CHECK_FOLDS("%b = OpTypeBool\n%on = OpSpecConstantTrue %b",
                 {"OpLogicalOr b %on b:?", "true ~spec"}, {"OpLogicalOr b %on b:true", "true"},
@@ -118,20 +118,20 @@ START_TEST(rounding_modes) {
         {"OpFAdd f64 f64:1e308 f64:1e308", "1.7976931348623157e308"},
         {"OpConvertUToF f32 u64:0xFFFFFFFFFFFFFFFF", "1.8446743e19"},
         {"OpConvertUToF f64 u64:0xFFFFFFFFFFFFFFFF", "1.844674407370955e19"},
-        {"OpFAdd f16 f16:2048 f16:3", "2052.0"});
-    CHECK_FOLDS("", {"OpConvertUToF f32 u64:0x8000008000000001", "9.223373e18"});
+        {"OpFAdd f16 f16:2048 f16:3", "2052.0 ~rounding"});
+    CHECK_FOLDS("", {"OpConvertUToF f32 u64:0x8000008000000001", "9.223373e18 ~rounding"});
     CHECK_FOLDS("OpDecorate %r FPRoundingMode RTP", {"OpFConvert f16 f32:2048.001", "2050.0"},
                 {"OpConvertFToS i32 f32:2.1", "3"});
-    CHECK_FOLDS("OpDecorate %r FPRoundingMode RTN", {"OpFSub f32 f32:1 f32:1", "-0.0"});
+    CHECK_FOLDS("OpDecorate %r FPRoundingMode RTN", {"OpFSub f32 f32:1 f32:1", "-0.0 ~open-zero"});
     CHECK_FOLDS(
         "OpEntryPoint GLCompute %other \"other\"\nOpExecutionMode %other RoundingModeRTZ 32",
-        {"OpFAdd f32 f32:0.1 f32:0.2", "0.3 ~rounding"}, {"OpFAdd f32 f32:1 f32:2", "3.0"});
+        {"OpFAdd f32 f32:0.1 f32:0.2", "0.3 ~last-bit"}, {"OpFAdd f32 f32:1 f32:2", "3.0"});
 }
 END_TEST
 
 START_TEST(float_controls_and_fast_math) {
     CHECK_FOLDS("OpExecutionMode %main DenormPreserve 32",
-                {"OpFMul f32 f32:1e-30 f32:1e-10", "1e-40"},
+                {"OpFMul f32 f32:1e-30 f32:1e-10", "1e-40 ~rounding"},
                 {"glsl.Ceil f32 f32:1e-40", "1.0 ~denormal"},
                 {"OpFConvert f64 f32:0x1p-149", "1.401298464324817e-45 ~denormal"});
     CHECK_FOLDS("OpExecutionMode %main DenormFlushToZero 32",
@@ -159,7 +159,8 @@ START_TEST(decorations) {
     CHECK_FOLDS("OpDecorate %r NoUnsignedWrap",
                 {"OpIMul i64 i64:-1 i64:-1", "undefined: unsigned overflow under NoUnsignedWrap"});
     CHECK_FOLDS("OpDecorate %r SaturatedConversion", {"OpConvertFToU u8 f32:300", "255"},
-                {"OpConvertFToS i64 f32:" NOT_A_NUMBER, "0"}, {"OpSConvert i8 i32:-300", "-128"});
+                {"OpConvertFToS i64 f32:" NOT_A_NUMBER, "0 ~special"},
+                {"OpSConvert i8 i32:-300", "-128"});
 }
 END_TEST
 
@@ -213,12 +214,14 @@ START_TEST(small_float_formats) {
 #define SMALL_FLOATS                                                                               \
     "%bf16 = OpTypeFloat 16 BFloat16KHR\n%e4m3 = OpTypeFloat 8 Float8E4M3EXT\n%e5m2 = "            \
     "OpTypeFloat 8 Float8E5M2EXT"
-    CHECK_FOLDS(SMALL_FLOATS, {"OpFConvert bf16 f32:259", "260.0"},
-                {"OpFConvert f32 bf16:259", "258.0"}, {"OpFConvert e4m3 f32:460", "448.0"},
-                {"OpFConvert e4m3 f32:500", "NaN ~nan"}, {"OpFConvert e5m2 f32:1e9", "inf"},
+    CHECK_FOLDS(SMALL_FLOATS, {"OpFConvert bf16 f32:259", "260.0 ~rounding"},
+                {"OpFConvert f32 bf16:259", "258.0"},
+                {"OpFConvert e4m3 f32:460", "448.0 ~rounding"},
+                {"OpFConvert e4m3 f32:500", "NaN ~nan"},
+                {"OpFConvert e5m2 f32:1e9", "inf ~rounding ~special"},
                 {"OpConvertFToS i32 e5m2:-57344", "-57344"}, {"OpBitcast e4m3 u8:0x78", "256.0"});
     CHECK_FOLDS("OpDecorate %r SaturatedToLargestFloat8NormalConversionEXT\n" SMALL_FLOATS,
-                {"OpFConvert e4m3 f32:-" INF, "-448.0"},
+                {"OpFConvert e4m3 f32:-" INF, "-448.0 ~special"},
                 {"OpConvertUToF e5m2 u32:100000", "57344.0"});
 }
 END_TEST

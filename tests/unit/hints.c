@@ -38,7 +38,7 @@ START_TEST(values_are_folded) {
     CHECK_END(IN_MAIN, "", "%r = OpSLessThan %bool %int_3 %int_4", "{= true}");
     CHECK_END(UNKNOWNS, "OpStore %slot %int_3\n", "%r = OpLoad %int %slot", "{= 3}");
     CHECK_END(UNKNOWNS, "%v = OpCompositeConstruct %vec3 %float_1 %f %float_0\n",
-              "%r = OpFNegate %vec3 %v", "{= (-1.0, ?, -0.0)}");
+              "%r = OpFNegate %vec3 %v", "{≈ (-1.0, ?, -0.0)}");
     CHECK_END(UNKNOWNS, "", "%r = OpIAdd %int %x %int_4", "");
 }
 END_TEST

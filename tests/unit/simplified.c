@@ -24,12 +24,15 @@
     "%middle = OpConstantComposite %bvec3 %false %true %false\n"
 
 #define INPUTS                                                                                     \
-    "%local = OpVariable %ptr_pair Function\n"                                                     \
-    "%x = OpUndef %int %y = OpUndef %int %n = OpUndef %uint %c = OpUndef %bool\n"                  \
-    "%f = OpUndef %float %g = OpUndef %float %u = OpUndef %vec3 %v = OpUndef %vec3\n"              \
-    "%w = OpUndef %vec3 %at = OpUndef %ivec2 %s = OpUndef %pair %picture = OpUndef %image\n"
+    "%local = OpVariable %ptr_pair Function\n" UNKNOWN("%x", "%int") UNKNOWN("%y", "%int")         \
+        UNKNOWN("%n", "%uint") UNKNOWN("%c", "%bool") UNKNOWN("%f", "%float")                      \
+            UNKNOWN("%g", "%float") UNKNOWN("%u", "%vec3") UNKNOWN("%v", "%vec3")                  \
+                UNKNOWN("%w", "%vec3") UNKNOWN("%at", "%ivec2") UNKNOWN("%s", "%pair")             \
+                    UNKNOWN("%picture", "%image")
 
 #define DECORATED(annotations, body) IN_MODULE(annotations "\n", GLOBALS, INPUTS body "\n")
+#define IEEE_754                                                                                   \
+    "OpExecutionMode %main SignedZeroInfNanPreserve 32 OpExecutionMode %main DenormPreserve 32"
 #define BODY(body) DECORATED("", body)
 
 /* Such as "OpIMul %x 6 (pinned)", or the value if that is known. Returns what it assumes. */
@@ -103,18 +106,25 @@ START_TEST(the_lowest_integer_is_its_own_negation) {
 END_TEST
 
 START_TEST(zeros_and_nan_need_fast_math) {
-    check(BODY("%r = OpFAdd %float %f %minus_zero"), "OpCopyObject %f");
+    check(BODY("%r = OpFAdd %float %f %minus_zero"), "OpCopyObject %f [rounding]");
+    check(DECORATED(IEEE_754, "%r = OpFAdd %float %f %minus_zero"), "OpCopyObject %f");
     check(BODY("%r = OpFAdd %float %f %float_0"), "OpCopyObject %f [fast-math]");
     check(BODY("%r = OpFSub %float %f %f"), "0.0 [fast-math]");
     check(BODY("%r = OpFUnordNotEqual %bool %f %f"), "nothing");
-    check(BODY("%r = OpFOrdLessThan %bool %f %f"), "false");
+    check(BODY("%r = OpFOrdLessThan %bool %f %f"), "false [rounding]");
 }
 END_TEST
 
 START_TEST(decorations_limit_the_rules) {
     check(DECORATED("OpDecorate %r NoContraction", "%r = OpFAdd %float %f %float_0"), "nothing");
-    check(DECORATED("OpDecorate %r NoContraction", "%r = OpFMul %float %f %float_1"),
-          "OpCopyObject %f");
+#define SUM_TIMES_ONE "%a = OpFAdd %float %f %g  %r = OpFMul %float %a %float_1"
+    check(DECORATED("OpDecorate %r NoContraction", SUM_TIMES_ONE), "nothing");
+    check(DECORATED("OpDecorate %r NoContraction OpDecorate %a NoContraction", SUM_TIMES_ONE),
+          "OpCopyObject %a [rounding]");
+    check(DECORATED(
+              "OpEntryPoint GLCompute %other \"other\" OpExecutionMode %other DenormFlushToZero 32",
+              SUM_TIMES_ONE),
+          "nothing");
     check(DECORATED("OpDecorate %a NoContraction",
                     "%a = OpFMul %float %f %float_2  %r = OpFNegate %float %a"),
           "nothing");
@@ -125,6 +135,39 @@ START_TEST(decorations_limit_the_rules) {
           "nothing");
     check(DECORATED("OpExecutionMode %main DenormFlushToZero 32", "%r = OpFMul %float %f %float_1"),
           "nothing");
+}
+END_TEST
+
+START_TEST(what_holds_only_where_defined_is_not_exact) {
+    check(BODY("%r = OpSDiv %int %int_0 %x"), "0 [device]");
+    check(BODY("%r = OpUMod %uint %n %n"), "0 [device]");
+    check(BODY("%r = OpShiftLeftLogical %int %int_0 %x"), "0 [device]");
+#define NEGATIVE "\n%r = OpSLessThan %bool %a %int_0"
+    check(BODY("%a = OpExtInst %int %glsl SClamp %x %int_0 %y" NEGATIVE), "false [device]");
+    check(BODY("%a = OpExtInst %int %glsl SClamp %x %int_0 %int_4" NEGATIVE), "false");
+    check(DECORATED("OpDecorate %a NoSignedWrap", "%a = OpIAdd %int %x %y  %r = OpISub %int %a %y"),
+          "OpCopyObject %x [device]");
+    check(DECORATED("OpDecorate %r NoSignedWrap", "%r = OpIAdd %int %x %int_0"), "OpCopyObject %x");
+}
+END_TEST
+
+START_TEST(each_use_of_an_undefined_value_may_differ) {
+#define UNDEFINED(body) BODY("%i = OpUndef %int  %j = OpUndef %ivec2\n" body)
+    check(UNDEFINED("%r = OpIEqual %bool %i %i"), "nothing");
+    check(UNDEFINED("%a = OpIAdd %int %x %i  %r = OpISub %int %a %i"), "nothing");
+    check(UNDEFINED("%a = OpIAdd %int %x %i  %r = OpISub %int %a %a"), "nothing");
+    check(UNDEFINED("%a = OpCompositeInsert %ivec2 %x %j 0  %r = OpISub %ivec2 %a %a"), "nothing");
+    check(BODY("%a = OpVectorShuffle %ivec2 %at %at 0 4294967295  %r = OpISub %ivec2 %a %a"),
+          "nothing");
+    check(BODY("%a = OpSDiv %int %x %int_0  %r = OpBitwiseXor %int %a %a"), "nothing");
+    /* What holds whatever the bits are still does. */
+    check(UNDEFINED("%a = OpBitwiseAnd %int %i %int_3  %r = OpSLessThan %bool %a %int_4"), "true");
+    check(UNDEFINED("%a = OpCompositeInsert %ivec2 %x %j 0  %b = OpCompositeExtract %int %a 0\n"
+                    "%r = OpISub %int %b %x"),
+          "0");
+    check(UNDEFINED("%a = OpCompositeInsert %ivec2 %x %j 0  %b = OpCompositeInsert %ivec2 %y %a 1\n"
+                    "%r = OpISub %ivec2 %b %b"),
+          "(0, 0)");
 }
 END_TEST
 
@@ -151,7 +194,7 @@ END_TEST
 
 START_TEST(clamps_decide_comparisons) {
 #define SATURATED "%a = OpExtInst %float %glsl FClamp %f %float_0 %float_1\n"
-    check(BODY(SATURATED "%r = OpFOrdGreaterThan %bool %a %float_1"), "false");
+    check(BODY(SATURATED "%r = OpFOrdGreaterThan %bool %a %float_1"), "false [rounding]");
     check(BODY(SATURATED "%r = OpFOrdLessThan %bool %a %float_2"), "true [fast-math]");
     check(BODY(SATURATED "%r = OpFOrdLessThan %bool %a %float_1"), "nothing");
     check(BODY("%a = OpExtInst %int %glsl SMax %int_2 %x  %r = OpINotEqual %bool %a %int_1"),
@@ -185,8 +228,8 @@ START_TEST(extraction_finds_the_origin) {
     check(BODY(INSERTED "%r = OpCompositeExtract %float %a 1 2"), "OpCopyObject %f");
     check(BODY(INSERTED "%r = OpCompositeExtract %float %a 1 0"), "OpCompositeExtract %s 1 0");
     check(BODY(INSERTED "%r = OpCompositeExtract %vec3 %a 1"), "nothing");
-    check(BODY("%p = OpUndef %vec2  %a = OpCompositeConstruct %vec3 %f %p\n"
-               "%r = OpCompositeExtract %float %a 2"),
+    check(BODY(UNKNOWN("%p", "%vec2") "%a = OpCompositeConstruct %vec3 %f %p\n"
+                                      "%r = OpCompositeExtract %float %a 2"),
           "OpCompositeExtract %p 1");
     check(BODY("%a = OpVectorShuffle %vec2 %u %v 0 5  %r = OpCompositeExtract %float %a 1"),
           "OpCompositeExtract %v 2");
@@ -243,6 +286,7 @@ END_TEST
 SUITE("simplified", constants_merge, assumptions_of_constants_flow_into_the_answer,
       another_signedness_takes_a_bitcast, the_lowest_integer_is_its_own_negation,
       zeros_and_nan_need_fast_math, decorations_limit_the_rules,
+      what_holds_only_where_defined_is_not_exact, each_use_of_an_undefined_value_may_differ,
       ill_typed_instructions_are_left_alone, known_bits_decide_masks_and_comparisons,
       clamps_decide_comparisons, operations_pass_through_a_select, conversions_merge,
       extraction_finds_the_origin, a_part_of_a_local_is_what_was_stored,

@@ -334,7 +334,7 @@ START_TEST(equal_values_share_a_number) {
     check_relation(BODY("%a = OpIAdd %int %int_1 %int_3\n%b = OpIMul %int %int_2 %int_2\n"),
                    REDUNDANT);
     check_relation(BODY("%a = OpShiftLeftLogical %int %int_0 %x\n%b = OpISub %int %int_2 %int_2\n"),
-                   EQUAL);
+                   APART);
     check_relation(WITH("OpDecorate %b NonUniform\n", SUM("%a") SUM("%b")), EQUAL);
     check_relation(BODY(IF("%maybe", "OpStore %v %x\n", "") "%a = OpPhi %int %x %yes %int_1 %no\n"
                                                             "%b = OpLoad %int %v\n"),

@@ -113,7 +113,7 @@ START_TEST(reasons_have_categories_and_sentences) {
     ck_assert_uint_eq(assumes_names(assumes, names), 2);
     ck_assert_str_eq(names[0], "device");
     ck_assert_str_eq(names[1], "pinned");
-    for (Assumes reason = ASSUMES_DEVICE; reason <= ASSUMES_REMAINDER; reason <<= 1) {
+    for (Assumes reason = 1; reason <= ASSUMES_REMAINDER; reason <<= 1) {
         Builder text = {0};
         assumes_explain(&text, reason);
         ck_assert_uint_gt(text.length, 0);

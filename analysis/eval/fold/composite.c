@@ -41,7 +41,7 @@ static const Value *replaced(Arena *arena, const Type *type, const Value *whole,
         return part;
     const Value *old = value_part(arena, whole, *path);
     const Value *fresh = replaced(arena, type_member(type, *path), old, part, path + 1, length - 1);
-    if (fresh == old || (value_is_exact(fresh) && value_is_exact(old) && value_is_scalar(old) &&
+    if (fresh == old || (value_is_literal(fresh) && value_is_literal(old) && value_is_scalar(old) &&
                          fresh->bits == old->bits))
         return whole;
     if (*path >= type->count || type->count > VALUE_MAX_PARTS)

@@ -61,7 +61,7 @@ static uint64_t to_half(FoldSite *at, double value) {
     if (isnan(value))
         at->assumes |= ASSUMES_NAN_BITS;
     else if (number_to_double(half, bits) != value)
-        at->assumes |= ASSUMES_ROUNDING;
+        at->assumes |= ASSUMES_LAST_BIT;
     return bits;
 }
 
@@ -71,7 +71,7 @@ static Lane quantize(FoldSite *at, const Lane *x) {
         return lane_real(at, copysign(INFINITY, value));
     if (fabs(value) < 0x1p-14) {
         at->assumes |= x[0].bits ? ASSUMES_ZERO_SIGN : 0;
-        at->assumes |= fabs(value) > 0x1p-14 - 0x1p-24 ? ASSUMES_ROUNDING : 0;
+        at->assumes |= fabs(value) > 0x1p-14 - 0x1p-24 ? ASSUMES_LAST_BIT : 0;
         return lane_real(at, copysign(0, value));
     }
     return lane_real(at, number_to_double(half, to_half(at, value)));
@@ -161,6 +161,8 @@ static const Value *pack(FoldSite *at) {
         if (!field.known)
             return NULL;
         lane_use(at, field);
+        if (at->row->variant & HALF && field.real == 0 && field.bits)
+            at->assumes |= ASSUMES_OPEN_ZERO;
         bits |= pack_field(at, field.real, width) << i * width;
     }
     return lane_finish(at, type, lane_bits(bits));
@@ -183,7 +185,7 @@ static const Value *unpack(FoldSite *at) {
 }
 
 #define PACKING(name, coding)                                                                      \
-    GLSL(Pack##name, .whole = pack, .arity = 1, .variant = (coding)),                              \
+    GLSL(Pack##name, .whole = pack, .arity = 1, .variant = (coding), .laws = LAW_READS_ZERO_SIGN), \
         GLSL(Unpack##name, .whole = unpack, .arity = 1, .variant = (coding))
 
 SemanticsTable fold_convert_rows = {
@@ -195,7 +197,7 @@ SemanticsTable fold_convert_rows = {
     CORE(ConvertFToS, "j=f", .lane = float_to_integer, .variant = TO_SIGNED),
     CORE(ConvertUToF, "f=j", .lane = integer_to_float),
     CORE(ConvertSToF, "f=j", .lane = integer_to_float, .variant = FROM_SIGNED),
-    CORE(FConvert, "f=g", .lane = float_to_float, .laws = LAW_KEEPS_DENORMALS),
+    CORE(FConvert, "f=g", .lane = float_to_float, .laws = LAW_KEEPS_DENORMALS | LAW_KEEPS_SPECIALS),
     CORE(QuantizeToF16, "f=f", .lane = quantize),
     CORE(Bitcast, .whole = bitcast, .arity = 1, .laws = LAW_MOVES),
 

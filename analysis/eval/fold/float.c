@@ -51,10 +51,16 @@ static Lane remainder_of(FoldSite *at, const Lane *x) {
 }
 
 static Lane fused(FoldSite *at, const Lane *x) {
+    double product = x[0].real * x[1].real, sum = product + x[2].real;
+    at->steps.factors = 2;
     if (at->format.width < 64) /* the product is exact as a double */
-        return lane_add(at, x[0].real * x[1].real, x[2].real);
+        return lane_add(at, product, x[2].real);
+    at->steps.adds = true;
+    at->steps.has_negative |= signbit(product) || signbit(x[2].real);
+    at->inexact |= fma(x[0].real, x[1].real, -product) != 0 || sum - product != x[2].real ||
+                   sum - x[2].real != product;
     if (at->mode & MODE_ANY_ROUNDING & ~(Mode)MODE_ROUND_NEAREST_EVEN)
-        at->assumes |= ASSUMES_ROUNDING;
+        at->assumes |= ASSUMES_LAST_BIT;
     return lane_real(at, fma(x[0].real, x[1].real, x[2].real));
 }
 
@@ -115,7 +121,7 @@ static Lane min_or_max(FoldSite *at, const Lane *x) {
     return lane_real(at, extreme(at, x[0].real, x[1].real, at->row->variant & MAXIMUM));
 }
 
-/* Where one bound is unknown the other can decide, as the first cannot lie beyond it. */
+/* Where one bound is unknown the other decides, provided that the two are in order. */
 static Lane guard_clamp(FoldSite *at, const Lane *x) {
     if (x[1].known && x[2].known)
         return x[1].real > x[2].real
@@ -125,7 +131,7 @@ static Lane guard_clamp(FoldSite *at, const Lane *x) {
     if (!x[0].known || !bound.known ||
         !(x[1].known ? x[0].real < bound.real : x[0].real > bound.real))
         return (Lane){0};
-    at->assumes |= (bound.real == 0 ? ASSUMES_ZERO_SIGN : 0) |
+    at->assumes |= ASSUMES_DEFINED | (bound.real == 0 ? ASSUMES_ZERO_SIGN : 0) |
                    (at->row->variant & SKIPS_NAN ? 0 : ASSUMES_NAN_OPERAND);
     return lane_real(at, bound.real);
 }
@@ -148,7 +154,7 @@ static Lane round_any_way(FoldSite *at, const Lane *x) {
 static Lane fraction(FoldSite *at, const Lane *x) {
     Lane result = lane_add(at, x[0].real, -floor(x[0].real));
     if (result.real == 1)
-        at->assumes |= ASSUMES_ROUNDING;
+        at->assumes |= ASSUMES_LAST_BIT;
     return result;
 }
 
@@ -241,7 +247,7 @@ static Lane integer_exponent(FoldSite *at, const Lane *x) {
                                                  : (Lane){0};
 }
 
-enum { EXACT = LAW_KEEPS_DENORMALS, SYMMETRIC = LAW_KEEPS_DENORMALS | LAW_COMMUTES };
+enum { EXACT = LAW_KEEPS_DENORMALS | LAW_KEEPS_SPECIALS, SYMMETRIC = EXACT | LAW_COMMUTES };
 
 #define COMPARISON(name, orderings, its_laws)                                                      \
     CORE(name, "b=ff", .guard = guard_unordered, .lane = compare, .variant = (orderings),          \
@@ -256,12 +262,12 @@ SemanticsTable fold_float_rows = {
     CORE(FMul, "f=ff", .lane = multiply, .laws = SYMMETRIC),
     CORE(VectorTimesScalar, "f=fs", .lane = multiply, .laws = EXACT),
     CORE(FNegate, "f=f", .unary = negative, .laws = EXACT),
-    CORE(FDiv, "f=ff", .lane = divide, .assumes = ASSUMES_DIVISION),
+    CORE(FDiv, "f=ff", .lane = divide, .laws = LAW_KEEPS_SPECIALS, .assumes = ASSUMES_DIVISION),
     CORE(FRem, "f=ff", .guard = guard_remainder, .lane = remainder_of,
          .assumes = ASSUMES_REMAINDER),
     CORE(FMod, "f=ff", .guard = guard_remainder, .lane = remainder_of, .variant = SIGN_OF_DIVISOR,
          .assumes = ASSUMES_REMAINDER),
-    LATE(FmaKHR, "f=fff", .lane = fused, .laws = SYMMETRIC),
+    LATE(FmaKHR, "f=fff", .lane = fused, .laws = LAW_KEEPS_DENORMALS | LAW_COMMUTES),
 
     ORDERING(Equal, EQUAL, SYMMETRIC),
     ORDERING(NotEqual, LESS | GREATER, SYMMETRIC),
@@ -272,11 +278,11 @@ SemanticsTable fold_float_rows = {
     COMPARISON(LessOrGreater, LESS | GREATER, SYMMETRIC),
     COMPARISON(Ordered, LESS | EQUAL | GREATER, SYMMETRIC),
     COMPARISON(Unordered, UNORDERED, SYMMETRIC),
-    CORE(IsNan, "b=f", .lane = classify, .variant = NOT_A_NUMBER),
-    CORE(IsInf, "b=f", .lane = classify, .variant = INFINITE),
+    CORE(IsNan, "b=f", .lane = classify, .variant = NOT_A_NUMBER, .laws = LAW_KEEPS_SPECIALS),
+    CORE(IsInf, "b=f", .lane = classify, .variant = INFINITE, .laws = LAW_KEEPS_SPECIALS),
     CORE(IsFinite, "b=f", .lane = classify, .variant = NORMAL | TINY),
     CORE(IsNormal, "b=f", .lane = classify, .variant = NORMAL),
-    CORE(SignBitSet, "b=f", .lane = classify, .variant = NEGATIVE),
+    CORE(SignBitSet, "b=f", .lane = classify, .variant = NEGATIVE, .laws = LAW_READS_ZERO_SIGN),
 
     GLSL(Round, "f=f", .lane = round_any_way),
     GLSL(RoundEven, "f=f", .unary = round_even),
@@ -284,17 +290,19 @@ SemanticsTable fold_float_rows = {
     GLSL(Floor, "f=f", .unary = floor),
     GLSL(Ceil, "f=f", .unary = ceil),
     GLSL(Fract, "f=f", .lane = fraction),
-    GLSL(FAbs, "f=f", .unary = fabs, .laws = EXACT),
-    GLSL(FSign, "f=f", .lane = sign, .laws = EXACT),
-    GLSL(FMin, "f=ff", .lane = min_or_max, .laws = EXACT),
-    GLSL(FMax, "f=ff", .lane = min_or_max, .variant = MAXIMUM, .laws = EXACT),
-    GLSL(NMin, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN, .laws = EXACT),
-    GLSL(NMax, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN | MAXIMUM, .laws = EXACT),
-    GLSL(FClamp, "f=fff", .guard = guard_clamp, .lane = clamp, .laws = EXACT),
-    GLSL(NClamp, "f=fff", .guard = guard_clamp, .lane = clamp, .variant = SKIPS_NAN, .laws = EXACT),
-    GLSL(FMix, "f=fff", .lane = mix, .laws = EXACT),
+    GLSL(FAbs, "f=f", .unary = fabs, .laws = LAW_KEEPS_DENORMALS),
+    GLSL(FSign, "f=f", .lane = sign, .laws = LAW_KEEPS_DENORMALS),
+    GLSL(FMin, "f=ff", .lane = min_or_max, .laws = LAW_KEEPS_DENORMALS),
+    GLSL(FMax, "f=ff", .lane = min_or_max, .variant = MAXIMUM, .laws = LAW_KEEPS_DENORMALS),
+    GLSL(NMin, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN, .laws = LAW_KEEPS_DENORMALS),
+    GLSL(NMax, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN | MAXIMUM,
+         .laws = LAW_KEEPS_DENORMALS),
+    GLSL(FClamp, "f=fff", .guard = guard_clamp, .lane = clamp, .laws = LAW_KEEPS_DENORMALS),
+    GLSL(NClamp, "f=fff", .guard = guard_clamp, .lane = clamp, .variant = SKIPS_NAN,
+         .laws = LAW_KEEPS_DENORMALS),
+    GLSL(FMix, "f=fff", .lane = mix, .laws = LAW_KEEPS_DENORMALS),
     GLSL(Step, "f=ff", .lane = step),
-    GLSL(Fma, "f=fff", .lane = maybe_fused, .laws = SYMMETRIC),
+    GLSL(Fma, "f=fff", .lane = maybe_fused, .laws = LAW_KEEPS_DENORMALS | LAW_COMMUTES),
     GLSL(ModfStruct, "ff=f", .lane = split_whole),
     GLSL(FrexpStruct, "fj=f", .lane = split_exponent),
     GLSL(Ldexp, "f=fj", .guard = guard_scale, .lane = scale),
@@ -306,7 +314,7 @@ SemanticsTable fold_float_rows = {
     OPENCL(Ceil, "f=f", .unary = ceil),
     OPENCL(Fabs, "f=f", .unary = fabs),
     OPENCL(Sign, "f=f", .lane = sign),
-    OPENCL(Copysign, "f=ff", .binary = copysign),
+    OPENCL(Copysign, "f=ff", .binary = copysign, .laws = LAW_READS_ZERO_SIGN),
     OPENCL(Fmin, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN),
     OPENCL(Fmax, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN | MAXIMUM),
     OPENCL(FMin_common, "f=ff", .lane = min_or_max, .variant = FINITE_ONLY),

@@ -109,7 +109,7 @@ static Folded fold_known(Arena *arena, const Operation *operation) {
     FoldSite at = {.arena = arena, .operation = operation, .row = row, .mode = operation->mode};
     const Value *value = row->whole ? row->whole(&at) : fold_lanes(&at);
     if (at.undefined) {
-        Undefined undefined = {at.undefined, at.assumes & ~row->assumes};
+        Undefined undefined = {at.undefined, at.assumes & ~(row->assumes | ASSUMES_OPEN_ZERO)};
         return (Folded){.undefined = arena_copy(arena, &undefined, 1, sizeof undefined)};
     }
     if (!value || value->type != operation->type)

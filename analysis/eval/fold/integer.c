@@ -143,9 +143,11 @@ static Lane maximum(FoldSite *at, const Lane *x) {
     return wide(at, x[0]) < wide(at, x[1]) ? x[1] : x[0];
 }
 
-/* One bound decides, as the other cannot lie beyond it. */
+/* One bound decides, provided that the two are in order. */
 static Lane guard_clamp(FoldSite *at, const Lane *x) {
-    if (x[1].known && x[2].known && wide(at, x[1]) > wide(at, x[2]))
+    if (!x[1].known || !x[2].known)
+        at->assumes |= ASSUMES_DEFINED;
+    else if (wide(at, x[1]) > wide(at, x[2]))
         return lane_undefined(at, "a clamp whose minimum is above its maximum");
     if (x[0].known && x[1].known && wide(at, x[0]) <= wide(at, x[1]))
         return x[1];

@@ -9,6 +9,8 @@ Lane lane_read(const Value *value, uint32_t index) {
     lane.assumes = part->assumes | value->inherited;
     if (number_is_float(lane.format))
         lane.real = number_to_double(lane.format, lane.bits);
+    if (part->computed && value_is_scalar(part))
+        lane.spread = part->spread;
     return lane;
 }
 
@@ -28,11 +30,15 @@ void lane_begin(FoldSite *at, NumberFormat format) {
     at->format = format;
     if (!at->undefined)
         at->assumes = at->row->assumes;
+    at->steps = (FloatSteps){0};
     at->inexact = false;
 }
 
 const Value *lane_finish(FoldSite *at, const Type *type, Lane result) {
-    return result.known ? value_scalar(at->arena, type, result.bits, at->assumes) : NULL;
+    if (!result.known || at->undefined)
+        return NULL;
+    Spread spread = freedom_finish(at, result);
+    return value_computed(at->arena, type, result.bits, at->assumes, spread);
 }
 
 const Value *lane_gather(FoldSite *at, const Type *type, const Value *const *parts) {

@@ -116,6 +116,7 @@ static Lane face_forward(Grids *grids) {
 }
 
 static Lane reflect(Grids *grids) {
+    grids->at->steps.factors = 4;
     double twice = times(grids, 2, dot_of(grids, 1, 0, 0).real);
     double back = times(grids, twice, component(grids, 1, grids->row));
     return lane_formula(grids->at, lane_add(grids->at, component(grids, 0, grids->row), -back));
@@ -254,16 +255,18 @@ static const Value *fold_grid(FoldSite *at) {
     return type == column ? columns[0] : lane_gather(at, type, columns);
 }
 
+enum { PRESERVES = LAW_KEEPS_DENORMALS | LAW_KEEPS_SPECIALS };
+
 #define GRID(SET, name, formula, operands, ...)                                                    \
     SET(name, .whole = fold_grid, .variant = (formula), .arity = (operands), __VA_ARGS__)
 
 SemanticsTable fold_linear_rows = {
-    GRID(CORE, Dot, DOT, 2, .laws = LAW_KEEPS_DENORMALS | LAW_COMMUTES),
-    GRID(CORE, VectorTimesMatrix, VECTOR_MATRIX, 2, .laws = LAW_KEEPS_DENORMALS),
-    GRID(CORE, MatrixTimesVector, MATRIX_PRODUCT, 2, .laws = LAW_KEEPS_DENORMALS),
-    GRID(CORE, MatrixTimesMatrix, MATRIX_PRODUCT, 2, .laws = LAW_KEEPS_DENORMALS),
-    GRID(CORE, MatrixTimesScalar, SCALED, 2, .laws = LAW_KEEPS_DENORMALS),
-    GRID(CORE, OuterProduct, OUTER, 2, .laws = LAW_KEEPS_DENORMALS),
+    GRID(CORE, Dot, DOT, 2, .laws = PRESERVES | LAW_COMMUTES),
+    GRID(CORE, VectorTimesMatrix, VECTOR_MATRIX, 2, .laws = PRESERVES),
+    GRID(CORE, MatrixTimesVector, MATRIX_PRODUCT, 2, .laws = PRESERVES),
+    GRID(CORE, MatrixTimesMatrix, MATRIX_PRODUCT, 2, .laws = PRESERVES),
+    GRID(CORE, MatrixTimesScalar, SCALED, 2, .laws = PRESERVES),
+    GRID(CORE, OuterProduct, OUTER, 2, .laws = PRESERVES),
 
     GRID(GLSL, Cross, CROSS_3, 2, .assumes = 0),
     GRID(GLSL, FaceForward, FACE_FORWARD, 3, .assumes = 0),

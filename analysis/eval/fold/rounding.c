@@ -35,6 +35,7 @@ void lane_use(FoldSite *at, Lane operand) {
     if (number_is_denormal(operand.format, operand.bits) && !keeps_denormals(at))
         at->assumes |= ASSUMES_DENORMAL;
     apply_fast_math(at, operand.real);
+    freedom_note_operand(at, operand);
 }
 
 /* A double that rounds to the result's format as the true result would. For a narrower format that
@@ -72,7 +73,7 @@ Lane lane_round(FoldSite *at, double value, double error) {
     if (isnan(lane.real))
         at->assumes |= ASSUMES_NAN_BITS;
     else if (inexact && __builtin_popcount(at->mode & MODE_ANY_ROUNDING) > 1)
-        at->assumes |= ASSUMES_ROUNDING;
+        at->assumes |= ASSUMES_LAST_BIT;
 
     if (at->mode & MODE_DENORMAL_FLUSH && number_is_denormal(format, lane.bits)) {
         lane.bits &= layout.sign;
@@ -93,6 +94,8 @@ Lane lane_real(FoldSite *at, double value) {
 
 Lane lane_add(FoldSite *at, double a, double b) {
     double sum = a + b;
+    at->steps.adds = true;
+    at->steps.has_negative |= signbit(a) || signbit(b);
     if (!isfinite(a) || !isfinite(b))
         return lane_real(at, sum);
     if (sum == 0 && at->mode & MODE_ROUND_DOWN)
@@ -103,6 +106,7 @@ Lane lane_add(FoldSite *at, double a, double b) {
 
 Lane lane_multiply(FoldSite *at, double a, double b) {
     double product = a * b;
+    at->steps.factors = at->steps.factors ? at->steps.factors : 2;
     if (!isfinite(a) || !isfinite(b))
         return lane_real(at, product);
     /* Scaled near one, so that the error cannot underflow. */
@@ -110,13 +114,6 @@ Lane lane_multiply(FoldSite *at, double a, double b) {
     double a_scaled = frexp(a, &a_exponent), b_scaled = frexp(b, &b_exponent);
     return lane_round(at, product,
                       fma(a_scaled, b_scaled, -ldexp(product, -a_exponent - b_exponent)));
-}
-
-/* The weight of the lowest set bit of a finite value other than zero. */
-static double lowest_bit(double value) {
-    int exponent;
-    uint64_t significand = (uint64_t)(fabs(frexp(value, &exponent)) * 0x1p53);
-    return ldexp(1, exponent - 53 + __builtin_ctzll(significand));
 }
 
 Lane lane_sum(FoldSite *at, const double *terms, uint32_t count) {
@@ -129,7 +126,7 @@ Lane lane_sum(FoldSite *at, const double *terms, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         reach += fabs(terms[i]);
         if (terms[i] != 0 && isfinite(terms[i]))
-            grain = fmin(grain, lowest_bit(terms[i]));
+            grain = fmin(grain, ldexp(1, spread_of(terms[i]).grain));
     }
     FloatLayout layout = number_float_layout(at->format);
     if (reach != 0 && !(reach / grain < ldexp(2, (int)layout.fraction_bits) &&

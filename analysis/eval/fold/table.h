@@ -11,10 +11,21 @@ enum { MAX_LANES = 16, MAX_OPERANDS = 4 };
 typedef struct Lane {
     uint64_t bits;
     double real; /* of a float */
+    Spread spread;
     Assumes assumes;
     NumberFormat format;
     bool known;
 } Lane;
+
+/* The float operands of one scalar of a result, and what was done with them. */
+typedef struct FloatSteps {
+    Spread sum, product; /* of all the operands */
+    NumberFormat format; /* of the operands; zero if there is none */
+    uint8_t factors;     /* the most that one term has; 0 if nothing was multiplied */
+    bool adds;
+    bool has_negative; /* among the terms of a sum, or as a zero among the operands */
+    bool reads_computed, reads_not_finite;
+} FloatSteps;
 
 /* The instruction being folded, and what has been found about the scalar in hand. */
 typedef struct FoldSite {
@@ -25,6 +36,7 @@ typedef struct FoldSite {
     NumberFormat format; /* of the result's scalar */
     unsigned member;     /* of a result that is a pair */
     Assumes assumes;
+    FloatSteps steps;
     bool inexact;          /* a step was rounded */
     const char *undefined; /* the first reason found; it ends the fold */
 } FoldSite;
@@ -36,6 +48,8 @@ enum {
     LAW_MOVES = 1 << 1,           /* it only moves bits, so float controls do not touch it */
     LAW_KEEPS_DENORMALS = 1 << 2, /* Vulkan makes it respect DenormPreserve */
     LAW_MODULAR = 1 << 3,         /* low bits of the result depend only on low bits of operands */
+    LAW_KEEPS_SPECIALS = 1 << 4,  /* Vulkan makes it respect SignedZeroInfNanPreserve */
+    LAW_READS_ZERO_SIGN = 1 << 5, /* a result that is no zero can depend on the sign of one */
 };
 
 /* A row has either `whole`, or a signature and one of `lane`, `unary` and `binary`. */
@@ -115,6 +129,11 @@ static inline Wide lane_wide(Lane lane, bool is_signed) {
 
 /* The integer nearest to `value` that has the result's width. */
 Wide lane_clamp(const FoldSite *at, Wide value, bool is_signed);
+
+/* For lane_use: a known float operand. */
+void freedom_note_operand(FoldSite *at, Lane operand);
+/* For lane_finish: marks what a device's freedoms can change, and gives the result's spread. */
+Spread freedom_finish(FoldSite *at, Lane result);
 
 /* Floats. Each Lane below is rounded to the result's format, under the float controls. */
 

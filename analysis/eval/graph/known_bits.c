@@ -180,19 +180,12 @@ static KnownBits infer_bit_field(const Graph *graph, NodeRef node, unsigned widt
     return at_most(number_mask((unsigned)count));
 }
 
-static bool has_undefined_lane(const Graph *graph, NodeRef shuffle) {
-    for (uint32_t i = 0; i < node_at(graph, shuffle)->literal_count; i++)
-        if (node_literals(graph, shuffle)[i] == UINT32_MAX)
-            return true;
-    return false;
-}
-
 static KnownBits infer(const Graph *graph, NodeRef node, unsigned width) {
     switch (node_at(graph, node)->code) {
     case SpvOpSelect:
         return any_of(graph, node, 1);
     case SpvOpVectorShuffle:
-        return has_undefined_lane(graph, node) ? (KnownBits){0} : any_of(graph, node, 0);
+        return node_has_undefined_lane(graph, node) ? (KnownBits){0} : any_of(graph, node, 0);
     case SpvOpCompositeConstruct:
     case SpvOpCompositeExtract:
     case SpvOpCompositeInsert:
@@ -211,8 +204,9 @@ static KnownBits infer(const Graph *graph, NodeRef node, unsigned width) {
 
 KnownBits known_bits_infer(const Graph *graph, NodeRef node) {
     unsigned width = width_of(graph, node);
-    /* Relaxed precision and saturation both change which bits come out. */
-    Mode changes = MODE_RELAXED_PRECISION | MODE_SATURATED;
+    /* Relaxed precision and saturation change which bits come out, and so may a forbidden wrap. */
+    Mode changes =
+        MODE_RELAXED_PRECISION | MODE_SATURATED | MODE_NO_SIGNED_WRAP | MODE_NO_UNSIGNED_WRAP;
     if (!width || node_at(graph, node)->mode & changes || node_detail(graph, node)->undefined)
         return (KnownBits){0};
     return within(infer(graph, node, width), number_mask(width));

@@ -66,7 +66,7 @@ NodeRef node_opaque(Graph *graph, const Type *type, uint32_t origin, const Value
 }
 
 NodeRef node_constant(Graph *graph, const Value *value) {
-    if (!value_is_exact(value))
+    if (!value_is_literal(value))
         return node_opaque(graph, value ? value->type : NULL, 0, value);
     start(graph);
     uint32_t hash = value_hash(value) | INTERNED;
@@ -106,6 +106,7 @@ static Node draft(Graph *graph, const Expression *expression) {
                  .literal_count = (uint16_t)expression->literal_count};
     for (uint32_t i = 0; i < node.arg_count; i++) {
         words[i] = node_at(graph, expression->args[i])->number;
+        node.is_arbitrary |= node_at(graph, words[i])->is_arbitrary;
         if (node_at(graph, words[i])->origin > node.origin)
             node.origin = node_at(graph, words[i])->origin;
     }
@@ -162,11 +163,14 @@ static NodeDetail *detail_of(Graph *graph, NodeRef ref) {
     return &graph->details.items[node_at(graph, ref)->detail];
 }
 
-/* True if that makes the node a constant. */
+/* True if that leaves nothing to learn. */
 static bool learn_value(Graph *graph, NodeRef ref, const Value *value) {
     graph->nodes.items[ref].value = value;
     if (!value_is_exact(value))
         return false;
+    graph->nodes.items[ref].is_arbitrary = false;
+    if (!value_is_literal(value))
+        return true;
     NodeRef constant = node_constant(graph, value);
     graph->nodes.items[ref].number = constant;
     return true;
@@ -296,9 +300,58 @@ static void learn_mirror(Graph *graph, NodeRef ref) {
         graph->nodes.items[ref].number = node_at(graph, other)->number;
 }
 
+NodeRef node_make_arbitrary(Graph *graph, NodeRef node) {
+    graph->nodes.items[node].is_arbitrary = true;
+    return node;
+}
+
+NodeRef node_use(Graph *graph, NodeRef node, uint32_t origin) {
+    const Node *given = node_at(graph, node);
+    if (!given->is_arbitrary)
+        return node;
+    KnownBits bits = node_detail(graph, node)->bits;
+    NodeRef use = node_opaque(graph, given->type, origin, given->value);
+    if (bits.zeros || bits.ones)
+        detail_of(graph, use)->bits = bits;
+    return node_make_arbitrary(graph, use);
+}
+
+bool node_has_undefined_lane(const Graph *graph, NodeRef node) {
+    const Node *shuffle = node_at(graph, node);
+    for (uint32_t i = 0; shuffle->code == SpvOpVectorShuffle && i < shuffle->literal_count; i++)
+        if (node_literals(graph, node)[i] == UINT32_MAX)
+            return true;
+    return false;
+}
+
+/* Composites are taken apart and put together as they are, so that their defined parts survive. */
+static bool computes_on_lanes(Code code) {
+    return code != SpvOpCompositeExtract && code != SpvOpCompositeInsert &&
+           code != SpvOpCompositeConstruct && code != SpvOpVectorShuffle &&
+           code != SpvOpVectorExtractDynamic && code != SpvOpVectorInsertDynamic &&
+           code != SpvOpCopyObject && fold_is_pure(code);
+}
+
+static Node draft_with_uses(Graph *graph, const Expression *expression) {
+    Node wanted = draft(graph, expression);
+    if (!wanted.is_arbitrary || wanted.arg_count > FEW_OPERANDS || !computes_on_lanes(wanted.code))
+        return wanted;
+    NodeRef uses[FEW_OPERANDS];
+    for (uint32_t i = 0; i < wanted.arg_count; i++) {
+        NodeRef arg = graph->words.items[wanted.words + i];
+        const Type *type = node_at(graph, arg)->type;
+        bool has_lanes = type_is(type, TYPE_VECTOR) || type_is(type, TYPE_MATRIX);
+        uses[i] = has_lanes ? node_use(graph, arg, wanted.origin) : arg;
+    }
+    Expression used = *expression;
+    used.args = uses;
+    used.literals = graph->words.items + wanted.words + wanted.arg_count;
+    return draft(graph, &used);
+}
+
 NodeRef node_apply(Graph *graph, const Expression *expression) {
     start(graph);
-    Node wanted = draft(graph, expression);
+    Node wanted = draft_with_uses(graph, expression);
     NodeRef ref = find(graph, &wanted);
     if (ref)
         return ref;
@@ -306,6 +359,8 @@ NodeRef node_apply(Graph *graph, const Expression *expression) {
     if (!node_can_fold(wanted.code))
         return ref;
     Folded folded = node_fold(graph, &graph->arena, ref, NULL);
+    if (folded.undefined || node_has_undefined_lane(graph, ref))
+        node_make_arbitrary(graph, ref);
     if (folded.undefined)
         detail_of(graph, ref)->undefined = folded.undefined;
     else if (!learn_value(graph, ref, folded.value) && !is_dynamic_access(wanted.code) &&

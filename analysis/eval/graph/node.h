@@ -11,7 +11,7 @@ HANDLE(NodeRef);
 
 /* Codes of nodes that are no instruction. */
 enum {
-    NODE_CONSTANT = 0x30000, /* an exact value */
+    NODE_CONSTANT = 0x30000, /* a literal value */
     NODE_OPAQUE,             /* equal to nothing else; may have a value that assumes something */
     NODE_GLOBAL,             /* a global that is no exact constant; its literal is the IdRef */
     NODE_LOCAL, /* a pointer to a variable that the sweep follows; its literal is its number */
@@ -36,6 +36,8 @@ typedef struct Node {
     uint16_t arg_count, literal_count;
     uint32_t detail; /* private: see node_detail */
     uint32_t hash, chain;
+    /* It is undefined or computed from what is, in some part, so each use may see other bits. */
+    bool is_arbitrary;
 } Node;
 
 /* Bits that are the same in every lane of an integer, whatever is assumed. */
@@ -87,12 +89,20 @@ typedef struct Expression {
 /* The node as written, but for the order of operands that commute. Its `number` differs if it
  * folds or simplifies without assuming anything. */
 NodeRef node_apply(Graph *graph, const Expression *expression);
-/* Interned if the value is exact, and opaque if it is not. The value must outlive the node. */
+/* Interned if the value is literal, and opaque if it is not. The value must outlive the node. */
 NodeRef node_constant(Graph *graph, const Value *value);
 NodeRef node_opaque(Graph *graph, const Type *type, uint32_t origin, const Value *value);
 /* Interns an expression without folding it. A new node gets `value` and at least `origin`. */
 NodeRef node_intern(Graph *graph, const Expression *expression, uint32_t origin,
                     const Value *value);
+
+/* For a new node that stands for an undefined value. Returns it. */
+NodeRef node_make_arbitrary(Graph *graph, NodeRef node);
+/* One use of a node: itself, or if it is arbitrary a new node that is equal to nothing else.
+ * node_apply does this for the vectors and matrices that it computes on; scalars are the caller's.
+ */
+NodeRef node_use(Graph *graph, NodeRef node, uint32_t origin);
+bool node_has_undefined_lane(const Graph *graph, NodeRef node);
 
 /* The interned node of an expression, or 0. */
 NodeRef node_find(Graph *graph, const Expression *expression);

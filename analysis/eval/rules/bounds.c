@@ -109,6 +109,10 @@ static void narrow(const BoundsLane *lane, NodeRef node, const Limiter *limiter,
         if (!((limiter->lower | limiter->upper) >> i & 1) ||
             !rank_of(lane, site_arg(site, node, i), &rank))
             continue;
+        /* A clamp is undefined unless its bounds are in order. */
+        if (limiter->lower && limiter->upper &&
+            !rule_is_known(site->graph, site_arg(site, node, 3 - i)))
+            site->assumes |= ASSUMES_DEFINED;
         rank -= limiter->code == SpvOpUMod; /* below its divisor */
         if (limiter->lower >> i & 1 && rank > bounds->low)
             bounds->low = rank;
@@ -182,6 +186,8 @@ static Simpler compare_bounds(RuleSite *site) {
         }
         bits[lane.index] = holds != 0;
     }
+    if (comparison.order == ORDER_FLOAT)
+        site_skip_arithmetic(site, site->node);
     return site_constant(site, rule_lanes(&site->graph->arena, node->type, bits));
 }
 

@@ -25,9 +25,9 @@ typedef struct RuleSite {
     bool exact_only; /* an answer that assumes something is of no use */
 } RuleSite;
 
-/* A row that assumes nothing gives the same bits wherever its pattern is defined, any NaN standing
- * for another. Unless its result is a constant it is also defined nowhere else, because equal value
- * numbers let either instruction replace the other. */
+/* A row that assumes nothing gives the same bits in IEEE 754, any NaN standing for another, and is
+ * defined for the same operands as its pattern, because equal value numbers let either instruction
+ * replace the other. The matcher adds what a device's freedoms with floats can change. */
 typedef struct Rule {
     const char *name;
     const char *pattern; /* with a function: the opcodes to call it for, or "*" */
@@ -37,6 +37,9 @@ typedef struct Rule {
     Simpler (*function)(RuleSite *site);
     const char *over; /* with a function: an opcode that one operand must have */
 } Rule;
+
+/* For a row whose pattern is undefined for some operands, such as a divisor of zero. */
+#define WHERE_DEFINED .assumes = ASSUMES_DEFINED
 
 typedef struct RuleTable {
     const Rule *items;
@@ -53,6 +56,8 @@ Simpler rule_try(Graph *graph, uint32_t row, NodeRef node);
 
 /* Notes that the answer looks through this instruction. False if it must not. */
 bool site_enter(RuleSite *site, NodeRef node);
+/* Notes that the answer does without this float instruction, which a device may compute loosely. */
+void site_skip_arithmetic(RuleSite *site, NodeRef node);
 /* Reads one lane of a scalar or vector; a scalar stands for every lane. False if it is unknown. */
 bool site_lane(RuleSite *site, NodeRef node, uint32_t lane, uint64_t *bits);
 

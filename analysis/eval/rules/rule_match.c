@@ -11,6 +11,7 @@ typedef struct RuleMatch {
     uint32_t bound;     /* a bit for each letter */
     const Type *scalar; /* of the numbers in brackets: the first type met that is not boolean */
     NodeRef *nodes;     /* by letter */
+    bool leaves_no_instruction; /* the result is a letter or a constant */
 } RuleMatch;
 
 static const Type boolean = {.kind = TYPE_BOOL, .format = {NUMBER_UNSIGNED, 1}, .scalars = 1};
@@ -68,6 +69,8 @@ static bool match_term(RuleMatch *match, const Term *term, NodeRef node) {
         type_lane(site_type(site, site_arg(site, node, term->code == SpvOpSelect)));
     if (!match->scalar && !type_is(operands, TYPE_BOOL))
         match->scalar = operands;
+    if (match->leaves_no_instruction && term->code != SpvOpSelect && type_is(operands, TYPE_FLOAT))
+        site_skip_arithmetic(site, node);
     for (uint32_t i = 0; i < term->arg_count; i++)
         if (!match_term(match, term->args[i], operand(site, node, term, match->order, i)))
             return false;
@@ -100,6 +103,7 @@ static const Value *evaluate_fold(RuleMatch *match, const Term *term, uint32_t l
     TypingShape shape = typing_of(term->code).shape;
     Operation operation = {
         .code = term->code,
+        .mode = MODE_ROUND_NEAREST_EVEN | MODE_KEEPS_SPECIALS,
         .type = shape == TYPING_COMPARE ? &boolean : types[shape == TYPING_SELECT],
         .count = term->arg_count,
         .types = types,
@@ -254,7 +258,10 @@ Simpler rule_match(RuleSite *site, const RulePattern *pattern) {
     for (uint32_t order = 0; order < pattern->orders; order++) {
         if (!may_match(site, pattern->left, order))
             continue;
-        RuleMatch match = {.site = *site, .order = order, .nodes = nodes};
+        RuleMatch match = {.site = *site,
+                           .order = order,
+                           .nodes = nodes,
+                           .leaves_no_instruction = pattern->right->kind != TERM_INSTRUCTION};
         if (!match_term(&match, pattern->left, site->node) ||
             (match.site.exact_only && match.site.assumes) || !guards_hold(&match, pattern->guards))
             continue;

@@ -5,7 +5,7 @@ enum {
     MODE_ANY_WRAP = MODE_NO_SIGNED_WRAP | MODE_NO_UNSIGNED_WRAP,
     /* The rows are true of rounding to nearest even, with denormals kept and nothing saturated. */
     MODE_OTHER_ARITHMETIC =
-        (MODE_ANY_ROUNDING & ~MODE_ROUND_NEAREST_EVEN) | MODE_DENORMAL_FLUSH | MODE_SATURATED,
+        (MODE_ANY_ROUNDING & ~MODE_ROUND_NEAREST_EVEN) | MODE_SOME_FLUSH | MODE_SATURATED,
 };
 
 bool site_enter(RuleSite *site, NodeRef node) {
@@ -13,7 +13,19 @@ bool site_enter(RuleSite *site, NodeRef node) {
     site->mode |= mode & ~(Mode)MODE_ANY_WRAP;
     if (mode & MODE_RELAXED_PRECISION)
         site->assumes |= ASSUMES_RELAXED;
+    /* An instruction may wrap, or meet a float that its flags rule out, where the answer does not.
+     */
+    if (node != site->node && (mode | node_at(site->graph, site->node)->mode) & MODE_ANY_WRAP)
+        site->assumes |= ASSUMES_DEFINED;
+    if (mode & MODE_ANY_FAST_MATH_FLAG && !(site->assumes & ASSUMES_APPROXIMATE))
+        site->assumes |= ASSUMES_SPECIAL_FLOATS;
     return !(mode & MODE_OTHER_ARITHMETIC) && !node_detail(site->graph, node)->undefined;
+}
+
+void site_skip_arithmetic(RuleSite *site, NodeRef node) {
+    if (!mode_keeps_every_float(node_at(site->graph, node)->mode) &&
+        !(site->assumes & ASSUMES_APPROXIMATE & ~ASSUMES_OPEN_ZERO))
+        site->assumes |= ASSUMES_SPECIAL_FLOATS;
 }
 
 bool site_lane(RuleSite *site, NodeRef node, uint32_t lane, uint64_t *bits) {
@@ -47,10 +59,19 @@ static bool may_assume(const RuleSite *site, Assumes assumes) {
     return !(assumes & ASSUMES_ANY_FAST_MATH) || mode_allows_fast_math(site->mode);
 }
 
+/* NoContraction keeps what comes before an instruction apart from what comes after it. Without the
+ * instruction, what comes before must keep apart by itself, or be no arithmetic at all. */
+static bool stays_apart(const RuleSite *site, NodeRef node) {
+    const Node *source = node_at(site->graph, node);
+    return !(site->mode & ~source->mode & MODE_NO_CONTRACTION) || source->code == NODE_CONSTANT ||
+           source->code == NODE_GLOBAL || source->code == SpvOpLoad ||
+           !type_is(type_lane(source->type), TYPE_FLOAT);
+}
+
 Simpler site_copy(RuleSite *site, NodeRef node) {
     const Type *from = site_type(site, node);
     const Type *to = site_type(site, site->node);
-    if (from == to && may_assume(site, site->assumes))
+    if (from == to && may_assume(site, site->assumes) && stays_apart(site, node))
         return (Simpler){.node = node, .is_copy = true, .assumes = site->assumes};
     /* Integer instructions may give another signedness than they take. */
     if (from != to && typing_alike(from, to, TYPE_INT))
@@ -86,9 +107,11 @@ Simpler site_instruction(RuleSite *site, Expression expression) {
     if (node_at(site->graph, number)->code == NODE_CONSTANT)
         return site_copy(site, number);
 
-    /* Go on to the simplest form, but never from an exact answer to an inexact one. */
+    /* Go on to the simplest form, but never from an answer that a rewrite may use to one that it
+     * may not. */
     Simpler further = node_detail(site->graph, made)->simpler;
-    if (!further.node || further.node == site->node || (further.assumes && !site->assumes))
+    if (!further.node || further.node == site->node || !may_assume(site, further.assumes) ||
+        (assumes_only_freedoms(site->assumes) && !assumes_only_freedoms(further.assumes)))
         return (Simpler){.node = made, .assumes = site->assumes};
     further.assumes |= site->assumes;
     return further;

@@ -28,11 +28,20 @@ static const Value *fold_arm(RuleSite *site, NodeRef select, uint32_t arm) {
 /* Before SPIR-V 1.4 a condition has as many lanes as the result, so keep to shapes in use. */
 static bool condition_fits(const RuleSite *site, NodeRef select) {
     const Node *node = node_at(site->graph, site->node);
-    if (!type_is_scalar(type_lane(node->type)))
+    if (!type_is_scalar(type_lane(node->type)) || type_lane_count(node->type) > RULE_MAX_LANES)
         return false;
     if (type_is(site_type(site, site_arg(site, select, 0)), TYPE_VECTOR))
         return typing_node_fits(site->graph, site->node);
     return type_is_scalar(node->type) || type_is(site_type(site, select), TYPE_VECTOR);
+}
+
+/* A scalar or a vector as a constant. What it assumes has gone to the site. */
+static NodeRef written_out(RuleSite *site, const Value *value) {
+    Arena *arena = &site->graph->arena;
+    uint64_t bits[RULE_MAX_LANES] = {0};
+    for (uint32_t lane = 0; lane < type_lane_count(value->type); lane++)
+        bits[lane] = (value_is_scalar(value) ? value : value_part(arena, value, lane))->bits;
+    return node_constant(site->graph, rule_lanes(arena, value->type, bits));
 }
 
 /* f(c ? a : b, k) is c ? f(a, k) : f(b, k). */
@@ -56,10 +65,10 @@ static Simpler through_select(RuleSite *site) {
     if (!yes || !no)
         return (Simpler){0};
     if (value_equal(yes, no))
-        return site_constant(site, yes);
+        return site_copy(site, written_out(site, yes));
     NodeRef args[] = {site_arg(site, select, 0), 0, 0};
-    args[1] = node_constant(site->graph, yes);
-    args[2] = node_constant(site->graph, no);
+    args[1] = written_out(site, yes);
+    args[2] = written_out(site, no);
     return site_instruction(site, (Expression){.code = SpvOpSelect, .args = args, .arg_count = 3});
 }
 

@@ -73,7 +73,12 @@ static bool run_round(Replay *replay) {
             continue;
         replay->folds++;
         entry->value = compute(replay, entry->node);
-        if (entry->value && !scev_assume(replay->scev, entry->value->assumes))
+        Assumes assumes = entry->value ? entry->value->assumes : 0;
+        if (entry->node != replay->goal)
+            assumes &= ~(Assumes)ASSUMES_OPEN_ZERO;
+        if (assumes & ASSUMES_ANY_ROUNDING & ~ASSUMES_OPEN_ZERO)
+            assumes |= ASSUMES_ROUNDED_IN_LOOP;
+        if (!scev_assume(replay->scev, assumes))
             entry->value = NULL;
     }
     return value_is_scalar(replay_value(replay));

@@ -280,6 +280,18 @@ static bool is_conversion(Code code) {
     return code == SpvOpUConvert || code == SpvOpSConvert;
 }
 
+/* Null unless the bounds are sure to be in order, as the result is undefined otherwise. */
+static const Poly *clamp(Scev *scev, AtomKind maximum, const Poly *value, const Poly *low,
+                         const Poly *high) {
+    bool is_signed = maximum == ATOM_SIGNED_MAX;
+    if (!low || !high ||
+        range_high(scev_range(scev, low, 0), is_signed) >
+            range_low(scev_range(scev, high, 0), is_signed))
+        return NULL;
+    return poly_combine(&scev->arena, is_signed ? ATOM_SIGNED_MIN : ATOM_UNSIGNED_MIN,
+                        poly_combine(&scev->arena, maximum, value, low), high);
+}
+
 static const Poly *translate(Scev *scev, NodeRef node, const Translation *row, unsigned width) {
     Arena *arena = &scev->arena;
     const Poly *left = scev_of(scev, arg_of(scev, node, 0));
@@ -307,9 +319,7 @@ static const Poly *translate(Scev *scev, NodeRef node, const Translation *row, u
     case FORM_EXTREME:
         return poly_combine(arena, row->kind, left, right);
     case FORM_CLAMP:
-        return poly_combine(
-            arena, row->kind == ATOM_SIGNED_MAX ? ATOM_SIGNED_MIN : ATOM_UNSIGNED_MIN,
-            poly_combine(arena, row->kind, left, right), scev_of(scev, arg_of(scev, node, 2)));
+        return clamp(scev, row->kind, left, right, scev_of(scev, arg_of(scev, node, 2)));
     }
     return NULL;
 }

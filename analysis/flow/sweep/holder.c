@@ -81,7 +81,7 @@ void sweep_hold(Sweep *sweep) {
     if (number >= sweep->holders.count)
         array_extend_to(&sweep->holders, sweep->graph.nodes.count + HOLDERS_AHEAD);
     RecordRef *newest = &sweep->holders.items[number];
-    RecordRef holder = *newest;
+    RecordRef holder = node_at(&sweep->graph, number)->is_arbitrary ? 0 : *newest;
     for (unsigned tried = 0; holder && tried < MAX_HOLDERS_TRIED; tried++) {
         const Record *candidate = &sweep->records.items[holder];
         if (is_available(sweep, holder, user) &&

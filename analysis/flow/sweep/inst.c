@@ -6,16 +6,26 @@ NodeRef sweep_opaque(Sweep *sweep, const Type *type) {
     return node_opaque(&sweep->graph, type, sweep->block, NULL);
 }
 
+/* An OpUndef, or a constant that is made of one. */
+static bool has_undefined_part(const Ir *ir, IdRef id, const Value *value) {
+    unsigned opcode = ir_inst(ir, ir_definition(ir, id))->opcode;
+    return !(value && value->complete) &&
+           (opcode == SpvOpUndef ||
+            (grammar_is_constant(opcode) && type_member(type_of(ir, id), 0)));
+}
+
 static NodeRef global_node(Sweep *sweep, IdRef id) {
     const Value *value = globals_get(&sweep->context->globals, id)->folded.value;
-    if (value_is_exact(value))
+    if (value_is_literal(value))
         return node_constant(&sweep->graph, value);
     Expression expression = {
         .code = NODE_GLOBAL, .type = type_of(sweep->ir, id), .literals = &id, .literal_count = 1};
-    return node_intern(&sweep->graph, &expression, 0, value);
+    NodeRef node = node_intern(&sweep->graph, &expression, 0, value);
+    return has_undefined_part(sweep->ir, id, value) ? node_make_arbitrary(&sweep->graph, node)
+                                                    : node;
 }
 
-NodeRef sweep_operand(Sweep *sweep, IdRef id) {
+static NodeRef number_of_id(Sweep *sweep, IdRef id) {
     InstRef definition = ir_definition(sweep->ir, id);
     if (!definition || ir_is_duplicate(sweep->ir, id))
         return sweep_opaque(sweep, NULL);
@@ -24,6 +34,14 @@ NodeRef sweep_operand(Sweep *sweep, IdRef id) {
     NodeRef node = sweep->records.items[sweep_record_of(sweep, definition)].node;
     return node ? sweep_after_loop(sweep, node_at(&sweep->graph, node)->number)
                 : sweep_opaque(sweep, NULL);
+}
+
+NodeRef sweep_operand(Sweep *sweep, IdRef id) {
+    NodeRef number = number_of_id(sweep, id);
+    const Node *node = node_at(&sweep->graph, number);
+    return node->is_arbitrary && type_is_scalar(node->type)
+               ? node_use(&sweep->graph, number, sweep->block)
+               : number;
 }
 
 static bool reads_changing_texels(const Sweep *sweep, Code code, const U32Array *literals) {
@@ -102,6 +120,8 @@ static NodeRef passed_on(Sweep *sweep, InstRef inst, const Type *type) {
         return sweep_after_loop(sweep, sweep_load(sweep, inst, type));
     case SpvOpPhi:
         return phi(sweep, inst);
+    case SpvOpUndef:
+        return node_make_arbitrary(&sweep->graph, sweep_opaque(sweep, type));
     case SpvOpCopyObject:
         return sweep_operand(sweep, ir_arg_id(sweep->ir, inst, 0));
     default:
@@ -126,13 +146,18 @@ static void escape_operands(Sweep *sweep, InstRef inst, bool is_followed) {
     }
 }
 
-NodeRef sweep_relaxed(Sweep *sweep, NodeRef node) {
+/* The number of a copy that may lose what the mode allows it to. */
+static NodeRef loosened(Sweep *sweep, NodeRef node, Mode mode) {
     const Node *given = node_at(&sweep->graph, node);
-    if (given->mode & MODE_RELAXED_PRECISION || type_is(given->type, TYPE_POINTER))
+    if (!(mode & ~given->mode) || type_is(given->type, TYPE_POINTER))
         return node;
-    node = node_apply(&sweep->graph, &(Expression){SpvOpCopyObject, MODE_RELAXED_PRECISION,
-                                                   given->type, &node, NULL, 1, 0});
+    node = node_apply(&sweep->graph,
+                      &(Expression){SpvOpCopyObject, mode, given->type, &node, NULL, 1, 0});
     return node_at(&sweep->graph, node)->number;
+}
+
+NodeRef sweep_relaxed(Sweep *sweep, NodeRef node) {
+    return loosened(sweep, node, MODE_RELAXED_PRECISION);
 }
 
 /* Nothing sees through a pin: what the instruction computes may contradict it. */
@@ -157,8 +182,8 @@ static void evaluate(Sweep *sweep, InstRef ref, const Type *type) {
     /* A plain load that was followed only reads, and is the commonest instruction of all. */
     if (!node || inst->opcode != SpvOpLoad || ir_arg_count(ir, ref) > 1)
         escape_operands(sweep, ref, node != 0);
-    if (node && mode & MODE_RELAXED_PRECISION) {
-        node = sweep_relaxed(sweep, node);
+    if (node && mode) {
+        node = loosened(sweep, node, mode);
     } else if (!node && is_sound && inst->opcode != SpvOpCopyObject) {
         node = apply(sweep, ref, type, mode);
         record->is_written = node != 0;

@@ -41,7 +41,8 @@ void sweep_decide(Sweep *sweep, InstRef terminator) {
     if (ir_inst(ir, ir_definition(ir, choice))->block != ir_inst(ir, terminator)->block)
         state->choice = sweep_refine(sweep, state->choice, terminator);
     const Value *value = node_at(&sweep->graph, state->choice)->value;
-    if (!value_is_scalar(value) ||
+    /* A program may test for the very case that leaves an instruction undefined. */
+    if (!value_is_scalar(value) || value->assumes & ASSUMES_DEFINED ||
         value->type->kind != (opcode == SpvOpSwitch ? TYPE_INT : TYPE_BOOL))
         return;
     uint32_t arg = opcode == SpvOpSwitch || value->bits ? 1 : 2;

@@ -165,6 +165,11 @@ static const Value *guessed_value(Arena *arena, const Value *entry, Guess guess)
     return value_assuming(arena, entry, guess.assumes);
 }
 
+/* Set once an arbitrary value has come round. */
+static uint64_t arbitrary_key(LoopRef loop, const Carried *carried) {
+    return guess_key(loop, carried) | UINT64_C(1) << 31;
+}
+
 static NodeRef carry(Sweep *sweep, Carried carried, NodeRef entry) {
     Graph *graph = &sweep->graph;
     LoopRef loop = sweep->cfg->blocks[sweep->block].loop;
@@ -176,6 +181,8 @@ static NodeRef carry(Sweep *sweep, Carried carried, NodeRef entry) {
         carried.node =
             node_carried(graph, entry, sweep->block,
                          guessed_value(&graph->arena, node_at(graph, entry)->value, guess));
+    if (carried.owns_node && map_get(&sweep->guesses, arbitrary_key(loop, &carried)))
+        node_make_arbitrary(graph, carried.node);
     array_push(&sweep->carried, carried);
     return carried.node;
 }
@@ -262,6 +269,17 @@ static bool confirm(Sweep *sweep, LoopRef loop, const Carried *carried, Joined b
     return fits;
 }
 
+/* Whether the header was right to take the value for a definite one; if not, notes that. */
+static bool confirm_definite(Sweep *sweep, LoopRef loop, const Carried *carried, NodeRef back) {
+    const Graph *graph = &sweep->graph;
+    if (!node_at(graph, back)->is_arbitrary || node_at(graph, carried->node)->is_arbitrary ||
+        !sweep->loops[loop].is_small || sweep->cfg->loops[loop].depth > MAX_GUESSING_DEPTH ||
+        map_get(&sweep->guesses, rounds_key(loop)) + 1 >= MAX_ROUNDS)
+        return true;
+    map_put(&sweep->guesses, arbitrary_key(loop, carried), true);
+    return !carried->owns_node;
+}
+
 bool sweep_leave_loop(Sweep *sweep, LoopRef loop) {
     Edges edges = sweep_back_edges(sweep, sweep->cfg->loops[loop].header);
     const LoopState *state = &sweep->loops[loop];
@@ -279,6 +297,7 @@ bool sweep_leave_loop(Sweep *sweep, LoopRef loop) {
         if (carried->owns_node)
             node_close_carried(&sweep->graph, carried->node, back.what);
         confirmed &= confirm(sweep, loop, carried, back);
+        confirmed &= confirm_definite(sweep, loop, carried, back.what);
     }
     if (!confirmed)
         map_put(&sweep->guesses, rounds_key(loop), map_get(&sweep->guesses, rounds_key(loop)) + 1);
