@@ -182,3 +182,15 @@ void type_rebuild(Ir *ir, const U32Array *ids) {
         if (ir_id(ir, *id)->type)
             describe(ir, ir_definition(ir, *id), ir->store->types.items[ir_id(ir, *id)->type]);
 }
+
+bool types_differ(const Type *a, const Type *b) {
+    while (a && b && a != b && a->kind == b->kind && a->count == b->count &&
+           (a->kind == TYPE_VECTOR || a->kind == TYPE_MATRIX)) {
+        a = a->element;
+        b = b->element;
+    }
+    if (type_is_scalar(a) && type_is_scalar(b))
+        return a->kind != b->kind || a->format.encoding != b->format.encoding ||
+               a->format.width != b->format.width;
+    return a && b && a->id != b->id;
+}

@@ -42,6 +42,8 @@ const Type *type_declared(const Ir *ir, IdRef id);
 const Type *type_of(const Ir *ir, IdRef id);
 /* Null for a type that is not composite, or an index that is known to be out of bounds. */
 const Type *type_member(const Type *type, uint64_t index);
+/* False if either is null. Numeric types compare by shape, so a doubled one is one mistake. */
+bool types_differ(const Type *a, const Type *b);
 
 /* These accept null. */
 static inline bool type_is(const Type *type, TypeKind kind) {

@@ -44,12 +44,13 @@ enum {
 
     OP_STAYS_IN_BLOCK = 1 << 19, /* its result may be used only in its own block */
     OP_TERMINATOR = 1 << 20,
-    OP_STRUCTURAL = 1 << 21, /* declares something or shapes the function, and computes nothing */
-    OP_ANNOTATES = 1 << 22,  /* names, decorates or sets a mode of its first operand */
+    OP_STRUCTURAL = 1 << 21,  /* declares something or shapes the function, and computes nothing */
+    OP_ANNOTATES = 1 << 22,   /* names, decorates or sets a mode of its first operand */
+    OP_COOPERATIVE = 1 << 23, /* declares a type that arithmetic takes by rules of its own */
 
     /* A call, or an instruction without a row. The other flags are then the worst that it may do:
      * respect them in a rewrite, but base no warning on them. */
-    OP_UNKNOWN = 1 << 23,
+    OP_UNKNOWN = 1 << 24,
     OP_ANYTHING = OP_UNKNOWN | OP_READS | OP_EFFECTS | OP_CONVERGENT | OP_VARYING_RESULT,
 };
 

@@ -21,20 +21,21 @@ enum {
     SHAPE_STRUCT = 1 << 8,
     SHAPE_POINTER = 1 << 9,
     SHAPE_VOID = 1 << 10,
-    SHAPE_OPAQUE = 1 << 11, /* images, cooperative matrices and the like */
+    SHAPE_RUNTIME_ARRAY = 1 << 11,
+    SHAPE_OPAQUE = 1 << 12, /* images, cooperative matrices and the like */
     SHAPE_FORMS = (SHAPE_OPAQUE << 1) - SHAPE_SCALAR,
 
     /* What an operand shares with the result or, under SHAPE_OF_FIRST, with the first operand. */
-    SHAPE_SAME_TYPE = 1 << 12,
-    SHAPE_SAME_COUNT = 1 << 13,
-    SHAPE_SAME_WIDTH = 1 << 14,
-    SHAPE_SAME_SCALAR = 1 << 15,
+    SHAPE_SAME_TYPE = 1 << 13,
+    SHAPE_SAME_COUNT = 1 << 14,
+    SHAPE_SAME_WIDTH = 1 << 15,
+    SHAPE_SAME_SCALAR = 1 << 16,
     SHAPE_TIES = (SHAPE_SAME_SCALAR << 1) - SHAPE_SAME_TYPE,
-    SHAPE_OF_FIRST = 1 << 16,
+    SHAPE_OF_FIRST = 1 << 17,
 
     /* The result is a struct of two. The other bits, and the operands, go by its first member. */
-    SHAPE_PAIR = 1 << 17,
-    SHAPE_SECOND_INT = 1 << 18, /* the second member holds integers; else it is like the first */
+    SHAPE_PAIR = 1 << 18,
+    SHAPE_SECOND_INT = 1 << 19, /* the second member holds integers; else it is like the first */
     SHAPE_MEANING_SHIFT = 24,
 };
 

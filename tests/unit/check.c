@@ -142,22 +142,26 @@ START_TEST(ids_are_defined_once_in_time_and_as_the_right_kind) {
 END_TEST
 
 START_TEST(a_type_error_blames_the_odd_one_out) {
-    EXPECT_ALL({IN_MAIN("%a = OpIAdd %uint %int_1 %int_2\n"), ""},
-               {IN_MAIN("%a = OpIAdd %int %int_1 %float_1\n%b = OpFNegate %float %a\n"),
-                "type-mismatch(%float_1) type-mismatch(%a)"},
-               {IN_MAIN("%a = OpIAdd %float %int_1 %int_2\n%b = OpSNegate %int %a\n"),
-                "type-mismatch(%float)"},
-               {WITH("", "%a = OpFAdd %vec3 %float_1 %float_2\n"), "type-mismatch(%vec3)"},
-               {WITH("", "%a = OpFAdd %vec3 %float_1 %v\n"), "type-mismatch(%float_1)"},
-               {WITH("", "%a = OpUDiv %int %n %n\n"), "type-mismatch(%int)"},
-               {WITH("", "%a = OpFOrdEqual %bool %float_1 %v\n"), "type-mismatch(%v)"},
-               {WITH("", "%a = OpConvertSToF %float %float_1\n"), "type-mismatch(%float_1)"},
-               {WITH("", "%a = OpBitcast %int %v\n"), "type-mismatch(%int)"},
-               {WITH("", "%a = OpSelect %int %n %n %n\n"), "type-mismatch(%n)"},
-               {WITH("", "%a = OpExtInst %float %glsl FMax %float_1 %n\n"), "type-mismatch(%n)"},
-               {WITH("%mat = OpTypeMatrix %vec3 2\n%m = OpUndef %mat\n",
-                     "%a = OpMatrixTimesVector %vec3 %m %v\n"),
-                "type-mismatch(%v)"});
+    EXPECT_ALL(
+        {IN_MAIN("%a = OpIAdd %uint %int_1 %int_2\n"), ""},
+        {IN_MAIN("%a = OpIAdd %int %int_1 %float_1\n%b = OpFNegate %float %a\n"),
+         "type-mismatch(%float_1) type-mismatch(%a)"},
+        {IN_MAIN("%a = OpIAdd %float %int_1 %int_2\n%b = OpSNegate %int %a\n"),
+         "type-mismatch(%float)"},
+        {WITH("", "%a = OpFAdd %vec3 %float_1 %float_2\n"), "type-mismatch(%vec3)"},
+        {WITH("", "%a = OpFAdd %vec3 %float_1 %v\n"), "type-mismatch(%float_1)"},
+        {WITH("", "%a = OpUDiv %int %n %n\n"), "type-mismatch(%int)"},
+        {WITH("", "%a = OpBitFieldInsert %int %n %float_1 %n %n\n"), "type-mismatch(%float_1)"},
+        {WITH("", "%a = OpExtInst %float %glsl Ldexp %float_1 %float_2\n"),
+         "type-mismatch(%float_2)"},
+        {WITH("", "%a = OpFOrdEqual %bool %float_1 %v\n"), "type-mismatch(%v)"},
+        {WITH("", "%a = OpConvertSToF %float %float_1\n"), "type-mismatch(%float_1)"},
+        {WITH("", "%a = OpBitcast %int %v\n"), "type-mismatch(%int)"},
+        {WITH("", "%a = OpSelect %int %n %n %n\n"), "type-mismatch(%n)"},
+        {WITH("", "%a = OpExtInst %float %glsl FMax %float_1 %n\n"), "type-mismatch(%n)"},
+        {WITH("%mat = OpTypeMatrix %vec3 2\n%m = OpUndef %mat\n",
+              "%a = OpMatrixTimesVector %vec3 %m %v\n"),
+         "type-mismatch(%v)"});
 }
 END_TEST
 

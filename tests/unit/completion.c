@@ -58,6 +58,7 @@ END_TEST
 
 START_TEST(ids_fit_by_kind_and_type) {
     answer_check(labels, IN_MAIN("%x = OpFAdd $0\n"), "%vec3 %float");
+    answer_check(labels, IN_MAIN("%x = OpUDiv $0\n"), "%uint");
     answer_check(labels, IN_MAIN("%x = OpFAdd %float %float_1 $0\n"), "%float_2 %float_1 %float_0");
     answer_check(labels, IN_MAIN("%u = OpUndef %uint\n%x = OpIAdd %int %$0\n"),
                  "%u %int_4 %int_3 %int_2 %int_1 %int_0");

@@ -1,6 +1,7 @@
 #include "analysis/check/passes/id_kind.h"
 
 #include "analysis/check/findings.h"
+#include "analysis/opcodes/opcodes.h"
 
 IdKind id_kind_of(const Inst *definition) {
     switch (definition->opcode) {
@@ -36,49 +37,31 @@ IdKind id_kind_needed(const Ir *ir, const Operand *use) {
     int32_t index = ir_arg_index(ir, use);
     if (index < 0)
         return ID_TYPE;
-    switch (user->opcode) {
-    case SpvOpBranch:
-    case SpvOpSelectionMerge:
-    case SpvOpLoopMerge:
-        return ID_LABEL;
-    case SpvOpBranchConditional:
-    case SpvOpSwitch:
-        return index ? ID_LABEL : ID_VALUE;
-    case SpvOpPhi:
-        return index % 2 ? ID_LABEL : ID_VALUE;
-    case SpvOpFunctionCall:
-        return index ? ID_VALUE : ID_FUNCTION;
-    case SpvOpEntryPoint:
-        return index == 1 ? ID_FUNCTION : ID_VARIABLE;
-    case SpvOpExecutionMode:
-    case SpvOpExecutionModeId:
-        return index ? ID_ANY : ID_FUNCTION;
-    case SpvOpTypeArray:
-        return index ? ID_CONSTANT : ID_TYPE;
-    case SpvOpTypeVector:
-    case SpvOpTypeMatrix:
-    case SpvOpTypeImage:
-    case SpvOpTypeSampledImage:
-    case SpvOpTypeRuntimeArray:
-    case SpvOpTypeStruct:
-    case SpvOpTypePointer:
-    case SpvOpTypeFunction:
-    case SpvOpFunction:
-    case SpvOpMemberName:
-    case SpvOpMemberDecorate:
-        return ID_TYPE;
-    case SpvOpConstantComposite:
-    case SpvOpSpecConstantComposite:
-    case SpvOpVariable:
-        return ID_VALUE;
-    case SpvOpLine:
-        return ID_STRING;
-    case SpvOpExtInst:
-        if (!index)
-            return ID_IMPORT;
+    if (user->opcode == SpvOpExtInst && index)
         return user->set == grammar.glsl ? ID_VALUE : ID_ANY;
-    case SpvOpName:
-    case SpvOpDecorate:
+    switch (shape_meaning(opcode_operand(opcode_info(user->opcode), (uint32_t)index))) {
+    case MEANS_TYPE:
+    case MEANS_FUNCTION_TYPE:
+        return ID_TYPE;
+    case MEANS_LABEL:
+        return ID_LABEL;
+    case MEANS_INCOMING:
+        return index % 2 ? ID_LABEL : ID_VALUE;
+    case MEANS_FUNCTION:
+        return ID_FUNCTION;
+    case MEANS_INTERFACE:
+        return ID_VARIABLE;
+    case MEANS_CONSTANT:
+        return ID_CONSTANT;
+    case MEANS_STRING:
+        return ID_STRING;
+    case MEANS_IMPORT:
+        return ID_IMPORT;
+    case MEANS_PART:
+    case MEANS_INITIALIZER:
+        return ID_VALUE;
+    case MEANS_GLOBAL:
+    case MEANS_ANY_ID:
         return ID_ANY;
     default:
         return user->block && !takes_more_than_values(user->opcode) ? ID_VALUE : ID_ANY;

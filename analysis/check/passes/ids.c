@@ -2,6 +2,7 @@
 
 #include "analysis/check/passes/id_kind.h"
 #include "analysis/check/passes/syntax.h"
+#include "analysis/opcodes/opcodes.h"
 
 /* The specification's list of forward references; extensions and debug sets have their own. */
 static bool may_precede(const Ir *ir, const Operand *use, const Inst *definition) {
@@ -11,27 +12,14 @@ static bool may_precede(const Ir *ir, const Operand *use, const Inst *definition
         return false;
     if (definition->opcode == SpvOpLabel || definition->opcode == SpvOpFunction)
         return true;
-    switch (user->opcode) {
-    case SpvOpEntryPoint:
-    case SpvOpExecutionMode:
-    case SpvOpExecutionModeId:
-    case SpvOpName:
-    case SpvOpMemberName:
-    case SpvOpDecorate:
-    case SpvOpDecorateId:
-    case SpvOpMemberDecorate:
-    case SpvOpGroupDecorate:
-    case SpvOpGroupMemberDecorate:
-    case SpvOpTypeForwardPointer:
-    case SpvOpPhi:
-        return true;
-    case SpvOpExtInst:
+    if (user->opcode == SpvOpExtInst)
         return index && user->set != grammar.glsl;
-    default:
-        return user->opcode >= FIRST_EXTENSION_OPCODE ||
-               (grammar_is_type(user->opcode) &&
-                type_is(type_declared(ir, definition->result), TYPE_POINTER));
-    }
+    Section section = opcode_info(user->opcode)->section;
+    return (section < SECTION_GLOBALS && section != SECTION_SOURCES) ||
+           user->opcode == SpvOpTypeForwardPointer || user->opcode == SpvOpPhi ||
+           user->opcode >= FIRST_EXTENSION_OPCODE ||
+           (grammar_is_type(user->opcode) &&
+            type_is(type_declared(ir, definition->result), TYPE_POINTER));
 }
 
 static bool is_foreign(const Inst *user, const Inst *definition) {

@@ -4,18 +4,6 @@ const Type *mismatch_type_of(const Subject *subject, uint32_t arg) {
     return findings_type_of(subject->findings, ir_arg_id(subject->ir, subject->inst, arg));
 }
 
-bool mismatch_differ(const Type *a, const Type *b) {
-    while (a && b && a != b && a->kind == b->kind && a->count == b->count &&
-           (a->kind == TYPE_VECTOR || a->kind == TYPE_MATRIX)) {
-        a = a->element;
-        b = b->element;
-    }
-    if (type_is_scalar(a) && type_is_scalar(b))
-        return a->kind != b->kind || a->format.encoding != b->format.encoding ||
-               a->format.width != b->format.width;
-    return a && b && a->id != b->id;
-}
-
 static const char *need_text(const Subject *subject, const char *need, const Type *type) {
     if (!type)
         return need;
@@ -47,12 +35,12 @@ bool mismatch_result(const Subject *subject, const char *need, const Type *type)
 }
 
 bool mismatch_expect(const Subject *subject, uint32_t arg, const char *role, const Type *type) {
-    return !mismatch_differ(mismatch_type_of(subject, arg), type) ||
+    return !types_differ(mismatch_type_of(subject, arg), type) ||
            mismatch_operand(subject, arg, role, type);
 }
 
 bool mismatch_expect_result(const Subject *subject, const Type *type) {
-    return !mismatch_differ(subject->result, type) || mismatch_result(subject, "", type);
+    return !types_differ(subject->result, type) || mismatch_result(subject, "", type);
 }
 
 bool mismatch_count(const Subject *subject, uint32_t first, uint32_t needed, const char *owner,

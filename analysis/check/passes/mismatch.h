@@ -17,8 +17,6 @@ const Type *mismatch_type_of(const Subject *subject, uint32_t arg);
 static inline bool mismatch_can_judge(const Type *type) {
     return type && type->kind != TYPE_OTHER;
 }
-/* False if either is null. Numeric types compare by shape, so a doubled one is one mistake. */
-bool mismatch_differ(const Type *a, const Type *b);
 
 /* "%x is T, but OpX needs NEED", where `need` may be followed by a type. */
 bool mismatch_operand(const Subject *subject, uint32_t arg, const char *need, const Type *type);

@@ -1,23 +1,9 @@
 #include "analysis/check/passes/placement.h"
 
-typedef enum {
-    SECTION_CAPABILITIES,
-    SECTION_EXTENSIONS,
-    SECTION_IMPORTS,
-    SECTION_MEMORY_MODEL,
-    SECTION_ENTRY_POINTS,
-    SECTION_EXECUTION_MODES,
-    SECTION_SOURCES,
-    SECTION_NAMES,
-    SECTION_PROCESSES,
-    SECTION_ANNOTATIONS,
-    SECTION_GLOBALS,
-    SECTION_FUNCTIONS,
-    SECTION_ANY, /* allowed in several, or left to the validator */
-} Section;
+#include "analysis/opcodes/opcodes.h"
 
 static const char *const section_names[] = {
-    "capabilities",
+    [SECTION_CAPABILITIES] = "capabilities",
     "extensions",
     "imports",
     "the memory model",
@@ -31,60 +17,18 @@ static const char *const section_names[] = {
     "functions",
 };
 
-static Section section_of(const Ir *ir, InstRef inst) {
-    uint32_t opcode = ir_inst(ir, inst)->opcode;
-    switch (opcode) {
-    case SpvOpCapability:
-        return SECTION_CAPABILITIES;
-    case SpvOpExtension:
-        return SECTION_EXTENSIONS;
-    case SpvOpExtInstImport:
-        return SECTION_IMPORTS;
-    case SpvOpMemoryModel:
-        return SECTION_MEMORY_MODEL;
-    case SpvOpEntryPoint:
-        return SECTION_ENTRY_POINTS;
-    case SpvOpExecutionMode:
-    case SpvOpExecutionModeId:
-        return SECTION_EXECUTION_MODES;
-    case SpvOpString:
-    case SpvOpSource:
-    case SpvOpSourceContinued:
-    case SpvOpSourceExtension:
-        return SECTION_SOURCES;
-    case SpvOpName:
-    case SpvOpMemberName:
-        return SECTION_NAMES;
-    case SpvOpModuleProcessed:
-        return SECTION_PROCESSES;
-    case SpvOpDecorate:
-    case SpvOpDecorateId:
-    case SpvOpDecorateString:
-    case SpvOpMemberDecorate:
-    case SpvOpMemberDecorateString:
-    case SpvOpDecorationGroup:
-    case SpvOpGroupDecorate:
-    case SpvOpGroupMemberDecorate:
-        return SECTION_ANNOTATIONS;
-    case SpvOpTypeForwardPointer:
-        return SECTION_GLOBALS;
-    case SpvOpVariable:
-        if (ir_inst(ir, inst)->flags & INST_OPAQUE)
-            return SECTION_ANY;
-        return ir_arg_literal(ir, inst, 0) == SpvStorageClassFunction ? SECTION_FUNCTIONS
-                                                                      : SECTION_GLOBALS;
-    case SpvOpExtInst:
-        return ir_inst(ir, inst)->set == grammar.glsl ? SECTION_FUNCTIONS : SECTION_ANY;
-    case SpvOpLine:
-    case SpvOpNoLine:
-    case SpvOpUndef:
-        return SECTION_ANY;
-    default:
-        if (opcode >= FIRST_EXTENSION_OPCODE)
-            return grammar_is_terminator(opcode) ? SECTION_FUNCTIONS : SECTION_ANY;
-        return grammar_is_type(opcode) || grammar_is_constant(opcode) ? SECTION_GLOBALS
-                                                                      : SECTION_FUNCTIONS;
-    }
+static Section section_of(const Ir *ir, InstRef ref) {
+    const Inst *inst = ir_inst(ir, ref);
+    if (inst->opcode == SpvOpVariable && !(inst->flags & INST_OPAQUE))
+        return ir_arg_literal(ir, ref, 0) == SpvStorageClassFunction ? SECTION_FUNCTIONS
+                                                                     : SECTION_GLOBALS;
+    if (inst->opcode == SpvOpExtInst && inst->set == grammar.glsl)
+        return SECTION_FUNCTIONS;
+    const OpcodeInfo *info = opcode_info(inst->opcode);
+    /* Extensions bring layout rules of their own, which are left to the validator. */
+    bool is_sure =
+        inst->opcode < FIRST_EXTENSION_OPCODE || info->flags & (OP_TERMINATOR | OP_ANNOTATES);
+    return is_sure ? info->section : SECTION_ANY;
 }
 
 /* Of a run of such instructions only the first is reported. Returns false. */
@@ -181,7 +125,7 @@ static bool check_in_block(Placement *placement, Findings *findings, InstRef ins
         placement->block = inst;
     }
     bool in_entry = placement->block == placement->entry, in_prologue = placement->prologue;
-    if (grammar_is_terminator(opcode))
+    if (opcode_has(opcode, OP_TERMINATOR))
         placement->block = 0;
     if (opcode == SpvOpVariable && !(in_entry && in_prologue))
         return misplace(placement, findings, inst,

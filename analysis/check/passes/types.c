@@ -30,7 +30,7 @@ static bool check_vector_parts(const Subject *subject) {
             return true;
         /* Older validators let a constant's components differ in sign. */
         if (is_constant ? part->kind != vector->element->kind
-                        : mismatch_differ(type_lane(part), vector->element))
+                        : types_differ(type_lane(part), vector->element))
             return mismatch_operand(subject, i, "components of", vector->element);
         components += type_lane_count(part);
     }
@@ -95,8 +95,7 @@ static bool check_shuffle(const Subject *subject) {
         const Type *source = mismatch_type_of(subject, i);
         if (!mismatch_can_judge(source))
             return true;
-        if (source->kind != TYPE_VECTOR ||
-            mismatch_differ(source->element, subject->result->element))
+        if (source->kind != TYPE_VECTOR || types_differ(source->element, subject->result->element))
             return mismatch_operand(subject, i, "a vector of", subject->result->element);
         available += source->count;
     }
@@ -144,7 +143,7 @@ static const Type *pointee_of(const Subject *subject, uint32_t arg) {
 static void check_store(const Subject *subject) {
     const Type *pointee = pointee_of(subject, 0), *object = mismatch_type_of(subject, 1);
     /* An option of the validator lets structs differ. */
-    if (!mismatch_differ(pointee, object) ||
+    if (!types_differ(pointee, object) ||
         (pointee->kind == TYPE_STRUCT && object->kind == TYPE_STRUCT))
         return;
     Findings *findings = subject->findings;
@@ -196,7 +195,7 @@ static void check_access_chain(const Subject *subject) {
         else
             type = is_composite(type) ? type->element : report_bad_index(subject, i, type, 0);
     }
-    if (mismatch_differ(findings_declared_type(subject->findings, subject->result->pointee), type))
+    if (types_differ(findings_declared_type(subject->findings, subject->result->pointee), type))
         mismatch_result(subject, "a pointer to", type);
 }
 
@@ -252,7 +251,7 @@ static void check_function(const Subject *subject) {
         if (parameter->opcode != SpvOpFunctionParameter)
             continue;
         const Type *wanted = signature_type(subject, signature, ++count);
-        if (!mismatch_differ(findings_declared_type(findings, parameter->type), wanted))
+        if (!types_differ(findings_declared_type(findings, parameter->type), wanted))
             continue;
         Str problem = str_format(&findings->arena, "has %s as parameter %u",
                                  findings_type(findings, wanted), count);
@@ -274,7 +273,7 @@ static bool may_be_legalized(const Subject *subject, const Type *given, const Ty
         return false;
     given = findings_declared_type(subject->findings, given->pointee);
     wanted = findings_declared_type(subject->findings, wanted->pointee);
-    return !mismatch_differ(given, wanted) || (is_aggregate(given) && is_aggregate(wanted));
+    return !types_differ(given, wanted) || (is_aggregate(given) && is_aggregate(wanted));
 }
 
 static void check_call(const Subject *subject) {
@@ -310,7 +309,7 @@ static void check_return(const Subject *subject) {
 static void check_phi(const Subject *subject) {
     uint32_t odd = 0, odd_count = 0;
     for (uint32_t i = 0; i < arg_count(subject); i += 2)
-        if (mismatch_differ(mismatch_type_of(subject, i), subject->result) && !odd_count++)
+        if (types_differ(mismatch_type_of(subject, i), subject->result) && !odd_count++)
             odd = i;
     if (odd_count && odd_count == arg_count(subject) / 2)
         mismatch_result(subject, "", mismatch_type_of(subject, odd));
@@ -320,13 +319,6 @@ static void check_phi(const Subject *subject) {
 
 static void check_subject(const Subject *subject) {
     switch (ir_inst(subject->ir, subject->inst)->opcode) {
-    case SpvOpConstantTrue:
-    case SpvOpConstantFalse:
-    case SpvOpSpecConstantTrue:
-    case SpvOpSpecConstantFalse:
-        if (subject->result->kind != TYPE_BOOL)
-            mismatch_result(subject, "a boolean scalar", NULL);
-        break;
     case SpvOpConstantComposite:
     case SpvOpSpecConstantComposite:
     case SpvOpCompositeConstruct:

@@ -2,7 +2,7 @@
  * broken, more ids fit, never fewer. */
 #pragma once
 #include "analysis/ide/role.h"
-#include "analysis/ir/type.h"
+#include "analysis/ir/shape.h"
 
 typedef enum {
     REACH_DOMINATING, /* what is defined before the instruction on every path */
@@ -16,10 +16,9 @@ typedef enum {
 typedef struct Expectation {
     uint32_t roles; /* bits by Role */
     IdReach reach;
-    IdRef type;
-    IdRef pointee, returns, lane;
-    uint32_t kinds, lane_kinds; /* bits by TypeKind */
-    uint32_t lane_count, width;
+    Shape shape;
+    const Type *model; /* what the shape's ties refer to */
+    IdRef pointee, returns;
     uint32_t type_opcode;
     uint32_t below; /* an index into a struct: an OpConstant under this number */
     bool only_global;
