@@ -20,6 +20,7 @@ gather_license(SPIRV-Headers ${SPIRV_HEADERS_INCLUDE} spirv-headers spirv-header
 gather_license(jansson ${jansson_LIBDIR} jansson libjansson4)
 gather_license(libuv ${libuv_LIBDIR} libuv libuv1-dev)
 install(DIRECTORY ${licenses} TYPE DOC COMPONENT program)
+install(FILES copyright TYPE DOC COMPONENT program)
 
 add_custom_command(
   OUTPUT spirv-analyzer.1

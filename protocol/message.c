@@ -3,17 +3,23 @@
 #include "analysis/base/utf8.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
 
 /* In the JSON that jansson reads, `"text": "..."` becomes this key and [offset, length]. */
 #define PLACE_KEY "\001text"
 #define PLACE_KEY_ESCAPED "\"\\u0001text\""
+/* An id that is too large for jansson becomes a string of this byte and its digits. */
+#define LARGE_ID_MARK "\001"
+#define DIGITS "0123456789"
 
 /* A tree takes up to a hundred times the bytes of its JSON. */
-enum { MAX_STRUCTURE = 16 << 20 };
+enum { MAX_STRUCTURE = 16 << 20, MAX_REAL_DIGITS = 300 };
 
 typedef struct Scanner {
     char *start, *at, *end;
     Writer structure;
+    bool follows_id; /* the last string was "id" */
 } Scanner;
 
 static bool read_hex(Scanner *scanner, uint32_t *unit) {
@@ -104,6 +110,7 @@ static bool copy_string(Scanner *scanner) {
     if (!end)
         return false;
     out->needs_comma = false;
+    scanner->follows_id = str_equal((Str){string, (size_t)(end - string)}, STR("id"));
     if (end - string != 4 || memcmp(string, "text", 4) != 0 || !enter_string_value(scanner)) {
         writer_string(out, NULL, string, (size_t)(end - string));
         return true;
@@ -118,6 +125,41 @@ static bool copy_string(Scanner *scanner) {
     writer_number(out, NULL, (uint64_t)(end - string));
     writer_end_array(out);
     return true;
+}
+
+/* Whether the word, which no digit follows, is an integer that does not fit 64 bits. */
+static bool is_large_integer(Str word) {
+    size_t sign = *word.data == '-';
+    if (word.length < strlen("9223372036854775808") || word.data[sign] == '0' ||
+        strspn(word.data + sign, DIGITS) != word.length - sign)
+        return false;
+    errno = 0;
+    (void)strtoll(word.data, NULL, 10);
+    return errno == ERANGE;
+}
+
+/* Copies what lies between two strings. jansson would refuse a large integer, so it becomes a real
+ * number; but an id has to go back digit for digit. */
+static void copy_up_to(Scanner *scanner, const char *end) {
+    Builder *out = &scanner->structure.bytes;
+    const char *copied = scanner->at;
+    for (const char *at = copied; at < end; at++) {
+        bool starts = *at == '-' || isdigit((unsigned char)*at);
+        Str word = {at, starts ? strspn(at, DIGITS "+-.eE") : 0};
+        scanner->follows_id &= starts || *at == ':' || isspace((unsigned char)*at);
+        at += word.length - starts;
+        if (!starts || !is_large_integer(word))
+            continue;
+        builder_add(out, (Str){copied, (size_t)(word.data - copied)});
+        copied = at + 1;
+        if (scanner->follows_id)
+            builder_format(out, "\"\\u0001%.*s\"", STR_ARG(word));
+        else
+            builder_format(out, "%.*s.0",
+                           word.length < MAX_REAL_DIGITS ? (int)word.length : MAX_REAL_DIGITS,
+                           word.data);
+    }
+    builder_add(out, (Str){copied, (size_t)(end - copied)});
 }
 
 /* Returns why it failed, or null. */
@@ -136,7 +178,7 @@ static const char *parse_json(Message *message) {
             failure = "the message has over 16 MiB of JSON beside its text";
             break;
         }
-        builder_add(structure, (Str){scanner.at, length});
+        copy_up_to(&scanner, quote);
         scanner.at = quote + (quote != scanner.end);
         if (quote != scanner.end && !copy_string(&scanner))
             failure = malformed;
@@ -189,7 +231,12 @@ static void begin_message(Writer *out) {
 
 void message_begin_response(Writer *out, json_t *id) {
     begin_message(out);
-    writer_json(out, "id", json_incref(id));
+    Str text = {json_string_value(id), json_string_length(id)};
+    if (str_starts_with(text, STR(LARGE_ID_MARK)) &&
+        is_large_integer(str_slice(text, 1, text.length)))
+        builder_format(&out->bytes, ",\"id\":%s", text.data + 1);
+    else
+        writer_json(out, "id", json_incref(id));
 }
 
 void message_begin_call(Writer *out, const char *method, uint64_t id) {

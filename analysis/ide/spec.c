@@ -1,6 +1,7 @@
 #include "analysis/ide/spec.h"
 
 #include "analysis/base/array.h"
+#include "analysis/ir/capability.h"
 
 #include <ctype.h>
 
@@ -68,32 +69,53 @@ static void write_kind_anchor(Builder *url, const char *name) {
     }
 }
 
+/* False if it may have no page: many of Intel's have none, or have moved to another vendor. */
+static bool write_extension_url(Builder *url, const char *name) {
+    const char *start = name + strlen("SPV_");
+    Str vendor = {start, strcspn(start, "_")};
+    if (str_equal(vendor, STR("INTEL")) || str_equal(vendor, STR("AMDX")))
+        return false;
+    builder_format(url, EXTENSIONS "extensions/%.*s/%s.html", STR_ARG(vendor), name);
+    return true;
+}
+
+/* The core specification describes only the opcodes of its versions, and lacks an anchor for many
+ * of the others. Those are described by their extension, or by that of their capability. */
+static void write_opcode_url(Builder *url, const GrammarEntry *opcode) {
+    if (opcode->version != GRAMMAR_NO_VERSION) {
+        builder_format(url, UNIFIED "SPIRV.html#%s", opcode->name);
+        return;
+    }
+    const GrammarEntry *owner = opcode;
+    if (!opcode->extension_count && opcode->capability_count)
+        owner = capability_entry(opcode->capabilities[0]);
+    for (unsigned i = 0; owner && i < owner->extension_count; i++)
+        if (write_extension_url(url, owner->extensions[i]))
+            return;
+}
+
 static void write_url(Builder *url, SpecItem item) {
     if (item.set) {
         const char *page = target_of(set_pages, COUNT_OF(set_pages), grammar.sets[item.set].name);
         builder_text(url, page ? page : "");
-        if (page && url->data[url->length - 1] == '#' && !item.kind)
+        /* A vendor's instruction is not on the set's page. */
+        if (page && url->data[url->length - 1] == '#' && !item.kind &&
+            !strstr(item.entry->name, "INTEL"))
             builder_text(url, item.entry->name);
-        return;
-    }
-    builder_text(url, UNIFIED "SPIRV.html#");
-    if (item.kind)
+    } else if (item.kind) {
+        builder_text(url, UNIFIED "SPIRV.html#");
         write_kind_anchor(url, grammar.kinds[item.kind].name);
-    else
-        builder_text(url, grammar_opcode(item.entry->value)->name);
+    } else {
+        write_opcode_url(url, grammar_opcode(item.entry->value));
+    }
 }
 
 static void write_extension(Markup *markup, const char *name) {
-    const char *start = name + strlen("SPV_");
-    Str vendor = {start, strcspn(start, "_")};
-    /* Many of these have no page, or have moved to another vendor's folder. */
-    if (!markup->markdown || str_equal(vendor, STR("INTEL")) || str_equal(vendor, STR("AMDX"))) {
-        markup_code(markup, str_of(name));
-        return;
-    }
     Builder url = {0};
-    builder_format(&url, EXTENSIONS "extensions/%.*s/%s.html", STR_ARG(vendor), name);
-    markup_link(markup, str_of(name), builder_view(&url));
+    if (markup->markdown && write_extension_url(&url, name))
+        markup_link(markup, str_of(name), builder_view(&url));
+    else
+        markup_code(markup, str_of(name));
     builder_free(&url);
 }
 

@@ -143,6 +143,14 @@ static void write_tool(Writer *out) {
         writer_object(out, NULL);
         writer_text(out, "id", kind->code);
         write_message(out, "shortDescription", kind->summary);
+        /* GitHub's code scanning requires these two. */
+        Builder text = {0};
+        builder_format(&text, "%s. %s finds this in SPIR-V assembly and binaries.", kind->summary,
+                       kind->from_validator ? "SPIRV-Tools" : "spirv-analyzer");
+        write_message(out, "fullDescription", text.data);
+        builder_format(&text, " See '%s' in the manual's docs/diagnostics.md.", kind->code);
+        write_message(out, "help", text.data);
+        builder_free(&text);
         writer_json(out, "defaultConfiguration",
                     json_pack("{ss}", "level", severities[kind->severity].name));
         writer_end_object(out);

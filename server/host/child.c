@@ -1,6 +1,7 @@
 #include "server/host/child.h"
 
 #include "analysis/base/memory.h"
+#include "server/host/file.h"
 #include "server/host/stream.h"
 
 #include <signal.h>
@@ -149,6 +150,8 @@ static void on_output(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer
 static int spawn(EventLoop *loop, Child *child, const char *argument) {
     char program[4096] = "";
     (void)uv_exepath(program, &(size_t){sizeof program}); /* an empty path fails below */
+    /* Where there is such a link, it leads to this very program even after an upgrade. */
+    static const char running[] = "/proc/self/exe";
     char *arguments[] = {program, (char *)argument, NULL};
     uv_stdio_container_t streams[] = {
         {UV_CREATE_PIPE | UV_READABLE_PIPE, {.stream = (uv_stream_t *)&child->input}},
@@ -157,7 +160,7 @@ static int spawn(EventLoop *loop, Child *child, const char *argument) {
     };
     uv_process_options_t options = {
         .exit_cb = on_child_exit,
-        .file = program,
+        .file = file_is_link(running) ? running : program,
         .args = arguments,
         .flags = UV_PROCESS_WINDOWS_HIDE,
         .stdio_count = COUNT_OF(streams),

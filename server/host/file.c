@@ -2,6 +2,8 @@
 
 #include "server/host/stream.h"
 
+#include <signal.h>
+#include <stdlib.h>
 #include <uv.h>
 
 enum { MAX_FILE_BYTES = 512 << 20, LEAST_READ = 16 << 10 };
@@ -40,7 +42,7 @@ static FileKind kind_of(uv_stat_t status) {
 }
 
 static bool is_same(uv_stat_t a, uv_stat_t b) {
-    return kind_of(a) == FILE_REGULAR && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    return a.st_mode && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 FileKind file_kind(const char *path) {
@@ -53,7 +55,8 @@ bool file_is_link(const char *path) {
 }
 
 bool file_is_same(const char *path, const char *other) {
-    return is_same(status_of(path, STREAM_INPUT), status_of(other, STREAM_INPUT));
+    uv_stat_t status = status_of(path, STREAM_INPUT);
+    return kind_of(status) == FILE_REGULAR && is_same(status, status_of(other, STREAM_INPUT));
 }
 
 Str file_folder_of(const char *path) {
@@ -123,8 +126,38 @@ static int replace(const char *path, uv_stat_t old, Str bytes) {
     return failure;
 }
 
+static int write_at(int file, Str bytes, size_t start, size_t end) {
+    uv_fs_t request;
+    for (int count; start < end; start += (size_t)count) {
+        uv_buf_t part = uv_buf_init((char *)bytes.data + start, (unsigned)(end - start));
+        count = CALL(write, file, &part, 1, (int64_t)start);
+        if (count <= 0)
+            return count ? count : UV_EIO;
+    }
+    return 0;
+}
+
+/* A file with several names must stay the same file. Its new end is written first, so that a lack
+ * of room shows while the old bytes are still there. */
+static int overwrite(const char *path, uv_stat_t old, Str bytes) {
+    uv_fs_t request;
+    int file = CALL(open, path, UV_FS_O_WRONLY, 0);
+    if (file < 0)
+        return file;
+    size_t end = bytes.length > old.st_size ? old.st_size : bytes.length - (bytes.length > 0);
+    int failure = write_at(file, bytes, end, bytes.length);
+    failure = failure ? failure : write_at(file, bytes, 0, end);
+    int cut = CALL(ftruncate, file, (int64_t)(failure ? old.st_size : bytes.length));
+    failure = failure ? failure : cut;
+    return close_after(file, failure ? failure : CALL(fsync, file));
+}
+
 static int save_regular(const char *path, uv_stat_t old, Str bytes) {
     uv_fs_t request, target;
+    if (!old.st_mode)
+        return replace(path, old, bytes);
+    if (old.st_nlink > 1)
+        return overwrite(path, old, bytes);
     int failure = CALL(access, path, W_OK);
     if (failure)
         return failure;
@@ -132,11 +165,41 @@ static int save_regular(const char *path, uv_stat_t old, Str bytes) {
     return finish(&target, failure ? failure : replace(target.ptr, old, bytes));
 }
 
+/* A signal such as Ctrl+C takes effect afterwards, when no half-written file is left. */
+static int save_undisturbed(const char *path, uv_stat_t old, Str bytes) {
+#ifndef _WIN32
+    sigset_t all, before;
+    (void)sigfillset(&all);
+    (void)pthread_sigmask(SIG_BLOCK, &all, &before);
+#endif
+    int failure = save_regular(path, old, bytes);
+#ifndef _WIN32
+    (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
+#endif
+    return failure;
+}
+
+/* The open descriptor that the path stands for, or -1. */
+static int descriptor_of(const char *path, uv_stat_t status) {
+    Str folder = file_folder_of(path);
+    if (status.st_mode &&
+        (str_equal(folder, STR("/dev/fd/")) || str_equal(folder, STR("/proc/self/fd/"))))
+        return (int)strtol(path + folder.length, NULL, 10);
+    for (int stream = STREAM_OUTPUT; stream <= STREAM_ERROR; stream++)
+        if (is_same(status, status_of(NULL, stream)) && file_is_link(path))
+            return stream;
+    return -1;
+}
+
 const char *file_save(const char *path, Str bytes) {
     uv_stat_t old = status_of(path, 0);
+    int descriptor = descriptor_of(path, old);
+    if (descriptor >= 0)
+        return reason(stream_write(descriptor, bytes));
+    /* A device, a pipe, or a link to a file that is still to be made. */
     if (old.st_mode ? kind_of(old) != FILE_REGULAR : file_is_link(path))
         return reason(write_through(path, bytes));
-    return reason(old.st_mode ? save_regular(path, old, bytes) : replace(path, old, bytes));
+    return reason(save_undisturbed(path, old, bytes));
 }
 
 /* Folders */

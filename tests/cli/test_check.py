@@ -271,6 +271,12 @@ class Formats(unittest.TestCase):
         self.assertEqual(from_text, from_json)
         self.assertEqual(from_sarif, from_json)
 
+    def test_sarif_has_the_texts_that_github_requires(self):
+        (run,) = json.loads(program.run("check", "-", "--format", "sarif").stdout)["runs"]
+        for rule in run["tool"]["driver"]["rules"]:
+            for key in ("shortDescription", "fullDescription", "help"):
+                self.assertIn(len(rule[key]["text"]), range(10, 1025))
+
     def test_the_text_of_a_file_stays_text(self):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "a b#\x1b.spvasm")

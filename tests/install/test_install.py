@@ -80,6 +80,9 @@ class Packages(InstallTest):
         self.assertNotRegex(depends, "jansson|libuv|spirv")
         self.succeed("dpkg-deb", "--extract", package, self.home / "root")
         self.check_prefix(self.home / "root" / "usr")
+        documents = self.home / "root" / "usr" / "share" / "doc" / "spirv-analyzer"
+        for licence in (documents / "licenses").iterdir():
+            self.assertIn(f"licenses/{licence.name}", (documents / "copyright").read_text())
 
 
 class Newcomer(InstallTest):

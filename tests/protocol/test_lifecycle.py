@@ -75,7 +75,7 @@ class Lifecycle(unittest.TestCase):
 
     def test_ids_come_back_as_they_were_sent(self):
         with Client() as client:
-            for identifier in ["text", 'é"\n', "", 0, -5, 2**62]:
+            for identifier in ["text", 'é"\n', "", 0, -5, 2**62, 2**64 + 1, -(10**400)]:
                 client.write(frame({"id": identifier, "method": "unheardOf"}))
                 self.assertEqual(client.receive()["id"], identifier)
 

@@ -128,6 +128,9 @@ START_TEST(an_opcode_shows_what_the_specification_says) {
     check(IN_MAIN("%r = OpExtInst %float %glsl Fract %float_1\n"), "Fract",
           "Fract <x>\nGives x - floor(x).\nGLSL.std.450.html");
     check(IN_MODULE("", "%r = OpSpecConstantOp %int IMul %int_1 %int_2\n", ""), "IMul", "#OpIMul");
+    check(IN_MAIN("OpTerminateRayKHR\n"), "OpTerminateRayKHR",
+          "extensions/KHR/SPV_KHR_ray_tracing.html\n!SPIRV.html");
+    check(IN_MAIN("OpRestoreMemoryINTEL %slot\n"), "OpRestoreMemoryINTEL", "Opcode 5820\n!.html");
 }
 END_TEST
 
