@@ -11,6 +11,7 @@
 #include "analysis/check/passes/types.h"
 #include "analysis/check/passes/unused.h"
 #include "analysis/check/passes/warnings.h"
+#include "analysis/check/run_line.h"
 #include "analysis/check/translation.h"
 #include "analysis/check/vulkan.h"
 
@@ -190,13 +191,19 @@ static VersionHeader header_of(const Ir *ir) {
     return target_header(ir->text, ir_span(ir, ir_at_index(ir, 0)).start);
 }
 
+/* Null if the module itself must tell. */
+static const Environment *named_environment(const Checker *checker) {
+    const Environment *option = checker->options.environment;
+    return option ? option : run_line_target(checker_ir(checker));
+}
+
 static Target choose_target(const Checker *checker, VersionHeader header, uint32_t inferred) {
-    const Environment *chosen = checker->options.environment;
+    const Environment *chosen = named_environment(checker);
     if (chosen) {
         bool header_wins = checker->options.keeps_version ||
                            (target_is_api(chosen) && header.version <= chosen->version);
         return (Target){chosen, header.version && header_wins ? header.version : chosen->version,
-                        TARGET_FROM_OPTION};
+                        checker->options.environment ? TARGET_FROM_OPTION : TARGET_FROM_SCRIPT};
     }
     uint32_t version = header.version ? header.version : inferred;
     return (Target){target_universal(version), version,
@@ -224,7 +231,7 @@ static bool is_cut_short(const CheckRun *run) {
 static void check_header(Checker *checker, VersionHeader header, uint32_t inferred) {
     Findings *findings = &checker->run.findings;
     Target target = checker->run.target;
-    const Environment *chosen = checker->options.environment;
+    const Environment *chosen = named_environment(checker);
     Anchor place = {.span = header.span};
     if (header.span.end && !header.version && (!chosen || target_is_api(chosen)))
         findings_add(findings, CHECK_VERSION_HEADER, place,
@@ -373,7 +380,7 @@ const Ir *checker_ir(const Checker *checker) {
 }
 
 bool checker_suspects_vulkan(const Checker *checker) {
-    return !checker->options.environment && vulkan_is_evident(checker_ir(checker));
+    return !named_environment(checker) && vulkan_is_evident(checker_ir(checker));
 }
 
 void checker_add_verdict(Checker *checker, const Verdict *verdict) {

@@ -157,6 +157,7 @@ const char *findings_opcode(Findings *findings, InstRef inst) {
 const char *findings_target(Findings *findings, Target target) {
     static const char *const origins[] = {
         [TARGET_FROM_OPTION] = "as chosen",
+        [TARGET_FROM_SCRIPT] = "as the script or the RUN line says",
         [TARGET_FROM_HEADER] = "from the header",
         [TARGET_INFERRED] = "inferred",
     };

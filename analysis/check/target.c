@@ -49,7 +49,7 @@ const Environment *target_universal(uint32_t version) {
 }
 
 const char *target_origin_name(TargetOrigin origin) {
-    static const char *const names[] = {"option", "header", "inferred"};
+    static const char *const names[] = {"option", "script", "header", "inferred"};
     return names[origin];
 }
 

@@ -24,7 +24,12 @@ static inline bool target_is_api(const Environment *environment) {
     return environment != target_universal(environment->version);
 }
 
-typedef enum { TARGET_FROM_OPTION, TARGET_FROM_HEADER, TARGET_INFERRED } TargetOrigin;
+typedef enum {
+    TARGET_FROM_OPTION,
+    TARGET_FROM_SCRIPT,
+    TARGET_FROM_HEADER,
+    TARGET_INFERRED
+} TargetOrigin;
 
 typedef struct Target {
     const Environment *environment;
@@ -32,7 +37,7 @@ typedef struct Target {
     TargetOrigin origin;
 } Target;
 
-/* "option", "header" or "inferred". */
+/* "option", "script", "header" or "inferred". */
 const char *target_origin_name(TargetOrigin origin);
 
 typedef struct VersionHeader {

@@ -1,7 +1,7 @@
 #include "analysis/embed/cpp_chains.h"
 
 #include "analysis/embed/cpp_lexer.h"
-#include "analysis/embed/lines.h"
+#include "analysis/embed/scan.h"
 
 /* Deeper brackets are read as if they were not there. */
 enum { MAX_NESTING = 100 };
@@ -154,7 +154,7 @@ static void read_name(ChainFinder *finder) {
     Str text = text_of(finder, finder->token);
     uint32_t name = look_up(finder, text);
     advance(finder);
-    if (closer_of(finder->token.kind) && lines_is_one_of(text, STRING_TYPES)) {
+    if (closer_of(finder->token.kind) && scan_is_one_of(text, STRING_TYPES)) {
         if (!read_bracket(finder, true))
             array_push(&finder->pending, hole);
         return;
@@ -176,10 +176,10 @@ static void read_suffixes(ChainFinder *finder, uint32_t start) {
         } else if (accept(finder, CPP_MEMBER)) {
             Str member = text_of(finder, finder->token);
             accept(finder, CPP_NAME);
-            if (lines_is_one_of(member, SAME_TEXT_METHODS) && accept_pair(finder, '(', ')'))
+            if (scan_is_one_of(member, SAME_TEXT_METHODS) && accept_pair(finder, '(', ')'))
                 continue;
             name_at(finder, finder->pending.items[start].name)->varies |=
-                !lines_is_one_of(member, READING_METHODS);
+                !scan_is_one_of(member, READING_METHODS);
             make_hole(finder, start, true);
         } else {
             return;
@@ -190,7 +190,7 @@ static void read_suffixes(ChainFinder *finder, uint32_t start) {
 static bool starts_operand(const ChainFinder *finder) {
     uint32_t kind = finder->token.kind;
     return kind == CPP_STRING || kind == CPP_VALUE || kind == '(' ||
-           (kind == CPP_NAME && !lines_is_one_of(text_of(finder, finder->token), STATEMENT_WORDS));
+           (kind == CPP_NAME && !scan_is_one_of(text_of(finder, finder->token), STATEMENT_WORDS));
 }
 
 static void read_operand(ChainFinder *finder) {
@@ -260,7 +260,7 @@ static bool at_declaration(const ChainFinder *finder) {
     if (finder->token.kind != CPP_NAME || after == '+' || after == CPP_SHIFT || after == CPP_MEMBER)
         return false;
     return before == '&' || before == '*' || before == '>' ||
-           (word.length && !lines_is_one_of(word, STATEMENT_WORDS));
+           (word.length && !scan_is_one_of(word, STATEMENT_WORDS));
 }
 
 static void read_declaration(ChainFinder *finder) {
@@ -305,6 +305,7 @@ static void read_until(ChainFinder *finder, uint32_t closer) {
 
 StringChains cpp_chains_find(Survey *survey, Str source) {
     ChainFinder finder = {.lexer = {.source = source, .survey = survey}, .scope_start = 1};
+    finder.lexer.at = scan_start(source);
     array_push(&finder.found.names, (CppName){.text = STR("")});
     advance(&finder);
     advance(&finder);

@@ -1,7 +1,7 @@
 #include "analysis/embed/cpp_lexer.h"
 
 #include "analysis/base/ascii.h"
-#include "analysis/embed/lines.h"
+#include "analysis/embed/scan.h"
 
 enum { MAX_RAW_MARK = 16 };
 
@@ -27,11 +27,11 @@ static void skip_space(CppLexer *lexer) {
             lexer->at++;
         } else if (byte == '/' && byte_at(lexer, lexer->at + 1) == '/') {
             do
-                lexer->at = (uint32_t)lines_find(source, lexer->at + 1, '\n');
+                lexer->at = (uint32_t)scan_find(source, lexer->at + 1, '\n');
             while (lexer->at < source.length && is_spliced(lexer, lexer->at));
         } else if (byte == '/' && byte_at(lexer, lexer->at + 1) == '*') {
             Str rest = str_slice(source, lexer->at + 2, source.length);
-            size_t end = lines_search(rest, STR("*/"));
+            size_t end = scan_search(rest, STR("*/"));
             lexer->at += (uint32_t)(2 + end + (end < rest.length ? 2 : 0));
         } else {
             return;
@@ -59,7 +59,7 @@ static CppToken read_string(CppLexer *lexer, bool has_raw_prefix) {
     bool is_raw = has_raw_prefix && open_raw(lexer, &literal);
     if (!survey_measure(&literal, lexer->source)) {
         lexer->at =
-            (uint32_t)(is_raw ? lexer->source.length : lines_find(lexer->source, lexer->at, '\n'));
+            (uint32_t)(is_raw ? lexer->source.length : scan_find(lexer->source, lexer->at, '\n'));
         return (CppToken){.kind = CPP_VALUE};
     }
     lexer->at = literal.span.end + 1 + literal.mark_distance;
@@ -90,7 +90,7 @@ static CppToken read_word(CppLexer *lexer) {
             break;
     }
     Str word = str_slice(lexer->source, start, lexer->at);
-    if (byte_at(lexer, lexer->at) == '"' && lines_is_one_of(word, "R u8R uR UR LR u8 u U L "))
+    if (byte_at(lexer, lexer->at) == '"' && scan_is_one_of(word, "R u8R uR UR LR u8 u U L "))
         return read_string(lexer, word.data[word.length - 1] == 'R');
     return (CppToken){is_number ? CPP_VALUE : CPP_NAME, .span = {start, lexer->at}};
 }

@@ -1,5 +1,5 @@
 #include "analysis/embed/likeness.h"
-#include "analysis/embed/lines.h"
+#include "analysis/embed/scan.h"
 #include "analysis/embed/state.h"
 
 static const struct {
@@ -16,14 +16,14 @@ HostLanguage host_language_of_path(Str path) {
     while (start && path.data[start - 1] != '.')
         start--;
     for (HostLanguage language = HOST_CPP; start && language < COUNT_OF(languages); language++)
-        if (lines_is_one_of(str_slice(path, start, path.length), languages[language].endings))
+        if (scan_is_one_of(str_slice(path, start, path.length), languages[language].endings))
             return language;
     return HOST_NONE;
 }
 
 HostLanguage host_language_of_id(Str id) {
     for (HostLanguage language = HOST_CPP; language < COUNT_OF(languages); language++)
-        if (lines_is_one_of(id, languages[language].ids))
+        if (scan_is_one_of(id, languages[language].ids))
             return language;
     return HOST_NONE;
 }

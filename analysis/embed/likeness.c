@@ -1,14 +1,14 @@
 #include "analysis/embed/likeness.h"
 
 #include "analysis/base/ascii.h"
-#include "analysis/embed/lines.h"
+#include "analysis/embed/scan.h"
 #include "analysis/grammar/grammar.h"
 #include "analysis/syntax/lexer.h"
 
 enum { SAMPLED_LINES = 8, MAX_SAMPLED_BYTES = 200 };
 
 bool likeness_has_opcode(Str text) {
-    for (size_t at = 0; (at = lines_find(text, at, 'O')) + 2 < text.length; at++)
+    for (size_t at = 0; (at = scan_find(text, at, 'O')) + 2 < text.length; at++)
         if (text.data[at + 1] == 'p' && text.data[at + 2] >= 'A' && text.data[at + 2] <= 'Z')
             return true;
     return false;
@@ -27,7 +27,7 @@ static Str opcode_after_result(Str text) {
 }
 
 bool likeness_starts_instruction(Str text) {
-    Str line = lines_take(text, &(size_t){0});
+    Str line = scan_line(text, &(size_t){0});
     const GrammarEntry *opcode =
         grammar_by_name(&grammar.opcodes, word_at(line, lexer_next(line, 0)));
     return opcode ? !grammar_has_result(opcode) : opcode_after_result(line).data != NULL;
@@ -72,7 +72,7 @@ static void feed(LineSample *sample, Str text) {
     for (size_t at = 0; at < text.length && !is_full(sample);) {
         while (!sample->length && at < text.length && ascii_is_blank(text.data[at]))
             at++;
-        Str line = lines_take(text, &at);
+        Str line = scan_line(text, &at);
         size_t room = sizeof sample->line - sample->length;
         size_t taken = line.length < room ? line.length : room;
         memcpy(sample->line + sample->length, line.data, taken);
@@ -135,5 +135,5 @@ bool likeness_is_whole(Str text) {
     /* A library needs no function, but must finish those that it starts. */
     return str_equal(last, STR("OpFunctionEnd")) ||
            (is_library && str_starts_with(last, STR("%")) &&
-            lines_search(text, STR("OpFunction ")) == text.length);
+            scan_search(text, STR("OpFunction ")) == text.length);
 }

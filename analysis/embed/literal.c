@@ -1,7 +1,7 @@
 #include "analysis/embed/literal.h"
 
 #include "analysis/base/ascii.h"
-#include "analysis/embed/lines.h"
+#include "analysis/embed/scan.h"
 #include "analysis/syntax/lexer.h"
 
 /* The letter after a backslash, and the byte that the two stand for. */
@@ -9,7 +9,7 @@ static const char escape_letters[] = "nrt\"\\'?", escaped_bytes[] = "\n\r\t\"\\'
 enum { NEEDED_ESCAPES = 5 }; /* the first few; the other bytes may stand for themselves */
 
 static uint32_t measure_raw(Str mark, Str rest) {
-    for (size_t at = 0; (at = lines_find(rest, at, ')')) < rest.length; at++) {
+    for (size_t at = 0; (at = scan_find(rest, at, ')')) < rest.length; at++) {
         Str after = str_slice(rest, at + 1, rest.length);
         if (after.length > mark.length && after.data[mark.length] == '"' &&
             str_starts_with(after, mark))
@@ -40,7 +40,7 @@ static bool closes_fence(Str mark, Str line) {
         return false;
     while (at < line.length && line.data[at] == mark.data[0])
         at++;
-    return !lines_trim(str_slice(line, at, line.length)).length;
+    return !scan_trim(str_slice(line, at, line.length)).length;
 }
 
 uint32_t literal_measure(const Literal *literal, Str from_opening) {
@@ -52,10 +52,10 @@ uint32_t literal_measure(const Literal *literal, Str from_opening) {
     if (literal->quoting == QUOTING_ESCAPED)
         return measure_escaped(rest);
     if (literal->quoting == QUOTING_AMBER)
-        return (uint32_t)lines_search(rest, STR("END"));
+        return (uint32_t)scan_search(rest, STR("END"));
     for (size_t at = 0; at < rest.length;) {
         size_t start = at;
-        Str line = lines_take(rest, &at);
+        Str line = scan_line(rest, &at);
         if (literal->quoting == QUOTING_FENCE ? closes_fence(mark, line)
                                               : str_starts_with(line, STR("[")))
             return (uint32_t)start;
@@ -80,9 +80,8 @@ static Decoded decode_escape(Str rest) {
 
 Decoded literal_decode(const Literal *literal, Str bytes, uint32_t offset) {
     if (literal->quoting == QUOTING_ESCAPED)
-        return bytes.data[offset] == '\\'
-                   ? decode_escape(str_slice(bytes, offset, bytes.length))
-                   : verbatim(bytes, offset, lines_find(bytes, offset, '\\'));
+        return bytes.data[offset] == '\\' ? decode_escape(str_slice(bytes, offset, bytes.length))
+                                          : verbatim(bytes, offset, scan_find(bytes, offset, '\\'));
     if (!literal->margin)
         return verbatim(bytes, offset, bytes.length);
     size_t end = offset;
@@ -91,7 +90,7 @@ Decoded literal_decode(const Literal *literal, Str bytes, uint32_t offset) {
             end++;
     if (end > offset)
         return (Decoded){(uint32_t)end - offset, STR("")};
-    lines_take(bytes, &end);
+    scan_line(bytes, &end);
     return verbatim(bytes, offset, end);
 }
 

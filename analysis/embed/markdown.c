@@ -1,6 +1,6 @@
 /* The fenced code of a Markdown file, also in lists and quotations. */
 #include "analysis/base/ascii.h"
-#include "analysis/embed/lines.h"
+#include "analysis/embed/scan.h"
 #include "analysis/embed/survey.h"
 
 #define ASSEMBLY_LABELS "spvasm spirv spir-v spirv-asm spv SPIR-V SPIRV "
@@ -25,30 +25,30 @@ static bool read_fence(Str line, Literal *literal, Str *label) {
     Str info = str_slice(line, end, line.length);
     if (end - start < SHORTEST_FENCE ||
         (line.data[start] != '~' &&
-         (line.data[start] != '`' || lines_find(info, 0, '`') < info.length)))
+         (line.data[start] != '`' || scan_find(info, 0, '`') < info.length)))
         return false;
     *literal = (Literal){.quoting = QUOTING_FENCE,
                          .margin = start,
                          .mark_length = end - start,
                          .mark_distance = (uint32_t)line.length + 1 - start};
-    *label = lines_take_word(&info);
+    *label = scan_word(&info);
     return true;
 }
 
 void survey_markdown(Survey *survey, Str source) {
-    size_t at = str_starts_with(source, STR(TEXT_BYTE_ORDER_MARK)) ? 3 : 0;
+    size_t at = scan_start(source);
     while (at < source.length) {
         Literal literal;
         Str label;
-        if (!read_fence(lines_take(source, &at), &literal, &label) || source.data[at - 1] != '\n')
+        if (!read_fence(scan_line(source, &at), &literal, &label) || source.data[at - 1] != '\n')
             continue;
         literal.span.start = (uint32_t)at;
         survey_measure(&literal, source);
         Recipe recipe = {.extent = EXTENT_UNSAID,
-                         .is_declared = lines_is_one_of(label, ASSEMBLY_LABELS)};
-        if (recipe.is_declared || lines_is_one_of(label, VAGUE_LABELS))
+                         .is_declared = scan_is_one_of(label, ASSEMBLY_LABELS)};
+        if (recipe.is_declared || scan_is_one_of(label, VAGUE_LABELS))
             survey_add_alone(survey, source, literal, recipe);
         at = literal.span.end;
-        lines_take(source, &at);
+        scan_line(source, &at);
     }
 }

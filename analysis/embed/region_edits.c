@@ -1,5 +1,5 @@
 /* Turns edits of a region's module into edits of the host. */
-#include "analysis/embed/lines.h"
+#include "analysis/embed/scan.h"
 #include "analysis/embed/state.h"
 
 #define CLOSES_LITERAL "The new text would end the string or block that holds the assembly."
@@ -88,7 +88,7 @@ static bool stays_open(Str source, const Literal *literal, TextEdits edits) {
     builder_add(&edited, str_slice(source, done, literal->span.end));
     size_t length = edited.length - (literal->span.start - literal_opening(literal));
     size_t after = literal->span.end;
-    builder_add(&edited, lines_take(source, &after));
+    builder_add(&edited, scan_line(source, &after));
     bool is_same = literal_measure(literal, builder_view(&edited)) == length;
     builder_free(&edited);
     return is_same;

@@ -138,10 +138,10 @@ class Client:
         self.write(frame(message))
         return self.result(message["id"])
 
-    def open(self, text, uri=None):
+    def open(self, text, uri=None, language="spvasm"):
         self._opened += 1
         document = Document(self, uri or f"file:///module{self._opened}.spvasm", text)
-        item = {"uri": document.uri, "languageId": "spvasm", "version": 1, "text": text}
+        item = {"uri": document.uri, "languageId": language, "version": 1, "text": text}
         self.notify("textDocument/didOpen", {"textDocument": item})
         return document
 

@@ -197,8 +197,10 @@ static void mend_interface(Mender *mender) {
 static void mend_header(Mender *mender) {
     const Ir *ir = mender->ir;
     Span header = target_header(ir->text, ir_span(ir, ir_at_index(ir, 0)).start).span;
-    const Environment *chosen =
-        mender->target.origin == TARGET_FROM_OPTION ? mender->target.environment : NULL;
+    TargetOrigin origin = mender->target.origin;
+    const Environment *chosen = origin == TARGET_FROM_OPTION || origin == TARGET_FROM_SCRIPT
+                                    ? mender->target.environment
+                                    : NULL;
     if (chosen && (!target_is_api(chosen) || mender->diagnostic->version > chosen->version))
         return;
     Str version = str_format(mender->arena, "1.%u", TARGET_MINOR(mender->diagnostic->version));

@@ -1,9 +1,11 @@
+local embedded = require('spirv-analyzer.embedded')
 local hints = require('spirv-analyzer.hints')
 local lenses = require('spirv-analyzer.lenses')
 
 return {
   cmd = { require('spirv-analyzer.program').default() },
-  filetypes = { 'spvasm', 'spirv' },
+  filetypes = { 'spvasm', 'spirv', unpack(embedded.filetypes) },
+  root_dir = embedded.when_wanted,
   capabilities = { experimental = { commands = { commands = { lenses.command } } } },
   commands = { [lenses.command] = lenses.show_locations },
   on_init = { hints.limit_to_view, require('spirv-analyzer.sync').hide_carriage_returns },

@@ -19,7 +19,7 @@ if vim.fn.has('nvim-0.11') == 0 then
   return
 end
 
-vim.filetype.add({ extension = { spvasm = 'spvasm' } })
+vim.filetype.add({ extension = { spvasm = 'spvasm', amber = 'amber', vkscript = 'amber' } })
 vim.lsp.enable('spirv_analyzer')
 
 for event, action in pairs({
@@ -42,7 +42,9 @@ end
 vim.api.nvim_create_autocmd('LspAttach', {
   group = group,
   callback = function(event)
-    if vim.lsp.get_client_by_id(event.data.client_id).name == 'spirv_analyzer' then
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client.name == 'spirv_analyzer' then
+      require('spirv-analyzer.embedded').share(client, event.buf)
       require('spirv-analyzer.hints').enable(event.buf)
       require('spirv-analyzer.lenses').enable(event.buf)
     end

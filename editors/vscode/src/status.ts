@@ -4,6 +4,7 @@ import { Server } from "./server";
 
 const ORIGINS = {
   option: "from the settings",
+  script: "from the RUN line",
   header: "from the module's header",
   inferred: "inferred from the module",
 };

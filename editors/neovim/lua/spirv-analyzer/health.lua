@@ -23,7 +23,7 @@ function M.check()
       local target = (client:request_sync('spirv/target', document, 10000, buffer) or {}).result
       if target then
         vim.health.ok(('%s: the target is %s (%s)'):format(name, target.name, target.origin))
-      else
+      elseif not require('spirv-analyzer.embedded').is_host(buffer) then
         vim.health.error(name .. ': the server does not answer')
       end
     end

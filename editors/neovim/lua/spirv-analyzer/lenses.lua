@@ -17,7 +17,13 @@ end
 
 function M.enable(buffer)
   if vim.lsp.codelens.enable then
-    return vim.lsp.codelens.enable(true, { bufnr = buffer })
+    -- Just after attaching, Neovim asks for the lenses if they are on. Asked for twice, they may
+    -- never be resolved, so this comes later still.
+    return vim.schedule(vim.schedule_wrap(function()
+      if vim.api.nvim_buf_is_valid(buffer) then
+        vim.lsp.codelens.enable(true, { bufnr = buffer })
+      end
+    end))
   end
   -- Neovim 0.11 leaves it to plugins to keep lenses fresh.
   local function refresh()

@@ -2,14 +2,16 @@
 #pragma once
 #include "analysis/base/str.h"
 
+/* Where the first line starts: after any byte-order mark. */
+uint32_t scan_start(Str text);
 /* These give the text's length if there is no such thing. */
-size_t lines_find(Str text, size_t from, char byte);
-size_t lines_search(Str text, Str wanted);
+size_t scan_find(Str text, size_t from, char byte);
+size_t scan_search(Str text, Str wanted);
 /* The line at `*at`, without its LF. Moves `*at` to the next. */
-Str lines_take(Str text, size_t *at);
+Str scan_line(Str text, size_t *at);
 /* Without the white space at either end. */
-Str lines_trim(Str text);
+Str scan_trim(Str text);
 /* Takes the first word off the line; empty if there is none. */
-Str lines_take_word(Str *line);
+Str scan_word(Str *line);
 /* Whether the word is one of the list's, each of which is followed by a space. */
-bool lines_is_one_of(Str word, const char *list);
+bool scan_is_one_of(Str word, const char *list);

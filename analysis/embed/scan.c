@@ -1,21 +1,27 @@
-#include "analysis/embed/lines.h"
+#include "analysis/embed/scan.h"
 
 #include "analysis/base/ascii.h"
+#include "analysis/syntax/text.h"
 
-size_t lines_find(Str text, size_t from, char byte) {
+uint32_t scan_start(Str text) {
+    Str mark = STR(TEXT_BYTE_ORDER_MARK);
+    return str_starts_with(text, mark) ? (uint32_t)mark.length : 0;
+}
+
+size_t scan_find(Str text, size_t from, char byte) {
     const char *found = from < text.length ? memchr(text.data + from, byte, text.length - from) : 0;
     return found ? (size_t)(found - text.data) : text.length;
 }
 
-size_t lines_search(Str text, Str wanted) {
-    size_t at = lines_find(text, 0, wanted.data[0]);
+size_t scan_search(Str text, Str wanted) {
+    size_t at = scan_find(text, 0, wanted.data[0]);
     while (at < text.length && !str_starts_with(str_slice(text, at, text.length), wanted))
-        at = lines_find(text, at + 1, wanted.data[0]);
+        at = scan_find(text, at + 1, wanted.data[0]);
     return at;
 }
 
-Str lines_take(Str text, size_t *at) {
-    size_t start = *at, end = lines_find(text, start, '\n');
+Str scan_line(Str text, size_t *at) {
+    size_t start = *at, end = scan_find(text, start, '\n');
     *at = end + (end < text.length);
     return str_slice(text, start, end);
 }
@@ -24,7 +30,7 @@ static bool is_space(char byte) {
     return ascii_is_blank(byte) || ascii_is_line_end(byte);
 }
 
-Str lines_trim(Str text) {
+Str scan_trim(Str text) {
     while (text.length && is_space(text.data[0]))
         text = str_slice(text, 1, text.length);
     while (text.length && is_space(text.data[text.length - 1]))
@@ -32,8 +38,8 @@ Str lines_trim(Str text) {
     return text;
 }
 
-Str lines_take_word(Str *line) {
-    Str rest = lines_trim(*line);
+Str scan_word(Str *line) {
+    Str rest = scan_trim(*line);
     size_t end = 0;
     while (end < rest.length && !is_space(rest.data[end]))
         end++;
@@ -41,7 +47,7 @@ Str lines_take_word(Str *line) {
     return str_slice(rest, 0, end);
 }
 
-bool lines_is_one_of(Str word, const char *list) {
+bool scan_is_one_of(Str word, const char *list) {
     for (const char *end; (end = strchr(list, ' ')); list = end + 1)
         if (str_equal(word, (Str){list, (size_t)(end - list)}))
             return true;
