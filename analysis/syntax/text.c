@@ -14,6 +14,18 @@ struct Text {
     const TextOrigin *origin;
 };
 
+static int compare_spans(const void *left, const void *right) {
+    const TextEdit *a = left, *b = right;
+    uint64_t first = map_pair(a->span.start, a->span.end);
+    uint64_t second = map_pair(b->span.start, b->span.end);
+    return first < second ? -1 : first > second;
+}
+
+void text_sort_edits(TextEdit *edits, uint32_t count) {
+    if (count)
+        qsort(edits, count, sizeof *edits, compare_spans);
+}
+
 void text_free(Text *text) {
     free(text->bytes);
     free(text->lines);

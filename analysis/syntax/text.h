@@ -23,6 +23,9 @@ typedef struct TextEdits {
     uint32_t count;
 } TextEdits;
 
+/* For edits of which no two have the same span. */
+void text_sort_edits(TextEdit *edits, uint32_t count);
+
 typedef struct Text Text;
 
 /* Takes over a block of the heap, or null, in which the span is the text. */

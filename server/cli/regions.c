@@ -65,13 +65,6 @@ bool regions_next(Input *input, uint32_t *next) {
     return input->region;
 }
 
-static int compare_edits(const void *left, const void *right) {
-    const TextEdit *a = left, *b = right;
-    uint64_t first = map_pair(a->span.start, a->span.end),
-             second = map_pair(b->span.start, b->span.end);
-    return first < second ? -1 : first > second;
-}
-
 TextEdits regions_edit_each(Arena *arena, Input *input, TextEdits (*make)(Arena *, Module *)) {
     if (!input->host)
         return make(arena, input->module);
@@ -84,8 +77,7 @@ TextEdits regions_edit_each(Arena *arena, Input *input, TextEdits (*make)(Arena 
             array_push(&all, (TextEdit){edit->span, str_copy(arena, edit->text)});
         arena_free(&scratch);
     }
-    if (all.count)
-        qsort(all.items, all.count, sizeof(TextEdit), compare_edits);
+    text_sort_edits(all.items, all.count);
     TextEdits edits = {ARENA_ITEMS(arena, all), all.count};
     array_free(&all);
     return edits;

@@ -30,7 +30,7 @@ static void definition(Request *request) {
 static void references(Request *request) {
     const json_t *context = json_object_get(request->params, "context");
     bool only_uses = json_is_false(json_object_get(context, "includeDeclaration"));
-    reply_mentions(request, only_uses ? MENTIONS_USES : MENTIONS_ALL);
+    reply_mentions(request, (only_uses ? MENTIONS_USES : MENTIONS_ALL) | MENTIONS_CHECKS);
 }
 
 static void highlights(Request *request) {

@@ -155,7 +155,8 @@ static void prepare_rename(Request *request) {
     if (!operand)
         return;
     writer_object(request->out, NULL);
-    reply_range(request->out, "range", request->document, navigation_id_span(request->ir, operand));
+    reply_range(request->out, "range", request->document,
+                navigation_word_at(request->ir, request->offset));
     reply_str(request->out, "placeholder", ir_id_name(request->ir, operand->value));
     writer_end_object(request->out);
 }

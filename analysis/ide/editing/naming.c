@@ -6,6 +6,7 @@
 #include "analysis/ide/navigation/navigation.h"
 #include "analysis/ide/role.h"
 #include "analysis/ir/annotation.h"
+#include "analysis/ir/filecheck.h"
 #include "analysis/rewrite/fresh.h"
 
 enum { MAX_NESTING = 4 };
@@ -217,6 +218,14 @@ TextEdits naming_edits(Arena *arena, Module *module, Span span) {
             if (operand->form == FORM_ID && names[operand->value].length)
                 array_push(&edits, edit_mention(arena, ir, operand, names[operand->value]));
         }
+    CheckedIds checks = {0};
+    filecheck_ids(ir, (Span){0, text_length(ir->text)}, &checks);
+    ARRAY_EACH (checked, checks)
+        if (names[checked->id].length)
+            array_push(&edits, (TextEdit){checked->span, names[checked->id]});
+    if (checks.count)
+        text_sort_edits(edits.items, edits.count);
+    array_free(&checks);
     TextEdits result = {ARENA_ITEMS(arena, edits), edits.count};
     array_free(&edits);
     return result;

@@ -69,7 +69,7 @@ Rename rename_id(Arena *arena, const Ir *ir, IdRef id, Str name) {
     const char *refusal = refusal_of(arena, ir, id, name);
     if (refusal)
         return (Rename){.refusal = refusal};
-    Mentions mentions = navigation_mentions(arena, ir, id, MENTIONS_ALL);
+    Mentions mentions = navigation_mentions(arena, ir, id, MENTIONS_ALL | MENTIONS_CHECKS);
     TextEdit *edits = ARENA_NEW(arena, TextEdit, mentions.count);
     for (uint32_t i = 0; i < mentions.count; i++)
         edits[i] = (TextEdit){mentions.items[i].span, name};

@@ -1,12 +1,23 @@
 #include "analysis/ide/navigation/navigation.h"
 
 #include "analysis/ir/calls.h"
+#include "analysis/ir/filecheck.h"
 #include "analysis/ir/opcode.h"
 #include "analysis/ir/type.h"
 
 const Operand *navigation_id_at(const Ir *ir, uint32_t offset) {
     const Operand *operand = ir_operand_at(ir, offset);
-    return operand && operand->form == FORM_ID ? operand : NULL;
+    if (operand)
+        return operand->form == FORM_ID ? operand : NULL;
+    IdRef checked = filecheck_id_at(ir, offset).id;
+    return checked ? ir_operands(ir, ir_definition(ir, checked)) : NULL;
+}
+
+Span navigation_word_at(const Ir *ir, uint32_t offset) {
+    const Operand *operand = ir_operand_at(ir, offset);
+    if (operand)
+        return operand->form == FORM_ID ? navigation_id_span(ir, operand) : (Span){0};
+    return filecheck_id_at(ir, offset).span;
 }
 
 static uint32_t start_of(const Ir *ir, const Operand *operand) {
@@ -41,6 +52,13 @@ Mentions navigation_mentions(Arena *arena, const Ir *ir, IdRef id, MentionFilter
         IR_EACH_USE (operand, ir, id)
             array_push(&keys, start_of(ir, operand) << 1 | is_stored_through(ir, operand));
     }
+    CheckedIds checks = {0};
+    if (filter & MENTIONS_CHECKS)
+        filecheck_ids(ir, (Span){0, text_length(ir->text)}, &checks);
+    ARRAY_EACH (checked, checks)
+        if (checked->id == id)
+            array_push(&keys, checked->span.start << 1);
+    array_free(&checks);
     array_sort_unique(&keys);
 
     uint32_t length = (uint32_t)ir_id_name(ir, id).length;

@@ -6,6 +6,7 @@ typedef enum {
     MENTIONS_DEFINITIONS = 1 << 0,
     MENTIONS_USES = 1 << 1, /* names and decorations too */
     MENTIONS_ALL = MENTIONS_DEFINITIONS | MENTIONS_USES,
+    MENTIONS_CHECKS = 1 << 2, /* also those in CHECK lines, for which every comment is read */
 } MentionFilter;
 
 typedef struct Mention {
@@ -18,8 +19,11 @@ typedef struct Mentions {
     uint32_t count;
 } Mentions;
 
-/* The id that `offset` is in or just after, or null. */
+/* The id that `offset` is in or just after, or null. For one in a CHECK line, the result of its
+ * definition. */
 const Operand *navigation_id_at(const Ir *ir, uint32_t offset);
+/* The span of the word itself; empty if it is no id. */
+Span navigation_word_at(const Ir *ir, uint32_t offset);
 /* Of an id operand, in constant time. */
 Span navigation_id_span(const Ir *ir, const Operand *operand);
 /* The span of its result, or else of its opcode. */
