@@ -11,6 +11,7 @@ import unittest
 
 import value_bounds as bounds
 import value_instructions as instructions
+import value_probe as probe
 import value_types as types
 from value_programs import Program
 
@@ -19,7 +20,13 @@ from support import device, program, tools
 APPROXIMATE = {"device", "precision", "fast-math"}
 
 
+def setUpModule():
+    for example in probe.wrong_on_device().values():
+        print(f"this device is wrong, so the definition judges in its place: {example}")
+
+
 def doubts(fact):
+    """Not `rounding`: lavapipe rounds to nearest, and NoContraction keeps the steps apart."""
     return APPROXIMATE.intersection(fact["value"]["assumes"])
 
 
@@ -77,6 +84,10 @@ class Run:
             self.ids = program.facts(shader.text(), *shader.pins(inputs))["ids"]
         else:
             self.ids = program.facts(shader.with_constants(inputs).text())["ids"]
+        for result, (form, operands) in shader.results.items():
+            given = self.ids[operands[0]]
+            if form in probe.wrong_on_device() and "value" in given:
+                self.actual[result] = probe.by_definition(form, bits_of(given)[0])
         # The results that every device must agree on, down to the inputs.
         self.fixed = self.ids.keys() - shader.results.keys()
         for result, (_, operands) in shader.results.items():
@@ -86,12 +97,21 @@ class Run:
                 self.fixed.add(result)
 
     def lost_zero_sign(self, result):
-        """Lavapipe drops it when it merges instructions, even under SignedZeroInfNanPreserve."""
-        if "value" not in self.ids[result] or not self.shader.is_chain:
+        """Lavapipe drops it when it merges instructions, even under SignedZeroInfNanPreserve.
+
+        A single instruction may drop it only where the value is marked.
+        """
+        fact = self.ids[result]
+        if "value" not in fact or not (
+            self.shader.is_chain or "rounding" in fact["value"]["assumes"]
+        ):
             return False
         kinds = [scalar for scalar, _ in types.scalars(self.shader.type_of[result])]
         scalars = zip(kinds, bits_of(self.ids[result]), self.actual[result], strict=True)
-        return any(k == "f32" and {said, actual} == {0, 2**31} for k, said, actual in scalars)
+        return any(
+            k[0] == "f" and {said, actual} == {0, 2 ** (types.width(k) - 1)}
+            for k, said, actual in scalars
+        )
 
     def balls(self, name):
         scalar = types.scalars(self.shader.type_of[name])[0][0]
@@ -176,7 +196,7 @@ class Values(unittest.TestCase):
         holders = {}
         for result in filter(run.fixed.__contains__, run.shader.results):
             actual = run.actual[result]
-            first = holders.setdefault(ids[result]["valueNumber"], result)
+            first = holders.setdefault(ids[result].get("valueNumber", result), result)
             self.counts["equal numbers"] += first != result
             if actual != run.actual[first]:
                 self.faults.append(f"{run.describe(result)}, yet it has the number of {first}")
@@ -206,10 +226,11 @@ class Values(unittest.TestCase):
         self.judge_each(instructions.conversions() + instructions.packing())
 
     def test_chains(self):
+        floats = [f for f in instructions.arithmetic("f32") if f not in probe.wrong_on_device()]
         families = [
             instructions.integer("i32") + instructions.logic(),
             instructions.integer("i32x2") + instructions.composites("i32x2") * 3,
-            instructions.arithmetic("f32") + instructions.composites("f32x2"),
+            floats + instructions.composites("f32x2"),
             instructions.integer("i8")
             + instructions.integer("i64")
             + instructions.conversions((8, 64)),
