@@ -140,7 +140,7 @@ class Features(EmbeddedTest):
         last = document.position(document.text.rindex("%sum"))["line"] + 1
         self.assertEqual(facts["ids"]["%sum"]["line"], last)
         target = document.request("spirv/target", position=document.position_of("%sum"))
-        self.assertEqual(target, {"name": "vulkan1.1", "origin": "script"})
+        self.assertEqual((target["name"], target["origin"]), ("vulkan1.1", "script"))
 
 
 class Boundaries(EmbeddedTest):

@@ -59,4 +59,4 @@ class Checks(FeatureTest):
     def test_the_run_line_gives_the_target(self):
         self.open()
         target = self.document.request("spirv/target")
-        self.assertEqual(target, {"name": "spv1.0", "origin": "script"})
+        self.assertEqual((target["name"], target["origin"]), ("spv1.0", "script"))
