@@ -1,26 +1,9 @@
 #include "server/cli/assemble.h"
 
 #include "analysis/check/checker.h"
-#include "analysis/syntax/lexer.h"
+#include "analysis/ir/encode.h"
 #include "server/core/tools.h"
 #include "server/host/file.h"
-
-/* The default limit of the validator, and of many drivers. */
-enum { ID_BOUND_LIMIT = 0x3FFFFF };
-
-/* A name that the assembler would take for a number that is no valid id, or is another's too, as
- * %010 is %8. 0 if there is none. */
-static IdRef unusable_number(const Ir *ir) {
-    for (IdRef id = 1; id < ir->ids.count; id++) {
-        if (!ir_is_mentioned(ir, id))
-            continue;
-        Str name = ir_id_name(ir, id);
-        uint64_t number = 0;
-        if (lexer_id_number(name, &number) && (name.data[1] == '0' || number >= ID_BOUND_LIMIT))
-            return id;
-    }
-    return 0;
-}
 
 static Status report(const Input *input, uint32_t offset, Str message) {
     return output_error(STATUS_FAILED, "%s:%u: %.*s", input->name, input_line(input, offset),
@@ -29,47 +12,64 @@ static Status report(const Input *input, uint32_t offset, Str message) {
 
 /* An invalid module assembles, since people need those for tests. Text that the assembler would
  * silently drop does not. */
-static Status report_lost_text(const Input *input, Diagnostics diagnostics) {
-    ARRAY_EACH (diagnostic, diagnostics)
-        if (diagnostic->code == CHECK_NUL_BYTE || diagnostic->code == CHECK_EMPTY_FILE ||
-            diagnostic->code == CHECK_LONE_CARRIAGE_RETURN)
-            return report(input, diagnostic->span.start, diagnostic->message);
-    return STATUS_OK;
+static Status report_lost_text(const Invocation *invocation, const Input *input) {
+    Diagnostic first = checker_unread_text(invocation->arena, input->module);
+    bool is_lost = first.code == CHECK_NUL_BYTE || first.code == CHECK_EMPTY_FILE ||
+                   first.code == CHECK_LONE_CARRIAGE_RETURN;
+    return first.message.length && is_lost ? report(input, first.span.start, first.message)
+                                           : STATUS_OK;
 }
 
 /* Our own words for the same mistake, where we have them, are the clearer. */
-static Status report_rejection(const Input *input, Diagnostics diagnostics, ToolsOutput output) {
+static Status report_rejection(const Input *input, Checker *checker, ToolsOutput output) {
     Status status = STATUS_OK;
+    Diagnostics diagnostics = checker_diagnostics(checker);
     ARRAY_EACH (diagnostic, diagnostics)
-        if (diagnostic_kind(diagnostic->code)->severity == SEVERITY_ERROR &&
-            ir_inst(input->ir, diagnostic->inst)->flags & INST_HAS_ERROR)
+        if (diagnostic->code == CHECK_COLOUR_CODES || diagnostic->code == CHECK_NOT_ASSEMBLY ||
+            (diagnostic_kind(diagnostic->code)->severity == SEVERITY_ERROR &&
+             ir_inst(input->ir, diagnostic->inst)->flags & INST_HAS_ERROR))
             status = report(input, diagnostic->span.start, diagnostic->message);
     return status == STATUS_OK ? report(input, output.offset, output.bytes) : status;
 }
 
-Status assemble_input(const Invocation *invocation, Input *input, Str *binary) {
-    if (!input->is_whole)
-        return STATUS_FAILED;
-    Checker *checker = checker_new(input->module, input_check_options(invocation, input));
-    checker_find_errors(checker);
-    Target target = checker_target(checker);
-    Diagnostics diagnostics = checker_diagnostics(checker);
-    Status status = report_lost_text(input, diagnostics);
-    if (status == STATUS_OK) {
-        IdRef unusable = unusable_number(input->ir);
-        Builder text = {0};
-        text_append(input->ir->text, (Span){0, text_length(input->ir->text)}, &text);
-        ToolsOutput output =
-            tools_assemble(invocation->arena, builder_view(&text), target.version, !unusable);
-        builder_free(&text);
-        *binary = output.bytes;
-        if (!output.ok)
-            status = report_rejection(input, diagnostics, output);
-        else if (unusable)
-            output_error(STATUS_OK,
-                         "%s: ids are numbered afresh, since %.*s cannot keep its number",
-                         input->name, STR_ARG(ir_id_name(input->ir, unusable)));
+/* Raw words, and a module with errors, are left to SPIRV-Tools, which decides what they spell. */
+static ToolsOutput assemble_module(Arena *arena, Checker *checker, bool keeps_numbers) {
+    enum { GENERATOR = 7 << 16 }; /* that assembler's, since the words are the same */
+    const Ir *ir = checker_ir(checker);
+    uint32_t version = checker_target(checker).version;
+    Encoded encoded =
+        checker_has_errors(checker) ? (Encoded){0} : encode_instructions(ir, keeps_numbers);
+    Builder bytes = {0};
+    ToolsOutput output = {.ok = true};
+    if (encoded.words.count && !encoded.stop) {
+        const uint32_t header[TOOLS_HEADER_WORDS] = {SpvMagicNumber, version, GENERATOR,
+                                                     encoded.bound};
+        builder_add(&bytes, (Str){(const char *)header, sizeof header});
+        builder_add(&bytes,
+                    (Str){(const char *)encoded.words.items, encoded.words.count * sizeof *header});
+        output.bytes = builder_finish(&bytes, arena);
+    } else {
+        text_append_edited(ir->text, (TextEdits){0}, &bytes);
+        output = tools_assemble(arena, builder_view(&bytes), version, keeps_numbers);
     }
+    builder_free(&bytes);
+    array_free(&encoded.words);
+    return output;
+}
+
+Status assemble_input(const Invocation *invocation, Input *input, Str *binary) {
+    Status status = input->is_whole ? report_lost_text(invocation, input) : STATUS_FAILED;
+    if (status != STATUS_OK)
+        return status;
+    Checker *checker = checker_new(input->module, input_check_options(invocation, input));
+    IdRef unusable = encode_find_unusable(input->ir);
+    ToolsOutput output = assemble_module(invocation->arena, checker, !unusable);
+    *binary = output.bytes;
+    if (!output.ok)
+        status = report_rejection(input, checker, output);
+    else if (unusable)
+        output_error(STATUS_OK, "%s: ids are numbered afresh, since %.*s cannot keep its number",
+                     input->name, STR_ARG(ir_id_name(input->ir, unusable)));
     checker_free(checker);
     return status;
 }

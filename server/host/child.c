@@ -152,6 +152,7 @@ static int spawn(EventLoop *loop, Child *child, const char *argument) {
     (void)uv_exepath(program, &(size_t){sizeof program}); /* an empty path fails below */
     /* Where there is such a link, it leads to this very program even after an upgrade. */
     static const char running[] = "/proc/self/exe";
+    bool is_replaced = file_is_link(running) && !file_is_same(program, running);
     char *arguments[] = {program, (char *)argument, NULL};
     uv_stdio_container_t streams[] = {
         {UV_CREATE_PIPE | UV_READABLE_PIPE, {.stream = (uv_stream_t *)&child->input}},
@@ -160,7 +161,7 @@ static int spawn(EventLoop *loop, Child *child, const char *argument) {
     };
     uv_process_options_t options = {
         .exit_cb = on_child_exit,
-        .file = file_is_link(running) ? running : program,
+        .file = is_replaced ? running : program,
         .args = arguments,
         .flags = UV_PROCESS_WINDOWS_HIDE,
         .stdio_count = COUNT_OF(streams),

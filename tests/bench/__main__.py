@@ -162,6 +162,33 @@ class Benchmark:
             program.output("assemble", file.path, "-o", file.path.with_suffix(".spv"))
         table(f"Commands ({MS})", ["", *(self.label(*key) for key in keys)], rows())
 
+    def tools(self):
+        def row(name, ours, theirs):
+            """Runs in pairs, so that a slow second on the machine slows both."""
+            pairs = sample(lambda: (run_time(program.PROGRAM, *ours), run_time(*theirs)), 20, 5)
+            mine, other = (Samples(times) for times in zip(*pairs, strict=True))
+            return name, mine, other, ratio(Samples(a / b for a, b in pairs).median, 1)
+
+        def rows():
+            folder = inputs.small_binaries(1000, self.seed)
+            yield row(
+                "`check`, 1,000 small binaries",
+                ["check", folder],
+                [tools.find("spirv-val"), folder],
+            )
+            for key in self.files():
+                path = self.file(*key).path
+                binary = path.with_suffix(".spv")
+                program.output("assemble", path, "-o", binary)
+                label = self.label(*key)
+                to_output = [path, "-o", "-"]
+                yield row(
+                    f"`assemble`, {label}", ["assemble", *to_output], ["spirv-as", *to_output]
+                )
+                yield row(f"`disassemble`, {label}", ["disassemble", binary], ["spirv-dis", binary])
+
+        table(f"Beside SPIRV-Tools ({MS})", ["", "Ours", "Theirs", "Ours / theirs"], rows())
+
     def growth(self):
         def measure(text):
             whole = {"start": place(0), "end": place(text.count("\n") + 1)}
@@ -194,7 +221,7 @@ class Benchmark:
 
 
 def main():
-    parts = ["main", "edits", "requests", "waits", "commands", "growth", "million"]
+    parts = ["main", "edits", "requests", "waits", "commands", "tools", "growth", "million"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--peer", metavar="PATH", help="Khronos' language server, to compare with")
     parser.add_argument(

@@ -74,3 +74,14 @@ def module(shape, lines, seed):
     trial = lines // LINES_IN_STATEMENT
     trial_lines = compiled(glsl(shape, trial, seed)).read_text().count("\n")
     return compiled(glsl(shape, round(trial * lines / trial_lines), seed))
+
+
+def small_binaries(count, seed):
+    """A folder of that many binaries of a few hundred instructions, each there twenty times."""
+    folder = Path(PROGRAM).parent / "bench" / f"small-{count}-{seed}"
+    if not (folder / f"{count - 1}.spv").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        kinds = [tools.compile_glsl(glsl("one", 1 + i % 25, seed + i)) for i in range(count // 20)]
+        for index in range(count):
+            (folder / f"{index}.spv").write_bytes(kinds[index % len(kinds)])
+    return folder

@@ -36,6 +36,19 @@ class Binaries(unittest.TestCase):
                     compared += 1
         self.assertGreater(compared, len(modules) / 2)
 
+    def test_ids_get_the_numbers_that_the_assembler_would_keep(self):
+        head = "OpCapability Shader OpCapability Linkage OpCapability Int64 OpCapability Int8\n"
+        head += 'OpMemoryModel Logical GLSL450 OpName %2 "four" OpName %1x "é\\"" OpName %1000 ""\n'
+        head += "%2 = OpTypeInt 64 0 %1x = OpTypeInt 8 1 %1000 = OpConstant %1x -3\n"
+        head += "%x = OpConstant %2 5 %void = OpTypeVoid %4 = OpTypeFunction %void\n"
+        body = "%f = OpFunction %void Pure|Inline %4 %a = OpLabel OpSelectionMerge %b None\n"
+        body += "OpSwitch %x %b 1 %b 0x200000002 %b %b = OpLabel OpReturn OpFunctionEnd\n"
+        self.assertEqual(program.output("check", "-", stdin=head + body), "")
+        texts = [head + body, head + "!0x00020014 %8\n", NUMBERED, corpus.case("float-literals")]
+        for text in texts + [text for _, text in corpus.shaders("-gVS")[:3]]:
+            theirs = tools.assemble(text, "--preserve-numeric-ids", "--target-env", "spv1.6")
+            self.assertEqual(assemble(text, "--target-env", "spv1.6"), theirs)
+
     def test_the_version_is_the_targets(self):
         headless = corpus.case("version-header").split("\n", 1)[1]
         self.assertEqual(assemble(NUMBERED)[5], 3)
