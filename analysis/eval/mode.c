@@ -212,7 +212,7 @@ Mode mode_of(const Ir *ir, const ModuleModes *module, InstRef inst) {
         return own;
 
     uint32_t first_arg;
-    Code code = fold_code_of(ir, inst, &first_arg);
+    Code code = ir_code(ir, inst, &first_arg);
     const Semantics *row = fold_semantics(code);
     if (!row || row->laws & LAW_MOVES)
         return own & (MODE_RELAXED_PRECISION | MODE_ANY_FAST_MATH_FLAG);

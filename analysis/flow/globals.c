@@ -49,7 +49,7 @@ static Folded fold_operation(Globals *globals, InstRef inst, const Type *type) {
     const Type **types = ARENA_NEW(&scratch, const Type *, count);
     const Value **values = ARENA_NEW(&scratch, const Value *, count);
     uint32_t *literals = ARENA_NEW(&scratch, uint32_t, count);
-    Operation operation = {.code = fold_code_of(ir, inst, &first),
+    Operation operation = {.code = ir_code(ir, inst, &first),
                            .mode = mode_of(ir, &globals->modes, inst),
                            .type = type,
                            .types = types,

@@ -58,8 +58,9 @@ bool shape_fits(const OpcodeInfo *info, const Type *result, const Type *const *o
     const Type *model = shape_model(info, result);
     if (!fits(info->result, model, model, any_sign))
         return false;
-    Shape second = info->result & SHAPE_SECOND_INT ? SHAPE_INT | SHAPE_SAME_COUNT
-                                                   : info->result | SHAPE_SAME_TYPE;
+    Shape second = info->result & SHAPE_SECOND_INT
+                       ? SHAPE_INT | SHAPE_SCALAR | SHAPE_VECTOR | SHAPE_SAME_COUNT
+                       : info->result | SHAPE_SAME_TYPE;
     if (model != result && !fits(second, result->members[1], model, any_sign))
         return false;
     for (uint32_t i = 0; i < info->arity; i++) {

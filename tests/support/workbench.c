@@ -197,3 +197,19 @@ void workbench_check(const Workbench *bench, NodeRef node, Simpler simpler, cons
     if (!agree)
         fail_claim(bench, node, simpler.node, claim);
 }
+
+Typing typing_of(Code code) {
+    const OpcodeInfo *info = opcode_info(code);
+    if (code == SpvOpSelect)
+        return (Typing){TYPING_SELECT, TYPE_OTHER, 3};
+    if (!fold_is_lanewise(code) || info->result & SHAPE_PAIR)
+        return (Typing){0};
+    Shape first = info->operands[0], last = opcode_operand(info, info->arity - 1U);
+    TypeKind kind = first & SHAPE_FLOAT ? TYPE_FLOAT : first & SHAPE_INT ? TYPE_INT : TYPE_BOOL;
+    TypingShape shape = info->flags & OP_COMPARES                     ? TYPING_COMPARE
+                        : last & (SHAPE_SAME_TYPE | SHAPE_SAME_WIDTH) ? TYPING_ALIKE
+                        : last & SHAPE_SAME_SCALAR                    ? TYPING_SCALE
+                        : first & SHAPE_SAME_WIDTH                    ? TYPING_SHIFT
+                                                                      : TYPING_NONE;
+    return (Typing){shape, kind, info->arity};
+}

@@ -33,3 +33,21 @@ void workbench_draw_inputs(Workbench *bench);
 void workbench_run(Workbench *bench);
 /* Fails the test unless the last run bears out that `simpler` stands for the node. */
 void workbench_check(const Workbench *bench, NodeRef node, Simpler simpler, const char *claim);
+
+/* The few patterns of operands that the tests of rules draw, as the table of opcodes gives them. */
+typedef enum {
+    TYPING_NONE,
+    TYPING_ALIKE,   /* operands like the result */
+    TYPING_COMPARE, /* operands like each other, and a boolean for each lane */
+    TYPING_SHIFT,   /* a base like the result, and counts of any width */
+    TYPING_SCALE,   /* a vector and a scalar */
+    TYPING_SELECT,
+} TypingShape;
+
+typedef struct Typing {
+    TypingShape shape;
+    TypeKind kind; /* of the operands' lanes */
+    uint32_t arity;
+} Typing;
+
+Typing typing_of(Code code);

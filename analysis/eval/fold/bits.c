@@ -2,7 +2,7 @@
 #include "analysis/eval/fold/table.h"
 
 /* The variant of a bitwise row is its truth table, with bit 2a+b for the inputs a and b. */
-enum { AND = 8, OR = 14, XOR = 6, XNOR = 9, NOT = 3, SIGNED = 1 };
+enum { AND = 8, OR = 14, XOR = 6, XNOR = 9, NOT = 3 };
 
 static Lane bitwise(FoldSite *at, const Lane *x) {
     unsigned table = at->row->variant;
@@ -11,8 +11,8 @@ static Lane bitwise(FoldSite *at, const Lane *x) {
                      (table & 4 ? a & ~b : 0) | (table & 8 ? a & b : 0));
 }
 
-/* One operand of AND or OR can decide, and then the result rests on it alone. */
-static Lane guard_absorbed(FoldSite *at, const Lane *x) {
+/* A guard. One operand of AND or OR can decide, and then the result rests on it alone. */
+static Lane absorbed(FoldSite *at, const Lane *x) {
     uint64_t absorber = at->row->variant == AND ? 0 : number_mask(at->format.width);
     const Lane *best = NULL;
     for (unsigned i = 0; i < 2; i++)
@@ -34,7 +34,7 @@ static const Value *any_or_all(FoldSite *at) {
     for (uint32_t i = 1; i < vector->count; i++) {
         pair[1] = lane_read(operation->values[0], i);
         at->assumes = pair[0].assumes | pair[1].assumes;
-        Lane decided = guard_absorbed(at, pair);
+        Lane decided = absorbed(at, pair);
         pair[0] = decided.known || !pair[0].known || !pair[1].known ? decided : bitwise(at, pair);
         pair[0].assumes = at->assumes;
     }
@@ -64,7 +64,7 @@ static Lane extract_field(FoldSite *at, const Lane *x) {
     if (!count)
         return lane_bits(0);
     uint64_t field = x[0].bits >> x[1].bits & number_mask(count);
-    return lane_bits(at->row->variant == SIGNED ? (uint64_t)number_signed(field, count) : field);
+    return lane_bits(lane_is_signed(at) ? (uint64_t)number_signed(field, count) : field);
 }
 
 static Lane reverse(FoldSite *at, const Lane *x) {
@@ -89,7 +89,7 @@ static Lane lowest_one(FoldSite *at, const Lane *x) {
 }
 
 static Lane highest_bit(FoldSite *at, const Lane *x) {
-    bool negative = at->row->variant == SIGNED && lane_signed(x[0]) < 0;
+    bool negative = lane_is_signed(at) && lane_signed(x[0]) < 0;
     return lane_bits(bit_length(negative ? ~(uint64_t)lane_signed(x[0]) : x[0].bits) - 1);
 }
 
@@ -125,39 +125,7 @@ static Lane select_lane(FoldSite *at, const Lane *x) {
 
 enum { BITWISE = LAW_COMMUTES | LAW_MODULAR };
 
-SemanticsTable fold_bits_rows = {
-    CORE(LogicalAnd, "b=bb", .guard = guard_absorbed, .lane = bitwise, .variant = AND,
-         .laws = BITWISE),
-    CORE(LogicalOr, "b=bb", .guard = guard_absorbed, .lane = bitwise, .variant = OR,
-         .laws = BITWISE),
-    CORE(LogicalEqual, "b=bb", .lane = bitwise, .variant = XNOR, .laws = BITWISE),
-    CORE(LogicalNotEqual, "b=bb", .lane = bitwise, .variant = XOR, .laws = BITWISE),
-    CORE(LogicalNot, "b=b", .lane = bitwise, .variant = NOT),
-    CORE(All, .whole = any_or_all, .arity = 1, .variant = AND),
-    CORE(Any, .whole = any_or_all, .arity = 1, .variant = OR),
-
-    CORE(BitwiseAnd, "i=ii", .guard = guard_absorbed, .lane = bitwise, .variant = AND,
-         .laws = BITWISE),
-    CORE(BitwiseOr, "i=ii", .guard = guard_absorbed, .lane = bitwise, .variant = OR,
-         .laws = BITWISE),
-    CORE(BitwiseXor, "i=ii", .lane = bitwise, .variant = XOR, .laws = BITWISE),
-    CORE(Not, "i=i", .lane = bitwise, .variant = NOT, .laws = LAW_MODULAR),
-    CORE(BitFieldInsert, "i=iikk", .guard = guard_field, .lane = insert_field),
-    CORE(BitFieldSExtract, "i=ikk", .guard = guard_field, .lane = extract_field, .variant = SIGNED),
-    CORE(BitFieldUExtract, "i=ikk", .guard = guard_field, .lane = extract_field),
-    CORE(BitReverse, "i=i", .lane = reverse),
-    CORE(BitCount, "j=j", .lane = count_ones),
-
-    GLSL(FindILsb, "i=i", .lane = lowest_one),
-    GLSL(FindSMsb, "i=i", .lane = highest_bit, .variant = SIGNED),
-    GLSL(FindUMsb, "i=i", .lane = highest_bit),
-
-    OPENCL(Popcount, "i=i", .lane = count_ones),
-    OPENCL(Clz, "i=i", .lane = leading_zeros),
-    OPENCL(Ctz, "i=i", .lane = trailing_zeros),
-    OPENCL(Rotate, "i=ii", .lane = rotate),
-    OPENCL(U_Upsample, "j=ii", .lane = upsample),
-    OPENCL(S_Upsample, "j=ii", .lane = upsample),
-    OPENCL(Bitselect, "n=nnn", .lane = select_bits, .laws = LAW_MOVES),
-    OPENCL(Select, "n=nnn", .lane = select_lane, .laws = LAW_MOVES),
+#define FOLD(names, shapes, ...) {shapes __VA_ARGS__},
+const Semantics fold_bits_rows[] = {
+#include "analysis/opcodes/rows/bits.def"
 };

@@ -209,25 +209,7 @@ static const Value *transpose(FoldSite *at) {
     return value_list(at->arena, type, columns, type->count);
 }
 
-#define MOVE(SET, name, function, operands)                                                        \
-    SET(name, .whole = (function), .arity = (operands), .laws = LAW_MOVES)
-
-SemanticsTable fold_composite_rows = {
-    MOVE(CORE, CopyObject, copy, 1),
-    MOVE(ROW, SLOT_COPY_LOGICAL, copy_logical, 1),
-    MOVE(CORE, CompositeConstruct, construct, 0),
-    MOVE(CORE, ConstantComposite, construct, 0),
-    MOVE(CORE, SpecConstantComposite, construct, 0),
-    MOVE(LATE, CompositeConstructReplicateEXT, replicate, 1),
-    MOVE(LATE, ConstantCompositeReplicateEXT, replicate, 1),
-    MOVE(LATE, SpecConstantCompositeReplicateEXT, replicate, 1),
-    MOVE(CORE, CompositeExtract, extract, 1),
-    MOVE(CORE, CompositeInsert, insert, 2),
-    MOVE(CORE, VectorExtractDynamic, extract_dynamic, 2),
-    MOVE(CORE, VectorInsertDynamic, insert_dynamic, 3),
-    MOVE(CORE, VectorShuffle, shuffle, 2),
-    MOVE(CORE, Select, select_value, 3),
-    MOVE(CORE, Transpose, transpose, 1),
-    MOVE(OPENCL, Shuffle, shuffle_by_mask, 2),
-    MOVE(OPENCL, Shuffle2, shuffle_by_mask, 3),
+#define FOLD(names, shapes, ...) {shapes __VA_ARGS__, .laws = LAW_MOVES},
+const Semantics fold_composite_rows[] = {
+#include "analysis/opcodes/rows/composite.def"
 };

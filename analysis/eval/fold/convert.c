@@ -4,13 +4,13 @@
 #include <math.h>
 
 /* Variants of a conversion. */
-enum { FROM_SIGNED = 1, TO_SIGNED = 2, SATURATES = 4 };
+enum { TO_SIGNED = 1, SATURATES = 2 };
 
 static const NumberFormat half = {NUMBER_FLOAT, 16};
 
 static Lane integer_to_integer(FoldSite *at, const Lane *x) {
     unsigned variant = at->row->variant;
-    Wide value = lane_wide(x[0], variant & FROM_SIGNED);
+    Wide value = lane_wide(x[0], lane_is_signed(at));
     if (variant & SATURATES || at->mode & MODE_SATURATED)
         value = lane_clamp(at, value, variant & TO_SIGNED);
     return lane_bits((uint64_t)value);
@@ -46,7 +46,7 @@ static Lane to_float(FoldSite *at, double value, double error) {
 }
 
 static Lane integer_to_float(FoldSite *at, const Lane *x) {
-    Wide value = lane_wide(x[0], at->row->variant & FROM_SIGNED);
+    Wide value = lane_wide(x[0], lane_is_signed(at));
     double nearest = (double)value;
     return to_float(at, nearest, (double)(value - (Wide)nearest));
 }
@@ -184,28 +184,7 @@ static const Value *unpack(FoldSite *at) {
                                                                         : NULL;
 }
 
-#define PACKING(name, coding)                                                                      \
-    GLSL(Pack##name, .whole = pack, .arity = 1, .variant = (coding), .laws = LAW_READS_ZERO_SIGN), \
-        GLSL(Unpack##name, .whole = unpack, .arity = 1, .variant = (coding))
-
-SemanticsTable fold_convert_rows = {
-    CORE(UConvert, "j=j", .lane = integer_to_integer),
-    CORE(SConvert, "j=j", .lane = integer_to_integer, .variant = FROM_SIGNED | TO_SIGNED),
-    CORE(SatConvertSToU, "j=j", .lane = integer_to_integer, .variant = FROM_SIGNED | SATURATES),
-    CORE(SatConvertUToS, "j=j", .lane = integer_to_integer, .variant = TO_SIGNED | SATURATES),
-    CORE(ConvertFToU, "j=f", .lane = float_to_integer),
-    CORE(ConvertFToS, "j=f", .lane = float_to_integer, .variant = TO_SIGNED),
-    CORE(ConvertUToF, "f=j", .lane = integer_to_float),
-    CORE(ConvertSToF, "f=j", .lane = integer_to_float, .variant = FROM_SIGNED),
-    CORE(FConvert, "f=g", .lane = float_to_float, .laws = LAW_KEEPS_DENORMALS | LAW_KEEPS_SPECIALS),
-    CORE(QuantizeToF16, "f=f", .lane = quantize),
-    CORE(Bitcast, .whole = bitcast, .arity = 1, .laws = LAW_MOVES),
-
-    GLSL(PackDouble2x32, .whole = pack_double, .arity = 1, .laws = LAW_MOVES),
-    GLSL(UnpackDouble2x32, .whole = bitcast, .arity = 1, .laws = LAW_MOVES),
-    PACKING(Unorm4x8, UNORM + 4),
-    PACKING(Snorm4x8, SNORM + 4),
-    PACKING(Unorm2x16, UNORM + 2),
-    PACKING(Snorm2x16, SNORM + 2),
-    PACKING(Half2x16, HALF + 2),
+#define FOLD(names, shapes, ...) {shapes __VA_ARGS__},
+const Semantics fold_convert_rows[] = {
+#include "analysis/opcodes/rows/convert.def"
 };

@@ -71,13 +71,13 @@ static Lane maybe_fused(FoldSite *at, const Lane *x) {
     return together;
 }
 
-/* The variant of a comparison lists the orderings that make it true. */
-enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
-
 static Lane compare(FoldSite *at, const Lane *x) {
     double a = x[0].real, b = x[1].real;
-    unsigned ordering = a < b ? LESS : a > b ? GREATER : a == b ? EQUAL : UNORDERED;
-    return lane_bits((at->row->variant & ordering) != 0);
+    unsigned ordering = a < b    ? OP_IF_LESS
+                        : a > b  ? OP_IF_GREATER
+                        : a == b ? OP_IF_EQUAL
+                                 : OP_IF_UNORDERED;
+    return lane_bits((at->row->traits & ordering) != 0);
 }
 
 static Lane guard_unordered(FoldSite *at, const Lane *x) {
@@ -249,88 +249,8 @@ static Lane integer_exponent(FoldSite *at, const Lane *x) {
 
 enum { EXACT = LAW_KEEPS_DENORMALS | LAW_KEEPS_SPECIALS, SYMMETRIC = EXACT | LAW_COMMUTES };
 
-#define COMPARISON(name, orderings, its_laws)                                                      \
-    CORE(name, "b=ff", .guard = guard_unordered, .lane = compare, .variant = (orderings),          \
-         .laws = (its_laws))
-#define ORDERING(name, orderings, its_laws)                                                        \
-    COMPARISON(FOrd##name, orderings, its_laws),                                                   \
-        COMPARISON(FUnord##name, UNORDERED | (orderings), its_laws)
-
-SemanticsTable fold_float_rows = {
-    CORE(FAdd, "f=ff", .lane = add, .laws = SYMMETRIC),
-    CORE(FSub, "f=ff", .lane = subtract, .laws = EXACT),
-    CORE(FMul, "f=ff", .lane = multiply, .laws = SYMMETRIC),
-    CORE(VectorTimesScalar, "f=fs", .lane = multiply, .laws = EXACT),
-    CORE(FNegate, "f=f", .unary = negative, .laws = EXACT),
-    CORE(FDiv, "f=ff", .lane = divide, .laws = LAW_KEEPS_SPECIALS, .assumes = ASSUMES_DIVISION),
-    CORE(FRem, "f=ff", .guard = guard_remainder, .lane = remainder_of,
-         .assumes = ASSUMES_REMAINDER),
-    CORE(FMod, "f=ff", .guard = guard_remainder, .lane = remainder_of, .variant = SIGN_OF_DIVISOR,
-         .assumes = ASSUMES_REMAINDER),
-    LATE(FmaKHR, "f=fff", .lane = fused, .laws = LAW_KEEPS_DENORMALS | LAW_COMMUTES),
-
-    ORDERING(Equal, EQUAL, SYMMETRIC),
-    ORDERING(NotEqual, LESS | GREATER, SYMMETRIC),
-    ORDERING(LessThan, LESS, EXACT),
-    ORDERING(LessThanEqual, LESS | EQUAL, EXACT),
-    ORDERING(GreaterThan, GREATER, EXACT),
-    ORDERING(GreaterThanEqual, GREATER | EQUAL, EXACT),
-    COMPARISON(LessOrGreater, LESS | GREATER, SYMMETRIC),
-    COMPARISON(Ordered, LESS | EQUAL | GREATER, SYMMETRIC),
-    COMPARISON(Unordered, UNORDERED, SYMMETRIC),
-    CORE(IsNan, "b=f", .lane = classify, .variant = NOT_A_NUMBER, .laws = LAW_KEEPS_SPECIALS),
-    CORE(IsInf, "b=f", .lane = classify, .variant = INFINITE, .laws = LAW_KEEPS_SPECIALS),
-    CORE(IsFinite, "b=f", .lane = classify, .variant = NORMAL | TINY),
-    CORE(IsNormal, "b=f", .lane = classify, .variant = NORMAL),
-    CORE(SignBitSet, "b=f", .lane = classify, .variant = NEGATIVE, .laws = LAW_READS_ZERO_SIGN),
-
-    GLSL(Round, "f=f", .lane = round_any_way),
-    GLSL(RoundEven, "f=f", .unary = round_even),
-    GLSL(Trunc, "f=f", .unary = trunc),
-    GLSL(Floor, "f=f", .unary = floor),
-    GLSL(Ceil, "f=f", .unary = ceil),
-    GLSL(Fract, "f=f", .lane = fraction),
-    GLSL(FAbs, "f=f", .unary = fabs, .laws = LAW_KEEPS_DENORMALS),
-    GLSL(FSign, "f=f", .lane = sign, .laws = LAW_KEEPS_DENORMALS),
-    GLSL(FMin, "f=ff", .lane = min_or_max, .laws = LAW_KEEPS_DENORMALS),
-    GLSL(FMax, "f=ff", .lane = min_or_max, .variant = MAXIMUM, .laws = LAW_KEEPS_DENORMALS),
-    GLSL(NMin, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN, .laws = LAW_KEEPS_DENORMALS),
-    GLSL(NMax, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN | MAXIMUM,
-         .laws = LAW_KEEPS_DENORMALS),
-    GLSL(FClamp, "f=fff", .guard = guard_clamp, .lane = clamp, .laws = LAW_KEEPS_DENORMALS),
-    GLSL(NClamp, "f=fff", .guard = guard_clamp, .lane = clamp, .variant = SKIPS_NAN,
-         .laws = LAW_KEEPS_DENORMALS),
-    GLSL(FMix, "f=fff", .lane = mix, .laws = LAW_KEEPS_DENORMALS),
-    GLSL(Step, "f=ff", .lane = step),
-    GLSL(Fma, "f=fff", .lane = maybe_fused, .laws = LAW_KEEPS_DENORMALS | LAW_COMMUTES),
-    GLSL(ModfStruct, "ff=f", .lane = split_whole),
-    GLSL(FrexpStruct, "fj=f", .lane = split_exponent),
-    GLSL(Ldexp, "f=fj", .guard = guard_scale, .lane = scale),
-
-    OPENCL(Round, "f=f", .unary = round),
-    OPENCL(Rint, "f=f", .unary = round_even),
-    OPENCL(Trunc, "f=f", .unary = trunc),
-    OPENCL(Floor, "f=f", .unary = floor),
-    OPENCL(Ceil, "f=f", .unary = ceil),
-    OPENCL(Fabs, "f=f", .unary = fabs),
-    OPENCL(Sign, "f=f", .lane = sign),
-    OPENCL(Copysign, "f=ff", .binary = copysign, .laws = LAW_READS_ZERO_SIGN),
-    OPENCL(Fmin, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN),
-    OPENCL(Fmax, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN | MAXIMUM),
-    OPENCL(FMin_common, "f=ff", .lane = min_or_max, .variant = FINITE_ONLY),
-    OPENCL(FMax_common, "f=ff", .lane = min_or_max, .variant = FINITE_ONLY | MAXIMUM),
-    OPENCL(Minmag, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN | BY_MAGNITUDE),
-    OPENCL(Maxmag, "f=ff", .lane = min_or_max, .variant = SKIPS_NAN | BY_MAGNITUDE | MAXIMUM),
-    OPENCL(FClamp, "f=fff", .guard = guard_clamp, .lane = clamp, .variant = SKIPS_NAN),
-    OPENCL(Mix, "f=fff", .lane = mix),
-    OPENCL(Step, "f=ff", .lane = step),
-    OPENCL(Fma, "f=fff", .lane = fused, .laws = LAW_COMMUTES),
-    OPENCL(Mad, "f=fff", .lane = fused, .assumes = ASSUMES_PRECISION),
-    OPENCL(Fdim, "f=ff", .lane = positive_difference),
-    OPENCL(Fmod, "f=ff", .binary = fmod),
-    OPENCL(Remainder, "f=ff", .binary = remainder),
-    OPENCL(Ldexp, "f=fj", .lane = scale),
-    OPENCL(Logb, "f=f", .unary = logb),
-    OPENCL(Ilogb, "j=f", .lane = integer_exponent),
-    OPENCL(Nextafter, "f=ff", .lane = next_after),
+#define COMPARE .guard = guard_unordered, .lane = compare
+#define FOLD(names, shapes, ...) {shapes __VA_ARGS__},
+const Semantics fold_float_rows[] = {
+#include "analysis/opcodes/rows/float.def"
 };

@@ -1,27 +1,18 @@
 #include "analysis/eval/fold/table.h"
 
 const Semantics *fold_semantics(Code code) {
-    uint32_t slot = code;
-    if (code >= SLOT_GLSL) {
-        if (code - CODE_GLSL(0) < SLOT_OPENCL - SLOT_GLSL)
-            slot = SLOT_GLSL + code - CODE_GLSL(0);
-        else if (code - CODE_OPENCL(0) < SLOT_LATE - SLOT_OPENCL)
-            slot = SLOT_OPENCL + code - CODE_OPENCL(0);
-        else if (code - SpvOpFmaKHR < SLOT_COPY_LOGICAL - SLOT_LATE)
-            slot = SLOT_LATE + code - SpvOpFmaKHR;
-        else if (code == SpvOpCopyLogical)
-            slot = SLOT_COPY_LOGICAL;
-        else
-            return NULL;
-    }
-    static const Semantics *const *const tables[] = {
-        fold_integer_rows, fold_float_rows,  fold_composite_rows, fold_bits_rows,
-        fold_convert_rows, fold_linear_rows, fold_math_rows,
+    /* In the order of the files in opcodes/generator/generate.c. */
+    static const Semantics *const families[] = {
+        fold_integer_rows, fold_bits_rows,   fold_float_rows,     fold_math_rows,
+        fold_convert_rows, fold_linear_rows, fold_composite_rows,
     };
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        if (tables[i][slot])
-            return tables[i][slot];
-    return NULL;
+    const OpcodeInfo *info = opcode_info(code);
+    return info->family ? &families[info->family - 1][info->row] : NULL;
+}
+
+bool fold_is_lanewise(Code code) {
+    const Semantics *row = fold_semantics(code);
+    return row && !row->whole;
 }
 
 bool fold_is_pure(Code code) {
@@ -31,24 +22,6 @@ bool fold_is_pure(Code code) {
 bool fold_commutes(Code code) {
     const Semantics *row = fold_semantics(code);
     return row && row->laws & LAW_COMMUTES;
-}
-
-Code fold_code_of(const Ir *ir, InstRef inst, uint32_t *first_arg) {
-    const Inst *record = ir_inst(ir, inst);
-    *first_arg = 0;
-    if (record->opcode == SpvOpSpecConstantOp) {
-        *first_arg = 1;
-        return (uint16_t)ir_arg_literal(ir, inst, 0);
-    }
-    if (record->opcode != SpvOpExtInst)
-        return record->opcode;
-    *first_arg = 2;
-    uint64_t instruction = ir_arg_literal(ir, inst, 1);
-    if (!record->set || instruction > UINT16_MAX || ir_arg(ir, inst, 1)->form != FORM_NAME)
-        return SpvOpExtInst;
-    if (record->set == grammar.glsl)
-        return CODE_GLSL((Code)instruction);
-    return record->set == grammar.opencl ? CODE_OPENCL((Code)instruction) : SpvOpExtInst;
 }
 
 /* `keeps_sign` says that widening a 16-bit integer by its type's sign gives the same result. */
@@ -92,11 +65,12 @@ static Assumes relaxing(const FoldSite *at, const Value *result) {
 }
 
 static bool is_well_formed(const Semantics *row, const Operation *operation) {
-    if (!row || !operation->type || (row->arity && row->arity != operation->count))
+    uint32_t arity = opcode_info(operation->code)->arity;
+    if (!row || !operation->type || (arity && arity != operation->count))
         return false;
     for (uint32_t i = 0; i < operation->count; i++) {
         const Value *value = operation->values[i];
-        if (value ? value->type != operation->types[i] : !operation->types[i] && row->arity)
+        if (value ? value->type != operation->types[i] : !operation->types[i] && arity)
             return false;
     }
     return true;

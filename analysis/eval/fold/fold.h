@@ -25,12 +25,11 @@ typedef struct Folded {
     const Undefined *undefined; /* if set, there is no value */
 } Folded;
 
-/* Its result depends on its operands alone, and it has no effect. Constant time. */
+/* The folder has a function for it. It is then OP_PURE too. Constant time. */
 bool fold_is_pure(Code code);
+/* Each component of its result comes from the same component of each vector operand. */
+bool fold_is_lanewise(Code code);
 /* Its first two operands may be swapped without changing a bit of the result. */
 bool fold_commutes(Code code);
 /* Allocates nothing when nothing is known. Also takes the opcodes of composite constants. */
 Folded fold(Arena *arena, const Operation *operation);
-/* The Code of an instruction, and the index of its first argument: OpExtInst and OpSpecConstantOp
- * give those of what they wrap. Any other set's instruction stays SpvOpExtInst. */
-Code fold_code_of(const Ir *ir, InstRef inst, uint32_t *first_arg);

@@ -1,15 +1,10 @@
 /* Integer arithmetic and comparisons. */
 #include "analysis/eval/fold/table.h"
 
-/* Variants: whether operands are signed, and which orderings make a comparison true. */
-enum { SIGNED = 1, LESS = 2, EQUAL = 4, GREATER = 8, ROUND_HALF_UP = 2 };
-
-static bool is_signed(const FoldSite *at) {
-    return at->row->variant & SIGNED;
-}
+enum { ROUND_HALF_UP = 1 }; /* the variant of an average */
 
 static Wide wide(const FoldSite *at, Lane lane) {
-    return lane_wide(lane, is_signed(at));
+    return lane_wide(lane, lane_is_signed(at));
 }
 
 static Lane wrapped(Wide value) {
@@ -17,7 +12,7 @@ static Lane wrapped(Wide value) {
 }
 
 static Lane saturated(const FoldSite *at, Wide value) {
-    return wrapped(lane_clamp(at, value, is_signed(at)));
+    return wrapped(lane_clamp(at, value, lane_is_signed(at)));
 }
 
 /* Exact, but for unsigned products past 2^126, which stay too large for any type. */
@@ -79,7 +74,7 @@ static Lane shift_right(FoldSite *at, const Lane *x) {
 static Lane guard_division(FoldSite *at, const Lane *x) {
     if (x[1].known && !x[1].bits)
         return lane_undefined(at, "integer division by zero");
-    if (is_signed(at) && x[0].known && x[1].known && lane_signed(x[1]) == -1 &&
+    if (lane_is_signed(at) && x[0].known && x[1].known && lane_signed(x[1]) == -1 &&
         x[0].bits == UINT64_C(1) << (at->format.width - 1))
         return lane_undefined(at, "the lowest integer divided by -1 overflows");
     return (Lane){0};
@@ -124,7 +119,9 @@ static Lane multiply_extended(FoldSite *at, const Lane *x) {
 
 static Lane compare(FoldSite *at, const Lane *x) {
     Wide a = wide(at, x[0]), b = wide(at, x[1]);
-    return lane_bits((at->row->variant & (a < b ? LESS : a > b ? GREATER : EQUAL)) != 0);
+    return lane_bits((at->row->traits & (a < b   ? OP_IF_LESS
+                                         : a > b ? OP_IF_GREATER
+                                                 : OP_IF_EQUAL)) != 0);
 }
 
 static Lane absolute(FoldSite *at, const Lane *x) {
@@ -183,15 +180,15 @@ static Lane average(FoldSite *at, const Lane *x) {
 
 /* With a third operand, adds it. Wider factors give what the implementation likes. */
 static Lane multiply_24(FoldSite *at, const Lane *x) {
-    Wide least = is_signed(at) ? -(1 << 23) : 0;
+    Wide least = lane_is_signed(at) ? -(1 << 23) : 0;
     for (unsigned i = 0; i < 2; i++)
         if (wide(at, x[i]) < least || wide(at, x[i]) >= least + (1 << 24))
             at->assumes |= ASSUMES_DEVICE;
     return lane_bits(x[0].bits * x[1].bits + x[2].bits);
 }
 
-/* Variants of a dot product: which of its vectors are signed. The first also signs the result. */
-enum { SECOND_SIGNED = 2 };
+/* A dot product has the sign of its first vector. The variant gives that of the second. */
+enum { SECOND_SIGNED = 1 };
 
 /* A factor of a dot product: a vector's component, or a byte of a packed scalar. */
 static Lane dot_factor(FoldSite *at, uint32_t operand, uint32_t index) {
@@ -228,7 +225,7 @@ static const Value *dot(FoldSite *at) {
         if (!a.known || !b.known)
             return NULL;
         Wide left = wide(at, a), right = lane_wide(b, at->row->variant & SECOND_SIGNED);
-        Wide term = product(left, right), kept = lane_clamp(at, term, is_signed(at));
+        Wide term = product(left, right), kept = lane_clamp(at, term, lane_is_signed(at));
         bits += (uint64_t)left * (uint64_t)right;
         sums[term < 0] += kept == term ? term : 2 * kept;
     }
@@ -236,8 +233,8 @@ static const Value *dot(FoldSite *at) {
         return lane_finish(at, operation->type, lane_bits(bits));
 
     /* Only the final addition saturates. Overflow before it is undefined, in whatever order. */
-    bool positive_fit = lane_clamp(at, sums[0], is_signed(at)) == sums[0];
-    bool negative_fit = lane_clamp(at, sums[1], is_signed(at)) == sums[1];
+    bool positive_fit = lane_clamp(at, sums[0], lane_is_signed(at)) == sums[0];
+    bool negative_fit = lane_clamp(at, sums[1], lane_is_signed(at)) == sums[1];
     if ((!positive_fit && !sums[1]) || (!negative_fit && !sums[0]))
         lane_undefined(at, "the dot product overflows before it is accumulated");
     Lane accumulator = lane_read(operation->values[2], 0);
@@ -248,62 +245,7 @@ static const Value *dot(FoldSite *at) {
                        saturated(at, sums[0] + sums[1] + wide(at, accumulator)));
 }
 
-/* The signed and the unsigned instruction of one name. */
-#define BOTH(SET, name, ...) SET(S##name, __VA_ARGS__, .variant = SIGNED), SET(U##name, __VA_ARGS__)
-#define ORDERING(name, orderings)                                                                  \
-    CORE(S##name, "b=ii", .lane = compare, .variant = SIGNED | (orderings)),                       \
-        CORE(U##name, "b=ii", .lane = compare, .variant = (orderings))
-
-SemanticsTable fold_integer_rows = {
-    CORE(IAdd, "i=ii", .lane = add, .laws = LAW_COMMUTES | LAW_MODULAR),
-    CORE(ISub, "i=ii", .lane = subtract, .laws = LAW_MODULAR),
-    CORE(IMul, "i=ii", .lane = multiply, .laws = LAW_COMMUTES | LAW_MODULAR),
-    CORE(SNegate, "i=i", .lane = negate, .laws = LAW_MODULAR),
-    BOTH(CORE, Div, "i=ii", .guard = guard_division, .lane = divide),
-    BOTH(CORE, Mod, "i=ii", .guard = guard_division, .lane = modulo),
-    CORE(SRem, "i=ii", .guard = guard_division, .lane = remainder_of, .variant = SIGNED),
-    CORE(ShiftLeftLogical, "i=ij", .guard = guard_shift, .lane = shift_left),
-    CORE(ShiftRightLogical, "i=ij", .guard = guard_shift, .lane = shift_right),
-    CORE(ShiftRightArithmetic, "i=ij", .guard = guard_shift, .lane = shift_right,
-         .variant = SIGNED),
-    CORE(IAddCarry, "ii=ii", .lane = add_with_carry, .laws = LAW_COMMUTES),
-    CORE(ISubBorrow, "ii=ii", .lane = subtract_with_borrow),
-    BOTH(CORE, MulExtended, "ii=ii", .lane = multiply_extended, .laws = LAW_COMMUTES),
-
-    CORE(IEqual, "b=ii", .lane = compare, .variant = EQUAL, .laws = LAW_COMMUTES),
-    CORE(INotEqual, "b=ii", .lane = compare, .variant = LESS | GREATER, .laws = LAW_COMMUTES),
-    ORDERING(LessThan, LESS),
-    ORDERING(LessThanEqual, LESS | EQUAL),
-    ORDERING(GreaterThan, GREATER),
-    ORDERING(GreaterThanEqual, GREATER | EQUAL),
-
-    LATE(SDot, .whole = dot, .arity = 2, .variant = SIGNED | SECOND_SIGNED, .laws = LAW_COMMUTES),
-    LATE(UDot, .whole = dot, .arity = 2, .laws = LAW_COMMUTES),
-    LATE(SUDot, .whole = dot, .arity = 2, .variant = SIGNED),
-    LATE(SDotAccSat, .whole = dot, .arity = 3, .variant = SIGNED | SECOND_SIGNED),
-    LATE(UDotAccSat, .whole = dot, .arity = 3),
-    LATE(SUDotAccSat, .whole = dot, .arity = 3, .variant = SIGNED),
-
-    GLSL(SAbs, "i=i", .lane = absolute, .variant = SIGNED),
-    GLSL(SSign, "i=i", .lane = sign, .variant = SIGNED),
-    BOTH(GLSL, Min, "i=ii", .lane = minimum, .laws = LAW_COMMUTES),
-    BOTH(GLSL, Max, "i=ii", .lane = maximum, .laws = LAW_COMMUTES),
-    BOTH(GLSL, Clamp, "i=iii", .guard = guard_clamp, .lane = within_bounds),
-
-    BOTH(OPENCL, Abs, "i=i", .lane = absolute),
-    BOTH(OPENCL, Abs_diff, "i=ii", .lane = distance, .laws = LAW_COMMUTES),
-    BOTH(OPENCL, Add_sat, "i=ii", .lane = add_saturated, .laws = LAW_COMMUTES),
-    BOTH(OPENCL, Sub_sat, "i=ii", .lane = subtract_saturated),
-    BOTH(OPENCL, Hadd, "i=ii", .lane = average, .laws = LAW_COMMUTES),
-    OPENCL(SRhadd, "i=ii", .lane = average, .variant = SIGNED | ROUND_HALF_UP,
-           .laws = LAW_COMMUTES),
-    OPENCL(URhadd, "i=ii", .lane = average, .variant = ROUND_HALF_UP, .laws = LAW_COMMUTES),
-    BOTH(OPENCL, Min, "i=ii", .lane = minimum, .laws = LAW_COMMUTES),
-    BOTH(OPENCL, Max, "i=ii", .lane = maximum, .laws = LAW_COMMUTES),
-    BOTH(OPENCL, Clamp, "i=iii", .guard = guard_clamp, .lane = within_bounds),
-    BOTH(OPENCL, Mul_hi, "i=ii", .lane = multiply_high, .laws = LAW_COMMUTES),
-    BOTH(OPENCL, Mad_hi, "i=iii", .lane = multiply_high),
-    BOTH(OPENCL, Mad_sat, "i=iii", .lane = multiply_add_saturated),
-    BOTH(OPENCL, Mul24, "i=ii", .lane = multiply_24),
-    BOTH(OPENCL, Mad24, "i=iii", .lane = multiply_24),
+#define FOLD(names, shapes, ...) {shapes __VA_ARGS__},
+const Semantics fold_integer_rows[] = {
+#include "analysis/opcodes/rows/integer.def"
 };

@@ -1,5 +1,6 @@
 /* The engine of component-wise rows: types, vectors, unknown lanes and assumptions. */
 #include "analysis/eval/fold/table.h"
+#include "analysis/ir/shape.h"
 
 Lane lane_read(const Value *value, uint32_t index) {
     const Value *part = value_is_scalar(value) ? value : value_stored_part(value, index);
@@ -45,62 +46,6 @@ const Value *lane_gather(FoldSite *at, const Type *type, const Value *const *par
     return type_is_scalar(type) ? parts[0] : value_list(at->arena, type, parts, type->count);
 }
 
-/* What the types seen so far ask of the rest of a signature. Zero is free. */
-typedef struct Binding {
-    uint32_t lanes;
-    uint8_t integer_width, any_width;
-    NumberFormat real;
-} Binding;
-
-static bool bind_width(uint8_t *bound, uint8_t width) {
-    *bound = *bound ? *bound : width;
-    return *bound == width;
-}
-
-static bool bind(Binding *binding, char letter, const Type *type) {
-    const Type *lane = type_lane(type);
-    if (!type_is_scalar(lane))
-        return false;
-    binding->lanes = binding->lanes ? binding->lanes : type_lane_count(type);
-    if (letter == 'k' || letter == 's' ? type != lane : binding->lanes != type_lane_count(type))
-        return false;
-    NumberFormat format = lane->format;
-    switch (letter) {
-    case 'b':
-        return lane->kind == TYPE_BOOL;
-    case 'n':
-        return lane->kind != TYPE_BOOL && bind_width(&binding->any_width, format.width);
-    case 'i':
-        return lane->kind == TYPE_INT && bind_width(&binding->integer_width, format.width);
-    case 'j':
-    case 'k':
-        return lane->kind == TYPE_INT;
-    case 'g':
-        return lane->kind == TYPE_FLOAT;
-    default:
-        binding->real = binding->real.width ? binding->real : format;
-        return lane->kind == TYPE_FLOAT && binding->real.width == format.width &&
-               binding->real.encoding == format.encoding;
-    }
-}
-
-static bool fits_signature(const Operation *operation, const char *letters) {
-    Binding binding = {0};
-    const Type *type = operation->type;
-    if (letters[1] == '=') {
-        if (!bind(&binding, *letters++, type))
-            return false;
-    } else if (type->kind != TYPE_STRUCT || type->count != 2 ||
-               !bind(&binding, *letters++, type->members[0]) ||
-               !bind(&binding, *letters++, type->members[1])) {
-        return false;
-    }
-    for (uint32_t i = 0; i < operation->count; i++)
-        if (!*++letters || !bind(&binding, *letters, operation->types[i]))
-            return false;
-    return !letters[1] && binding.lanes <= MAX_LANES;
-}
-
 static Lane compute(FoldSite *at, uint32_t index) {
     const Semantics *row = at->row;
     Lane x[MAX_OPERANDS] = {0};
@@ -135,7 +80,9 @@ static const Value *fold_member(FoldSite *at, const Type *type) {
 
 const Value *fold_lanes(FoldSite *at) {
     const Type *type = at->operation->type;
-    if (!fits_signature(at->operation, at->row->signature))
+    const OpcodeInfo *info = opcode_info(at->operation->code);
+    if (!shape_fits(info, type, at->operation->types, true) ||
+        type_lane_count(shape_model(info, type)) > MAX_LANES)
         return NULL;
     if (type->kind != TYPE_STRUCT)
         return fold_member(at, type);

@@ -257,32 +257,7 @@ static const Value *fold_grid(FoldSite *at) {
 
 enum { PRESERVES = LAW_KEEPS_DENORMALS | LAW_KEEPS_SPECIALS };
 
-#define GRID(SET, name, formula, operands, ...)                                                    \
-    SET(name, .whole = fold_grid, .variant = (formula), .arity = (operands), __VA_ARGS__)
-
-SemanticsTable fold_linear_rows = {
-    GRID(CORE, Dot, DOT, 2, .laws = PRESERVES | LAW_COMMUTES),
-    GRID(CORE, VectorTimesMatrix, VECTOR_MATRIX, 2, .laws = PRESERVES),
-    GRID(CORE, MatrixTimesVector, MATRIX_PRODUCT, 2, .laws = PRESERVES),
-    GRID(CORE, MatrixTimesMatrix, MATRIX_PRODUCT, 2, .laws = PRESERVES),
-    GRID(CORE, MatrixTimesScalar, SCALED, 2, .laws = PRESERVES),
-    GRID(CORE, OuterProduct, OUTER, 2, .laws = PRESERVES),
-
-    GRID(GLSL, Cross, CROSS_3, 2, .assumes = 0),
-    GRID(GLSL, FaceForward, FACE_FORWARD, 3, .assumes = 0),
-    GRID(GLSL, Reflect, REFLECT, 2, .assumes = 0),
-    GRID(GLSL, Refract, REFRACT, 3, .assumes = ASSUMES_MATH_FUNCTION),
-    GRID(GLSL, Length, LENGTH, 1, .assumes = ASSUMES_MATH_FUNCTION),
-    GRID(GLSL, Distance, DISTANCE, 2, .assumes = ASSUMES_MATH_FUNCTION),
-    GRID(GLSL, Normalize, NORMALIZE, 1, .assumes = ASSUMES_MATH_FUNCTION),
-    GRID(GLSL, Determinant, DETERMINANT, 1, .assumes = ASSUMES_EVALUATION_ORDER),
-    GRID(GLSL, MatrixInverse, INVERSE, 1, .assumes = ASSUMES_MATH_FUNCTION),
-
-    GRID(OPENCL, Cross, CROSS_ANY, 2, .assumes = 0),
-    GRID(OPENCL, Length, LENGTH, 1, .assumes = ASSUMES_MATH_FUNCTION),
-    GRID(OPENCL, Distance, DISTANCE, 2, .assumes = ASSUMES_MATH_FUNCTION),
-    GRID(OPENCL, Normalize, NORMALIZE, 1, .assumes = ASSUMES_MATH_FUNCTION),
-    GRID(OPENCL, Fast_length, LENGTH, 1, .assumes = ASSUMES_MATH_FUNCTION),
-    GRID(OPENCL, Fast_distance, DISTANCE, 2, .assumes = ASSUMES_MATH_FUNCTION),
-    GRID(OPENCL, Fast_normalize, NORMALIZE, 1, .assumes = ASSUMES_MATH_FUNCTION),
+#define FOLD(names, shapes, ...) {shapes __VA_ARGS__, .whole = fold_grid},
+const Semantics fold_linear_rows[] = {
+#include "analysis/opcodes/rows/linear.def"
 };

@@ -1,8 +1,9 @@
-/* The rows that say what each instruction computes, and the scalars that they compute on.
+/* The functions that say what each instruction computes, and the scalars that they compute on.
  * Private to the folder. */
 #pragma once
 #include "analysis/eval/fold/fold.h"
 #include "analysis/eval/wide.h"
+#include "analysis/opcodes/rows/shapes.h"
 
 /* Longer vectors are not computed on. */
 enum { MAX_LANES = 16, MAX_OPERANDS = 4 };
@@ -52,51 +53,30 @@ enum {
     LAW_READS_ZERO_SIGN = 1 << 5, /* a result that is no zero can depend on the sign of one */
 };
 
-/* A row has either `whole`, or a signature and one of `lane`, `unary` and `binary`. */
+/* How one row of opcodes/rows folds. It has either `whole`, or one of `lane`, `unary` and `binary`.
+ * Those three get one component of each operand at a time, and only if the types fit the row. */
 typedef struct Semantics {
-    /* A letter for the result, or for each member of a pair, then '=', then one for each operand:
-     *   i  integers of one width     j  integers of any width    k  one integer for all lanes
-     *   f  floats of one format      g  floats of any format     s  one `f` for all lanes
-     *   b  booleans                  n  integers or floats, of the width of the result */
-    const char *signature;
     /* Runs first, on operands that may be unknown. It may find the result, or call it undefined. */
     LaneFunction *guard;
     LaneFunction *lane;
     double (*unary)(double);
     double (*binary)(double, double);
-    /* Checks its own operands' types; there are `arity` of them, or any number if that is 0. */
+    /* Gets as many operands as the grammar asks for, and checks their types itself. */
     const Value *(*whole)(FoldSite *at);
-    uint8_t arity;
+    uint8_t traits; /* OP_SIGNED and OP_COMPARES, as constants that the compiler can see */
     uint8_t laws;
     uint8_t variant; /* tells apart the rows that share a function */
     Assumes assumes; /* of every result */
 } Semantics;
 
-/* Tables are indexed by slot: early core opcodes, the two sets, then a few later opcodes. */
-enum {
-    SLOT_GLSL = 208,
-    SLOT_OPENCL = SLOT_GLSL + 88,
-    SLOT_LATE = SLOT_OPENCL + 208,
-    SLOT_COPY_LOGICAL = SLOT_LATE + SpvOpCompositeConstructReplicateEXT - SpvOpFmaKHR + 1,
-    SLOT_COUNT,
-};
+/* Each file includes the rows that name its functions. */
+#define SHAPES(...)
+extern const Semantics fold_integer_rows[], fold_bits_rows[], fold_float_rows[], fold_math_rows[],
+    fold_convert_rows[], fold_linear_rows[], fold_composite_rows[];
 
-#define ROW(slot, ...)                                                                             \
-    [slot] = &(const Semantics) {                                                                  \
-        __VA_ARGS__                                                                                \
-    }
-#define CORE(name, ...) ROW(SpvOp##name, __VA_ARGS__)
-#define LATE(name, ...) ROW(SLOT_LATE + SpvOp##name - SpvOpFmaKHR, __VA_ARGS__)
-#define GLSL(name, ...) ROW(SLOT_GLSL + GLSLstd450##name, __VA_ARGS__)
-#define OPENCL(name, ...) ROW(SLOT_OPENCL + OpenCLstd_##name, __VA_ARGS__)
-
-typedef const Semantics *const SemanticsTable[SLOT_COUNT];
-extern SemanticsTable fold_integer_rows, fold_bits_rows, fold_float_rows, fold_math_rows,
-    fold_convert_rows, fold_composite_rows, fold_linear_rows;
-
-/* Null for an instruction without a row. */
+/* Null for an instruction that does not fold. */
 const Semantics *fold_semantics(Code code);
-/* Folds a row that has a signature. */
+/* Folds a row that works component by component. */
 const Value *fold_lanes(FoldSite *at);
 
 /* Lanes */
@@ -114,6 +94,10 @@ const Value *lane_gather(FoldSite *at, const Type *type, const Value *const *par
 
 static inline Lane lane_bits(uint64_t bits) {
     return (Lane){.bits = bits, .known = true};
+}
+
+static inline bool lane_is_signed(const FoldSite *at) {
+    return at->row->traits & OP_SIGNED;
 }
 
 static inline int64_t lane_signed(Lane lane) {

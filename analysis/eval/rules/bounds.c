@@ -7,40 +7,23 @@
 #include <math.h>
 
 /* How two numbers can relate, as a set. */
-enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
+enum {
+    LESS = OP_IF_LESS,
+    EQUAL = OP_IF_EQUAL,
+    GREATER = OP_IF_GREATER,
+    UNORDERED = OP_IF_UNORDERED
+};
 
+/* How bits are read as a number. There is none for equality, where the sign does not matter. */
 typedef enum { ORDER_NONE, ORDER_UNSIGNED, ORDER_SIGNED, ORDER_FLOAT } Order;
 
-typedef struct BoundsTest {
-    Order order; /* none where signedness does not matter */
-    unsigned true_if;
-} BoundsTest;
-
-/* By opcode, from OpIEqual. */
-static const BoundsTest comparisons[] = {
-    {ORDER_NONE, EQUAL},
-    {ORDER_NONE, LESS | GREATER},
-    {ORDER_UNSIGNED, GREATER},
-    {ORDER_SIGNED, GREATER},
-    {ORDER_UNSIGNED, GREATER | EQUAL},
-    {ORDER_SIGNED, GREATER | EQUAL},
-    {ORDER_UNSIGNED, LESS},
-    {ORDER_SIGNED, LESS},
-    {ORDER_UNSIGNED, LESS | EQUAL},
-    {ORDER_SIGNED, LESS | EQUAL},
-    {ORDER_FLOAT, EQUAL},
-    {ORDER_FLOAT, EQUAL | UNORDERED},
-    {ORDER_FLOAT, LESS | GREATER},
-    {ORDER_FLOAT, LESS | GREATER | UNORDERED},
-    {ORDER_FLOAT, LESS},
-    {ORDER_FLOAT, LESS | UNORDERED},
-    {ORDER_FLOAT, GREATER},
-    {ORDER_FLOAT, GREATER | UNORDERED},
-    {ORDER_FLOAT, LESS | EQUAL},
-    {ORDER_FLOAT, LESS | EQUAL | UNORDERED},
-    {ORDER_FLOAT, GREATER | EQUAL},
-    {ORDER_FLOAT, GREATER | EQUAL | UNORDERED},
-};
+static Order order_of(const OpcodeInfo *comparison) {
+    if (comparison->operands[0] & SHAPE_FLOAT)
+        return ORDER_FLOAT;
+    if (!(comparison->flags & LESS) == !(comparison->flags & GREATER))
+        return ORDER_NONE;
+    return comparison->flags & OP_SIGNED ? ORDER_SIGNED : ORDER_UNSIGNED;
+}
 
 /* Instructions whose operands bound their result. The bounds are sets of operands. */
 typedef struct Limiter {
@@ -167,16 +150,16 @@ static Simpler compare_bounds(RuleSite *site) {
     uint32_t lanes = type_lane_count(node->type);
     if (lanes > RULE_MAX_LANES || !typing_node_fits(site->graph, site->node))
         return (Simpler){0};
-    BoundsTest comparison = comparisons[node->code - SpvOpIEqual];
+    const OpcodeInfo *comparison = opcode_info(node->code);
     NodeRef left = site_arg(site, site->node, 0);
     NodeRef right = site_arg(site, site->node, 1);
     NumberFormat format = site_type(site, left)->format;
-    BoundsLane lane = {site, 0, comparison.order, format, UINT64_C(1) << (format.width - 1)};
+    BoundsLane lane = {site, 0, order_of(comparison), format, UINT64_C(1) << (format.width - 1)};
     uint64_t bits[RULE_MAX_LANES] = {0};
     for (; lane.index < lanes; lane.index++) {
         unsigned possible = relations(lane, left, right);
-        unsigned holds = possible & comparison.true_if;
-        unsigned fails = possible & ~comparison.true_if;
+        unsigned holds = possible & comparison->flags;
+        unsigned fails = possible & ~comparison->flags;
         if (holds && fails) {
             /* Comparing a float with itself is how programs ask whether it is NaN. */
             if (left == right || (holds != UNORDERED && fails != UNORDERED))
@@ -186,7 +169,7 @@ static Simpler compare_bounds(RuleSite *site) {
         }
         bits[lane.index] = holds != 0;
     }
-    if (comparison.order == ORDER_FLOAT)
+    if (order_of(comparison) == ORDER_FLOAT)
         site_skip_arithmetic(site, site->node);
     return site_constant(site, rule_lanes(&site->graph->arena, node->type, bits));
 }

@@ -100,11 +100,10 @@ static const Value *evaluate_fold(RuleMatch *match, const Term *term, uint32_t l
             return NULL;
         types[i] = values[i]->type;
     }
-    TypingShape shape = typing_of(term->code).shape;
     Operation operation = {
         .code = term->code,
         .mode = MODE_ROUND_NEAREST_EVEN | MODE_KEEPS_SPECIALS,
-        .type = shape == TYPING_COMPARE ? &boolean : types[shape == TYPING_SELECT],
+        .type = opcode_has(term->code, OP_COMPARES) ? &boolean : types[term->code == SpvOpSelect],
         .count = term->arg_count,
         .types = types,
         .values = values,
@@ -190,22 +189,16 @@ static const Value *build_constant(RuleMatch *match, const Term *term, const Typ
     return rule_lanes(&match->site.graph->arena, type, bits);
 }
 
-/* A constant operand has the type of the operand beside it. */
+/* The type for a constant operand: that of the operand beside it, unless the two may differ. */
 static const Type *operand_type(const RuleMatch *match, const Term *instruction, uint32_t index) {
     const Type *result = site_type(&match->site, match->site.node);
     const Term *beside = instruction->args[index ? 0 : instruction->arg_count - 1];
-    switch (typing_of(instruction->code).shape) {
-    case TYPING_SELECT:
+    Shape second = opcode_operand(opcode_info(instruction->code), 1);
+    if (index && second & SHAPE_SAME_SCALAR)
+        return type_lane(result);
+    if (instruction->code == SpvOpSelect ||
+        (!index && !(second & (SHAPE_SAME_TYPE | SHAPE_SAME_WIDTH))))
         return result;
-    case TYPING_SCALE:
-        return index ? type_lane(result) : result;
-    case TYPING_SHIFT:
-        if (!index)
-            return result;
-        break;
-    default:
-        break;
-    }
     return site_type(&match->site, match->nodes[beside->letter]);
 }
 

@@ -33,8 +33,7 @@ typedef struct Index {
 static bool only_reads(const Ir *ir, InstRef inst) {
     uint32_t opcode = ir_inst(ir, inst)->opcode, first_arg = 0;
     return opcode == SpvOpLoad || grammar_is_access_chain(opcode) ||
-           ir_inst(ir, inst)->flags & INST_DEBUG ||
-           fold_is_pure(fold_code_of(ir, inst, &first_arg));
+           ir_inst(ir, inst)->flags & INST_DEBUG || fold_is_pure(ir_code(ir, inst, &first_arg));
 }
 
 /* The pointer that `id` was loaded from, if nothing can have written to it since. */

@@ -19,11 +19,12 @@ typedef struct OpcodeRow {
 } OpcodeRow;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define SHAPES(...) .shapes = {__VA_ARGS__},
 #define DECLARE(its_names, shapes, place, its_flags)                                               \
-    {.names = its_names, shapes, .flags = (its_flags), .section = SECTION_##place},
-#define ROW(its_names, shapes, its_flags) {.names = its_names, shapes, .flags = (its_flags)},
+    {.names = its_names, shapes.flags = (its_flags), .section = SECTION_##place},
+#define ROW(its_names, shapes, its_flags) {.names = its_names, shapes.flags = (its_flags)},
 #define COMBINE(its_names, code) {.names = its_names, .combines = (code)},
-#define FOLD(its_names, shapes, ...) {.names = its_names, shapes, .flags = OP_PURE},
+#define FOLD(its_names, shapes, ...) {.names = its_names, shapes.flags = OP_PURE},
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The files that fold are in the order of `families` in eval/fold/fold.c. */

@@ -1,5 +1,5 @@
 /* The words in which rows give their shapes: the result's first, then one for each operand. The
- * last one repeats. Only the generator reads this file. */
+ * last one repeats. Whoever includes a file of rows defines SHAPES, and the macros of its rows. */
 #pragma once
 #include "analysis/opcodes/opcodes.h"
 
@@ -29,9 +29,9 @@ enum {
 };
 
 #define A(meaning) SHAPE_MEANING(MEANS_##meaning)
-#define SHAPES(...) .shapes = {__VA_ARGS__}
+#define TRAITS(flags) .traits = (flags),
 #define NO_SHAPES SHAPES(ANY)
-#define SIGNED(...) __VA_ARGS__, .traits = OP_SIGNED
+#define SIGNED(...) __VA_ARGS__ TRAITS(OP_SIGNED)
 
 #define INT_MATH SHAPES(INTS, INTS | SAME_SIZE)
 #define UNSIGNED_MATH SHAPES(UNSIGNEDS, UNSIGNEDS | AS_RESULT)
@@ -45,5 +45,5 @@ enum {
 #define CONVERTS(to, from) SHAPES(to, (from) | SAME_COUNT)
 #define PRODUCT(gives, left, right) SHAPES(gives, (left) | SAME_SCALAR, (right) | SAME_SCALAR)
 #define INT_TEST(holds)                                                                            \
-    SHAPES(BOOLS, INTS | SAME_COUNT, INTS | SAME_SIZE | SHAPE_OF_FIRST), .traits = (holds)
-#define FLOAT_TEST(holds) SHAPES(BOOLS, FLOATS | SAME_COUNT, FLOATS | AS_FIRST), .traits = (holds)
+    SHAPES(BOOLS, INTS | SAME_COUNT, INTS | SAME_SIZE | SHAPE_OF_FIRST) TRAITS(holds)
+#define FLOAT_TEST(holds) SHAPES(BOOLS, FLOATS | SAME_COUNT, FLOATS | AS_FIRST) TRAITS(holds)
