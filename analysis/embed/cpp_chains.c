@@ -291,6 +291,9 @@ static void read_until(ChainFinder *finder, uint32_t closer) {
             read_declaration(finder);
         } else if (starts_operand(finder)) {
             bool is_added = finder->previous.kind == CPP_APPEND || finder->previous.kind == '=';
+            /* What is appended may go on in the middle of a line. */
+            if (finder->previous.kind == CPP_APPEND)
+                array_push(&finder->pending, hole);
             bool is_streamed = read_operands(finder);
             commit_unnamed(finder, start, is_added || is_streamed || finder->token.kind == '#');
         } else if (closer_of(kind)) {

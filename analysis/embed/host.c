@@ -38,6 +38,7 @@ void host_close(HostFile *host) {
     ARRAY_EACH (region, host->regions)
         region_free(*region);
     array_free(&host->regions);
+    rules_free(host->rules);
     survey_free(&host->survey);
     text_free(host->text);
     free(host);

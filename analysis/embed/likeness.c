@@ -64,12 +64,12 @@ static void judge_line(LineSample *sample) {
         sample->others++;
 }
 
-static bool is_full(const LineSample *sample) {
-    return sample->instructions + sample->others >= SAMPLED_LINES;
+static bool is_decided(const LineSample *sample) {
+    return sample->instructions >= SAMPLED_LINES / 2 || sample->others > SAMPLED_LINES / 2;
 }
 
 static void feed(LineSample *sample, Str text) {
-    for (size_t at = 0; at < text.length && !is_full(sample);) {
+    for (size_t at = 0; at < text.length && !is_decided(sample);) {
         while (!sample->length && at < text.length && ascii_is_blank(text.data[at]))
             at++;
         Str line = scan_line(text, &at);
@@ -88,7 +88,7 @@ bool likeness_is_assembly(const Survey *survey, const Recipe *recipe, Str source
     LineSample sample = {0};
     /* One instruction in an ordinary string is mostly what a test expects in a message. */
     uint32_t needed = 2;
-    for (uint32_t i = 0; i < recipe->part_count && !is_full(&sample); i++) {
+    for (uint32_t i = 0; i < recipe->part_count && !is_decided(&sample); i++) {
         uint32_t part = survey->parts.items[recipe->first_part + i];
         if (!part_is_literal(part)) {
             feed(&sample, part == PART_HOLE ? STR(" " LEXER_HOLE "\n") : STR("\n"));
@@ -96,7 +96,7 @@ bool likeness_is_assembly(const Survey *survey, const Recipe *recipe, Str source
         }
         const Literal *literal = &survey->literals.items[part];
         Str bytes = str_slice(source, literal->span.start, literal->span.end);
-        for (uint32_t at = 0; at < bytes.length && !is_full(&sample);) {
+        for (uint32_t at = 0; at < bytes.length && !is_decided(&sample);) {
             Decoded piece = literal_decode(literal, bytes, at);
             feed(&sample, piece.text);
             at += piece.length;

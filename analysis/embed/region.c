@@ -86,7 +86,9 @@ Module *region_module(HostRegion *region) {
     } else {
         Text *text = text_adopt(joined.data, (Span){0, (uint32_t)joined.length});
         text_set_origin(text, &region->origin);
-        region->module = module_open(text, NULL);
+        HostFile *host = region->host;
+        host->rules = host->rules ? host->rules : rules_new();
+        region->module = module_open_with_rules(text, NULL, host->rules);
     }
     return region->module;
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "analysis/embed/host.h"
 #include "analysis/embed/survey.h"
+#include "analysis/eval/rules/rules.h"
 
 /* A run of the module's text that comes from one place. An escape is a segment by itself. */
 typedef struct Segment {
@@ -26,6 +27,7 @@ struct HostFile {
     bool lacks_opcodes; /* so it has no regions, wherever its strings are */
     Survey survey;
     ARRAY(HostRegion *) regions; /* by their numbers */
+    RuleBook *rules;             /* for all their modules; made with the first */
     uint32_t last_id;
     uint64_t generation;
     uint32_t unchanged_head, unchanged_tail; /* in bytes, for host_take_changes */

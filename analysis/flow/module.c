@@ -4,12 +4,19 @@
 
 #include <assert.h>
 
-Module *module_open(Text *text, Pacer *pacer) {
+Module *module_open_with_rules(Text *text, Pacer *pacer, const RuleBook *rules) {
     Module *module = memory_zeroed(1, sizeof *module);
     module->ir = ir_open(text, pacer);
     module->context.ir = module->context.globals.ir = module->ir;
-    module->context.rules = rules_new();
+    module->context.rules = rules;
     globals_rebuild(&module->context.globals);
+    return module;
+}
+
+Module *module_open(Text *text, Pacer *pacer) {
+    RuleBook *rules = rules_new();
+    Module *module = module_open_with_rules(text, pacer, rules);
+    module->own_rules = rules;
     return module;
 }
 
@@ -28,7 +35,7 @@ void module_close(Module *module) {
     map_free(&module->sweep_index);
     arena_free(&module->pins);
     globals_free(&module->context.globals);
-    rules_free(module->context.rules);
+    rules_free(module->own_rules);
     array_free(&module->context.record_of);
     array_free(&module->context.args);
     array_free(&module->context.literals);

@@ -3,9 +3,12 @@
 #include "analysis/ir/ir.h"
 
 typedef struct Module Module;
+struct RuleBook;
 
 /* As ir_open. Analyses no function yet. */
 Module *module_open(Text *text, Pacer *pacer);
+/* The same for one of many modules, which borrow one book of rules to save its memory. */
+Module *module_open_with_rules(Text *text, Pacer *pacer, const struct RuleBook *rules);
 void module_close(Module *module);
 /* Replaces a span of the text and forgets the facts that rest on it. */
 const IrChanges *module_edit(Module *module, Span span, Str replacement);

@@ -6,6 +6,7 @@
 struct Module {
     Ir *ir;
     SweepContext context;
+    RuleBook *own_rules;   /* null if the context borrows another's */
     ARRAY(Sweep *) sweeps; /* of the functions that were asked about; some slots are null */
     U32Array spare_sweeps;
     Map sweep_index; /* from an OpFunction to its slot plus one */

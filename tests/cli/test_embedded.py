@@ -112,6 +112,9 @@ class Fragments(HostTest):
             with self.subTest(text):
                 self.assertEqual(self.check(f"Run({raw(text)});"), [])
 
+    def test_what_is_appended_may_start_in_the_middle_of_a_line(self):
+        self.assertEqual(self.check('text += R"(%a %b\nOpReturn\nOpFunctionEnd\n)";'), [])
+
     def test_what_is_wrong_whatever_the_rest_is_an_error(self):
         for code, text in [
             ("unknown-opcode", f"{SUM}\n%x = OpIAd %int %a %b\n"),

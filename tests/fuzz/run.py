@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from support import corpus
+from support import corpus, hosts
 from support.lsp import frame
 from support.program import ROOT
 
@@ -27,10 +27,17 @@ def modules():
     return [re.sub(r"(?m)^ +", "", text).encode() for text in texts]
 
 
+def host_files():
+    header, body = hosts.raw(hosts.HEADER), hosts.quoted(hosts.BODY)
+    shared = f"auto h = {header};\nRun(h +\n{body});\nRun(h + x +\n{body});\n"
+    texts = [f"// Tests\n{hosts.cpp()}", f"// Tests\n{shared}", hosts.amber() + hosts.vkscript()]
+    return [text.encode() for text in [*texts, hosts.markdown() + hosts.markdown(margin="> ")]]
+
+
 def sessions():
     """Edits that swap a word or a line for another, in the format of session.c."""
     dice = random.Random(1)
-    for text in modules() * 6:
+    for text in modules() * 6 + host_files() * 15:
         lines = text.split(b"\n")
         parts = [text]
         for _ in range(dice.randrange(1, 5)):
@@ -69,6 +76,7 @@ def streams():
 def dictionary(seeds):
     words = {word for seed in seeds for word in re.findall(rb"\b[A-Za-z][A-Za-z/]{2,40}\b", seed)}
     words |= {b"; @assume ", b"\\x0c", b"\\x0d\\x0a", b"\\xf0\\x9f\\x98\\x80", b" = ", b"!7"}
+    words |= {b"R\\x22(", b")\\x22", b" + ", b"```", b"${", b"; CHECK: ", b"; RUN: "}
     return b"".join(b'"%s"\n' % word for word in sorted(words))
 
 

@@ -2,7 +2,9 @@
  * end the facts and the diagnostics must equal those of a fresh open.
  *
  * Form feeds separate the parts of the input. An edit is two bytes of line, one of column, one of
- * the length to remove (its top three bits count lines), and then its text. */
+ * the length to remove (its top three bits count lines), and then its text. A text that starts with
+ * "//", "#!" or "# " is C++, Amber or Markdown. */
+#include "server/core/embedded.h"
 #include "server/core/facts_json.h"
 #include "server/core/state.h"
 #include "tests/fuzz/harness.h"
@@ -99,7 +101,7 @@ static void ask_all(Harness *harness, Position place, bool only_near) {
     json_decref(params);
 }
 
-static void write_findings(Writer *out, Document *document) {
+static void write_module_findings(Writer *out, Document *document) {
     checker_restart(document->checker, (CheckOptions){.fade = true});
     while (!checker_advance(document->checker, 50))
         continue;
@@ -109,6 +111,23 @@ static void write_findings(Writer *out, Document *document) {
         reply_diagnostic(out, NULL, &(Client){0}, document, diagnostic);
     }
     facts_json_write(out, document->module, NULL);
+}
+
+static void write_findings(Writer *out, Server *server, Document *document) {
+    if (!document->host) {
+        write_module_findings(out, document);
+        return;
+    }
+    Documents regions = embedded_regions(server, document);
+    ARRAY_EACH (region, regions)
+        write_module_findings(out, embedded_enter(server, *region));
+}
+
+static const char *language_of(Str text) {
+    return str_starts_with(text, STR("//"))   ? "cpp"
+           : str_starts_with(text, STR("#!")) ? "amber"
+           : str_starts_with(text, STR("# ")) ? "markdown"
+                                              : "spvasm";
 }
 
 /* Shows the first line that differs. */
@@ -127,15 +146,17 @@ static void require_equal(Str edited, Str fresh) {
     harness_require(false, "an edited buffer differs from a fresh one");
 }
 
-static void compare_with_fresh(Document *edited) {
+static void compare_with_fresh(Server *server, Document *edited) {
     const Text *text = document_text(edited);
     Builder bytes = {0};
     text_append(text, (Span){0, text_length(text)}, &bytes);
-    Document *fresh = document_open(edited->uri, text_copy(builder_view(&bytes)), HOST_NONE,
+    Document *fresh = document_open(edited->uri, text_copy(builder_view(&bytes)),
+                                    edited->host ? host_language(edited->host) : HOST_NONE,
                                     edited->encoding, NULL);
+    fresh->revision = edited->revision;
     Writer found = {0}, expected = {0};
-    write_findings(&found, edited);
-    write_findings(&expected, fresh);
+    write_findings(&found, server, edited);
+    write_findings(&expected, server, fresh);
     require_equal((Str){found.bytes.data, found.bytes.length},
                   (Str){expected.bytes.data, expected.bytes.length});
     builder_free(&found.bytes);
@@ -156,11 +177,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Harness harness;
     harness_start(&harness, size & 1);
     Builder params = {0};
-    builder_text(&params, "{\"textDocument\":{\"uri\":\"" URI "\",");
-    notify_with_text(&harness, "textDocument/didOpen", &params, next_part(&rest), "}}");
+    Str text = next_part(&rest);
+    builder_format(&params, "{\"textDocument\":{\"uri\":\"" URI "\",\"languageId\":\"%s\",",
+                   language_of(text));
+    notify_with_text(&harness, "textDocument/didOpen", &params, text, "}}");
     Document *document = sync_find(harness.server, STR(URI));
     Writer before = {0};
-    write_findings(&before, document);
+    write_findings(&before, harness.server, document);
     builder_free(&before.bytes);
 
     Position place = {0};
@@ -173,7 +196,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             ask_all(&harness, place, true);
     }
     ask_all(&harness, place, false);
-    compare_with_fresh(document);
+    compare_with_fresh(harness.server, document);
     harness_stop(&harness);
     return 0;
 }

@@ -60,7 +60,7 @@ typedef struct Survey {
 typedef struct SweepContext {
     const Ir *ir;
     Globals globals;
-    RuleBook *rules;
+    const RuleBook *rules;
     U32Array record_of; /* by InstRef; right only if that record names the instruction back */
     U32Array args, literals;
 } SweepContext;
