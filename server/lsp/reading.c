@@ -148,6 +148,7 @@ static const Method methods[] = {
     {"textDocument/hover", NEEDS_POSITION, hover},
     {"textDocument/inlayHint", NEEDS_RANGE, inlay_hints},
     {"textDocument/codeLens", NEEDS_DOCUMENT, code_lenses},
+    {"spirv/codeLensRange", NEEDS_RANGE, code_lenses},
     {"codeLens/resolve", NEEDS_ITEM, resolve_lens},
     {0},
 };

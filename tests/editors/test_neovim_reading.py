@@ -14,11 +14,15 @@ class Assembly(EditorTest):
     def test_settings_reach_the_server_and_checkhealth_shows_them(self):
         self.drive_neovim("reading.settings")
 
-    def test_hints_follow_the_view_in_a_long_buffer(self):
+    def test_hints_tokens_and_lenses_follow_the_windows_in_a_long_buffer(self):
         sums = "".join(f"%n{i + 1} = OpIAdd %uint %n{i} %uint_2\n" for i in range(3000))
         body = f"%n0 = OpCopyObject %uint %uint_0\n{sums}OpReturn"
-        (self.folder / "long.spvasm").write_text(corpus.tour().replace("OpReturn", body))
+        last = "%last = OpFunction %void None %fn\n%only = OpLabel\nOpReturn\nOpFunctionEnd\n"
+        (self.folder / "long.spvasm").write_text(corpus.tour().replace("OpReturn", body) + last)
         self.drive_neovim("reading.long_buffer")
+
+    def test_hints_in_a_row_stand_apart(self):
+        self.drive_neovim("reading.hints_stand_apart")
 
     def test_a_missing_program_is_named(self):
         self.drive_neovim("reading.missing_program")

@@ -137,6 +137,13 @@ class Lenses(unittest.TestCase):
                 found[2]["arguments"], [document.uri, document.position_of("%b"), [target]]
             )
 
+    def test_lenses_of_a_range(self):
+        with Client() as client:
+            document = client.open(MODULE)
+            everywhere = document.request("textDocument/codeLens")
+            lines = {"start": everywhere[-1]["range"]["start"], "end": {"line": 99, "character": 0}}
+            self.assertEqual(document.request("spirv/codeLensRange", range=lines), everywhere[-1:])
+
     def test_a_client_that_cannot_resolve_gets_commands_at_once(self):
         with Client(
             {"textDocument": {"codeLens": {"resolveSupport": {"properties": []}}}}

@@ -33,9 +33,33 @@ OpReturn
 OpFunctionEnd
 """
 
+# Valid for Vulkan 1.3 only as the old version that it is, which has no need to list %8.
+OLD_SHADER = """; Version: 1.0
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Fragment %1 "main" %2
+OpExecutionMode %1 OriginUpperLeft
+OpDecorate %2 Location 0
+%3 = OpTypeVoid
+%4 = OpTypeFunction %3
+%float = OpTypeFloat 32
+%6 = OpTypePointer Output %float
+%7 = OpTypePointer Private %float
+%2 = OpVariable %6 Output
+%8 = OpVariable %7 Private
+%9 = OpConstant %float 1
+%1 = OpFunction %3 None %4
+%10 = OpLabel
+OpStore %8 %9
+%11 = OpLoad %float %8
+OpStore %2 %11
+OpReturn
+OpFunctionEnd
+"""
 
-def binary(text=MODULE):
-    return tools.assemble(text, "--preserve-numeric-ids", "--target-env", "spv1.3")
+
+def binary(text=MODULE, target="spv1.3"):
+    return tools.assemble(text, "--preserve-numeric-ids", "--target-env", target)
 
 
 class EditorTest(unittest.TestCase):

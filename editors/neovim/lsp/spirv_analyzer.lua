@@ -8,5 +8,9 @@ return {
   root_dir = embedded.when_wanted,
   capabilities = { experimental = { commands = { commands = { lenses.command } } } },
   commands = { [lenses.command] = lenses.show_locations },
-  on_init = { hints.limit_to_view, require('spirv-analyzer.sync').hide_carriage_returns },
+  handlers = { ['textDocument/inlayHint'] = hints.show_apart },
+  on_init = {
+    require('spirv-analyzer.view').limit_requests,
+    require('spirv-analyzer.sync').hide_carriage_returns,
+  },
 }

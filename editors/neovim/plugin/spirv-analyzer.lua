@@ -23,6 +23,7 @@ vim.filetype.add({ extension = { spvasm = 'spvasm', amber = 'amber', vkscript = 
 vim.lsp.enable('spirv_analyzer')
 
 for event, action in pairs({
+  BufNew = 'prepare',
   BufReadCmd = 'read',
   BufWriteCmd = 'write',
   FileWriteCmd = 'refuse_part',

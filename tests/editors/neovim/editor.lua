@@ -8,7 +8,7 @@ function M.start(plugin)
   M.channel = vim.fn.jobstart({
     vim.v.progpath, '--clean', '--embed', '--headless', '-n',
     '--cmd', ('lua vim.opt.runtimepath:prepend(%q)'):format(plugin),
-    '--cmd', 'set lines=100 columns=160',
+    '--cmd', 'set lines=100 columns=160 cmdheight=5',
   }, { rpc = true })
 end
 
@@ -48,6 +48,13 @@ function M.see(place, text)
     return seen:find(text, 1, true) ~= nil
   end, 50)
   assert(found, ('never saw %q in:\n%s\nMessages:%s'):format(text, seen, M.lua(M.MESSAGES)))
+end
+
+--- Types the keys, and waits until the editor has dealt with them.
+function M.finish(keys)
+  M.lua('vim.g.finished = 0')
+  M.press(keys .. '<Cmd>let g:finished = 1<CR>')
+  M.see('return tostring(vim.g.finished)', '1')
 end
 
 --- Answers the next menu with the entry that holds `title`.

@@ -9,6 +9,15 @@ local function run_lens(line, title)
   press('/' .. line .. '<CR>:lua vim.lsp.codelens.run()<CR>')
 end
 
+--- Code that gives the type of the semantic token at the first `text`.
+local function token_at(text)
+  return ([[
+    local line = vim.fn.matchbufline('%%', %q, 1, '$')[1]
+    local token = (vim.lsp.semantic_tokens.get_at_pos(0, line.lnum - 1, line.byteidx) or {})[1]
+    return tostring(token and token.type)
+  ]]):format(text)
+end
+
 local scenarios = {}
 
 function scenarios.read_and_edit()
@@ -61,6 +70,21 @@ function scenarios.long_buffer()
   assert(lua('return #vim.lsp.inlay_hint.get({ bufnr = 0 })') < 500)
   press('G')
   see(SCREEN, '%n3000 = OpIAdd %uint %n2999 %uint_2 = 6000')
+  see(token_at('%n3000 ='), 'variable')
+  assert(lua(token_at('%n1500 =')) == 'nil')
+  see(SCREEN, '1 block, 4 instructions')
+
+  press(':split<CR>/%uint_4 = <CR>$r5')
+  see(SCREEN, '%area = OpIMul %uint %size %size = 25')
+  see(SCREEN, '%n3000 = OpIAdd %uint %n2999 %uint_2 = 6000')
+  see(token_at('%uint_4 ='), 'enumMember')
+  see(token_at('%last ='), 'function')
+  assert(lua(token_at('%n1500 =')) == 'nil')
+end
+
+function scenarios.hints_stand_apart()
+  press(':edit module.spv<CR>')
+  see(SCREEN, '%31:6 │ = 42')
 end
 
 function scenarios.missing_program()

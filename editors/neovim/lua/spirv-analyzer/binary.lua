@@ -1,86 +1,194 @@
--- Edits a .spv file as assembly. The program replaces a file whole or not at all.
-local program = require('spirv-analyzer.program')
+-- Edits a .spv file as assembly.
+local conversion = require('spirv-analyzer.conversion')
 
 local M = {}
+
+local POLL_MILLISECONDS = 500
+
+--- By buffer: `stamp` and `version` of the binary as it was last read or written, and `timer`.
+local states = vim.defaulttable(function()
+  return {}
+end)
 
 local function fail(message)
   vim.notify(message, vim.log.levels.ERROR)
 end
 
---- Some tools give assembly this extension too. Such a file stays text, and keeps its comments.
-local function holds_text(path)
-  local file = io.open(path, 'rb')
+--- Empty if there is no such file.
+local function bytes_of(path)
+  local file, reason = io.open(path, 'rb')
   if not file then
-    return false
+    assert(not vim.uv.fs_stat(path), reason)
+    return ''
   end
-  local start = file:read(20)
+  local bytes = file:read('a')
   file:close()
-  return start ~= nil and not start:find('[%z\1-\8]')
+  return bytes or ''
 end
 
---- Differs once the file has changed. Empty if there is no file.
+--- Differs once the file has changed. Nil if there is no file.
 local function stamp(path)
   local stat = vim.uv.fs_stat(path)
-  return stat and table.concat({ stat.size, stat.mtime.sec, stat.mtime.nsec }, ' ') or ''
+  return stat and table.concat({ stat.size, stat.ino, stat.mtime.sec, stat.mtime.nsec }, ' ')
 end
 
---- The file's lines, or nil and the reason.
-local function lines_of(path)
-  if vim.fn.getfsize(path) <= 0 then
-    return {}
-  elseif holds_text(path) then
-    return vim.iter(io.lines(path)):totable()
-  end
-  local text, message = program.run({ 'disassemble', path })
-  return text and vim.split(text:gsub('\n$', ''), '\n', { plain = true }), message
+local function lines_of(buffer)
+  return vim.api.nvim_buf_get_lines(buffer, 0, -1, true)
 end
 
-function M.read(buffer, path)
+--- Shows the module, and leaves nothing to undo.
+local function fill(buffer, bytes, path)
   local options = vim.bo[buffer]
-  vim.b[buffer].spirv_analyzer_stamp = stamp(path)
-  local lines, message = lines_of(path)
-  local undo_levels = options.undolevels
-  options.modifiable = true
-  options.undolevels = -1
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, true, lines or {})
-  options.undolevels = undo_levels
-  options.fileformat = 'unix'
-  options.modified = false
-  options.modifiable = lines ~= nil
-  if lines then
-    options.filetype = 'spvasm'
+  local undo_levels, modifiable = options.undolevels, options.modifiable
+  options.undolevels, options.modifiable = -1, true
+  if conversion.holds_text(bytes) then
+    vim.api.nvim_buf_call(buffer, function()
+      vim.cmd('silent noautocmd keepjumps keepalt 0read ++edit ' .. vim.fn.fnameescape(path))
+      vim.api.nvim_buf_set_lines(buffer, vim.fn.line("']"), -1, true, {})
+    end)
   else
-    -- An error raised here would abort the command that opens the file.
+    local lines = conversion.disassemble(bytes)
+    vim.api.nvim_buf_set_lines(buffer, 0, -1, true, lines)
+    options.fileformat = 'unix'
+    states[buffer].version = conversion.version_of(lines)
+  end
+  options.undolevels, options.modifiable, options.modified = undo_levels, modifiable, false
+end
+
+local function load(buffer, path)
+  states[buffer].stamp = stamp(path)
+  fill(buffer, bytes_of(path), path)
+end
+
+--- Neovim does not look after a file that a plugin has read, so this does the work of 'autoread'.
+local function watch(buffer, path)
+  local state = states[buffer]
+  local function reload()
+    if not vim.api.nvim_buf_is_loaded(buffer) or vim.api.nvim_buf_get_name(buffer) ~= path then
+      return
+    end
+    local options, now = vim.bo[buffer], stamp(path)
+    local autoread = options.autoread == nil and vim.go.autoread or options.autoread
+    if autoread and not options.modified and now and now ~= state.stamp then
+      load(buffer, path)
+    end
+  end
+  if state.timer then
+    state.timer:close()
+  end
+  state.timer = vim.uv.new_timer()
+  state.timer:start(POLL_MILLISECONDS, POLL_MILLISECONDS, vim.schedule_wrap(reload))
+  vim.api.nvim_create_autocmd('BufUnload', {
+    group = vim.api.nvim_create_augroup('spirv-analyzer.binary.' .. buffer, {}),
+    buffer = buffer,
+    once = true,
+    callback = function()
+      state.timer:close()
+      states[buffer] = nil
+    end,
+  })
+end
+
+--- Such a name is another plugin's to read and write: a member of an archive, a remote file.
+local function is_foreign(path)
+  return path:find('^%a[%w+.-]+://') or path:find('^tarfile::')
+end
+
+--- Keeps the other plugin from taking the bytes for text.
+function M.prepare(buffer)
+  if is_foreign(vim.api.nvim_buf_get_name(buffer)) then
+    vim.bo[buffer].binary = true
+  end
+end
+
+--- The other plugin would save the assembly in place of the binary, so it can only be copied.
+local function show_foreign(buffer)
+  local bytes = vim.api.nvim_buf_is_loaded(buffer) and table.concat(lines_of(buffer), '\n') or ''
+  if bytes == '' then
+    return
+  end
+  local options = vim.bo[buffer]
+  if conversion.holds_text(bytes) then
+    options.filetype = 'spvasm'
+  elseif not options.binary then
+    -- A buffer from the command line is older than the plugin, and was not prepared.
+    options.binary = true
+    vim.api.nvim_buf_call(buffer, vim.cmd.edit)
+  else
+    -- Only the length of whole words tells whether the last byte was a line end.
+    fill(buffer, #bytes % 4 == 3 and bytes .. '\n' or bytes)
+    options.modifiable, options.buftype = false, ''
+    options.filetype = 'spvasm'
+    -- Last, since the server attaches only to the buffers of files.
     vim.schedule(function()
-      fail(message)
+      options.buftype = 'nowrite'
     end)
   end
 end
 
---- Returns whether the file was written, and a message that may be empty.
-local function save(buffer, path)
-  if holds_text(path) then
-    return vim.fn.writefile(vim.fn.getbufline(buffer, 1, '$'), path) == 0, ''
+function M.read(buffer, path)
+  if is_foreign(path) then
+    return vim.schedule(function()
+      show_foreign(buffer)
+    end)
   end
-  local text = table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, true), '\n') .. '\n'
-  local output, message = program.run({ 'assemble', '-', '-o', path }, text)
-  return output ~= nil, message
+  load(buffer, path)
+  watch(buffer, path)
+  if stamp(path) and vim.fn.filewritable(path) == 0 then
+    vim.bo[buffer].readonly = true
+  end
+  vim.bo[buffer].filetype = 'spvasm'
+end
+
+--- That of the binary which the text came from, or else the one that it was checked against.
+local function implied_version(buffer)
+  local client = vim.lsp.get_clients({ name = 'spirv_analyzer', bufnr = buffer })[1]
+  if states[buffer].version or not client then
+    return states[buffer].version
+  end
+  local document = { textDocument = { uri = vim.uri_from_bufnr(buffer) } }
+  local answer = client:request_sync('spirv/target', document, 10000, buffer)
+  return answer and answer.result and answer.result.version
+end
+
+--- Returns whether the file was written, and a message that may be empty.
+local function save(buffer, path, is_own)
+  if conversion.holds_text(bytes_of(path)) then
+    local command = 'silent noautocmd keepalt write! ' .. vim.fn.fnameescape(path)
+    local is_written, reason = pcall(vim.cmd, command)
+    return is_written, is_written and '' or reason
+  end
+  local lines = lines_of(buffer)
+  local stated = conversion.version_of(lines)
+  local version = stated or implied_version(buffer)
+  local is_written, message = conversion.assemble(lines, path, version)
+  if is_written and is_own then
+    states[buffer].version = version
+    if version and not stated then
+      vim.api.nvim_buf_set_lines(buffer, 0, 0, true, { '; Version: ' .. version })
+    end
+  end
+  return is_written, message
 end
 
 function M.write(buffer, path)
+  if is_foreign(path) then
+    return
+  end
   local is_own = path == vim.api.nvim_buf_get_name(buffer)
-  local known, now = vim.b[buffer].spirv_analyzer_stamp, stamp(path)
-  if is_own and known and now ~= '' and now ~= known and vim.v.cmdbang == 0 then
+  local now = stamp(path)
+  if is_own and now and now ~= states[buffer].stamp and vim.v.cmdbang == 0 then
     return fail('Not saved: the file has changed since it was read (add ! to override)')
   end
   vim.api.nvim_exec_autocmds('BufWritePre', { buffer = buffer, modeline = false })
-  local is_written, message = save(buffer, path)
+  local is_written, message = save(buffer, path, is_own)
   if not is_written then
     return fail('Not saved: ' .. message)
   end
   if is_own then
-    vim.b[buffer].spirv_analyzer_stamp = stamp(path)
+    states[buffer].stamp = stamp(path)
     vim.bo[buffer].modified = false
+    watch(buffer, path)
   end
   if message ~= '' then
     vim.notify(message, vim.log.levels.WARN)

@@ -29,7 +29,8 @@ function M.problem()
   end
 end
 
---- Returns the standard output, or nil if the program failed; then what it had to say.
+--- Returns the standard output, or nil if the program failed; then what it had to say; and after a
+--- failure what it had printed.
 function M.run(arguments, input)
   local problem = M.problem()
   if problem then
@@ -40,7 +41,7 @@ function M.run(arguments, input)
   if done.code == 0 and done.signal == 0 then
     return done.stdout, message
   end
-  return nil, message ~= '' and message or NAME .. ' ended without an answer'
+  return nil, message ~= '' and message or NAME .. ' ended without an answer', done.stdout
 end
 
 return M
