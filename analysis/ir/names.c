@@ -48,6 +48,11 @@ static InstRef named_by(const Ir *ir, const Operand *use) {
     return 0;
 }
 
+InstRef names_given_by(const Ir *ir, const Operand *use) {
+    return ir_inst(ir, use->inst)->flags & INST_DEBUG ? names_debug_string(ir, named_by(ir, use))
+                                                      : 0;
+}
+
 static Str debug_name(Arena *arena, const Ir *ir, IdRef id) {
     uint32_t opcode = ir_inst(ir, ir_definition(ir, id))->opcode;
     /* One constant is the value of many variables. */
@@ -56,11 +61,8 @@ static Str debug_name(Arena *arena, const Ir *ir, IdRef id) {
         return (Str){0};
     InstRef first = 0, string = 0;
     IR_EACH_USE (use, ir, id) {
-        if (!(ir_inst(ir, use->inst)->flags & INST_DEBUG) ||
-            (first && ir_is_before(ir, first, use->inst)))
-            continue;
-        InstRef found = names_debug_string(ir, named_by(ir, use));
-        if (found) {
+        InstRef found = names_given_by(ir, use);
+        if (found && (!first || ir_is_before(ir, use->inst, first))) {
             first = use->inst;
             string = found;
         }
@@ -192,7 +194,10 @@ Str names_of(Arena *arena, const Ir *ir, IdRef id) {
     if (name.length || !ir_is_global(ir, ir_definition(ir, id)))
         return name;
     name = built_in_name(arena, ir, id);
-    return name.length || !ir_is_numbered(ir, id) ? name : interface_name(arena, ir, id);
+    /* A disassembler starts the ids that it makes up with a digit or with '_'. */
+    Str word = ir_id_name(ir, id);
+    bool is_spelled = word.length > 1 && ascii_is_letter(word.data[1]);
+    return name.length || is_spelled ? name : interface_name(arena, ir, id);
 }
 
 bool names_match(const Ir *ir, IdRef id, Str word) {

@@ -26,3 +26,5 @@ const GrammarEntry *names_debug_entry(const Ir *ir, InstRef inst);
 bool names_is_debug(const Ir *ir, InstRef inst, const char *name);
 /* The OpString that a debug instruction has as its operand "Name", or 0. */
 InstRef names_debug_string(const Ir *ir, InstRef inst);
+/* The OpString with the name that this use gives to its id, as in a DebugValue; or 0. */
+InstRef names_given_by(const Ir *ir, const Operand *use);

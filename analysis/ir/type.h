@@ -87,3 +87,6 @@ static inline uint64_t type_bits(const Type *type) {
 
 /* Appends a short readable name, such as "int", "u16vec2", "Lamp[4]" or "Function vec4*". */
 void type_write(Builder *out, const Ir *ir, IdRef id);
+/* Its parts: a scalar's name, and what goes before "vec" or "mat". */
+void type_write_scalar(Builder *out, NumberFormat format);
+void type_write_prefix(Builder *out, NumberFormat format);

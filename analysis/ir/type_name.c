@@ -7,12 +7,11 @@ enum { MAX_NESTING = 6, MAX_PARAMETERS = 8, MAX_NAME_BYTES = 80 };
 
 static void write_nested(Builder *out, const Ir *ir, IdRef id, unsigned nesting);
 
-static void write_scalar(Builder *out, const Type *type) {
+void type_write_scalar(Builder *out, NumberFormat format) {
     static const char *const names[] = {
         [NUMBER_UNSIGNED] = "uint",   [NUMBER_SIGNED] = "int",     [NUMBER_FLOAT] = "float",
         [NUMBER_BFLOAT16] = "bfloat", [NUMBER_E4M3] = "floate4m3", [NUMBER_E5M2] = "floate5m2"};
-    NumberFormat format = type->format;
-    if (type->kind == TYPE_BOOL)
+    if (format.width == 1)
         builder_text(out, "bool");
     else if (format.encoding == NUMBER_FLOAT && format.width != 32)
         builder_text(out, format.width == 16 ? "half" : "double");
@@ -22,13 +21,11 @@ static void write_scalar(Builder *out, const Type *type) {
         builder_format(out, "%s%u", names[format.encoding], format.width);
 }
 
-/* What goes before "vec" or "mat". */
-static void write_prefix(Builder *out, const Type *scalar) {
+void type_write_prefix(Builder *out, NumberFormat format) {
     static const char *const prefixes[] = {
         [NUMBER_UNSIGNED] = "u",  [NUMBER_SIGNED] = "i",   [NUMBER_FLOAT] = "f",
         [NUMBER_BFLOAT16] = "bf", [NUMBER_E4M3] = "fe4m3", [NUMBER_E5M2] = "fe5m2"};
-    NumberFormat format = scalar->format;
-    if (scalar->kind == TYPE_BOOL)
+    if (format.width == 1)
         builder_char(out, 'b');
     else if (format.encoding == NUMBER_FLOAT && format.width != 16)
         builder_text(out, format.width == 32 ? "" : "d");
@@ -75,7 +72,7 @@ static void write_function(Builder *out, const Ir *ir, InstRef inst, unsigned ne
 static void write_image(Builder *out, const Ir *ir, InstRef image, const char *noun) {
     const Type *texel = type_declared(ir, ir_arg_id(ir, image, 0));
     if (type_is_scalar(texel))
-        write_prefix(out, texel);
+        type_write_prefix(out, texel->format);
     builder_format(out, "%s%s%s%s%s", noun,
                    grammar_enumerant_name("Dim", (uint32_t)ir_arg_literal(ir, image, 1)),
                    ir_arg_literal(ir, image, 4) ? "MS" : "",
@@ -111,14 +108,14 @@ static void write_nested(Builder *out, const Ir *ir, IdRef id, unsigned nesting)
     case TYPE_BOOL:
     case TYPE_INT:
     case TYPE_FLOAT:
-        write_scalar(out, type);
+        type_write_scalar(out, type->format);
         break;
     case TYPE_VECTOR:
-        write_prefix(out, type->element);
+        type_write_prefix(out, type->format);
         builder_format(out, "vec%u", type->count);
         break;
     case TYPE_MATRIX:
-        write_prefix(out, type->element->element);
+        type_write_prefix(out, type->format);
         builder_format(out, "mat%u", type->count);
         if (type->count != type->element->count)
             builder_format(out, "x%u", type->element->count);

@@ -42,8 +42,8 @@ struct Command {
     Status (*run_on)(const Invocation *invocation, Input *input);
 };
 
-extern const Command check_command, explain_command, facts_command, format_command, rewrite_command,
-    graph_command, assemble_command, disassemble_command;
+extern const Command check_command, explain_command, pseudo_command, facts_command, format_command,
+    rewrite_command, graph_command, assemble_command, disassemble_command;
 
 /* Parses the arguments after the command's name, and runs it. */
 Status command_run(const Command *command, int count, char *const *arguments);

@@ -13,7 +13,17 @@ from support import corpus, program, tools
 
 EXAMPLE = corpus.TOUR
 TEXT = corpus.tour()
-COMMANDS = ["check", "explain", "facts", "format", "rewrite", "graph", "assemble", "disassemble"]
+COMMANDS = [
+    "check",
+    "explain",
+    "pseudo",
+    "facts",
+    "format",
+    "rewrite",
+    "graph",
+    "assemble",
+    "disassemble",
+]
 
 
 class Usage(unittest.TestCase):
@@ -112,7 +122,14 @@ class Input(unittest.TestCase):
             self.assertEqual(program.facts(saved), program.facts(TEXT))
 
     def test_text_that_is_not_read_as_code_is_named(self):
-        for command in (["facts"], ["explain"], ["graph"], ["format"], ["rewrite", "--dce"]):
+        for command in (
+            ["facts"],
+            ["explain"],
+            ["pseudo"],
+            ["graph"],
+            ["format"],
+            ["rewrite", "--dce"],
+        ):
             self.assertEqual(program.run(*command, "-", stdin=TEXT).stderr, "")
             for text, words in [
                 (TEXT.replace("\n", "\r"), "lone carriage return"),
