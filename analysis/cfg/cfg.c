@@ -79,7 +79,7 @@ static void read_blocks(Draft *draft) {
             draft->cfg->incomplete = true;
         } else if (!inst->block || inst->type) {
             continue;
-        } else if (grammar_is_terminator(inst->opcode)) {
+        } else if (opcode_has(inst->opcode, OP_TERMINATOR)) {
             draft->operand_count += inst->operand_count;
             if (block->terminator)
                 draft->cfg->incomplete = true;

@@ -137,7 +137,7 @@ static void reshape(Module *module, InstRef function) {
 
 static bool shapes_cfg(const Inst *inst) {
     return inst->opcode == SpvOpLabel || grammar_is_merge(inst->opcode) ||
-           grammar_is_terminator(inst->opcode) || ir_may_hide_instructions(inst);
+           opcode_has(inst->opcode, OP_TERMINATOR) || ir_may_hide_instructions(inst);
 }
 
 /* `place` is the instruction itself, or the one before it if it is new. */

@@ -104,29 +104,6 @@ bool grammar_is_constant(uint32_t opcode) {
     return entry && entry->declares_constant;
 }
 
-/* The specifications list these, and the grammar does not. */
-bool grammar_is_specializable(uint32_t opcode) {
-    static const uint16_t runs[][2] = {
-        {SpvOpAccessChain, SpvOpPtrAccessChain},
-        {SpvOpInBoundsPtrAccessChain, SpvOpInBoundsPtrAccessChain},
-        {SpvOpVectorShuffle, SpvOpVectorShuffle},
-        {SpvOpCompositeExtract, SpvOpCompositeInsert},
-        {SpvOpConvertFToU, SpvOpConvertPtrToU},
-        {SpvOpConvertUToPtr, SpvOpGenericCastToPtr},
-        {SpvOpBitcast, SpvOpFMod},
-        {SpvOpLogicalEqual, SpvOpSLessThanEqual},
-        {SpvOpShiftRightLogical, SpvOpNot},
-        {SpvOpUntypedAccessChainKHR, SpvOpUntypedInBoundsAccessChainKHR},
-        {SpvOpUntypedPtrAccessChainKHR, SpvOpUntypedInBoundsPtrAccessChainKHR},
-        {SpvOpCooperativeMatrixLengthKHR, SpvOpCooperativeMatrixLengthKHR},
-        {SpvOpCooperativeMatrixLengthNV, SpvOpCooperativeMatrixLengthNV},
-    };
-    for (size_t i = 0; i < COUNT_OF(runs); i++)
-        if (opcode >= runs[i][0] && opcode <= runs[i][1])
-            return true;
-    return false;
-}
-
 bool grammar_is_variable(uint32_t opcode) {
     return opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR;
 }
@@ -161,24 +138,6 @@ bool grammar_is_extended(uint32_t opcode) {
 
 bool grammar_is_access_chain(uint32_t opcode) {
     return opcode == SpvOpAccessChain || opcode == SpvOpInBoundsAccessChain;
-}
-
-bool grammar_is_annotation(uint32_t opcode) {
-    switch (opcode) {
-    case SpvOpName:
-    case SpvOpMemberName:
-    case SpvOpDecorate:
-    case SpvOpDecorateId:
-    case SpvOpDecorateString:
-    case SpvOpMemberDecorate:
-    case SpvOpMemberDecorateString:
-    case SpvOpMemberDecorateIdEXT:
-    case SpvOpExecutionMode:
-    case SpvOpExecutionModeId:
-        return true;
-    default:
-        return false;
-    }
 }
 
 static KindCategory slot_category(const GrammarEntry *opcode, unsigned slot) {

@@ -104,11 +104,7 @@ bool grammar_is_variable(uint32_t opcode); /* typed or untyped */
 bool grammar_is_terminator(uint32_t opcode);
 bool grammar_is_merge(uint32_t opcode);
 bool grammar_is_extended(uint32_t opcode); /* OpExtInst, with or without forward references */
-/* Whether OpSpecConstantOp may compute it. */
-bool grammar_is_specializable(uint32_t opcode);
 /* OpAccessChain and OpInBoundsAccessChain: a base, then one index for each level of its type. */
 bool grammar_is_access_chain(uint32_t opcode);
-/* Names, decorates or sets a mode of its first operand. */
-bool grammar_is_annotation(uint32_t opcode);
 bool grammar_has_result(const GrammarEntry *opcode);
 bool grammar_has_result_type(const GrammarEntry *opcode);

@@ -130,9 +130,7 @@ static void follow_up(Ir *ir) {
 
 /* A bit for each Roster. */
 static unsigned rosters_of(const Inst *inst) {
-    bool is_preamble = (inst->opcode >= SpvOpExtension && inst->opcode <= SpvOpCapability &&
-                        inst->opcode != SpvOpExtInst) ||
-                       inst->opcode == SpvOpExecutionModeId;
+    bool is_preamble = opcode_info(inst->opcode)->section < SECTION_SOURCES;
     return (inst->opcode == SpvOpFunction) << ROSTER_FUNCTIONS | is_preamble << ROSTER_PREAMBLE |
            (inst->flags & INST_OPEN_STRING ? 1 << ROSTER_OPEN_STRINGS : 0) |
            ir_may_hide_ids(inst) << ROSTER_HIDING_IDS |

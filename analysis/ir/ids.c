@@ -92,7 +92,7 @@ Targets ids_targets(const Inst *inst) {
     OperandRef first = inst->operands + inst->first_arg, end = inst->operands + inst->operand_count;
     if (inst->opcode == SpvOpGroupDecorate || inst->opcode == SpvOpGroupMemberDecorate)
         return (Targets){first + 1, end};
-    return (Targets){first, first + (first < end && grammar_is_annotation(inst->opcode))};
+    return (Targets){first, first + (first < end && opcode_has(inst->opcode, OP_ANNOTATES))};
 }
 
 static OperandRef *list_of(Id *id, const Inst *inst, Targets targets, OperandRef operand) {

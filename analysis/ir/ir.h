@@ -6,6 +6,7 @@
 #pragma once
 #include "analysis/base/handle.h"
 #include "analysis/base/pace.h"
+#include "analysis/opcodes/opcodes.h"
 #include "analysis/syntax/parser.h"
 #include "analysis/syntax/pattern.h"
 

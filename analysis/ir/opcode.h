@@ -1,7 +1,6 @@
 /* The table of opcodes, asked about an instruction of a buffer. */
 #pragma once
 #include "analysis/ir/ir.h"
-#include "analysis/opcodes/opcodes.h"
 
 /* The Code of an instruction, and the index of its first operand among its arguments. OpExtInst
  * and OpSpecConstantOp give those of what they wrap. Any other set's stays SpvOpExtInst. */

@@ -44,7 +44,7 @@ const Type *shape_model(const OpcodeInfo *info, const Type *result) {
     return type_is(result, TYPE_STRUCT) && result->count == 2 ? result->members[0] : NULL;
 }
 
-static bool fits(Shape shape, const Type *type, const Type *model, bool any_sign) {
+static inline bool fits(Shape shape, const Type *type, const Type *model, bool any_sign) {
     if (any_sign && shape & SHAPE_INT) {
         shape |= SHAPE_INT | (shape & SHAPE_SAME_TYPE ? SHAPE_SAME_COUNT | SHAPE_SAME_WIDTH : 0);
         shape &= ~(Shape)SHAPE_SAME_TYPE;
@@ -65,6 +65,9 @@ bool shape_fits(const OpcodeInfo *info, const Type *result, const Type *const *o
         return false;
     for (uint32_t i = 0; i < info->arity; i++) {
         Shape shape = opcode_operand(info, i);
+        /* Most operands have the result's type, which has been tested already. */
+        if (operands[i] == model && (shape & ~(Shape)SHAPE_TIES) == info->result)
+            continue;
         if (!fits(shape, operands[i], shape & SHAPE_OF_FIRST ? operands[0] : model, any_sign))
             return false;
     }

@@ -1,7 +1,6 @@
 /* Types, tested against the shapes of the table of opcodes. */
 #pragma once
 #include "analysis/ir/type.h"
-#include "analysis/opcodes/opcodes.h"
 
 /* Whether the type has one of the shape's forms, and one of its kinds of scalar. */
 bool shape_admits(Shape shape, const Type *type);

@@ -57,7 +57,7 @@ SourceLine source_line_of(const Ir *ir, InstRef inst) {
             return source_line_set_by(ir, inst);
         inst = ir_previous(ir, inst);
         uint32_t opcode = ir_inst(ir, inst)->opcode;
-        if (grammar_is_terminator(opcode) || opcode == SpvOpFunctionEnd)
+        if (opcode_has(opcode, OP_TERMINATOR) || opcode == SpvOpFunctionEnd)
             break;
     }
     return (SourceLine){0};

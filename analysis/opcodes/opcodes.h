@@ -44,13 +44,18 @@ enum {
 
     OP_STAYS_IN_BLOCK = 1 << 19, /* its result may be used only in its own block */
     OP_TERMINATOR = 1 << 20,
-    OP_STRUCTURAL = 1 << 21,  /* declares something or shapes the function, and computes nothing */
-    OP_ANNOTATES = 1 << 22,   /* names, decorates or sets a mode of its first operand */
-    OP_COOPERATIVE = 1 << 23, /* declares a type that arithmetic takes by rules of its own */
+    OP_STRUCTURAL = 1 << 21,   /* declares something or shapes the function, and computes nothing */
+    OP_ANNOTATES = 1 << 22,    /* names, decorates or sets a mode of its first operand */
+    OP_COOPERATIVE = 1 << 23,  /* declares a type that arithmetic takes by rules of its own */
+    OP_ACCESS_CHAIN = 1 << 24, /* of any sort: with an element, untyped or raw */
+    OP_SAMPLES = 1 << 25,      /* reads texels, which change only if the image is aliased */
+    OP_SPEC_CONSTANT = 1 << 26,
+    OP_SPECIALIZABLE = 1 << 27, /* OpSpecConstantOp may compute it */
+    OP_OF_GRAPH = 1 << 28,      /* graphs have a layout of their own */
 
     /* A call, or an instruction without a row. The other flags are then the worst that it may do:
      * respect them in a rewrite, but base no warning on them. */
-    OP_UNKNOWN = 1 << 24,
+    OP_UNKNOWN = 1 << 29,
     OP_ANYTHING = OP_UNKNOWN | OP_READS | OP_EFFECTS | OP_CONVERGENT | OP_VARYING_RESULT,
 };
 

@@ -2,7 +2,9 @@
 #include "tests/support/fixture.h"
 #include "tests/support/suite.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
+#include <stdio.h>
 
 /* The instructions that have no row, and so may do anything. A new release of the grammar adds to
  * them: give each a row, or list it here. */
@@ -42,6 +44,49 @@ START_TEST(every_instruction_has_a_row_or_is_listed) {
 }
 END_TEST
 
+#define DECLARE(names, ...) (names),
+#define ROW DECLARE
+#define FOLD DECLARE
+
+static bool names_an_instruction(const char *pattern) {
+    for (uint32_t set = 0; set < grammar.set_count; set++)
+        ARRAY_EACH (entry, set ? grammar.sets[set].instructions : grammar.opcodes)
+            if (!fnmatch(pattern, entry->name, 0))
+                return true;
+    return false;
+}
+
+/* The generator ignores a misspelt name, since it must also accept an older grammar. */
+START_TEST(rows_name_real_instructions_once) {
+    static const char *const rows[] = {
+#include "analysis/opcodes/rows/bits.def"
+#include "analysis/opcodes/rows/composite.def"
+#include "analysis/opcodes/rows/convert.def"
+#include "analysis/opcodes/rows/float.def"
+#include "analysis/opcodes/rows/function.def"
+#include "analysis/opcodes/rows/integer.def"
+#include "analysis/opcodes/rows/linear.def"
+#include "analysis/opcodes/rows/math.def"
+#include "analysis/opcodes/rows/module.def"
+    };
+    bool is_recent = grammar_opcode(SpvOpAbortKHR);
+    Builder seen = {0};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        char name[64], key[66];
+        int used = 0;
+        for (const char *at = rows[i]; sscanf(at, "%63s%n", name, &used) == 1; at += used) {
+            bool is_core = !isupper((unsigned char)name[strlen(name) - 1]) && !strchr(name, '*');
+            if (name[0] != '[' && (is_recent || is_core))
+                ck_assert_msg(names_an_instruction(name), "the grammar has no %s", name);
+            (void)snprintf(key, sizeof key, " %s ", name);
+            ck_assert_msg(!strstr(builder_view(&seen).data, key), "two rows name %s", name);
+            builder_text(&seen, key);
+        }
+    }
+    builder_free(&seen);
+}
+END_TEST
+
 START_TEST(any_other_number_may_do_anything) {
     static const Code codes[] = {9, UINT16_MAX, CODE_GLSL(0), CODE_OPENCL(999), UINT32_MAX};
     for (size_t i = 0; i < COUNT_OF(codes); i++)
@@ -66,6 +111,32 @@ START_TEST(rows_agree_with_the_grammar) {
             ck_assert_msg(info->flags & (OP_ATOMIC | OP_NEEDS_SUBGROUP | OP_NEEDS_WORKGROUP) &&
                               opcode_info(info->combines)->arity == 2,
                           "%s", name);
+    }
+}
+END_TEST
+
+/* The specification gives them as a list, which is here by the runs of its numbers. */
+START_TEST(only_the_listed_instructions_specialize) {
+    static const uint16_t runs[][2] = {
+        {SpvOpAccessChain, SpvOpPtrAccessChain},
+        {SpvOpInBoundsPtrAccessChain, SpvOpInBoundsPtrAccessChain},
+        {SpvOpVectorShuffle, SpvOpVectorShuffle},
+        {SpvOpCompositeExtract, SpvOpCompositeInsert},
+        {SpvOpConvertFToU, SpvOpConvertPtrToU},
+        {SpvOpConvertUToPtr, SpvOpGenericCastToPtr},
+        {SpvOpBitcast, SpvOpFMod},
+        {SpvOpLogicalEqual, SpvOpSLessThanEqual},
+        {SpvOpShiftRightLogical, SpvOpNot},
+        {SpvOpUntypedAccessChainKHR, SpvOpUntypedInBoundsAccessChainKHR},
+        {SpvOpUntypedPtrAccessChainKHR, SpvOpUntypedInBoundsPtrAccessChainKHR},
+        {SpvOpCooperativeMatrixLengthKHR, SpvOpCooperativeMatrixLengthKHR},
+        {SpvOpCooperativeMatrixLengthNV, SpvOpCooperativeMatrixLengthNV},
+    };
+    ARRAY_EACH (entry, grammar.opcodes) {
+        bool is_in_run = false;
+        for (size_t i = 0; i < COUNT_OF(runs); i++)
+            is_in_run |= entry->value >= runs[i][0] && entry->value <= runs[i][1];
+        ck_assert_msg(opcode_has(entry->value, OP_SPECIALIZABLE) == is_in_run, "%s", entry->name);
     }
 }
 END_TEST
@@ -95,9 +166,9 @@ START_TEST(operands_and_capabilities_settle_the_flags) {
          OP_NEEDS_SUBGROUP | OP_UNIFORM_RESULT},
         {"", "%x = OpGroupNonUniformIAdd %int %subgroup InclusiveScan %int_1",
          OP_NEEDS_SUBGROUP | OP_VARYING_RESULT},
-        {"", "%x = OpImageGather %int %s %at %int_1", OP_PURE | OP_MAY_NEED_QUAD},
+        {"", "%x = OpImageGather %int %s %at %int_1", OP_PURE | OP_SAMPLES | OP_MAY_NEED_QUAD},
         {"OpCapability ImageGatherBiasLodAMD\n", "%x = OpImageGather %int %s %at %int_1",
-         OP_PURE | OP_MAY_NEED_QUAD | OP_NEEDS_QUAD},
+         OP_PURE | OP_SAMPLES | OP_MAY_NEED_QUAD | OP_NEEDS_QUAD},
         {"%set = OpExtInstImport \"NonSemantic.DebugPrintf\"\n",
          "%x = OpExtInst %void %set 1 %text", OP_PRINTS},
         {"%set = OpExtInstImport \"NonSemantic.Other\"\n", "%x = OpExtInst %void %set 1 %text",
@@ -112,5 +183,6 @@ START_TEST(operands_and_capabilities_settle_the_flags) {
 }
 END_TEST
 
-SUITE("opcodes", every_instruction_has_a_row_or_is_listed, any_other_number_may_do_anything,
-      rows_agree_with_the_grammar, operands_and_capabilities_settle_the_flags)
+SUITE("opcodes", every_instruction_has_a_row_or_is_listed, rows_name_real_instructions_once,
+      any_other_number_may_do_anything, rows_agree_with_the_grammar,
+      only_the_listed_instructions_specialize, operands_and_capabilities_settle_the_flags)

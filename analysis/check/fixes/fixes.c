@@ -86,7 +86,7 @@ static void mend_spec_opcode(Mender *mender, Span span) {
     Str word = text_view(mender->ir->text, span);
     Spelling spelling = {.word = str_format(mender->arena, "Op%.*s", STR_ARG(word))};
     ARRAY_EACH (entry, grammar.opcodes)
-        if (grammar_is_specializable(entry->value))
+        if (opcode_has(entry->value, OP_SPECIALIZABLE))
             spelling_offer(&spelling, str_of(entry->name), entry->is_alias);
     for (uint32_t i = 0; i < spelling.count; i++)
         offer_guess(mender, span, str_of(spelling.guesses[i].data + strlen("Op")));

@@ -1,7 +1,6 @@
 #include "analysis/check/passes/id_kind.h"
 
 #include "analysis/check/findings.h"
-#include "analysis/opcodes/opcodes.h"
 
 IdKind id_kind_of(const Inst *definition) {
     switch (definition->opcode) {
@@ -21,15 +20,6 @@ IdKind id_kind_of(const Inst *definition) {
             return grammar_is_type(definition->opcode) ? ID_TYPE : ID_ANY;
         return grammar_is_constant(definition->opcode) ? ID_CONSTANT : ID_VALUE;
     }
-}
-
-/* These name a kernel by its function, or a type. */
-static bool takes_more_than_values(uint32_t opcode) {
-    return (opcode >= SpvOpEnqueueKernel &&
-            opcode <= SpvOpGetKernelPreferredWorkGroupSizeMultiple) ||
-           opcode == SpvOpGetKernelLocalSizeForSubgroupCount ||
-           opcode == SpvOpGetKernelMaxNumSubgroups || opcode == SpvOpSizeOf ||
-           opcode >= FIRST_EXTENSION_OPCODE;
 }
 
 IdKind id_kind_needed(const Ir *ir, const Operand *use) {
@@ -64,7 +54,8 @@ IdKind id_kind_needed(const Ir *ir, const Operand *use) {
     case MEANS_ANY_ID:
         return ID_ANY;
     default:
-        return user->block && !takes_more_than_values(user->opcode) ? ID_VALUE : ID_ANY;
+        /* The instructions of extensions may name types and functions anywhere. */
+        return user->block && user->opcode < FIRST_EXTENSION_OPCODE ? ID_VALUE : ID_ANY;
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include "analysis/check/passes/id_kind.h"
 #include "analysis/check/passes/syntax.h"
-#include "analysis/opcodes/opcodes.h"
 
 /* The specification's list of forward references; extensions and debug sets have their own. */
 static bool may_precede(const Ir *ir, const Operand *use, const Inst *definition) {

@@ -1,7 +1,5 @@
 #include "analysis/check/passes/placement.h"
 
-#include "analysis/opcodes/opcodes.h"
-
 static const char *const section_names[] = {
     [SECTION_CAPABILITIES] = "capabilities",
     "extensions",
@@ -184,9 +182,7 @@ static bool check_in_function(Placement *placement, Findings *findings, InstRef 
 static bool hides_layout(const Inst *inst) {
     if (inst->flags & INST_RAW)
         return ir_may_hide_ids(inst);
-    return inst->opcode != OPCODE_UNKNOWN && inst->opcode >= FIRST_EXTENSION_OPCODE &&
-           !inst->function &&
-           str_starts_with(str_of(grammar_opcode(inst->opcode)->name), STR("OpGraph"));
+    return !inst->function && opcode_has(inst->opcode, OP_OF_GRAPH);
 }
 
 /* As when a line is copied: the doubled id is the error. */

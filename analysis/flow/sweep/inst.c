@@ -47,9 +47,8 @@ NodeRef sweep_operand(Sweep *sweep, IdRef id) {
 static bool reads_changing_texels(const Sweep *sweep, Code code, const U32Array *literals) {
     const uint32_t changing =
         SpvImageOperandsVolatileTexelMask | SpvImageOperandsNonPrivateTexelMask;
-    return code >= SpvOpImageSampleImplicitLod && code <= SpvOpImageDrefGather &&
-           (sweep->context->globals.aliased_images ||
-            (literals->count && literals->items[0] & changing));
+    return opcode_has(code, OP_SAMPLES) && (sweep->context->globals.aliased_images ||
+                                            (literals->count && literals->items[0] & changing));
 }
 
 /* The node of a pure instruction, which it shares with all that have the same operands; else 0.

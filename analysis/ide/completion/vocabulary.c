@@ -2,7 +2,6 @@
 
 #include "analysis/ir/capability.h"
 #include "analysis/ir/type.h"
-#include "analysis/opcodes/opcodes.h"
 
 static bool is_enabled(const Map *enabled, const GrammarEntry *entry) {
     for (uint32_t i = 0; i < entry->capability_count; i++)
@@ -125,7 +124,7 @@ void vocabulary_operands(const Ir *ir, const Cursor *cursor, const GrammarSlot *
             visit(data, (SpecItem){.entry = entry, .set = set}, FIT_USUAL);
     } else if (category == KIND_SPEC_OPCODE) {
         ARRAY_EACH (entry, grammar.opcodes)
-            if (grammar_is_specializable(entry->value))
+            if (opcode_has(entry->value, OP_SPECIALIZABLE))
                 visit(data, (SpecItem){.entry = entry}, FIT_USUAL);
     }
 }

@@ -80,7 +80,7 @@ static void write_type(Builder *out, const Namer *namer, IdRef id) {
 static void write_constant(Builder *out, const Namer *namer, InstRef inst) {
     const Inst *constant = ir_inst(namer->ir, inst);
     const Value *value = constant->function ? NULL : facts_of(namer->module, inst).value;
-    bool is_spec = str_starts_with(str_of(grammar_opcode(constant->opcode)->name), STR("OpSpec"));
+    bool is_spec = opcode_has(constant->opcode, OP_SPEC_CONSTANT);
     bool is_short = !is_spec && value_is_exact(value) && value->type->scalars <= FRESH_MOST_SCALARS;
     if (is_short && value->type->kind == TYPE_BOOL) {
         value_write(out, value, 1);

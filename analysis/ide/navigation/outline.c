@@ -1,7 +1,6 @@
 #include "analysis/ide/navigation/outline.h"
 
 #include "analysis/ide/describe.h"
-#include "analysis/opcodes/opcodes.h"
 
 typedef ARRAY(Symbol) SymbolArray;
 

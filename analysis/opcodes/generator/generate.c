@@ -16,6 +16,7 @@ typedef struct OpcodeRow {
     OpcodeFlags flags, traits;
     Section section;
     Code combines;
+    OpcodeFlags added; /* with either of these two, it adds to the row of each that it names */
 } OpcodeRow;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
@@ -23,12 +24,14 @@ typedef struct OpcodeRow {
 #define DECLARE(its_names, shapes, place, its_flags)                                               \
     {.names = its_names, shapes.flags = (its_flags), .section = SECTION_##place},
 #define ROW(its_names, shapes, its_flags) {.names = its_names, shapes.flags = (its_flags)},
+#define ALSO(its_names, its_flags) {.names = its_names, .added = (its_flags)},
 #define COMBINE(its_names, code) {.names = its_names, .combines = (code)},
 #define FOLD(its_names, shapes, ...) {.names = its_names, shapes.flags = OP_PURE},
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The files that fold are in the order of `families` in eval/fold/fold.c. */
 static const OpcodeRow rows[] = {
+#include "analysis/opcodes/rows/families.def"
 #include "analysis/opcodes/rows/function.def"
 #include "analysis/opcodes/rows/module.def"
     {0},
@@ -98,8 +101,9 @@ static OpcodeInfo info_of(SetRef set, const GrammarEntry *entry, const GrammarEn
         start = rows[i].names ? start : i + 1;
         for (const GrammarEntry *name = entry; name < end && name->value == entry->value; name++) {
             size_t score = closeness(rows[i].names, name->name, class_of(set, name));
-            if (score && rows[i].combines) {
-                info.combines = rows[i].combines;
+            if (score && (rows[i].combines || rows[i].added)) {
+                info.combines |= rows[i].combines;
+                info.flags |= rows[i].added;
             } else if (score > best) {
                 best = score;
                 row = &rows[i];
@@ -108,7 +112,7 @@ static OpcodeInfo info_of(SetRef set, const GrammarEntry *entry, const GrammarEn
             }
         }
     }
-    info.flags = row->flags | row->traits;
+    info.flags |= row->flags | row->traits;
     info.section = row->section ? row->section : SECTION_FUNCTIONS;
     info.result = row->shapes[0] & ~(Shape)ANY;
     for (size_t i = 0, last = 1; i < MAX_SHAPED_OPERANDS; i++) {
