@@ -1,5 +1,7 @@
 #include "analysis/syntax/hex.h"
 
+#include "analysis/base/ascii.h"
+
 #include <ctype.h>
 
 enum { WORD_BYTES = 4 };
@@ -9,25 +11,34 @@ bool hex_is_magic(Str bytes) {
            str_starts_with(bytes, STR("\x07\x23\x02\x03"));
 }
 
-static uint32_t skip_past(Str text, uint32_t at, Str end) {
-    while (at < text.length && !str_starts_with(str_slice(text, at, text.length), end))
+static uint32_t skip_line(Str text, uint32_t at) {
+    while (at < text.length && !ascii_is_line_end(text.data[at]))
         at++;
-    return at < text.length ? at + (uint32_t)end.length : at;
+    return at;
+}
+
+static uint32_t skip_block_comment(Str text, uint32_t at) {
+    for (at += 2; at < text.length; at++)
+        if (str_starts_with(str_slice(text, at, text.length), STR("*/")))
+            return at + 2;
+    return at;
 }
 
 static bool is_word_byte(char byte) {
-    return isalnum((unsigned char)byte) || byte == '_';
+    return ascii_is_letter(byte) || ascii_is_digit(byte) || byte == '_' || byte & 0x80;
 }
 
-/* The next word or mark, past white space, commas, comments and the preprocessor's lines. */
+/* The next word or mark, past separators, comments and the preprocessor's lines. */
 static Span next_token(Str text, uint32_t at) {
     while (at < text.length) {
         Str rest = str_slice(text, at, text.length);
-        if (str_starts_with(rest, STR("//")) || *rest.data == '#' || *rest.data == ';')
-            at = skip_past(text, at, STR("\n"));
+        bool follows_word = at && isalnum((unsigned char)text.data[at - 1]);
+        if (str_starts_with(rest, STR("//")) || *rest.data == '#' ||
+            (*rest.data == ';' && !follows_word))
+            at = skip_line(text, at);
         else if (str_starts_with(rest, STR("/*")))
-            at = skip_past(text, at + 2, STR("*/"));
-        else if (!*rest.data || *rest.data == ',' || isspace((unsigned char)*rest.data))
+            at = skip_block_comment(text, at);
+        else if (strchr(",; \t\r\n", *rest.data))
             at++;
         else
             break;
@@ -83,6 +94,8 @@ static uint32_t start_of_numbers(Str text) {
     for (int i = 0; i < MAX_DECLARATION_TOKENS && token.start < token.end; i++) {
         if (text.data[token.start] == '{')
             return token.end;
+        if (strchr("%\"", text.data[token.start]))
+            break;
         token = next_token(text, token.end);
     }
     return start;

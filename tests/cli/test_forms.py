@@ -100,12 +100,18 @@ class Forms(unittest.TestCase):
             b"\xef\xbb\xbf" + glslang("--vn", "code")[1].replace(b"\n", b"\r\n"),
             " ".join(f"X{word:X}" for word in array.array("I", self.binary)),
             f"unsigned char a_spv[] = {{\n{each_byte}\n}};\nunsigned a_spv_len = 4;\n",
+            glslang("--vn", "code")[1].replace(b"\n", b"\r"),
+            glslang("-x")[1].replace(b",", b";"),
             self.binary.hex(" "),
             swapped.tobytes().hex("\n", 30),
         ]:
             with self.subTest(form[:60]):
                 self.assertEqual(program.output("disassemble", "-", stdin=form), self.text)
                 self.assertEqual(check(form), (0, []))
+
+    def test_assembly_may_quote_hexadecimal(self):
+        text = '; {0x07230203}\n%1 = OpString "{0x07230203}"\n'
+        self.assertIn("OpString", program.output("disassemble", "-", stdin=text))
 
     def test_bad_hexadecimal_is_named(self):
         words, header = glslang("-x")[1], glslang("--vn", "code")[1]
