@@ -1,5 +1,7 @@
 #include "server/core/tools.h"
 
+#include <spirv-tools/libspirv.h>
+
 const char *tools_version(void) {
     return spvSoftwareVersionString();
 }

@@ -2,8 +2,6 @@
 #pragma once
 #include "analysis/check/target.h"
 
-#include <spirv-tools/libspirv.h>
-
 enum { TOOLS_HEADER_WORDS = 5 };
 
 /* Such as "v2026.2". */
@@ -13,7 +11,7 @@ const Environment *tools_environment(Str name);
 /* Appends the names of those, with ", " between them. */
 void tools_list_environments(Builder *out);
 /* The caller destroys it. */
-spv_context tools_context(const Environment *environment);
+struct spv_context_t *tools_context(const Environment *environment);
 
 typedef struct ToolsOutput {
     bool ok;

@@ -3,6 +3,10 @@
 #include "analysis/grammar/spirv.h"
 #include "server/core/tools.h"
 
+/* In 2023 the header defines this in every C file that includes it, and tools.c is one. */
+#define kDefaultMaxIdBound validation_default_id_bound
+#include <spirv-tools/libspirv.h>
+
 #if !HAS_NEWER_SWITCHES
 static void lacks_switch(spv_validator_options options, bool value) {
     (void)options;
