@@ -215,7 +215,7 @@ Mode mode_of(const Ir *ir, const ModuleModes *module, InstRef inst) {
     Code code = ir_code(ir, inst, &first_arg);
     const Semantics *row = fold_semantics(code);
     if (!row || row->laws & LAW_MOVES)
-        return own & (MODE_RELAXED_PRECISION | MODE_ANY_FAST_MATH_FLAG);
+        return own & (MODE_RELAXED_PRECISION | MODE_ANY_FAST_MATH_FLAG | MODE_STRICT);
     const Type *result = type_declared(ir, ir_inst(ir, inst)->type);
     const Type *operand = type_of(ir, ir_arg_id(ir, inst, first_arg));
     if (!has_floats(result) && !has_floats(operand)) {

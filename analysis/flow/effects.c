@@ -4,43 +4,12 @@
 #include "analysis/ir/opcode.h"
 #include "analysis/ir/pointer.h"
 
-enum { MAX_NESTED_STRUCTS = 256 };
-
-static void note_volatile(void *found, Decoration decoration) {
-    *(bool *)found |= decoration.kind == SpvDecorationVolatile;
-}
-
-static bool is_marked_volatile(const Ir *ir, IdRef id) {
-    bool found = false;
-    annotation_visit(ir, id, note_volatile, &found);
-    return found;
-}
-
-static bool may_hold_volatile_member(const Ir *ir, const Type *outermost) {
-    const Type *types[MAX_NESTED_STRUCTS] = {outermost};
-    for (uint32_t at = 0, count = 1; at < count; at++) {
-        const Type *type = type_innermost(types[at]);
-        if (!type_is(type, TYPE_STRUCT))
-            continue;
-        if (is_marked_volatile(ir, type->id))
-            return true;
-        for (uint32_t i = 0; i < type->count; i++) {
-            const Type *member = type->members[i];
-            if (!type_is_array(member) && !type_is(member, TYPE_STRUCT))
-                continue;
-            if (count == MAX_NESTED_STRUCTS)
-                return true;
-            types[count++] = member;
-        }
-    }
-    return false;
-}
-
 /* The decoration goes on a variable, on a parameter, or on a member. */
 static bool may_be_volatile(const Ir *ir, IdRef pointer) {
     const Type *type = type_of(ir, pointer);
     const Inst *root = ir_inst(ir, pointer_root(ir, pointer));
-    if (!type_is(type, TYPE_POINTER) || !root->result || is_marked_volatile(ir, root->result))
+    if (!type_is(type, TYPE_POINTER) || !root->result ||
+        annotation_has(ir, root->result, SpvDecorationVolatile))
         return true;
     switch (type->storage) {
     case SpvStorageClassFunction:
@@ -50,8 +19,8 @@ static bool may_be_volatile(const Ir *ir, IdRef pointer) {
     case SpvStorageClassCrossWorkgroup:
         return false;
     default:
-        return root->opcode != SpvOpVariable ||
-               may_hold_volatile_member(ir, type_pointee(ir, type_of(ir, root->result)));
+        type = type_pointee(ir, type_of(ir, root->result));
+        return root->opcode != SpvOpVariable || (type && type->has_volatile_member);
     }
 }
 

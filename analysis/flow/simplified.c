@@ -1,7 +1,7 @@
 /* From a node's simpler form to an instruction that could be written in its place. */
 #include "analysis/flow/image_offset.h"
+#include "analysis/flow/replacement.h"
 #include "analysis/flow/state.h"
-#include "analysis/ir/annotation.h"
 
 /* Prefers an id that the instruction names already. */
 static SimplifiedOperand operand_for(Module *module, const Sweep *sweep, InstRef inst,
@@ -49,11 +49,6 @@ static Simplified instruction_of(Arena *arena, Module *module, const Sweep *swee
     SimplifiedOperand *operands =
         ARENA_NEW(arena, SimplifiedOperand, 2U + node->arg_count + node->literal_count);
     Simplified simplified = {node->code, operands, 0, simpler.assumes};
-    /* The decorations stay, and this one fits nothing but a conversion. */
-    const Inst *written = ir_inst(module->ir, inst);
-    if (node->code != written->opcode &&
-        annotation_has(module->ir, written->result, SpvDecorationFPRoundingMode))
-        return (Simplified){0};
     if (node->code >= CODE_GLSL(0)) {
         SetRef set = node->code >= CODE_OPENCL(0) ? grammar.opencl : grammar.glsl;
         const GrammarEntry *entry =
@@ -65,6 +60,8 @@ static Simplified instruction_of(Arena *arena, Module *module, const Sweep *swee
         simplified.opcode = SpvOpExtInst;
         simplified.count = 2;
     }
+    if (!replacement_keeps_decorations(module->ir, inst, simplified.opcode))
+        return (Simplified){0};
     for (uint32_t i = 0; i < node->arg_count; i++) {
         SimplifiedOperand operand =
             operand_for(module, sweep, inst, node_args(graph, simpler.node)[i]);

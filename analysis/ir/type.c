@@ -1,3 +1,4 @@
+#include "analysis/ir/annotation.h"
 #include "analysis/ir/store.h"
 
 const Type *type_declared(const Ir *ir, IdRef id) {
@@ -77,11 +78,16 @@ static void describe_sequence(Type *type, TypeKind kind, const Type *element, ui
     type->kind = (uint8_t)kind;
     type->depth = element->depth + 1;
     type->element = element;
+    type->has_volatile_member = element->has_volatile_member;
     type->count = (uint32_t)count;
     if (!is_array)
         type->format = element->format;
     if (count)
         type->scalars = saturated(count * element->scalars);
+}
+
+static void note_volatile(void *found, Decoration decoration) {
+    *(bool *)found |= decoration.kind == SpvDecorationVolatile;
 }
 
 static void describe_struct(const Ir *ir, InstRef inst, Type *type) {
@@ -93,8 +99,10 @@ static void describe_struct(const Ir *ir, InstRef inst, Type *type) {
         if (!members[i])
             return;
         scalars += members[i]->scalars;
+        type->has_volatile_member |= members[i]->has_volatile_member;
         depth = members[i]->depth < depth ? depth : members[i]->depth + 1;
     }
+    annotation_visit(ir, type->id, note_volatile, &type->has_volatile_member);
     type->kind = TYPE_STRUCT;
     type->depth = depth;
     type->members = members;

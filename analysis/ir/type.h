@@ -29,9 +29,10 @@ struct Type {
     /* Components, columns, elements or members. 0 for an array whose length is not an OpConstant
      * below 2^32. */
     uint32_t count;
-    uint32_t scalars; /* in all; UINT32_MAX if it is more, not known, or not only scalars */
-    IdRef pointee;    /* 0 if untyped; an id, since pointers may form cycles */
-    uint32_t storage; /* a pointer's SpvStorageClass */
+    uint32_t scalars;         /* in all; UINT32_MAX if it is more, not known, or not only scalars */
+    IdRef pointee;            /* 0 if untyped; an id, since pointers may form cycles */
+    uint32_t storage;         /* a pointer's SpvStorageClass */
+    bool has_volatile_member; /* at any depth */
     const Type *element;
     const Type *const *members;
 };

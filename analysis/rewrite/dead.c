@@ -2,6 +2,7 @@
 
 #include "analysis/flow/effects.h"
 #include "analysis/ir/annotation.h"
+#include "analysis/ir/opcode.h"
 #include "analysis/ir/pointer.h"
 
 /* Of Function or Private storage: nothing outside the invocation can see it. */
@@ -13,17 +14,10 @@ static bool is_private_variable(const Ir *ir, InstRef inst) {
 
 /* Specialization constants and the other variables belong to the module's interface. */
 static bool is_optional_declaration(const Ir *ir, InstRef inst) {
-    switch (ir_inst(ir, inst)->opcode) {
-    case SpvOpUndef:
-    case SpvOpConstant:
-    case SpvOpConstantTrue:
-    case SpvOpConstantFalse:
-    case SpvOpConstantNull:
-    case SpvOpConstantComposite:
-        return true;
-    default:
-        return grammar_is_type(ir_inst(ir, inst)->opcode) || is_private_variable(ir, inst);
-    }
+    uint32_t opcode = ir_inst(ir, inst)->opcode;
+    return opcode == SpvOpUndef ||
+           (grammar_is_constant(opcode) && opcode < SpvOpSpecConstantTrue) ||
+           grammar_is_type(opcode) || is_private_variable(ir, inst);
 }
 
 /* Whether it may go once nothing uses its result. */
@@ -89,6 +83,12 @@ static void mark(Marking *marking, InstRef inst) {
     }
 }
 
+/* A decoration that needs other ids for as long as its target stays. */
+static bool has_id_parameter(const Ir *ir, InstRef inst) {
+    return ir_info(ir, inst)->flags & OP_ANNOTATES &&
+           ir_arg_id(ir, inst, ir_arg_count(ir, inst) - 1) && ir_arg_count(ir, inst) > 1;
+}
+
 static void mark_needs(Marking *marking, InstRef inst) {
     const Ir *ir = marking->ir;
     const Operand *operands = ir_operands(ir, inst);
@@ -100,30 +100,18 @@ static void mark_needs(Marking *marking, InstRef inst) {
     for (InstRef store = marking->first_store[result]; store; store = marking->next_store[store])
         mark(marking, store);
     IR_EACH_ANNOTATION (target, ir, result) {
-        if (ir_inst(ir, target->inst)->opcode == SpvOpDecorateId)
+        if (has_id_parameter(ir, target->inst))
             mark(marking, target->inst);
     }
 }
 
 /* It goes or stays with its targets, and does not keep them. */
 static bool only_annotates(const Ir *ir, InstRef inst) {
-    if (ir_inst(ir, inst)->flags & INST_OPAQUE)
+    const OpcodeInfo *info = ir_info(ir, inst);
+    if (ir_inst(ir, inst)->flags & INST_OPAQUE || ir_inst(ir, inst)->result ||
+        (info->section != SECTION_NAMES && info->section != SECTION_ANNOTATIONS))
         return false;
-    switch (ir_inst(ir, inst)->opcode) {
-    case SpvOpName:
-    case SpvOpMemberName:
-    case SpvOpDecorate:
-    case SpvOpMemberDecorate:
-    case SpvOpDecorateString:
-    case SpvOpMemberDecorateString:
-    case SpvOpGroupDecorate:
-    case SpvOpGroupMemberDecorate:
-        return true;
-    case SpvOpDecorateId:
-        return is_optional(ir, ir_definition(ir, ir_arg_id(ir, inst, 0)));
-    default:
-        return false;
-    }
+    return !has_id_parameter(ir, inst) || ir_definition(ir, ir_arg_id(ir, inst, 0));
 }
 
 void dead_remove_all(Patch *patch) {

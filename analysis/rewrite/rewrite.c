@@ -2,9 +2,11 @@
 
 #include "analysis/flow/effects.h"
 #include "analysis/flow/facts.h"
+#include "analysis/flow/replacement.h"
 #include "analysis/ir/annotation.h"
 #include "analysis/rewrite/dead.h"
 #include "analysis/rewrite/declare.h"
+#include "analysis/rewrite/legal.h"
 
 enum { TITLE_SCALARS = 8, TITLE_OPERANDS = 6, TITLE_NAME_BYTES = 60 };
 
@@ -37,43 +39,15 @@ static bool is_mentioned_soundly(const Ir *ir, IdRef id) {
     return !annotation_find_opaque(ir, id);
 }
 
-static bool can_declare(const Ir *ir, const Value *value) {
-    return value && value->complete && value->type->kind != TYPE_POINTER &&
-           (value->form == VALUE_ZERO || value->type->scalars <= VALUE_MAX_SCALARS) &&
-           declare_allows(ir, value->type);
-}
-
-/* Such an index is only undefined once it is used, but as a constant it is invalid. */
-static bool is_negative_index(const Ir *ir, IdRef id, const Value *value) {
-    NumberFormat format = value->type->format;
-    if (value->type->kind != TYPE_INT || number_signed(value->bits, format.width) >= 0)
-        return false;
-    IR_EACH_USE (use, ir, id) {
-        const GrammarEntry *user = grammar_opcode(ir_inst(ir, use->inst)->opcode);
-        if (user && strstr(user->name, "AccessChain"))
-            return true;
-    }
-    return false;
-}
-
 static Change to_constant(const Ir *ir, InstRef inst, const Value *value, Assumes assumes) {
-    if (!can_declare(ir, value) || value->type->id != ir_inst(ir, inst)->type ||
-        is_negative_index(ir, ir_inst(ir, inst)->result, value))
+    if (!legal_constant(ir, inst, value))
         return (Change){0};
     return (Change){.inst = inst, .constant = value, .assumes = assumes | value->assumes};
 }
 
 static Change to_same(const Ir *ir, InstRef inst, IdRef same, Assumes assumes) {
     InstRef source = ir_sound_definition(ir, same);
-    bool loses_non_uniform =
-        annotation_has(ir, ir_inst(ir, inst)->result, SpvDecorationNonUniform) &&
-        !annotation_has(ir, same, SpvDecorationNonUniform);
-    /* A sampled image may be used only in its own block. */
-    bool is_confined = ir_inst(ir, source)->opcode == SpvOpSampledImage &&
-                       (ir_inst(ir, inst)->opcode != SpvOpSampledImage ||
-                        ir_inst(ir, source)->block != ir_inst(ir, inst)->block);
-    if (!source || !ir_is_before(ir, source, inst) || loses_non_uniform || is_confined ||
-        ir_inst(ir, source)->type != ir_inst(ir, inst)->type)
+    if (!source || !ir_is_before(ir, source, inst) || !replacement_by_source(ir, source, inst))
         return (Change){0};
     return (Change){.inst = inst, .same = same, .assumes = assumes};
 }
@@ -86,13 +60,9 @@ static Change to_simpler(Arena *arena, Module *module, InstRef inst) {
         return source->id ? to_same(ir, inst, source->id, simpler.assumes)
                           : to_constant(ir, inst, source->constant, simpler.assumes);
     }
-    if (!simpler.opcode || ir_inst(ir, inst)->opcode == SpvOpPhi)
+    if (!simpler.opcode || ir_inst(ir, inst)->opcode == SpvOpPhi ||
+        !legal_instruction(ir, inst, simpler))
         return (Change){0};
-    for (uint32_t i = 0; i < simpler.count; i++) {
-        const SimplifiedOperand *operand = &simpler.operands[i];
-        if (!operand->id && operand->constant && !can_declare(ir, operand->constant))
-            return (Change){0};
-    }
     return (Change){.inst = inst, .simpler = simpler, .assumes = simpler.assumes};
 }
 

@@ -18,5 +18,5 @@ Str rewrite_refusal(Arena *arena, const Ir *ir);
 Str rewrite_title(Arena *arena, Module *module, RewriteKind kind, InstRef inst);
 /* No edits if it does not apply. */
 TextEdits rewrite_inst(Arena *arena, Module *module, RewriteKind kind, InstRef inst);
-/* Applies it wherever it assumes nothing, in time linear in the file. */
+/* Applies it wherever the module allows the result as it is, in time linear in the file. */
 TextEdits rewrite_file(Arena *arena, Module *module, RewriteKind kind);

@@ -19,6 +19,13 @@ bool fold_is_pure(Code code) {
     return fold_semantics(code) != NULL;
 }
 
+bool fold_is_total(Code code) {
+    const Semantics *row = fold_semantics(code);
+    /* A move with one operand has no index that could be out of range. */
+    return row && (row->laws & (LAW_MODULAR | LAW_TOTAL) ||
+                   (row->laws & LAW_MOVES && opcode_info(code)->arity == 1));
+}
+
 bool fold_commutes(Code code) {
     const Semantics *row = fold_semantics(code);
     return row && row->laws & LAW_COMMUTES;

@@ -29,6 +29,8 @@ typedef struct Folded {
 bool fold_is_pure(Code code);
 /* Each component of its result comes from the same component of each vector operand. */
 bool fold_is_lanewise(Code code);
+/* True only if it is defined for all operands, provided that no decoration says otherwise. */
+bool fold_is_total(Code code);
 /* Its first two operands may be swapped without changing a bit of the result. */
 bool fold_commutes(Code code);
 /* Allocates nothing when nothing is known. Also takes the opcodes of composite constants. */

@@ -51,6 +51,7 @@ enum {
     LAW_MODULAR = 1 << 3,         /* low bits of the result depend only on low bits of operands */
     LAW_KEEPS_SPECIALS = 1 << 4,  /* Vulkan makes it respect SignedZeroInfNanPreserve */
     LAW_READS_ZERO_SIGN = 1 << 5, /* a result that is no zero can depend on the sign of one */
+    LAW_TOTAL = 1 << 6,           /* it is defined for all operands, as the modular ones are */
 };
 
 /* How one row of opcodes/rows folds. It has either `whole`, or one of `lane`, `unary` and `binary`.

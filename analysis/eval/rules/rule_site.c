@@ -98,6 +98,9 @@ static bool decorations_fit(const RuleSite *site) {
 Simpler site_instruction(RuleSite *site, Expression expression) {
     if (!may_assume(site, site->assumes) || !decorations_fit(site))
         return (Simpler){0};
+    /* Devices see through a negation, whatever its decorations. */
+    if (expression.code == SpvOpFNegate && !stays_apart(site, expression.args[0]))
+        return (Simpler){0};
     expression.type = site_type(site, site->node);
     expression.mode = site->mode;
     NodeRef made = node_apply(site->graph, &expression);

@@ -1,6 +1,7 @@
 #include "analysis/rewrite/peel/hoist.h"
 
 #include "analysis/flow/effects.h"
+#include "analysis/flow/replacement.h"
 #include "analysis/ir/annotation.h"
 #include "analysis/ir/capability.h"
 #include "analysis/ir/pointer.h"
@@ -78,10 +79,9 @@ static bool is_uniform_variable(const Ir *ir, IdRef variable) {
 }
 
 static bool computes_or_reads(const Ir *ir, InstRef inst) {
-    uint32_t first_arg;
-    Code code = ir_code(ir, inst, &first_arg);
-    return (fold_is_pure(code) || grammar_is_access_chain(code) || code == SpvOpLoad ||
-            code == SpvOpArrayLength) &&
+    OpcodeFlags flags = ir_flags(ir, inst);
+    return ((flags & OP_PURE && !(flags & OP_CONVERGENT)) ||
+            ir_inst(ir, inst)->opcode == SpvOpLoad) &&
            effects_is_removable(ir, inst);
 }
 
@@ -171,16 +171,23 @@ static InstRef last_write(const PeelRegion *region, InstRef load, bool anywhere)
     return found;
 }
 
-/* No way through the first round misses this block. */
-static bool surely_runs(const PeelRegion *region, BlockRef block) {
+/* No way through the first round misses this instruction. */
+static bool surely_runs(const PeelRegion *region, InstRef inst) {
     const Cfg *cfg = region->cfg;
-    for (BlockRef at = region->header; at < block; at++) {
+    BlockRef block = region_block_of(region, inst);
+    for (BlockRef at = region->header; at <= block; at++) {
+        IR_EACH_IN_BLOCK (earlier, region->ir, cfg->blocks[at].label) {
+            if (earlier == inst)
+                return true;
+            if (ir_flags(region->ir, earlier) & OP_MAY_END)
+                return false;
+        }
         ARRAY_EACH (successor, cfg->blocks[at].successors) {
             if (*successor <= region->header || *successor > block)
                 return false;
         }
     }
-    return true;
+    return false;
 }
 
 static bool has_fixed_indices_in_bounds(const Ir *ir, InstRef chain) {
@@ -210,31 +217,20 @@ static bool surely_points_to_an_object(const Ir *ir, IdRef pointer) {
 
 /* It is defined whatever its operands are, so it may run where the loop would not have run it. */
 static bool is_harmless(const Ir *ir, InstRef inst) {
-    IdRef result = ir_inst(ir, inst)->result;
-    switch (ir_inst(ir, inst)->opcode) {
-    case SpvOpAccessChain:
+    uint32_t first_arg;
+    Code code = ir_code(ir, inst, &first_arg);
+    if (grammar_is_access_chain(code))
         return has_fixed_indices_in_bounds(ir, inst);
-    case SpvOpLoad: {
+    if (code == SpvOpLoad) {
         IdRef pointer = ir_arg_id(ir, inst, 0);
         uint32_t storage = storage_of(ir, pointer);
         return (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
                 storage == SpvStorageClassPushConstant || storage == SpvStorageClassInput) &&
                surely_points_to_an_object(ir, pointer);
     }
-    case SpvOpIAdd:
-    case SpvOpISub:
-    case SpvOpIMul:
-    case SpvOpSNegate:
-        return !annotation_has(ir, result, SpvDecorationNoSignedWrap) &&
-               !annotation_has(ir, result, SpvDecorationNoUnsignedWrap);
-    case SpvOpBitcast:
-    case SpvOpSConvert:
-    case SpvOpUConvert:
-    case SpvOpCompositeExtract:
-        return true;
-    default:
-        return false;
-    }
+    IdRef result = ir_inst(ir, inst)->result;
+    return fold_is_total(code) && !annotation_has(ir, result, SpvDecorationNoSignedWrap) &&
+           !annotation_has(ir, result, SpvDecorationNoUnsignedWrap);
 }
 
 static Hoisted hoist(Hoister *hoister, IdRef id, bool is_invariant);
@@ -296,7 +292,7 @@ static Hoisted hoist(Hoister *hoister, IdRef id, bool is_invariant) {
     const PeelRegion *region = hoister->region;
     const Ir *ir = region->ir;
     InstRef inst = ir_sound_definition(ir, id);
-    if (!inst || !spend(hoister))
+    if (!inst || !spend(hoister) || replacement_stays_in_block(ir, inst))
         return (Hoisted){0};
     Hoisted known = find_known(hoister, inst, is_invariant);
     IdRef start = is_invariant ? 0 : map_get(hoister->starts, id);
@@ -315,7 +311,7 @@ static Hoisted hoist(Hoister *hoister, IdRef id, bool is_invariant) {
             return forwards ? hoist(hoister, ir_arg_id(ir, write, 1), false) : (Hoisted){0};
         }
     }
-    if (!is_harmless(ir, inst) && !surely_runs(region, region_block_of(region, inst)))
+    if (!is_harmless(ir, inst) && !surely_runs(region, inst))
         return (Hoisted){0};
     return copy(hoister, inst, is_invariant);
 }

@@ -1,23 +1,30 @@
 #include "analysis/rewrite/peel/join.h"
 
+#include "analysis/flow/effects.h"
+#include "analysis/flow/replacement.h"
 #include "analysis/ir/annotation.h"
+#include "analysis/ir/opcode.h"
 
 enum { DEEPEST_REBUILD = 16 };
 
-/* Logical pointers and images pass through no phi, but these can be made again after the join. */
+static bool passes_through_phi(const Ir *ir, IdRef id) {
+    return declare_allows(ir, type_of(ir, id)) &&
+           !replacement_has_own_rounding(ir, ir_definition(ir, id));
+}
+
+/* What passes through no phi, such as a logical pointer, may be made again after the join. */
 static bool can_rebuild(const Ir *ir, InstRef inst) {
-    uint32_t opcode = ir_inst(ir, inst)->opcode;
     const Type *source = type_of(ir, ir_arg_id(ir, inst, 0));
-    return grammar_is_access_chain(opcode) || opcode == SpvOpCopyObject ||
-           opcode == SpvOpConvertUToAccelerationStructureKHR ||
-           (opcode == SpvOpLoad && type_is(source, TYPE_POINTER) &&
-            source->storage == SpvStorageClassUniformConstant);
+    if (ir_inst(ir, inst)->opcode == SpvOpLoad)
+        return type_is(source, TYPE_POINTER) && source->storage == SpvStorageClassUniformConstant;
+    return ir_inst(ir, inst)->opcode != SpvOpPhi && effects_is_removable(ir, inst) &&
+           !(ir_flags(ir, inst) & (OP_CONVERGENT | OP_STAYS_IN_BLOCK));
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than `depth` */
 static bool can_join(const Peeler *peeler, IdRef id, uint32_t depth) {
     const Ir *ir = peeler->ir;
-    if (!region_has_id(&peeler->region, id) || declare_allows(ir, type_of(ir, id)))
+    if (!region_has_id(&peeler->region, id) || passes_through_phi(ir, id))
         return true;
     InstRef inst = ir_definition(ir, id);
     bool can = depth && can_rebuild(ir, inst);
@@ -79,7 +86,7 @@ static IdRef join_value(Peeler *peeler, IdRef id) {
     IdRef joined = map_get(&peeler->joined, id);
     if (joined)
         return joined;
-    if (!declare_allows(ir, type_of(ir, id))) {
+    if (!passes_through_phi(ir, id)) {
         for (uint32_t i = 0; i < ir_arg_count(ir, inst); i++)
             join_value(peeler, ir_arg_id(ir, inst, i));
         joined = patch_derive(&peeler->patch, id, "joined");

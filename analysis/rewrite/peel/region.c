@@ -5,6 +5,7 @@
 #include "analysis/flow/effects.h"
 #include "analysis/ir/annotation.h"
 #include "analysis/ir/calls.h"
+#include "analysis/ir/opcode.h"
 
 BlockRef region_block_of(const PeelRegion *region, InstRef ref) {
     const Inst *inst = ir_inst(region->ir, ref);
@@ -197,8 +198,9 @@ static BlockRef find_top_test(const PeelRegion *region) {
 
 bool region_is_frame(const PeelRegion *region, InstRef ref) {
     const Inst *inst = ir_inst(region->ir, ref);
-    return inst->opcode == SpvOpLabel || grammar_is_merge(inst->opcode) ||
-           grammar_is_terminator(inst->opcode) || inst->flags & INST_DEBUG;
+    OpcodeFlags flags = ir_flags(region->ir, ref);
+    return flags & OP_TERMINATOR ||
+           ((flags & OP_STRUCTURAL || inst->flags & INST_DEBUG) && !(flags & OP_EFFECTS));
 }
 
 static bool is_repeatable(const PeelRegion *region, BlockRef block) {

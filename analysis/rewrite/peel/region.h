@@ -32,7 +32,7 @@ static inline IdRef region_label(const PeelRegion *region, BlockRef block) {
 BlockRef region_block_of(const PeelRegion *region, InstRef ref);
 bool region_has_inst(const PeelRegion *region, InstRef inst);
 bool region_has_id(const PeelRegion *region, IdRef id);
-/* A label, a merge, a terminator or a debug instruction: it computes nothing. */
+/* A label, a merge, a terminator or debug information: it neither computes nor prints. */
 bool region_is_frame(const PeelRegion *region, InstRef ref);
 /* A use of one of its results that runs after the loop, other than by a phi on an exit edge. */
 bool region_is_later_use(const PeelRegion *region, const Operand *use);
