@@ -10,8 +10,8 @@ OpExecutionMode %main LocalSize 1 1 1
 %int = OpTypeInt 32 1
 %ptr = OpTypePointer Function %int
 %one = OpConstant %int 1
-%x = OpUndef %int
-%c = OpUndef %bool
+%ptr_input = OpTypePointer Input %int
+%input = OpVariable %ptr_input Input
 """
 
 
@@ -20,6 +20,7 @@ def each(n, template, order=iter):
 
 
 def module(body="", declarations="", functions=""):
+    body = "%x = OpLoad %int %input\n%c = OpSLessThan %bool %x %one\n" + body
     main = f"%main = OpFunction %void None %fn\n%entry = OpLabel\n{body}OpReturn\nOpFunctionEnd\n"
     return HEAD + declarations + main + functions
 
@@ -33,6 +34,10 @@ def selection(inside):
 
 def chain(n):
     return module("%v0 = OpCopyObject %int %x\n" + each(n, "%v{next} = OpIAdd %int %v{i} %one\n"))
+
+
+def undefined_chain(n):
+    return module("%v0 = OpUndef %int\n" + each(n, "%v{next} = OpIAdd %int %v{i} %v{i}\n"))
 
 
 def equal_values(n):
@@ -105,6 +110,7 @@ def one_line(n):
 # (name, maker, the larger n)
 SHAPES = [
     ("a chain of values", chain, 100_000),
+    ("a chain of undefined values", undefined_chain, 100_000),
     ("equal values", equal_values, 100_000),
     ("a ladder of blocks", ladder, 50_000),
     ("as many locals as selections", locals_over_blocks, 20_000),

@@ -1,14 +1,15 @@
-/* Runs compute shaders on a Vulkan device that is a CPU, such as Mesa's lavapipe.
+/* Runs shaders on a Vulkan device that is a CPU, such as Mesa's lavapipe.
  *
  * Standard input is a series of records: a kind and a size, as native 32-bit words, then that many
- * bytes. A module record replaces the shader. A buffer record is bound at set 0, binding 0 for one
- * workgroup of "main", and is then written to standard output. */
+ * bytes. A module record replaces the shader. It is a compute shader, or a fragment shader if a
+ * vertex record comes just before it. A buffer record is bound at set 0, binding 0 for one
+ * workgroup of "main", or for one point on one pixel, and is then written to standard output. */
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <vulkan/vulkan.h>
 
-enum { RECORD_MODULE, RECORD_BUFFER };
+enum { RECORD_MODULE, RECORD_BUFFER, RECORD_VERTEX };
 enum { EXIT_NO_DEVICE = 77, MAX_BYTES = 1 << 22, MAX_DEVICES = 16 };
 
 #define INFO(type, ...)                                                                            \
@@ -22,7 +23,9 @@ typedef struct Device {
     void *bytes; /* of the buffer */
     VkDescriptorSet set;
     VkPipelineLayout layout;
+    VkShaderModule vertex; /* for the next module */
     VkPipeline pipeline;
+    VkPipelineBindPoint kind;
     VkCommandBuffer commands;
 } Device;
 
@@ -91,7 +94,8 @@ static void make_buffer(Device *cpu) {
 static void make_layout(Device *cpu) {
     VkDescriptorSetLayoutBinding binding = {.descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                                             .descriptorCount = 1,
-                                            .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT};
+                                            .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT |
+                                                          VK_SHADER_STAGE_FRAGMENT_BIT};
     VkDescriptorSetLayoutCreateInfo bindings =
         INFO(DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1, .pBindings = &binding);
     VkDescriptorSetLayout set_layout;
@@ -109,17 +113,69 @@ static void make_layout(Device *cpu) {
     MUST(vkAllocateDescriptorSets(cpu->device, &set, &cpu->set));
 }
 
-static void load_module(Device *cpu, uint32_t size) {
+static VkShaderModule read_module(const Device *cpu, uint32_t size) {
     VkShaderModuleCreateInfo code =
         INFO(SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = cpu->bytes);
-    VkComputePipelineCreateInfo pipeline =
+    VkShaderModule module;
+    MUST(vkCreateShaderModule(cpu->device, &code, NULL, &module));
+    return module;
+}
+
+static VkPipelineShaderStageCreateInfo stage_of(VkShaderStageFlagBits stage,
+                                                VkShaderModule module) {
+    return (VkPipelineShaderStageCreateInfo)INFO(PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage,
+                                                 .module = module, .pName = "main");
+}
+
+static const VkRect2D pixel = {.extent = {1, 1}};
+
+/* It has no attachments: the buffer is all that comes out. */
+static void make_graphics_pipeline(Device *cpu, VkShaderModule fragment) {
+    VkPipelineShaderStageCreateInfo stages[] = {stage_of(VK_SHADER_STAGE_VERTEX_BIT, cpu->vertex),
+                                                stage_of(VK_SHADER_STAGE_FRAGMENT_BIT, fragment)};
+    VkPipelineRenderingCreateInfo rendering = INFO(PIPELINE_RENDERING_CREATE_INFO, .viewMask = 0);
+    VkPipelineVertexInputStateCreateInfo input =
+        INFO(PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, .flags = 0);
+    VkPipelineInputAssemblyStateCreateInfo assembly = INFO(
+        PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST);
+    VkViewport viewport = {.width = 1, .height = 1, .maxDepth = 1};
+    VkPipelineViewportStateCreateInfo view =
+        INFO(PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .pViewports = &viewport,
+             .scissorCount = 1, .pScissors = &pixel);
+    VkPipelineRasterizationStateCreateInfo raster =
+        INFO(PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1);
+    VkPipelineMultisampleStateCreateInfo samples =
+        INFO(PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT);
+    VkGraphicsPipelineCreateInfo pipeline =
+        INFO(GRAPHICS_PIPELINE_CREATE_INFO, .pNext = &rendering, .stageCount = 2, .pStages = stages,
+             .pVertexInputState = &input, .pInputAssemblyState = &assembly, .pViewportState = &view,
+             .pRasterizationState = &raster, .pMultisampleState = &samples, .layout = cpu->layout);
+    MUST(
+        vkCreateGraphicsPipelines(cpu->device, VK_NULL_HANDLE, 1, &pipeline, NULL, &cpu->pipeline));
+}
+
+static void load_module(Device *cpu, uint32_t size) {
+    VkShaderModule module = read_module(cpu, size);
+    VkComputePipelineCreateInfo compute =
         INFO(COMPUTE_PIPELINE_CREATE_INFO, .layout = cpu->layout,
-             .stage = INFO(PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                           .pName = "main"));
+             .stage = stage_of(VK_SHADER_STAGE_COMPUTE_BIT, module));
     vkDestroyPipeline(cpu->device, cpu->pipeline, NULL);
-    MUST(vkCreateShaderModule(cpu->device, &code, NULL, &pipeline.stage.module));
-    MUST(vkCreateComputePipelines(cpu->device, VK_NULL_HANDLE, 1, &pipeline, NULL, &cpu->pipeline));
-    vkDestroyShaderModule(cpu->device, pipeline.stage.module, NULL);
+    cpu->kind = cpu->vertex ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
+    if (cpu->vertex)
+        make_graphics_pipeline(cpu, module);
+    else
+        MUST(vkCreateComputePipelines(cpu->device, VK_NULL_HANDLE, 1, &compute, NULL,
+                                      &cpu->pipeline));
+    vkDestroyShaderModule(cpu->device, module, NULL);
+    vkDestroyShaderModule(cpu->device, cpu->vertex, NULL);
+    cpu->vertex = VK_NULL_HANDLE;
+}
+
+static void draw_point(const Device *cpu) {
+    VkRenderingInfo rendering = INFO(RENDERING_INFO, .renderArea = pixel, .layerCount = 1);
+    vkCmdBeginRendering(cpu->commands, &rendering);
+    vkCmdDraw(cpu->commands, 1, 1, 0, 0);
+    vkCmdEndRendering(cpu->commands);
 }
 
 static void dispatch(const Device *cpu, uint32_t size) {
@@ -130,10 +186,12 @@ static void dispatch(const Device *cpu, uint32_t size) {
     vkUpdateDescriptorSets(cpu->device, 1, &write, 0, NULL);
     VkCommandBufferBeginInfo begin = INFO(COMMAND_BUFFER_BEGIN_INFO, .flags = 0);
     MUST(vkBeginCommandBuffer(cpu->commands, &begin));
-    vkCmdBindPipeline(cpu->commands, VK_PIPELINE_BIND_POINT_COMPUTE, cpu->pipeline);
-    vkCmdBindDescriptorSets(cpu->commands, VK_PIPELINE_BIND_POINT_COMPUTE, cpu->layout, 0, 1,
-                            &cpu->set, 0, NULL);
-    vkCmdDispatch(cpu->commands, 1, 1, 1);
+    vkCmdBindPipeline(cpu->commands, cpu->kind, cpu->pipeline);
+    vkCmdBindDescriptorSets(cpu->commands, cpu->kind, cpu->layout, 0, 1, &cpu->set, 0, NULL);
+    if (cpu->kind == VK_PIPELINE_BIND_POINT_COMPUTE)
+        vkCmdDispatch(cpu->commands, 1, 1, 1);
+    else
+        draw_point(cpu);
     MUST(vkEndCommandBuffer(cpu->commands));
     VkSubmitInfo submit =
         INFO(SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &cpu->commands);
@@ -155,6 +213,8 @@ int main(void) {
         require(size <= MAX_BYTES && fread(cpu.bytes, 1, size, stdin) == size, "reading a record");
         if (header[0] == RECORD_MODULE)
             load_module(&cpu, size);
+        else if (header[0] == RECORD_VERTEX)
+            cpu.vertex = read_module(&cpu, size);
         else
             dispatch(&cpu, size);
     }

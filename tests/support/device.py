@@ -1,6 +1,7 @@
-"""Runs compute shaders on lavapipe, Mesa's Vulkan device on the CPU.
+"""Runs shaders on lavapipe, Mesa's Vulkan device on the CPU.
 
-A shader has the entry point "main" and one storage buffer at set 0, binding 0. One workgroup runs.
+A shader has the entry point "main" and one storage buffer at set 0, binding 0. One workgroup runs,
+or one fragment.
 """
 
 import io
@@ -12,7 +13,8 @@ from . import tools
 from .program import BUILD, PATIENCE, SCALE
 
 RUNNER = BUILD / "tests" / "device_run"
-MODULE, BUFFER = range(2)
+MODULE, BUFFER, VERTEX = range(3)
+POINT = "#version 450\nvoid main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 1.0; }"
 NO_DEVICE = 77
 ENVIRONMENT = {
     "VK_LOADER_DRIVERS_SELECT": "*lvp*",
@@ -22,13 +24,14 @@ ENVIRONMENT = {
 }
 
 
-def run_all(jobs):
+def run_all(jobs, stage="comp"):
     """For each (binary, buffers), the buffers as the shader leaves them, one run for each."""
     if not RUNNER.exists():
         tools.skip("the Vulkan loader was not found at build time")
     records = []
+    before = [(VERTEX, tools.compile_glsl(POINT, stage="vert"))] if stage == "frag" else []
     for binary, buffers in jobs:
-        records += [(MODULE, binary), *((BUFFER, buffer) for buffer in buffers)]
+        records += [*before, (MODULE, binary), *((BUFFER, buffer) for buffer in buffers)]
     done = subprocess.run(
         [RUNNER],
         input=b"".join(struct.pack("=II", kind, len(data)) + data for kind, data in records),
