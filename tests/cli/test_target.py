@@ -42,7 +42,7 @@ class VulkanRules(unittest.TestCase):
     def test_what_no_device_takes_is_a_warning(self):
         bound = "OpDecorate %ubo DescriptorSet 0\nOpDecorate %ubo Binding 0\n%void ="
         for text, line in [
-            (UNBOUND, "OpMemberDecorate %Block 1 Offset [2]"),
+            (UNBOUND.replace("%void =", bound), "OpMemberDecorate %Block 1 Offset [2]"),
             (UNBOUND.replace("Offset 2", "Offset 4"), "[%ubo] = OpVariable %ptr Uniform"),
             (
                 UNBOUND.replace("Offset 2", "Offset 0").replace("%void =", bound),
@@ -102,6 +102,17 @@ class Options(unittest.TestCase):
             self.assertEqual([item["line"] for item in found], [3, 5, *errors])
             self.assertIn(names[0], found[0]["message"])
             self.assertIn(names[2], found[1]["message"])
+
+    def test_an_unknown_extension_hides_no_other_warning(self):
+        head = 'OpCapability GroupNonUniformRotateKHR OpExtension "SPV_KHR_subgroup_rotate"\n'
+        text = FLOW[: FLOW.index("OpSelectionMerge")]
+        text = text.replace("OpMemoryModel", head + 'OpExtension "SPV_typo"\nOpMemoryModel')
+        text = text.replace("%bool =", "%uint = OpTypeInt 32 0 %3 = OpConstant %uint 3 %bool =")
+        text += "%r = OpGroupNonUniformRotateKHR %uint %3 %3 %3 %3\nOpReturn\nOpFunctionEnd\n"
+        extension, cluster = check(text)[1]
+        self.assertIn("SPV_typo", extension["message"])
+        self.assertIn("ClusterSize", cluster["message"])
+        self.assertIn("RotateKHR %uint", marked(text, cluster))
 
 
 class Blame(unittest.TestCase):
