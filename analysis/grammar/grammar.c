@@ -26,12 +26,6 @@ const GrammarEntry *grammar_by_value(const GrammarTable *table, uint32_t value) 
     return low < table->count && table->items[low].value == value ? &table->items[low] : NULL;
 }
 
-const GrammarEntry *grammar_opcode(uint32_t opcode) {
-    if (opcode >= grammar.opcode_limit || !grammar.by_opcode[opcode])
-        return NULL;
-    return &grammar.opcodes.items[grammar.by_opcode[opcode] - 1];
-}
-
 KindRef grammar_kind_named(const char *name) {
     for (uint32_t kind = 1; kind < grammar.kind_count; kind++)
         if (!strcmp(grammar.kinds[kind].name, name))
@@ -138,17 +132,4 @@ bool grammar_is_extended(uint32_t opcode) {
 
 bool grammar_is_access_chain(uint32_t opcode) {
     return opcode == SpvOpAccessChain || opcode == SpvOpInBoundsAccessChain;
-}
-
-static KindCategory slot_category(const GrammarEntry *opcode, unsigned slot) {
-    return opcode && slot < opcode->slot_count ? grammar.kinds[opcode->slots[slot].kind].category
-                                               : KIND_NONE;
-}
-
-bool grammar_has_result(const GrammarEntry *opcode) {
-    return slot_category(opcode, 0) == KIND_RESULT || slot_category(opcode, 1) == KIND_RESULT;
-}
-
-bool grammar_has_result_type(const GrammarEntry *opcode) {
-    return slot_category(opcode, 0) == KIND_RESULT_TYPE;
 }

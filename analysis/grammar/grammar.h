@@ -43,7 +43,7 @@ typedef struct GrammarEntry {
     uint8_t slot_count, capability_count, extension_count;
     uint8_t name_length;
     bool is_alias; /* another name for the entry before it */
-    bool declares_type, declares_constant;
+    bool has_result, has_result_type, declares_type, declares_constant;
 } GrammarEntry;
 
 typedef struct GrammarTable {
@@ -80,7 +80,11 @@ extern const Grammar grammar;
 const GrammarEntry *grammar_by_name(const GrammarTable *table, Str name);
 /* Never an alias. */
 const GrammarEntry *grammar_by_value(const GrammarTable *table, uint32_t value);
-const GrammarEntry *grammar_opcode(uint32_t opcode);
+static inline const GrammarEntry *grammar_opcode(uint32_t opcode) {
+    if (opcode >= grammar.opcode_limit || !grammar.by_opcode[opcode])
+        return NULL;
+    return &grammar.opcodes.items[grammar.by_opcode[opcode] - 1];
+}
 /* By the grammar's name, such as "StorageClass". Linear time. */
 KindRef grammar_kind_named(const char *name);
 /* Such as "Uniform" for ("StorageClass", 2); "?" if there is none. Linear time. */
@@ -106,5 +110,12 @@ bool grammar_is_merge(uint32_t opcode);
 bool grammar_is_extended(uint32_t opcode); /* OpExtInst, with or without forward references */
 /* OpAccessChain and OpInBoundsAccessChain: a base, then one index for each level of its type. */
 bool grammar_is_access_chain(uint32_t opcode);
-bool grammar_has_result(const GrammarEntry *opcode);
-bool grammar_has_result_type(const GrammarEntry *opcode);
+
+/* These two accept null. */
+static inline bool grammar_has_result(const GrammarEntry *opcode) {
+    return opcode && opcode->has_result;
+}
+
+static inline bool grammar_has_result_type(const GrammarEntry *opcode) {
+    return opcode && opcode->has_result_type;
+}

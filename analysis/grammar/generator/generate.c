@@ -106,12 +106,16 @@ static void write_requirements(Generator *g, const json_t *row) {
     }
 }
 
+/* Whether one of the first two operands, where a result and its type stand, is of this kind. */
+static bool leads_with(const GrammarRow *row, const char *kind) {
+    const json_t *operands = json_object_get(row->json, "operands");
+    return !strcmp(text_of(json_array_get(operands, 0), "kind"), kind) ||
+           !strcmp(text_of(json_array_get(operands, 1), "kind"), kind);
+}
+
 /* The grammar's classes do not tell: many types are in the class of their extension. */
 static bool declares(const GrammarRow *row, const char *prefix) {
-    const json_t *operands = json_object_get(row->json, "operands");
-    return str_starts_with(str_of(row->name), str_of(prefix)) &&
-           (!strcmp(text_of(json_array_get(operands, 0), "kind"), "IdResult") ||
-            !strcmp(text_of(json_array_get(operands, 1), "kind"), "IdResult"));
+    return str_starts_with(str_of(row->name), str_of(prefix)) && leads_with(row, "IdResult");
 }
 
 static void write_entry(Generator *g, const GrammarRow *row, bool is_alias) {
@@ -121,6 +125,8 @@ static void write_entry(Generator *g, const GrammarRow *row, bool is_alias) {
     builder_format(out, ".name_length = %zu, .declares_type = %d, .declares_constant = %d, ",
                    strlen(row->name), declares(row, "OpType"),
                    declares(row, "OpConstant") || declares(row, "OpSpecConstant"));
+    builder_format(out, ".has_result = %d, .has_result_type = %d, ", leads_with(row, "IdResult"),
+                   leads_with(row, "IdResultType"));
     write_requirements(g, row->json);
     const json_t *slots = json_object_get(row->json, "operands");
     if (!slots)
