@@ -29,7 +29,7 @@ static Section section_of(const Ir *ir, InstRef ref) {
     return is_sure ? info->section : SECTION_ANY;
 }
 
-/* Of a run of such instructions only the first is reported. Returns false. */
+/* Reports an instruction that is out of place, unless the one before it was too. Returns false. */
 static bool misplace(Placement *placement, Findings *findings, InstRef inst, const char *rule,
                      InstRef cause) {
     if (!placement->in_run && !placement->lost) {
@@ -43,7 +43,8 @@ static bool misplace(Placement *placement, Findings *findings, InstRef inst, con
     return false;
 }
 
-/* Whether it is this one that strayed upward, and not all those after it that came late. */
+/* Whether `inst` stands too high: the next two instructions both belong before its section. One
+ * error on it is then better than an error on each of them. */
 static bool is_early(const Placement *placement, const Ir *ir, InstRef inst, Section section) {
     for (int ahead = 0; ahead < 2; ahead++) {
         inst = ir_next(ir, inst);
@@ -97,7 +98,7 @@ static void close_unended_function(Placement *placement, Findings *findings) {
                     "it starts here");
 }
 
-/* Reports the lost OpFunction or OpLabel before `inst`, and carries on as if it were there. */
+/* Reports that an OpFunction or OpLabel is missing before `inst`, and goes on as if it were not. */
 static void assume_opener(Placement *placement, Findings *findings, InstRef inst, uint32_t opcode) {
     misplace(placement, findings, inst,
              opcode == SpvOpLabel ? "is in no block; an OpLabel must come before it"
@@ -163,7 +164,7 @@ static bool check_in_function(Placement *placement, Findings *findings, InstRef 
         placement->block = inst;
         placement->entry = placement->entry || placement->lost ? placement->entry : inst;
         placement->prologue = true;
-        /* After a lost start we do not know which block is the first. */
+        /* If the start of the function was unreadable, this block may not be its first. */
         placement->lost = !placement->entry;
         return true;
     case SpvOpFunctionEnd:
@@ -185,7 +186,8 @@ static bool hides_layout(const Inst *inst) {
     return !inst->function && opcode_has(inst->opcode, OP_OF_GRAPH);
 }
 
-/* As when a line is copied: the doubled id is the error. */
+/* Whether it defines the same id as the instruction before, as a copied line does. The doubled id
+ * is reported elsewhere, and a layout error would only repeat that. */
 static bool repeats_last(const Placement *placement, const Ir *ir, const Inst *inst) {
     return inst->result && inst->result == ir_inst(ir, placement->last)->result;
 }
@@ -206,7 +208,7 @@ bool placement_check(Placement *placement, Findings *findings, InstRef inst, boo
         in_place = check_in_function(placement, findings, inst);
     else if (section != SECTION_ANY)
         in_place = check_global(placement, findings, inst, section);
-    /* What comes next in order shows that nothing was opened or closed, or no longer matters. */
+    /* A global in its place shows that no unreadable text before it opened a function. */
     if (section < SECTION_FUNCTIONS && in_place)
         placement->lost = false;
     if (section != SECTION_ANY)

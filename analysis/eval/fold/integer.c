@@ -22,7 +22,8 @@ static Wide product(Wide a, Wide b) {
     return __builtin_mul_overflow(a, b, &result) || result > huge ? huge : result;
 }
 
-/* The true result, with its operands read as signed and as unsigned. */
+/* Gives `bits`, unless a NoSignedWrap or NoUnsignedWrap decoration is broken. The last two
+ * arguments are the unwrapped result, with the operands read as signed and as unsigned. */
 static Lane unless_wrapping(FoldSite *at, uint64_t bits, Wide as_signed, Wide as_unsigned) {
     if (at->mode & MODE_NO_SIGNED_WRAP && lane_clamp(at, as_signed, true) != as_signed)
         return lane_undefined(at, "signed overflow under NoSignedWrap");
@@ -178,7 +179,7 @@ static Lane average(FoldSite *at, const Lane *x) {
     return wrapped((Wide)((UnsignedWide)sum >> 1));
 }
 
-/* With a third operand, adds it. Wider factors give what the implementation likes. */
+/* With a third operand, adds it. For factors of over 24 bits, the device chooses the result. */
 static Lane multiply_24(FoldSite *at, const Lane *x) {
     Wide least = lane_is_signed(at) ? -(1 << 23) : 0;
     for (unsigned i = 0; i < 2; i++)

@@ -1,4 +1,5 @@
-/* The engine of component-wise rows: types, vectors, unknown lanes and assumptions. */
+/* Folds the instructions that work component by component. It checks their types, calls the row's
+ * function for each component (a lane), and keeps track of what is unknown or assumed. */
 #include "analysis/eval/fold/table.h"
 #include "analysis/ir/shape.h"
 

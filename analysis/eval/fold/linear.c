@@ -167,8 +167,8 @@ static Lane inverse(Grids *grids) {
 }
 
 typedef struct Formula {
-    /* Columns and rows of the result, then of each operand. A letter is one size throughout, and
-     * 'q' is at most four. */
+    /* Two characters for the result, then for each operand: its columns and its rows. A digit is
+     * that number, a letter is the same number wherever it stands, and 'q' is at most four. */
     const char *sizes;
     Lane (*compute)(Grids *grids);
 } Formula;

@@ -25,7 +25,8 @@ static Order order_of(const OpcodeInfo *comparison) {
     return comparison->flags & OP_SIGNED ? ORDER_SIGNED : ORDER_UNSIGNED;
 }
 
-/* Instructions whose operands bound their result. The bounds are sets of operands. */
+/* Instructions whose operands bound their result. `lower` and `upper` have a bit for each operand
+ * that is such a bound. */
 typedef struct Limiter {
     Code code;
     Order order;
@@ -48,7 +49,8 @@ static const Limiter limiters[] = {
     {SpvOpUMod, ORDER_UNSIGNED, 0, 1 << 1},
 };
 
-/* Bounds are ranks: unsigned numbers that sort as the values do, with both zeros at `sign`. */
+/* Bounds are kept as ranks: unsigned numbers that sort as the values do, so that one comparison
+ * serves unsigned, signed and float operands. Both zeros of a float have the rank `sign`. */
 typedef struct Bounds {
     uint64_t low, high;
     bool may_be_nan;
