@@ -3,6 +3,7 @@
 #include "analysis/flow/facts.h"
 #include "analysis/ir/layout.h"
 #include "analysis/ir/source_line.h"
+#include "analysis/print/view.h"
 
 typedef struct Reader {
     Module *module;
@@ -14,7 +15,8 @@ typedef struct Reader {
     Sources sources;
     Map label_places; /* from a numbered global to its place in `labels`, plus one */
     ARRAY(Str) labels;
-    KindRef scope_id, semantics_id, scope, semantics;
+    Map notes;     /* which ids the note of an instruction mentions */
+    Viewer viewer; /* see reader_viewer */
 } Reader;
 
 Reader reader_open(Module *module);
@@ -24,11 +26,8 @@ Str reader_keep(Reader *reader);
 /* What is known of an id's value; null also for an id with several definitions. */
 const Value *reader_value(Reader *reader, IdRef id);
 
-/* Inline, so that a walk over every operand can spare itself the call below. */
-static inline bool reader_takes_enumerants(const Reader *reader, const Operand *operand) {
-    return (operand->kind == reader->scope_id || operand->kind == reader->semantics_id) &&
-           operand->form == FORM_ID;
-}
-
-/* Appends the scope or the memory semantics that an id operand stands for, if it is a known one. */
-bool reader_write_enumerants(Builder *out, Reader *reader, const Operand *operand);
+/* Opens it on first use, after which the reader must not move. Its trees are in `arena`. */
+Viewer *reader_viewer(Reader *reader);
+/* Appends the scope, the memory semantics or the ray flags that an id operand stands for, if they
+ * are known. Returns their kind, or 0. */
+KindRef reader_write_enumerants(Builder *out, Reader *reader, const Operand *operand);

@@ -29,6 +29,12 @@ Expr *expr_number(Arena *arena, NumberFormat format, uint64_t bits) {
     return number;
 }
 
+Expr *expr_count(Arena *arena, uint64_t count) {
+    Expr *number = expr_number(arena, (NumberFormat){NUMBER_UNSIGNED, 64}, count);
+    number->is_bare = true;
+    return number;
+}
+
 Expr *expr_call(Arena *arena, Str name, Numeric numeric, Expr *const *args, uint32_t count) {
     Expr *call = expr_new(arena, EXPR_CALL, numeric, args, count);
     call->text = name;

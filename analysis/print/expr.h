@@ -107,6 +107,8 @@ static inline bool expr_is(const Expr *expr, Operator op) {
 Expr *expr_new(Arena *arena, ExprKind kind, Numeric numeric, Expr *const *args, uint32_t count);
 Expr *expr_word(Arena *arena, Str text, IdRef id);
 Expr *expr_number(Arena *arena, NumberFormat format, uint64_t bits);
+/* A number that is written without a suffix. */
+Expr *expr_count(Arena *arena, uint64_t count);
 Expr *expr_call(Arena *arena, Str name, Numeric numeric, Expr *const *args, uint32_t count);
 Expr *expr_prefix(Arena *arena, Operator op, Expr *operand);
 Expr *expr_binary(Arena *arena, Operator op, Expr *left, Expr *right);

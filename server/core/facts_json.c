@@ -1,6 +1,8 @@
 #include "server/core/facts_json.h"
 
 #include "analysis/flow/evolution.h"
+#include "analysis/ide/reader.h"
+#include "analysis/ir/names.h"
 #include "server/core/reply.h"
 
 #include <inttypes.h>
@@ -14,6 +16,7 @@ typedef struct Dump {
     Writer functions; /* written beside the ids, so that each function is analysed once */
     void (*drain)(Str bytes);
     Arena arena;
+    Reader reader;
     /* Node numbers depend on the history of edits; these count up by first appearance. */
     U32Array numbers;
     uint32_t last_number;
@@ -121,6 +124,19 @@ static void write_evolution(Dump *dump, InstRef inst) {
     writer_end_object(dump->out);
 }
 
+static void write_source(Dump *dump, InstRef inst) {
+    Reader *reader = &dump->reader;
+    Str name = names_in_source(&reader->arena, dump->ir, ir_inst(dump->ir, inst)->result);
+    if (name.length)
+        reply_str(dump->out, "name", name);
+    if (view_has_expression(dump->ir, inst)) {
+        expr_write(&reader->draft, view_instruction(reader_viewer(reader), inst, VIEW_BRIEF), NULL);
+        reply_str(dump->out, "expression", reader_keep(reader));
+    }
+    if (reader->arena.used >= DRAIN_BYTES)
+        arena_free(&reader->arena);
+}
+
 static uint32_t public_number(Dump *dump, NodeRef number) {
     array_extend_to(&dump->numbers, number + 1);
     if (!dump->numbers.items[number])
@@ -142,6 +158,8 @@ static void write_inst(Dump *dump, InstRef ref) {
     write_result(dump, out, "function", inst->function == ref ? 0 : inst->function);
     write_result(dump, out, "block", inst->block == ref ? 0 : inst->block);
     writer_number(out, "uses", ir_id(ir, inst->result)->use_count);
+
+    write_source(dump, ref);
 
     Fact fact = facts_of(dump->module, ref);
     if (fact.value)
@@ -241,7 +259,8 @@ static void drain_from(Dump *dump, size_t least) {
 
 void facts_json_write(Writer *out, Module *module, void (*drain)(Str bytes)) {
     const Ir *ir = module_ir(module);
-    Dump dump = {.module = module, .ir = ir, .out = out, .drain = drain};
+    Dump dump = {
+        .module = module, .ir = ir, .out = out, .drain = drain, .reader = reader_open(module)};
     writer_object(out, NULL);
     writer_object(out, "ids");
     writer_object(&dump.functions, NULL);
@@ -263,4 +282,5 @@ void facts_json_write(Writer *out, Module *module, void (*drain)(Str bytes)) {
     writer_end_object(out);
     drain_from(&dump, 0);
     array_free(&dump.numbers);
+    reader_close(&dump.reader);
 }

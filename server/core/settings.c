@@ -12,6 +12,7 @@ static const Switch switches[] = {
     {"hints", "fold", offsetof(Settings, hints.fold)},
     {"hints", "simplified", offsetof(Settings, hints.simplified)},
     {"hints", "induction", offsetof(Settings, hints.induction)},
+    {"hints", "expressions", offsetof(Settings, hints.expressions)},
     {"hints", "paths", offsetof(Settings, hints.paths)},
     {"hints", "constants", offsetof(Settings, hints.constants)},
     {"hints", "names", offsetof(Settings, hints.names)},
@@ -57,10 +58,10 @@ static bool read_switch(SettingsParser *reader, const char *group, const char *n
     return json_is_boolean(value) ? json_is_true(value) : old;
 }
 
-/* True if the validator's setting is there, and in range. */
-static bool read_number(SettingsParser *reader, const char *name, uint32_t least, uint32_t most,
-                        uint32_t *result) {
-    const json_t *value = look_up(reader, "validator", name);
+/* True if the setting is there, and in range. */
+static bool read_number(SettingsParser *reader, const char *group, const char *name, uint32_t least,
+                        uint32_t most, uint32_t *result) {
+    const json_t *value = look_up(reader, group, name);
     double number = json_number_value(value);
     bool fits = json_is_number(value) && number >= least && number <= most;
     if (fits) {
@@ -81,7 +82,7 @@ static void read_rules(SettingsParser *reader, ValidationRules *rules) {
         if (i < VALIDATION_SWITCH_COUNT)
             is_given = read_switch(reader, "validator", name, is_given);
         else
-            is_given |= read_number(reader, name, 0, UINT32_MAX, &rules->values[i]);
+            is_given |= read_number(reader, "validator", name, 0, UINT32_MAX, &rules->values[i]);
         rules->given = is_given ? rules->given | bit : rules->given & ~bit;
     }
 }
@@ -102,8 +103,10 @@ void settings_read(Settings *settings, json_t *section, Builder *problems) {
         bool *value = (bool *)((char *)settings + row->offset);
         *value = read_switch(&reader, row->group, row->name, *value);
     }
+    read_number(&reader, "hints", "width", HINT_MIN_WIDTH, HINT_MAX_WIDTH, &settings->hints.width);
     read_rules(&reader, &settings->validator.rules);
-    read_number(&reader, "timeoutSeconds", 1, MAX_LIMIT, &settings->validator.seconds);
-    read_number(&reader, "memoryMegabytes", 1, MAX_LIMIT, &settings->validator.megabytes);
+    read_number(&reader, "validator", "timeoutSeconds", 1, MAX_LIMIT, &settings->validator.seconds);
+    read_number(&reader, "validator", "memoryMegabytes", 1, MAX_LIMIT,
+                &settings->validator.megabytes);
     read_environment(&reader, settings);
 }

@@ -20,6 +20,31 @@ static void hover(Request *request) {
     reader_close(&reader);
 }
 
+static void write_label_part(Request *request, Str text, IdRef id) {
+    const Ir *ir = request->ir;
+    if (!text.length)
+        return;
+    writer_object(request->out, NULL);
+    reply_str(request->out, "value", text);
+    if (id)
+        reply_location(request->out, "location", request->document,
+                       ir_operand_span(ir, ir_operands(ir, ir_definition(ir, id))));
+    writer_end_object(request->out);
+}
+
+static void write_label_parts(Request *request, const Hint *hint) {
+    uint32_t done = 0;
+    writer_array(request->out, "label");
+    for (const HintLink *link = hint->links; link < hint->links + hint->link_count; link++) {
+        write_label_part(request, str_slice(hint->label, done, link->span.start), 0);
+        write_label_part(request, str_slice(hint->label, link->span.start, link->span.end),
+                         link->id);
+        done = link->span.end;
+    }
+    write_label_part(request, str_slice(hint->label, done, hint->label.length), 0);
+    writer_end_array(request->out);
+}
+
 static void write_hint(Request *request, const Hint *hint, Builder *text) {
     Writer *out = request->out;
     writer_object(out, NULL);
@@ -28,7 +53,10 @@ static void write_hint(Request *request, const Hint *hint, Builder *text) {
     builder_text(text, hint->kind == HINT_OPERAND ? ":" : "");
     builder_add(text, hint->label);
     builder_text(text, hint->kind == HINT_OPERAND_NAME ? ":" : "");
-    reply_str(out, "label", builder_view(text));
+    if (hint->link_count)
+        write_label_parts(request, hint);
+    else
+        reply_str(out, "label", builder_view(text));
     if (hint->kind == HINT_OPERAND_NAME) {
         writer_number(out, "kind", INLAY_KIND_PARAMETER);
         writer_bool(out, "paddingRight", true);

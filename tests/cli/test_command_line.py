@@ -66,6 +66,7 @@ class Facts(unittest.TestCase):
         facts = program.facts(TEXT)
         area = facts["ids"]["%area"]
         self.assertGreater(area.pop("valueNumber"), 0)
+        self.assertEqual(area.pop("expression"), "%size_var * %size_var")
         place = {"function": "%main", "block": "%entry", "uses": 2}
         line = TEXT[: TEXT.index("%area =")].count("\n") + 1
         value = {"bits": ["0x10"], "text": "16", "assumes": []}

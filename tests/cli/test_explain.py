@@ -14,7 +14,7 @@ OpMemoryModel Logical GLSL450
 %n = OpFunctionParameter %int
 %entry = OpLabel
 """
-TAIL = "OpReturnValue %n\nOpFunctionEnd\n"
+TAIL = "OpUnreachable\nOpFunctionEnd\n"
 SUM = "%sum = OpIAdd %int %three %three"
 
 
@@ -71,10 +71,10 @@ class Placement(unittest.TestCase):
         self.assertEqual(explain(text), text + "  ; %1: a OpKill \ufffd[2J")
 
     def test_a_name_never_becomes_a_pin(self):
-        body = "%v = OpUndef %vec\n%x = OpCompositeExtract %int %v 0\n"
-        text = f'OpName %v "@assume 5 ;"\n{HEAD}{body}{TAIL}'
+        body = "%x = OpSNegate %int %n OpLine %file 1 0\n"
+        text = f'%file = OpString "@assume 5 ;"\n{HEAD}{body}{TAIL}'
         explained = explain(text)
-        self.assertIn("@assume 5 ;.x", explained)
+        self.assertIn("@assume 5 ;:1", explained)
         self.assertEqual(program.facts(explained), program.facts(text))
 
     def test_broken_and_empty_files(self):

@@ -7,7 +7,7 @@ import unittest
 
 from support import corpus, hosts
 from support.hosts import BODY, HEADER, MODULE, quoted, raw
-from support.lsp import CONTENT_MODIFIED, NO_VALIDATOR, Client, RpcError
+from support.lsp import CONTENT_MODIFIED, NO_VALIDATOR, Client, RpcError, label_of
 from support.program import SCALE
 
 ERROR, NOTE = 1, 3
@@ -31,7 +31,7 @@ def hints(document):
     """Each label, with the word that it follows."""
     found = document.request("textDocument/inlayHint", range=document.range()) or []
     return [
-        (document.text[: document.offset(hint["position"])].split()[-1], hint["label"])
+        (document.text[: document.offset(hint["position"])].split()[-1], label_of(hint))
         for hint in found
     ]
 
@@ -220,7 +220,9 @@ class Incremental(unittest.TestCase):
     def view(self, document):
         lenses = document.request("textDocument/codeLens") or []
         return (
-            document.request("textDocument/inlayHint", range=document.range()),
+            str(document.request("textDocument/inlayHint", range=document.range())).replace(
+                document.uri, ""
+            ),
             [lens["range"] for lens in lenses],
             document.diagnostics(),
         )

@@ -4,7 +4,7 @@ import random
 import re
 import unittest
 
-from support import corpus, program
+from support import corpus, lsp, program
 from support.corpus import case
 from support.lsp import CONTENT_MODIFIED, INVALID_PARAMS, NO_VALIDATOR, Client, RpcError
 
@@ -32,7 +32,9 @@ def hover(document, word):
 
 
 def hints(document, span=None):
-    return document.request("textDocument/inlayHint", range=span or document.range())
+    """With each label as one string."""
+    found = document.request("textDocument/inlayHint", range=span or document.range())
+    return [hint | {"label": lsp.label_of(hint)} for hint in found]
 
 
 def labels(document, span=None):
@@ -105,7 +107,7 @@ class Hints(unittest.TestCase):
         with Client() as client:
             document = client.open(MODULE)
             span = document.range_of("%a = OpIMul %int %7 %sum")
-            self.assertEqual(labels(document, span), [":[é😀](x) `"])
+            self.assertEqual(labels(document, span), [":[é😀](x) `", "_é😀_x_ * %sum"])
 
     def test_a_tooltip_says_why_a_value_is_approximate(self):
         with Client() as client:
@@ -113,9 +115,32 @@ class Hints(unittest.TestCase):
             self.assertIn("negative", found["≈ -1"]["tooltip"])
             self.assertNotIn("tooltip", found["= 500000000"])
 
+    def test_a_name_in_an_expression_leads_to_its_definition(self):
+        with Client() as client:
+            document = client.open(MODULE)
+            span = document.range_of("OpReturnValue %b")
+            (hint,) = document.request("textDocument/inlayHint", range=span)
+            self.assertEqual(lsp.label_of(hint), "return %sum * _é😀_x_")
+            links = [part["location"] for part in hint["label"] if "location" in part]
+            self.assertEqual({link["uri"] for link in links}, {document.uri})
+            starts = [document.position_of(word) for word in ("%sum =", "%7 =")]
+            self.assertEqual([link["range"]["start"] for link in links], starts)
+
+    def test_expressions_fit_the_width_that_is_set(self):
+        text = dict(corpus.shaders(optimized=True))["lighting.frag -O"]
+        longest = []
+        for width in (24, 200):
+            kinds = {"width": width, "names": False, "constants": False, "fold": False}
+            with Client(settings={"hints": kinds, **NO_VALIDATOR}) as client:
+                longest.append(max(map(len, labels(client.open(text)))))
+        self.assertLessEqual(longest[0], 24)
+        self.assertGreater(longest[1], 48)
+
     def test_settings_choose_the_kinds(self):
         with Client(
-            settings={"hints": {"fold": False, "names": False, "operandNames": True}}
+            settings={
+                "hints": {"fold": False, "names": False, "expressions": False, "operandNames": True}
+            }
         ) as client:
             document = client.open(MODULE)
             span = document.range(document.text.index("%sum"))
@@ -150,6 +175,27 @@ class Lenses(unittest.TestCase):
         ) as client:
             lenses = client.open(MODULE).request("textDocument/codeLens")
             self.assertEqual(lenses[2]["command"]["title"], "same as %a")
+
+    def test_a_name_in_an_expression_leads_to_its_definition(self):
+        with Client() as client:
+            document = client.open(MODULE)
+            span = document.range_of("OpReturnValue %b")
+            (hint,) = document.request("textDocument/inlayHint", range=span)
+            self.assertEqual(lsp.label_of(hint), "return %sum * _é😀_x_")
+            links = [part["location"] for part in hint["label"] if "location" in part]
+            self.assertEqual({link["uri"] for link in links}, {document.uri})
+            starts = [document.position_of(word) for word in ("%sum =", "%7 =")]
+            self.assertEqual([link["range"]["start"] for link in links], starts)
+
+    def test_expressions_fit_the_width_that_is_set(self):
+        text = dict(corpus.shaders(optimized=True))["lighting.frag -O"]
+        longest = []
+        for width in (24, 200):
+            kinds = {"width": width, "names": False, "constants": False, "fold": False}
+            with Client(settings={"hints": kinds, **NO_VALIDATOR}) as client:
+                longest.append(max(map(len, labels(client.open(text)))))
+        self.assertLessEqual(longest[0], 24)
+        self.assertGreater(longest[1], 48)
 
     def test_settings_choose_the_kinds(self):
         with Client(settings={"lenses": {"functions": False}}) as client:

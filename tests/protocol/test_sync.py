@@ -6,7 +6,7 @@ import re
 import unittest
 
 from support import corpus, program
-from support.lsp import NO_VALIDATOR, Client, RpcError, frame
+from support.lsp import NO_VALIDATOR, Client, RpcError, frame, label_of
 
 ENCODINGS = [{}, {"general": {"positionEncodings": ["utf-16", "utf-8"]}}]
 
@@ -161,7 +161,7 @@ def random_edit(dice, text):
 class EditedEqualsFresh(unittest.TestCase):
     def answers(self, document):
         hints = document.request("textDocument/inlayHint", range=document.range())
-        labels = [(hint["position"], hint["label"]) for hint in hints or []]
+        labels = [(hint["position"], label_of(hint)) for hint in hints or []]
         return document.request("spirv/facts"), labels
 
     def edit_and_compare(self, client, dice, text):

@@ -234,3 +234,9 @@ class Document:
 
     def close(self):
         self.client.notify("textDocument/didClose", {"textDocument": {"uri": self.uri}})
+
+
+def label_of(hint):
+    """The text of an inlay hint, be its label one string or parts."""
+    label = hint["label"]
+    return label if isinstance(label, str) else "".join(part["value"] for part in label)

@@ -206,7 +206,32 @@ START_TEST(broken_code_says_only_what_is_certain) {
 }
 END_TEST
 
-SUITE("hover", an_id_shows_its_definition_value_and_uses, an_id_shows_what_it_is_equal_to,
+#define SCOPES                                                                                     \
+    "%set = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"\n%a = OpString \"inner\"\n"       \
+    "%b = OpString \"middle\"\n%m = OpString \"main\"\n"
+#define FUNCTION(id, name)                                                                         \
+    id " = OpExtInst %void %set DebugFunction " name " %m %m %m %m %m %m %m %m\n"
+
+START_TEST(a_value_shows_its_whole_expression_and_its_inlined_calls) {
+    const char *source = WITH_INPUTS(
+        SCOPES,
+        FUNCTION("%inner", "%a") FUNCTION("%middle", "%b") FUNCTION(
+            "%outer",
+            "%m") "%block = OpExtInst %void %set DebugLexicalBlock %m %int_1 %int_1 %middle\n"
+                  "%first = OpExtInst %void %set DebugInlinedAt %int_4 %outer\n"
+                  "%second = OpExtInst %void %set DebugInlinedAt %int_2 %block %first\n",
+        "%scope = OpExtInst %void %set DebugScope %inner %second\n%y = OpIMul %int %x %x\n"
+        "%z = OpIAdd %int %y %int_1\nOpStore %slot %z\n");
+    check(source, "%z =",
+          "%input * %input + 1\nIn inner, inlined into middle at line 2, inlined into main at line "
+          "4");
+    check(source, "OpStore", "%slot = %input * %input + 1");
+    check(source, "%f =", "float(%input)\n!inlined");
+}
+END_TEST
+
+SUITE("hover", a_value_shows_its_whole_expression_and_its_inlined_calls,
+      an_id_shows_its_definition_value_and_uses, an_id_shows_what_it_is_equal_to,
       a_constant_shows_its_bits, a_label_shows_its_edges_and_dominators,
       a_loop_shows_its_count_and_its_induction_values, a_path_shows_its_place,
       a_type_shows_its_declaration, an_entry_point_shows_the_resources_that_it_reaches,

@@ -98,10 +98,27 @@ static bool is_worth_a_note(const Explainer *explainer, const Hint *hint) {
            !ir_inst(ir, operand->inst)->function;
 }
 
+static bool is_word_byte(char byte) {
+    return ascii_is_letter(byte) || ascii_is_digit(byte) || byte == '_' || byte == '%';
+}
+
+/* What an expression already says of an operand is not said again. */
+static bool has_word(Str text, Str word) {
+    /* A vector constant is spelled another way there. */
+    if (text.length && str_starts_with(word, STR("(")))
+        return true;
+    for (size_t at = 0, end = word.length; end <= text.length; at++, end++)
+        if (str_equal(str_slice(text, at, end), word) && !(at && is_word_byte(text.data[at - 1])) &&
+            !(end < text.length && ascii_is_digit(text.data[end])))
+            return true;
+    return false;
+}
+
 static void add_hints(Explainer *explainer, InstRef inst, bool shares_line) {
     const Ir *ir = explainer->reader.ir;
     Builder *notes = &explainer->notes;
     bool has_path = false;
+    Str said = STR("");
     ARRAY_EACH (hint, explainer->hints) {
         if (hint->operand)
             continue;
@@ -110,11 +127,12 @@ static void add_hints(Explainer *explainer, InstRef inst, bool shares_line) {
         else
             start_note_on(explainer, inst, shares_line);
         builder_add(notes, hint->label);
-        has_path = hint->kind == HINT_PATH;
+        has_path = hint->kind == HINT_PATH || hint->kind == HINT_EXPRESSION;
+        said = hint->kind == HINT_EXPRESSION ? hint->label : said;
     }
     const Operand *last = NULL;
     ARRAY_EACH (hint, explainer->hints) {
-        if (!hint->operand || !is_worth_a_note(explainer, hint))
+        if (!hint->operand || !is_worth_a_note(explainer, hint) || has_word(said, hint->label))
             continue;
         if (last)
             builder_text(notes, ", ");

@@ -2,11 +2,11 @@
 
 #include "analysis/flow/evolution.h"
 #include "analysis/ide/describe.h"
-#include "analysis/ide/hints/formula.h"
-#include "analysis/ide/hints/path.h"
+#include "analysis/ide/hints/note.h"
 #include "analysis/ide/markup.h"
 #include "analysis/ir/annotation.h"
 #include "analysis/ir/names.h"
+#include "analysis/ir/pointer.h"
 
 enum { MAX_SCALARS = 16, MAX_OPERAND_SCALARS = 4, MAX_OPERAND = 48, MAX_SENTENCE = 120 };
 
@@ -78,6 +78,16 @@ static Hint induction_hint(const Hinting *hinting) {
     return keep_result(hinting, evolution.assumes);
 }
 
+/* Other hints call a load by its variable's name, which says more than the number of what was
+ * stored. */
+static bool is_known_by_name(const Hinting *hinting, IdRef held) {
+    const Ir *ir = hinting->ir;
+    IdRef variable = ir_inst(ir, pointer_root(ir, ir_arg_id(ir, hinting->inst, 0)))->result;
+    return hinting->options->expressions && ir_is_numbered(ir, held) &&
+           (ir_id(ir, variable)->annotations ||
+            names_of(&hinting->reader->arena, ir, variable).length);
+}
+
 static Hint simplified_hint(const Hinting *hinting, Fact fact) {
     /* A copy's own words say what it is equal to. */
     if (!hinting->options->simplified ||
@@ -87,13 +97,19 @@ static Hint simplified_hint(const Hinting *hinting, Fact fact) {
         facts_simplified(&hinting->reader->arena, hinting->reader->module, hinting->inst);
     SimplifiedOperand held = {.id = ir_inst(hinting->ir, fact.redundant_with)->result};
     if (held.id && !value_is_exact(fact.value) &&
-        ir_inst(hinting->ir, hinting->inst)->opcode == SpvOpLoad)
+        ir_inst(hinting->ir, hinting->inst)->opcode == SpvOpLoad &&
+        !is_known_by_name(hinting, held.id))
         form = (Simplified){SpvOpCopyObject, &held, 1, 0};
     if (!form.opcode)
         return (Hint){0};
     describe_mark(hinting->label, form.assumes);
-    formula_write(hinting->label, hinting->reader, &form);
-    return keep_result(hinting, form.assumes);
+    Expr *tree = view_simplified(reader_viewer(hinting->reader), hinting->inst, &form);
+    Hint hint = note_of_tree(hinting->reader, "", tree, hinting->options->width);
+    builder_add(hinting->label, hint.label);
+    hint.label = keep_result(hinting, form.assumes).label;
+    hint.kind = HINT_RESULT;
+    hint.assumes = form.assumes;
+    return hint;
 }
 
 /* The most telling thing that is known of the result. */
@@ -138,10 +154,13 @@ static void write_short_string(const Hinting *hinting, InstRef string) {
 
 static void write_name(const Hinting *hinting, IdRef id, bool is_result) {
     const Ir *ir = hinting->ir;
-    Str name = annotation_name(&hinting->reader->arena, ir, id, ANNOTATION_NO_MEMBER);
-    /* glslang names a function with its mangled parameters: "weight(i1;". */
-    if (name.length && ir_inst(ir, ir_definition(ir, id))->opcode == SpvOpFunction)
-        name.length = strcspn(name.data, "(");
+    Str name = names_in_source(&hinting->reader->arena, ir, id);
+    /* A DebugValue may give the name to another value before this use. */
+    if (!is_result && !ir_id(ir, id)->annotations &&
+        !grammar_is_variable(ir_inst(ir, ir_definition(ir, id))->opcode))
+        name = (Str){0};
+    else if (!name.length)
+        name = names_of(&hinting->reader->arena, ir, id);
     const Type *type = type_declared(ir, id);
     /* A pointer's type is long, and the instructions that make or use one say the same. */
     if (name.length || !type || is_result || type->kind == TYPE_POINTER ||
@@ -179,8 +198,8 @@ static void write_numbered(const Hinting *hinting, IdRef id) {
     Reader *reader = hinting->reader;
     InstRef definition = ir_definition(reader->ir, id);
     bool is_local = ir_inst(reader->ir, definition)->function != 0;
-    if ((is_local && !ir_id(reader->ir, id)->annotations) || !ir_is_numbered(reader->ir, id) ||
-        !ir_sound_definition(reader->ir, id))
+    if ((is_local && !ir_id(reader->ir, id)->annotations && definition != hinting->inst) ||
+        !ir_is_numbered(reader->ir, id) || !ir_sound_definition(reader->ir, id))
         return;
     uint64_t key = map_pair(id, definition == hinting->inst);
     uint32_t place = is_local ? 0 : map_get(&reader->label_places, key);
@@ -224,7 +243,7 @@ static void write_hidden(const Hinting *hinting, const Operand *operand) {
             operand->form == FORM_NUMBER && ir_arg_index(hinting->ir, operand) == 1)
             write_member_name(hinting, operand);
     } else if (!is_debug_plumbing(hinting, operand) &&
-               !(hinting->options->constants && reader_takes_enumerants(hinting->reader, operand) &&
+               !(hinting->options->constants &&
                  reader_write_enumerants(hinting->label, hinting->reader, operand))) {
         write_numbered(hinting, operand->value);
     }
@@ -252,7 +271,7 @@ static void add_operand_hints(const Hinting *hinting, uint32_t count, Hints *out
         if (slot) {
             if (slot != last && is_telling(slot))
                 array_push(out, (Hint){HINT_OPERAND_NAME, start + operand->offset, operand,
-                                       str_of(slot->name), 0});
+                                       .label = str_of(slot->name)});
             last = slot;
             if (grammar.kinds[slot->kind].category == KIND_EXTENDED_OPCODE)
                 pattern.import = ir_import(ir, ir_arg_id(ir, hinting->inst, 0));
@@ -262,7 +281,7 @@ static void add_operand_hints(const Hinting *hinting, uint32_t count, Hints *out
             write_hidden(hinting, operand);
         if (hinting->label->length)
             array_push(out, (Hint){HINT_OPERAND, ir_operand_span(ir, operand).end, operand,
-                                   reader_keep(hinting->reader), 0});
+                                   .label = reader_keep(hinting->reader)});
     }
 }
 
@@ -274,12 +293,13 @@ static bool speaks_for_itself(uint32_t opcode) {
 void hints_of(Reader *reader, InstRef inst, const HintOptions *options, Hints *out) {
     const Inst *at = ir_inst(reader->ir, inst);
     Hinting hinting = {reader, reader->ir, inst, options, &reader->draft};
-    Hint path = {.kind = HINT_PATH}, result = result_hint(&hinting);
-    if (options->paths && path_write(hinting.label, reader, inst))
-        path.label = reader_keep(reader);
+    Hint result = result_hint(&hinting);
+    Hint path = options->paths ? note_path(reader, inst, options->width) : (Hint){0};
     bool repeats_arguments = path.label.length || speaks_for_itself(at->opcode) ||
                              (result.label.length && at->opcode == SpvOpConstantComposite);
     add_operand_hints(&hinting, repeats_arguments ? at->first_arg : at->operand_count, out);
+    if (options->expressions && !path.label.length)
+        path = note_expression(reader, inst, options->width, result.label.length);
     path.offset = result.offset = ir_span(reader->ir, inst).end;
     if (path.label.length)
         array_push(out, path);

@@ -6,9 +6,16 @@
 typedef enum {
     HINT_OPERAND_NAME, /* before an operand */
     HINT_OPERAND,      /* after an operand: what its bare number hides */
-    HINT_PATH,         /* this kind and the next are at the end of the instruction */
+    HINT_PATH,         /* this kind and the rest are at the end of the instruction */
+    HINT_EXPRESSION,
     HINT_RESULT,
 } HintKind;
+
+/* A name in a label. */
+typedef struct HintLink {
+    Span span;
+    IdRef id; /* which has a definition */
+} HintLink;
 
 typedef struct Hint {
     HintKind kind;
@@ -16,6 +23,8 @@ typedef struct Hint {
     const Operand *operand; /* of the first two kinds */
     Str label;              /* one safe line */
     Assumes assumes;
+    const HintLink *links; /* ascending */
+    uint32_t link_count;
 } Hint;
 
 typedef ARRAY(Hint) Hints;

@@ -26,6 +26,7 @@ static void write_source_line(Page *page, InstRef inst) {
 /* `id` is the result that the hover is about, or 0. */
 static void write_footer(Page *page, InstRef inst, IdRef id) {
     write_source_line(page, inst);
+    hover_inlined_write(page, inst);
     markup_paragraph(&page->markup);
     if (id) {
         describe_count(&page->reader->draft, ir_id(page->ir, id)->use_count, "use");
@@ -44,8 +45,12 @@ static void write_id(Page *page, const Operand *operand) {
         return;
     }
     hover_id_write(page, id);
-    if (reader_write_enumerants(&page->reader->draft, page->reader, operand)) {
-        page_item(page, operand->kind == page->reader->scope_id ? "Scope: " : "Memory semantics: ");
+    KindRef kind = reader_write_enumerants(&page->reader->draft, page->reader, operand);
+    if (kind) {
+        const char *name = grammar.kinds[kind].name;
+        page_item(page, !strcmp(name, "Scope")      ? "Scope: "
+                        : !strcmp(name, "RayFlags") ? "Ray flags: "
+                                                    : "Memory semantics: ");
         page_draft_code(page);
     }
     write_footer(page, definition, id);
@@ -103,6 +108,8 @@ static void write_literal(Page *page, const Operand *operand) {
 }
 
 static void write_item(Page *page, SpecItem item, InstRef inst) {
+    if (!item.kind && !ir_inst(page->ir, inst)->result)
+        hover_expression_write(page, inst);
     spec_write(&page->markup, item);
     if (ir_inst(page->ir, inst)->opcode == SpvOpEntryPoint && !item.kind) {
         markup_paragraph(&page->markup);

@@ -1,17 +1,17 @@
 /* What hover says about an id: a value, a type, a label or a function. */
 #include "analysis/flow/evolution.h"
 #include "analysis/ide/describe.h"
-#include "analysis/ide/hints/formula.h"
 #include "analysis/ide/hints/lens.h"
-#include "analysis/ide/hints/path.h"
+#include "analysis/ide/hints/note.h"
 #include "analysis/ide/hover/page.h"
 #include "analysis/ide/hover/struct.h"
 #include "analysis/ir/annotation.h"
+#include "analysis/ir/names.h"
 #include "analysis/syntax/number_float.h"
 
 #include <inttypes.h>
 
-enum { MAX_SCALARS = 64, MAX_NAME = 80, NIBBLE = 4 };
+enum { MAX_SCALARS = 64, MAX_NAME = 80, NIBBLE = 4, MAX_EXPRESSION = 2000, WIDTH = 72, INDENT = 4 };
 
 static void write_heading(Page *page, IdRef id, Fact fact) {
     Builder *draft = &page->reader->draft;
@@ -41,6 +41,7 @@ static void write_heading(Page *page, IdRef id, Fact fact) {
 static void write_annotations(Page *page, IdRef id) {
     const Ir *ir = page->ir;
     Str name = annotation_name(&page->reader->arena, ir, id, ANNOTATION_NO_MEMBER);
+    name = name.length ? name : names_in_source(&page->reader->arena, ir, id);
     Str spelling = ir_id_name(ir, id);
     if (name.length && !str_equal(name, str_slice(spelling, 1, spelling.length))) {
         page_item(page, "Name: ");
@@ -104,23 +105,23 @@ static void write_bits(Page *page, const Value *value) {
     }
 }
 
-static void write_path(Page *page, InstRef inst) {
-    Path path = path_of(page->reader, inst);
-    if (!path.text.length)
+void hover_expression_write(Page *page, InstRef inst) {
+    Reader *reader = page->reader;
+    if (!view_has_expression(page->ir, inst) ||
+        note_path(reader, inst, MAX_EXPRESSION).label.length)
         return;
-    page_item(page, "Path: ");
-    markup_code(&page->markup, path.text);
-    hover_write_binding(&page->reader->draft, page->ir, path.variable);
-    if (!page->reader->draft.length && !path.offset.length)
-        return;
-    page_item(page, "Place: ");
-    if (path.offset.length)
-        builder_text(&page->reader->draft, page->reader->draft.length ? ", byte " : "byte ");
-    page_draft_text(page);
-    if (memchr(path.offset.data ? path.offset.data : "", '+', path.offset.length))
-        markup_code(&page->markup, path.offset);
-    else
-        markup_text(&page->markup, path.offset);
+    Expr *tree = view_instruction(reader_viewer(reader), inst, VIEW_WHOLE);
+    view_fit(reader_viewer(reader), tree, MAX_EXPRESSION);
+    const char *keyword = view_keyword(ir_inst(page->ir, inst)->opcode);
+    builder_text(&reader->draft, keyword);
+    expr_write(&reader->draft, tree, NULL);
+    if (reader->draft.length > WIDTH) {
+        builder_truncate(&reader->draft, strlen(keyword));
+        expr_write_wrapped(&reader->draft, tree, INDENT);
+    }
+    Str text = reader_keep(reader);
+    if (!view_is_id(tree) && text.length <= MAX_EXPRESSION + MAX_EXPRESSION)
+        markup_block(&page->markup, "glsl", text);
 }
 
 /* Returns what the items rest on. */
@@ -133,7 +134,7 @@ static Assumes write_in_function(Page *page, InstRef inst, Fact fact) {
         page_item(page, "Simplifies to ");
         if (form.assumes & ASSUMES_APPROXIMATE)
             describe_mark(&reader->draft, form.assumes);
-        formula_write(&reader->draft, reader, &form);
+        expr_write(&reader->draft, view_simplified(reader_viewer(reader), inst, &form), NULL);
         page_draft_code(page);
     }
     if (same) {
@@ -168,7 +169,12 @@ static void write_value(Page *page, InstRef inst, Fact fact) {
         markup_text(&page->markup, str_of(fact.undefined->reason));
         assumes |= fact.undefined->assumes;
     }
-    write_path(page, inst);
+    Str path = note_path(page->reader, inst, MAX_EXPRESSION).label;
+    if (path.length) {
+        page_item(page, "Path: ");
+        markup_code(&page->markup, path);
+        hover_place_write(page, inst);
+    }
     if (ir_inst(page->ir, inst)->block)
         assumes |= write_in_function(page, inst, fact);
     write_assumptions(page, assumes);
@@ -287,6 +293,7 @@ void hover_id_write(Page *page, IdRef id) {
     Fact fact = is_value ? facts_of(page->reader->module, sound) : (Fact){0};
     const Type *declared = type_declared(ir, id);
     write_heading(page, id, fact);
+    hover_expression_write(page, sound);
     if (declared || inst->opcode == SpvOpVariable)
         write_declaration(page, declared ? declared : type_of(ir, id));
     if (ir_is_duplicate(ir, id))
