@@ -119,6 +119,8 @@ START_TEST(rounding_modes) {
         {"OpConvertUToF f32 u64:0xFFFFFFFFFFFFFFFF", "1.8446743e19"},
         {"OpConvertUToF f64 u64:0xFFFFFFFFFFFFFFFF", "1.844674407370955e19"},
         {"OpFAdd f16 f16:2048 f16:3", "2052.0 ~rounding"});
+    CHECK_FOLDS("", {"OpFAdd f64 f64:16777216 f64:1", "16777217.0 ~rounding"},
+                {"OpFMul f64 f64:1.5 f64:3", "4.5"});
     CHECK_FOLDS("", {"OpConvertUToF f32 u64:0x8000008000000001", "9.223373e18 ~rounding"});
     CHECK_FOLDS("OpDecorate %r FPRoundingMode RTP", {"OpFConvert f16 f32:2048.001", "2050.0"},
                 {"OpConvertFToS i32 f32:2.1", "3"});

@@ -34,6 +34,13 @@ static Spread spread_of_terms(const FloatSteps *steps) {
     return terms;
 }
 
+/* Vulkan asks no more precision of a double than of a single, unless a rounding mode is stated. */
+static bool exceeds_single(const FoldSite *at) {
+    const FloatSteps *steps = &at->steps;
+    return at->format.width == 64 && (steps->adds || steps->factors) &&
+           !spread_fits(spread_of_terms(steps), (NumberFormat){NUMBER_FLOAT, 32});
+}
+
 /* Whether the result can change if the instructions that made the operands are drawn in. */
 static bool depends_on_arrangement(const FoldSite *at) {
     const FloatSteps *steps = &at->steps;
@@ -79,7 +86,7 @@ Spread freedom_finish(FoldSite *at, Lane result) {
         return (Spread){0};
 
     bool is_float = number_is_float(at->format);
-    if (is_float && at->inexact && may_round_either_way(at))
+    if (is_float && may_round_either_way(at) && (at->inexact || exceeds_single(at)))
         at->assumes |= ASSUMES_ROUNDING;
     else if (depends_on_arrangement(at))
         at->assumes |= ASSUMES_REARRANGED;
