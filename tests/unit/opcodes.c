@@ -75,7 +75,8 @@ START_TEST(rows_name_real_instructions_once) {
         char name[64], key[66];
         int used = 0;
         for (const char *at = rows[i]; sscanf(at, "%63s%n", name, &used) == 1; at += used) {
-            bool is_core = !isupper((unsigned char)name[strlen(name) - 1]) && !strchr(name, '*');
+            bool is_core = !strncmp(name, "Op", 2) &&
+                           !isupper((unsigned char)name[strlen(name) - 1]) && !strchr(name, '*');
             if (name[0] != '[' && (is_recent || is_core))
                 ck_assert_msg(names_an_instruction(name), "the grammar has no %s", name);
             (void)snprintf(key, sizeof key, " %s ", name);

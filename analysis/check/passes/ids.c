@@ -3,7 +3,8 @@
 #include "analysis/check/passes/id_kind.h"
 #include "analysis/check/passes/syntax.h"
 
-/* The specification's list of forward references; extensions and debug sets have their own. */
+/* Whether the specification lets this use come before the definition. Extensions and debug sets
+ * have rules of their own, so any use of theirs may. */
 static bool may_precede(const Ir *ir, const Operand *use, const Inst *definition) {
     const Inst *user = ir_inst(ir, use->inst);
     int32_t index = ir_arg_index(ir, use);

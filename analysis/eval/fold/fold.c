@@ -31,7 +31,8 @@ bool fold_commutes(Code code) {
     return row && row->laws & LAW_COMMUTES;
 }
 
-/* `keeps_sign` says that widening a 16-bit integer by its type's sign gives the same result. */
+/* Whether the scalar is the same if RelaxedPrecision computes it in 16 bits.
+ * `keeps_sign` says that widening a 16-bit integer by its type's sign gives the same result. */
 static bool scalar_survives_relaxing(NumberFormat format, uint64_t bits, bool keeps_sign) {
     if (format.width != 32)
         return true;
@@ -59,7 +60,7 @@ static bool survives_relaxing(const Value *value, bool keeps_sign, uint32_t *bud
     return true;
 }
 
-/* What RelaxedPrecision adds to a result. */
+/* ASSUMES_RELAXED, if computing in 16 bits could change the result or an operand; else 0. */
 static Assumes relaxing(const FoldSite *at, const Value *result) {
     if (!(at->mode & MODE_RELAXED_PRECISION))
         return 0;
@@ -98,7 +99,8 @@ static Folded fold_known(Arena *arena, const Operation *operation) {
     return (Folded){.value = value_assuming(arena, value, relaxing(&at, value))};
 }
 
-/* A division by an exact zero is undefined whatever its dividend rests on. */
+/* Folds again with only the operands that assume nothing. A division by an exact zero is then seen
+ * to be undefined, whatever was assumed of its dividend. */
 static Folded undefined_anyway(Arena *arena, Operation operation) {
     const Value **exact = ARENA_NEW(arena, const Value *, operation.count);
     for (uint32_t i = 0; i < operation.count; i++)

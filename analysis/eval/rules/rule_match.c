@@ -77,9 +77,11 @@ static bool match_term(RuleMatch *match, const Term *term, NodeRef node) {
     return typing_node_fits(site->graph, node) && (node == site->node || site_enter(site, node));
 }
 
-/* Brackets, one lane at a time. The values are scratch, and what they assume goes to the site. */
+/* A rule's [bracketed] terms are folded one component at a time. The values are temporary, and
+ * whatever they assume is added to the match. */
 
-/* Merged constants that overflow or underflow are no approximation of anything. */
+/* If merging two float constants overflows or underflows, the rule would change the result
+ * completely, which not even fast math allows. */
 static bool is_in_range(Code code, const Value *value) {
     if (value->type->kind != TYPE_FLOAT || code == SpvOpFNegate)
         return true;

@@ -75,7 +75,7 @@ static bool takes(const GrammarEntry *entry, KindCategory category) {
     return false;
 }
 
-/* Some opcodes take only a part of their operand's kind. */
+/* Some opcodes take only some of the enumerants of their operand's kind. */
 static bool suits(const Ir *ir, InstRef inst, const GrammarEntry *entry, bool is_parameter) {
     const Type *type = type_declared(ir, ir_inst(ir, inst)->type);
     switch (is_parameter ? SpvOpNop : ir_inst(ir, inst)->opcode) {
@@ -102,7 +102,7 @@ static void visit_enumerants(const Ir *ir, const Cursor *cursor, const GrammarSl
     bool is_parameter = true;
     for (uint32_t i = 0; i < opcode->slot_count; i++)
         is_parameter = is_parameter && opcode->slots[i].kind != slot->kind;
-    /* A capability's own list is of those that it implies. */
+    /* For a capability, the grammar lists those that it implies, and not those that it needs. */
     bool needs_none = opcode->value == SpvOpCapability;
     Map enabled = capability_all_enabled(ir);
     ARRAY_EACH (entry, grammar.kinds[slot->kind].enumerants)
