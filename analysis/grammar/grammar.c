@@ -102,26 +102,6 @@ bool grammar_is_variable(uint32_t opcode) {
     return opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR;
 }
 
-bool grammar_is_terminator(uint32_t opcode) {
-    switch (opcode) {
-    case SpvOpBranch:
-    case SpvOpBranchConditional:
-    case SpvOpSwitch:
-    case SpvOpKill:
-    case SpvOpReturn:
-    case SpvOpReturnValue:
-    case SpvOpUnreachable:
-    case SpvOpTerminateInvocation:
-    case SpvOpIgnoreIntersectionKHR:
-    case SpvOpTerminateRayKHR:
-    case SpvOpEmitMeshTasksEXT:
-    case SpvOpAbortKHR:
-        return true;
-    default:
-        return false;
-    }
-}
-
 bool grammar_is_merge(uint32_t opcode) {
     return opcode == SpvOpLoopMerge || opcode == SpvOpSelectionMerge;
 }

@@ -105,7 +105,6 @@ GrammarImport grammar_import(Str name);
 bool grammar_is_type(uint32_t opcode);
 bool grammar_is_constant(uint32_t opcode); /* specialization constants too */
 bool grammar_is_variable(uint32_t opcode); /* typed or untyped */
-bool grammar_is_terminator(uint32_t opcode);
 bool grammar_is_merge(uint32_t opcode);
 bool grammar_is_extended(uint32_t opcode); /* OpExtInst, with or without forward references */
 /* OpAccessChain and OpInBoundsAccessChain: a base, then one index for each level of its type. */

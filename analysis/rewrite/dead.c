@@ -16,7 +16,7 @@ static bool is_private_variable(const Ir *ir, InstRef inst) {
 static bool is_optional_declaration(const Ir *ir, InstRef inst) {
     uint32_t opcode = ir_inst(ir, inst)->opcode;
     return opcode == SpvOpUndef ||
-           (grammar_is_constant(opcode) && opcode < SpvOpSpecConstantTrue) ||
+           (grammar_is_constant(opcode) && !opcode_has(opcode, OP_SPEC_CONSTANT)) ||
            grammar_is_type(opcode) || is_private_variable(ir, inst);
 }
 
