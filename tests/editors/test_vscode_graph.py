@@ -7,4 +7,7 @@ class Graph(EditorTest):
     def test_a_session(self):
         exits = "".join(f"OpBranchConditional %c %b{i} %60\n%b{i} = OpLabel\n" for i in range(300))
         (self.folder / "tangle.spvasm").write_text(MODULE.replace("OpReturn", exits + "OpReturn"))
+        cases = "OpSwitch %70 %d 1 %a 2 %a 3 %d\n%a = OpLabel\nOpReturn\n%d = OpLabel\nOpReturn"
+        text = MODULE.replace("OpReturn", cases).replace("%50", "%" + "long_name_" * 20)
+        (self.folder / "switch.spvasm").write_text(text)
         self.drive_vscode("graph")

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
-import { registerBinaryEditing } from "./binary";
+import { registerBinaryEditing } from "./binary/editing";
 import { GraphView } from "./graph";
 import { Program } from "./program";
+import { registerRewrites } from "./rewrites";
 import { Server } from "./server";
 import { registerStatus } from "./status";
 
@@ -14,7 +15,8 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     running,
     graph,
-    registerBinaryEditing(program),
+    registerBinaryEditing(program, running),
+    registerRewrites(),
     registerStatus(running),
     vscode.commands.registerCommand("spirv-analyzer.showGraph", () => graph.show()),
   );

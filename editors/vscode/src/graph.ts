@@ -32,12 +32,13 @@ function isTooLarge(graph: Graph): boolean {
 }
 
 function drawingOf(graph: Graph | null): Drawing {
-  if (!graph) return { title: "There is no function to draw.", nodes: [], edges: [] };
+  if (!graph) return { title: "", notice: "There is no function to draw.", nodes: [], edges: [] };
   const title = graph.function ?? "";
   if (isTooLarge(graph)) {
     const size = `${graph.nodes.length} nodes, ${graph.edges.length} edges`;
     const advice = `"spirv-analyzer graph" prints it for Graphviz.`;
-    return { title: `The graph is too large to draw (${size}). ${advice}`, nodes: [], edges: [] };
+    const notice = `The graph is too large to draw (${size}). ${advice}`;
+    return { title, notice, nodes: [], edges: [] };
   }
   return { title, nodes: graph.nodes.map(({ id, label }) => ({ id, label })), edges: graph.edges };
 }
@@ -64,10 +65,28 @@ function pageFor(webview: vscode.Webview, folder: vscode.Uri): string {
     <script src="${link("graph.js")}"></script>`;
 }
 
+/** An even split would cut off the hints at the ends of the lines. */
+async function makeRoom(): Promise<void> {
+  if (vscode.window.tabGroups.all.length > 1) return;
+  const layout = { orientation: 0, groups: [{ size: 0.67 }, { size: 0.33 }] };
+  await vscode.commands.executeCommand("vscode.setEditorLayout", layout);
+}
+
+function hasTab({ uri }: vscode.TextDocument): boolean {
+  return vscode.window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .flatMap(({ input }) => {
+      if (input instanceof vscode.TabInputTextDiff) return [input.original, input.modified];
+      return input instanceof vscode.TabInputText ? [input.uri] : [];
+    })
+    .some((shown) => shown.toString() === uri.toString());
+}
+
 /** The panel beside the text. It follows the cursor and the edits of the last active module. */
 export class GraphView implements vscode.Disposable {
   private readonly subscriptions: vscode.Disposable;
   private panel: vscode.WebviewPanel | undefined;
+  private makingRoom: Promise<void> | undefined;
   private editor: vscode.TextEditor | undefined;
   private timer: NodeJS.Timeout | undefined;
   private kind = "cfg";
@@ -91,6 +110,12 @@ export class GraphView implements vscode.Disposable {
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
         if (document === this.editor?.document) this.follow(this.editor);
       }),
+      vscode.window.tabGroups.onDidChangeTabs(() => {
+        this.follow(this.editor);
+      }),
+      vscode.window.onDidChangeVisibleTextEditors(() => {
+        this.follow(this.editor);
+      }),
     );
   }
 
@@ -99,12 +124,9 @@ export class GraphView implements vscode.Disposable {
     if (this.panel) {
       this.panel.reveal(undefined, true);
     } else {
-      // An even split would cut off the hints at the ends of the lines.
-      if (vscode.window.tabGroups.all.length === 1) {
-        const layout = { orientation: 0, groups: [{ size: 0.67 }, { size: 0.33 }] };
-        await vscode.commands.executeCommand("vscode.setEditorLayout", layout);
-      }
-      this.panel = this.createPanel();
+      // The second click of a double click may come while room is made, and waits for it too.
+      await (this.makingRoom ??= makeRoom().finally(() => (this.makingRoom = undefined)));
+      this.ensurePanel();
     }
     this.follow(editor);
   }
@@ -115,7 +137,8 @@ export class GraphView implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
-  private createPanel(): vscode.WebviewPanel {
+  private ensurePanel(): void {
+    if (this.panel) return;
     const folder = vscode.Uri.joinPath(this.extension, "webview");
     const panel = vscode.window.createWebviewPanel(
       "spirv-analyzer.graph",
@@ -130,8 +153,8 @@ export class GraphView implements vscode.Disposable {
       this.shownDrawing = "";
       await this.update();
     });
-    panel.onDidDispose(() => (this.panel = undefined));
-    return panel;
+    panel.onDidDispose(() => (this.panel = this.editor = undefined));
+    this.panel = panel;
   }
 
   private follow(editor: vscode.TextEditor | undefined): void {
@@ -160,7 +183,8 @@ export class GraphView implements vscode.Disposable {
   }
 
   private async update(): Promise<void> {
-    if (!this.editor) return;
+    if (this.editor && !hasTab(this.editor.document)) this.leaveClosedFile();
+    if (!this.editor || !hasTab(this.editor.document)) return;
     const { graph, line } = await this.graphOf(this.editor);
     const drawing = drawingOf(graph);
     const text = JSON.stringify(drawing);
@@ -171,6 +195,19 @@ export class GraphView implements vscode.Disposable {
     this.shownDrawing = text;
     this.shownFunction = graph?.function;
     await this.panel?.webview.postMessage(message);
+  }
+
+  /** Turns to another module that is in view, or else closes. */
+  private leaveClosedFile(): void {
+    const next = vscode.window.visibleTextEditors.find(
+      ({ document }) => document.languageId === LANGUAGE && hasTab(document),
+    );
+    // A tab shows some time before its editor does, as after a rename.
+    const isComing = vscode.window.tabGroups.all.some(({ activeTab }) =>
+      /\.spv(asm)?$/i.test(activeTab?.label ?? ""),
+    );
+    if (next) this.editor = next;
+    else if (!isComing) this.panel?.dispose();
   }
 
   /** Asks afresh, since the text may have moved since the drawing. */

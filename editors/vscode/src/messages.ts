@@ -2,8 +2,10 @@
 
 export interface Drawing {
   title: string;
+  /** Why there are no nodes. */
+  notice?: string;
   nodes: { id: string; label: string }[];
-  edges: { from: string; to: string; kind: string }[];
+  edges: { from: string; to: string; kind: string; label?: string }[];
 }
 
 /** `current` is the node that holds the cursor. A drawing is sent only when it has changed. */

@@ -11,6 +11,16 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** The program ran, and failed. `output` is what it had printed by then. */
+export class ProgramError extends Error {
+  constructor(
+    message: string,
+    readonly output: Buffer,
+  ) {
+    super(message);
+  }
+}
+
 /** The spirv-analyzer program: the extension's own, or the one that the settings name. */
 export class Program {
   constructor(private readonly extension: vscode.Uri) {}
@@ -38,7 +48,7 @@ export class Program {
         if (!error) resolve({ output, message });
         else if (error.code === "ENOENT") reject(new Error(`${file} does not exist.`));
         else if (error.code === "EACCES") reject(new Error(`${file} is not executable.`));
-        else reject(new Error(message || error.message));
+        else reject(new ProgramError(message || error.message, output));
       });
       // A program that ends without reading is reported by its exit status.
       child.stdin?.on("error", () => undefined).end(input);

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { LANGUAGE, messageOf, PATH_SETTING, Program, SECTION } from "./program";
+import { listRewrites } from "./rewrites";
 
 const SHOW_LOCATIONS = "spirv-analyzer.showLocations";
 
@@ -102,6 +103,7 @@ export class Server implements vscode.Disposable {
       outputChannel: this.log,
       initializationOptions: () => vscode.workspace.getConfiguration(SECTION),
       middleware: {
+        provideCodeActions: listRewrites,
         workspace: {
           // A server that is being replaced cannot be told.
           didChangeConfiguration: async (sections, next) => {

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { code, placeOf, run } from "./session.mjs";
 
 await run({
-  async "the graph jumps and follows edits"() {
-    await code.run("SPIR-V: Show Control Flow");
+  async "a double click opens one graph, which jumps and follows edits"() {
+    await (await code.see('.editor-actions [aria-label^="Show Control Flow"]')).dblclick();
     const node = (id) => code.webview.locator(`.node[data-id="${id}"]`);
     await node("%body").click();
     await code.seeCursor(placeOf("%body =")[0]);
@@ -15,7 +15,27 @@ await run({
     await code.webview.locator("select").selectOption("dom");
     await code.webview.locator(".dominates").first().waitFor({ state: "attached" });
     assert.equal(await code.webview.locator(".edge").count(), 3);
+    await code.run("File: Save All Files");
+    assert.equal(await code.page.locator(".tab", { hasText: "Control Flow" }).count(), 1);
     await code.close("Control Flow");
+  },
+
+  async "a switch has its values, a long name leaves Fit in sight"() {
+    await code.pick("switch.spvasm", "switch.spvasm");
+    await code.seeTab("switch.spvasm");
+    await code.run("SPIR-V: Show Control Flow");
+    await code.webview.getByText("case 1, 2", { exact: true }).waitFor();
+    await code.webview.getByText("default, case 3", { exact: true }).waitFor();
+    const page = await code.webview.locator("html").boundingBox();
+    const fit = await code.webview.locator("label").boundingBox();
+    assert.ok(fit.x + fit.width <= page.x + page.width);
+  },
+
+  async "the graph turns to the next module, and closes with the last"() {
+    await code.close("switch.spvasm");
+    await code.webview.locator("h1", { hasText: "%main" }).waitFor();
+    await code.close("tour.spvasm");
+    await code.seeTabCount(0);
   },
 
   async "a graph that would take minutes is refused"() {

@@ -1,4 +1,4 @@
-// Hints, hover, lenses, fixes and settings.
+// Hints, hover, lenses, completion, actions and settings.
 import { code, placeOf, run } from "./session.mjs";
 
 await run({
@@ -37,6 +37,38 @@ await run({
     });
     await code.press("Enter");
     await code.seeLine(/%width.*%area\s%uint_2\W*=\s100/);
+  },
+
+  async "Enter ends a line, and Tab takes a completion"() {
+    await code.goTo(...placeOf("OpReturn"));
+    await code.press("Control+Shift+Enter");
+    await code.page.keyboard.type("OpBranch %hea");
+    await code.see(".suggest-widget .monaco-list-row.focused", "%header");
+    await code.press("Enter");
+    await code.page.keyboard.type("OpBranch %bo");
+    await code.see(".suggest-widget .monaco-list-row.focused", "%body");
+    await code.press("Tab");
+    await code.seeLine(/^\s*OpBranch\s%hea\s*$/);
+    await code.seeLine(/^\s*OpBranch\s%body\s*$/);
+    await code.run("File: Revert File");
+    await code.seeTab("tour.spvasm");
+  },
+
+  async "an action on the whole file is a command, and says when it has nothing to do"() {
+    await code.goTo(...placeOf("OpReturn"));
+    await code.insist(async () => {
+      await code.press("Escape", "Control+.");
+      await code.see(".action-widget .monaco-list-row", "Fold all constants");
+    });
+    await code.press("Escape");
+    await code.run("SPIR-V: Fold All Constants");
+    await code.seeTab("tour.spvasm", true);
+    await code.page.locator(".view-line", { hasText: "%area =" }).waitFor({ state: "detached" });
+    await code.insist(async () => {
+      await code.run("SPIR-V: Fold All Constants");
+      await code.see(".monaco-editor-overlaymessage", "There is nothing to fold.");
+    });
+    await code.run("File: Revert File");
   },
 
   async "settings apply at once"() {

@@ -1,4 +1,5 @@
 // A real VS Code: code-server on the loopback address, seen through a headless Chromium.
+import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
@@ -134,6 +135,31 @@ export class Workbench {
     const tab = await this.see(".tab:not(.dirty)", title);
     await tab.click({ button: "middle" });
     await tab.waitFor({ state: "detached" });
+  }
+
+  /** Its row in the Explorer, which must be in view. */
+  seeFile(name) {
+    return this.see(`.explorer-folders-view .monaco-list-row[aria-label="${name}"]`);
+  }
+
+  /** Waits until the active tab has exactly this name, and is saved unless `isDirty`. */
+  seeTab(name, isDirty = false) {
+    const tab = `.editor-group-container.active .tab.active${isDirty ? ".dirty" : ":not(.dirty)"}`;
+    return this.see(`${tab} .label-name:text-is("${name}")`);
+  }
+
+  seeTabCount(count) {
+    return eventually(async () => assert.equal(await this.page.locator(".tab").count(), count));
+  }
+
+  /** A menu ignores a click for a moment after it opens. */
+  async chooseFromMenu(element, entry) {
+    await element.click({ button: "right" });
+    const item = await this.see(".context-view .action-item", entry);
+    await item.hover();
+    await this.see(".context-view .action-item.focused", entry);
+    await this.press("Enter");
+    await item.waitFor({ state: "hidden" });
   }
 
   async goTo(line, column) {

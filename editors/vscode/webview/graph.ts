@@ -7,8 +7,6 @@ declare function acquireVsCodeApi(): { postMessage(message: FromView): void };
 
 const NODE_HEIGHT = 28;
 const LABEL_HEIGHT = 14;
-/** The other kinds of edge go without saying. */
-const NAMED_EDGES = new Set(["true", "false", "case", "default", "merge", "continue"]);
 
 const host = acquireVsCodeApi();
 const select = document.querySelector("select") as HTMLSelectElement;
@@ -34,12 +32,12 @@ function arrange({ nodes, edges }: Drawing) {
   for (const { id, label } of nodes) {
     graph.setNode(id, { label, width: ruler.measureText(label).width + 24, height: NODE_HEIGHT });
   }
-  for (const [index, { from, to, kind }] of edges.entries()) {
-    const label = { width: ruler.measureText(kind).width, height: LABEL_HEIGHT, labelpos: "c" };
+  for (const [index, { from, to, kind, label = "" }] of edges.entries()) {
+    const size = { width: ruler.measureText(label).width, height: LABEL_HEIGHT };
     // Branches are kept straight before the edges that only declare structure.
     const weight = kind === "merge" || kind === "continue" ? 1 : 4;
-    const size = NAMED_EDGES.has(kind) ? label : {};
-    graph.setEdge(from, to, { ...size, weight, kind }, String(index));
+    const edge = { ...(label ? size : {}), labelpos: "c" as const, weight, kind, label };
+    graph.setEdge(from, to, edge, String(index));
   }
   layout(graph);
   return graph;
@@ -57,9 +55,9 @@ function curve(points: Point[]): string {
 }
 
 function drawEdge(edge: EdgeLabel): SVGElement {
-  const kind = edge.kind as string;
+  const [kind, label] = [edge.kind as string, edge.label as string];
   const line = svg("path", { d: curve(edge.points ?? []), "marker-end": "url(#arrow)" });
-  const name = NAMED_EDGES.has(kind) ? [svg("text", { x: edge.x ?? 0, y: edge.y ?? 0 }, kind)] : [];
+  const name = label ? [svg("text", { x: edge.x ?? 0, y: edge.y ?? 0 }, label)] : [];
   return svg("g", { class: `edge ${kind}` }, line, ...name);
 }
 
@@ -92,10 +90,14 @@ function draw(drawing: Drawing): SVGElement {
   );
 }
 
+function paragraph(text: string): HTMLElement {
+  return Object.assign(document.createElement("p"), { textContent: text });
+}
+
 window.addEventListener("message", ({ data: { drawing, current } }: MessageEvent<ToView>) => {
   if (drawing) {
-    heading.textContent = drawing.title;
-    main.replaceChildren(...(drawing.nodes.length ? [draw(drawing)] : []));
+    heading.textContent = heading.title = drawing.title;
+    main.replaceChildren(drawing.nodes.length ? draw(drawing) : paragraph(drawing.notice ?? ""));
   }
   for (const node of main.querySelectorAll<SVGElement>(".node")) {
     const wasCurrent = node.classList.contains("current");
