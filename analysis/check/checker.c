@@ -128,8 +128,6 @@ static bool check_readable(Checker *checker, InstRef inst) {
         array_push(&run->interfaces.entry_points, inst);
     else
         types_check(findings, inst);
-    if (record->flags & INST_PINNED)
-        warnings_check_pin(findings, inst);
     if (checker->options.fade)
         unused_check(findings, inst);
     return true;
@@ -298,6 +296,7 @@ static void check_module(Checker *checker) {
     placement_finish(&run->placement, findings);
     check_target(checker);
     nameless_match(findings);
+    warnings_check_pins(findings);
 }
 
 /* One step of the search for errors. Returns its cost. */

@@ -15,7 +15,8 @@ enum {
     ASSUMES_SPECIAL_FLOATS = 1 << 5,
     /* Only the sign of this zero is open. It does not pass to a result that ignores the sign. */
     ASSUMES_OPEN_ZERO = 1 << 6,
-    /* The roundings are those of a loop's iterations, which no constant can replace. */
+    /* The roundings are those of a loop's iterations or of a callee, which no constant can replace.
+     */
     ASSUMES_ROUNDED_IN_LOOP = 1 << 7,
 
     ASSUMES_DEVICE = 1 << 8,

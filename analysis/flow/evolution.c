@@ -80,7 +80,8 @@ static Rounds rounds_of(Scev *scev, LoopRef loop, BlockRef block) {
         if (cfg->loops[inner].depth - cfg->loops[loop].depth > SCEV_MAX_LOOPS)
             return (Rounds){0, TRIP_NEVER, false};
     }
-    rounds.is_all &= trip_runs_every_round(cfg, loop, block);
+    rounds.is_all &= trip_runs_every_round(cfg, loop, block) &&
+                     (rounds.last == TRIP_NEVER || !scev_source_may_end(scev->source, loop));
     if (trip_is_constant(&trips->backedges) || rounds.last == TRIP_NEVER)
         return rounds;
     /* Only a bound that the text states is worth showing; the width of a type gives one too. */

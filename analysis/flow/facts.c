@@ -1,3 +1,4 @@
+#include "analysis/flow/calls/summaries.h"
 #include "analysis/flow/state.h"
 
 const Cfg *facts_cfg(Module *module, InstRef function) {
@@ -10,6 +11,31 @@ const DomTree *facts_post_dominators(Module *module, InstRef function) {
     if (!sweep->post_dominators)
         sweep->post_dominators = dom_build_post(&sweep->arena, cfg);
     return sweep->post_dominators;
+}
+
+const Summary *facts_summary(Module *module, InstRef function) {
+    return &summaries_refresh(&module->context.summaries, function)->summary;
+}
+
+const Summary *facts_call_summary(Module *module, InstRef call) {
+    return summaries_of_call(&module->context.summaries, call);
+}
+
+OpcodeFlags facts_flags(Module *module, InstRef inst) {
+    if (ir_inst(module->ir, inst)->opcode != SpvOpFunctionCall)
+        return globals_flags(&module->context.globals, inst);
+    const Summary *summary = facts_call_summary(module, inst);
+    Usage usage = (global_set_is_empty(&summary->reads) ? 0 : USAGE_READS) |
+                  (global_set_is_empty(&summary->writes) ? 0 : USAGE_WRITES);
+    for (uint32_t i = 0; i < summary->parameter_count; i++)
+        if (type_is(type_of(module->ir, ir_arg_id(module->ir, inst, i + 1)), TYPE_POINTER))
+            usage |= summary->parameters[i];
+    return summary->flags | (usage & USAGE_READS ? OP_READS : 0) |
+           (usage & USAGE_WRITES ? OP_WRITES : 0);
+}
+
+const Globals *facts_globals(const Module *module) {
+    return &module->context.globals;
 }
 
 /* Whether it takes the sweep to know anything of it. */
@@ -44,6 +70,15 @@ Fact facts_of(Module *module, InstRef ref) {
     if (record->is_redundant)
         fact.redundant_with = sweep->records.items[record->link].inst;
     return fact;
+}
+
+const Value *facts_argument(Module *module, InstRef call, uint32_t index) {
+    const Ir *ir = module->ir;
+    const Sweep *sweep = ir_inst(ir, call)->function ? module_sweep_to(module, call) : NULL;
+    const CallRecord *record = sweep ? sweep_call_record(sweep, call) : NULL;
+    if (!record || index + 1 >= ir_arg_count(ir, call))
+        return NULL;
+    return node_at(&sweep->graph, sweep->passed.items[record->first_passed + index])->value;
 }
 
 Liveness facts_liveness(Module *module, InstRef function, BlockRef block) {
@@ -81,16 +116,17 @@ bool facts_extend_view(Module *module, ScevSource *view, BlockRef block) {
     return true;
 }
 
+bool facts_prepare(Module *module, InstRef function, uint32_t *budget) {
+    return module_link(module, function, budget);
+}
+
 bool facts_advance(Module *module, InstRef function, uint32_t budget) {
-    Sweep *sweep = module_settled_sweep(module, function);
-    for (uint32_t first = sweep->records.count; sweep_step(sweep);)
-        if (sweep->records.count - first >= budget)
-            return false;
-    return true;
+    return module_link(module, function, &budget) &&
+           module_advance(module, module_sweep(module, function), 0, UINT32_MAX, &budget);
 }
 
 uint64_t facts_revision(Module *module, InstRef function) {
-    if (pace_has_stopped(module->ir->pace))
+    if (pace_has_stopped(module->ir->pace) || !module_link(module, function, NULL))
         return ++module->revisions;
     return module_sweep(module, function)->revision;
 }

@@ -7,12 +7,25 @@
 #pragma once
 #include "analysis/cfg/dom.h"
 #include "analysis/eval/graph/node.h"
+#include "analysis/flow/calls/summary.h"
 #include "analysis/flow/module.h"
 #include "analysis/flow/scev/scev_source.h"
 
 /* These two never run the sweep. */
 const Cfg *facts_cfg(Module *module, InstRef function);
 const DomTree *facts_post_dominators(Module *module, InstRef function);
+
+/* Nor do these. */
+
+/* What a call of the function may do. */
+const Summary *facts_summary(Module *module, InstRef function);
+/* The same for an OpFunctionCall, however broken. */
+const Summary *facts_call_summary(Module *module, InstRef call);
+/* As ir_flags, but a call has only what its callee may do, through its arguments and the globals
+ * too. OP_UNKNOWN then says that the callee, or something in it, is out of sight. */
+OpcodeFlags facts_flags(Module *module, InstRef inst);
+/* The constants and the global variables. `followed` names the members of a GlobalSet. */
+const Globals *facts_globals(const Module *module);
 
 typedef struct Fact {
     const Value *value;
@@ -28,6 +41,9 @@ typedef struct Fact {
 
 /* For any instruction, global or not. */
 Fact facts_of(Module *module, InstRef ref);
+
+/* What a call passes: an argument's value, or what it points to if the callee reads that. */
+const Value *facts_argument(Module *module, InstRef call, uint32_t index);
 
 typedef struct SimplifiedOperand {
     IdRef id;              /* one that is available at the instruction, */
@@ -62,9 +78,13 @@ ScevSource facts_view(Module *module, InstRef function);
 /* Sweeps on until the view takes in the block. False if it did already, or the work was given up.
  */
 bool facts_extend_view(Module *module, ScevSource *view, BlockRef block);
+/* Does what any query of the function must do first, which may sweep its callers, and takes that
+ * work off the budget. True once it is all done. */
+bool facts_prepare(Module *module, InstRef function, uint32_t *budget);
 /* Sweeps about `budget` more instructions of the function. True once it is all done. */
 bool facts_advance(Module *module, InstRef function, uint32_t budget);
-/* Never repeats, and changes whenever the function or a global that it uses does. It also
+/* Never repeats, and changes whenever the function does, or what it takes from globals, callers
+ * and callees. It also
  * changes when a query is given up, and at every call while the pace has stopped. */
 uint64_t facts_revision(Module *module, InstRef function);
 /* Gives back the memory of a function's facts; a later query finds them again. Like an edit, it

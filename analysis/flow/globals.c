@@ -22,20 +22,6 @@ static Global *entry_of(Globals *globals, IdRef id) {
     return &globals->facts.items[at - 1];
 }
 
-const Value *globals_pin(const Globals *globals, Arena *arena, InstRef ref) {
-    const Ir *ir = globals->ir;
-    const Inst *inst = ir_inst(ir, ref);
-    Str text = {0};
-    if (inst->flags & INST_PINNED)
-        text = text_view(ir->text, ir_pin_span(ir, ref));
-    ARRAY_EACH (pin, globals->pins)
-        if (str_equal(pin->id, ir_id_name(ir, inst->result)))
-            text = pin->value;
-    if (!text.length)
-        return NULL;
-    return value_parse(arena, type_declared(ir, inst->type), text, ASSUMES_PINNED);
-}
-
 /* Only earlier ids count, so that one pass in the order of the text is enough. */
 static const Global *operand_fact(const Globals *globals, InstRef user, IdRef id) {
     bool earlier = ir_is_before(globals->ir, ir_definition(globals->ir, id), user);
@@ -45,26 +31,25 @@ static const Global *operand_fact(const Globals *globals, InstRef user, IdRef id
 static Folded fold_operation(Globals *globals, InstRef inst, const Type *type) {
     const Ir *ir = globals->ir;
     Arena scratch = {0};
-    uint32_t first = 0, count = ir_arg_count(ir, inst);
-    const Type **types = ARENA_NEW(&scratch, const Type *, count);
-    const Value **values = ARENA_NEW(&scratch, const Value *, count);
-    uint32_t *literals = ARENA_NEW(&scratch, uint32_t, count);
-    Operation operation = {.code = ir_code(ir, inst, &first),
+    U32Array ids = {0}, literals = {0};
+    Code code = ir_decode(ir, inst, &ids, &literals);
+    const Type **types = ARENA_NEW(&scratch, const Type *, ids.count);
+    const Value **values = ARENA_NEW(&scratch, const Value *, ids.count);
+    for (uint32_t i = 0; i < ids.count; i++) {
+        types[i] = type_of(ir, ids.items[i]);
+        values[i] = operand_fact(globals, inst, ids.items[i])->folded.value;
+    }
+    Operation operation = {.code = code,
                            .mode = mode_of(ir, &globals->modes, inst),
                            .type = type,
+                           .count = ids.count,
+                           .literal_count = literals.count,
                            .types = types,
                            .values = values,
-                           .literals = literals};
-    for (uint32_t i = first; i < count; i++) {
-        IdRef id = ir_arg_id(ir, inst, i);
-        if (id) {
-            types[operation.count] = type_of(ir, id);
-            values[operation.count++] = operand_fact(globals, inst, id)->folded.value;
-        } else {
-            literals[operation.literal_count++] = ir_arg(ir, inst, i)->value;
-        }
-    }
+                           .literals = literals.items};
     Folded folded = fold(&globals->arena, &operation);
+    array_free(&ids);
+    array_free(&literals);
     arena_free(&scratch);
     return folded;
 }
@@ -73,12 +58,11 @@ static Folded evaluate(Globals *globals, InstRef inst) {
     const Ir *ir = globals->ir;
     Arena *arena = &globals->arena;
     const Type *type = type_declared(ir, ir_inst(ir, inst)->type);
-    const Value *pinned = globals_pin(globals, arena, inst);
     unsigned opcode = ir_inst(ir, inst)->opcode;
     /* In a fragment, the function around an instruction may be what is missing. */
     bool may_fold = grammar_is_constant(opcode) || text_origin(ir->text)->has_holes;
-    if (pinned || !type || !may_fold)
-        return (Folded){.value = pinned};
+    if (!type || !may_fold)
+        return (Folded){0};
 
     Assumes assumes = opcode >= SpvOpSpecConstantTrue ? ASSUMES_SPEC_DEFAULTS : 0;
     switch (opcode) {
@@ -100,62 +84,9 @@ static Folded evaluate(Globals *globals, InstRef inst) {
     }
 }
 
-typedef struct Marks {
-    const Ir *ir;
-    uint8_t found;
-    Map members; /* by member: the bits that all must have */
-} Marks;
-
-static uint8_t mark_of(const Ir *ir, Decoration decoration) {
-    uint64_t parameter = annotation_parameter(ir, decoration);
-    switch (decoration.kind) {
-    case SpvDecorationBuiltIn:
-        return parameter == SpvBuiltInHelperInvocation || parameter == SpvBuiltInRayTmaxKHR
-                   ? MEMORY_CHANGING
-                   : 0;
-    case SpvDecorationVolatile:
-        return MEMORY_CHANGING;
-    case SpvDecorationBufferBlock:
-        return MEMORY_BUFFER_BLOCK;
-    case SpvDecorationAliased:
-        return MEMORY_ALIASED;
-    case SpvDecorationCoherent:
-        return MEMORY_COHERENT;
-    case SpvDecorationNonWritable:
-        return MEMORY_NON_WRITABLE;
-    case SpvDecorationRestrict:
-        return MEMORY_RESTRICT;
-    default:
-        return 0;
-    }
-}
-
-static void note_mark(void *data, Decoration decoration) {
-    Marks *marks = data;
-    uint8_t mark = mark_of(marks->ir, decoration);
-    if (decoration.member == ANNOTATION_NO_MEMBER || mark & MEMORY_OF_ANY_PART)
-        marks->found |= mark;
-    else if (mark)
-        map_put(&marks->members, decoration.member,
-                map_get(&marks->members, decoration.member) | mark);
-}
-
-uint8_t globals_memory_marks(const Ir *ir, IdRef id) {
-    if (!ir_id(ir, id)->annotations)
-        return 0;
-    Marks marks = {.ir = ir};
-    annotation_visit(ir, id, note_mark, &marks);
-    const Type *type = type_declared(ir, id);
-    uint8_t of_all = type_is(type, TYPE_STRUCT) && type->count ? UINT8_MAX : 0;
-    for (uint32_t i = 0; of_all && i < type->count; i++)
-        of_all &= (uint8_t)map_get(&marks.members, i);
-    map_free(&marks.members);
-    return marks.found | of_all;
-}
-
-static uint8_t memory_of(const Globals *globals, InstRef inst) {
+static MemoryMarks memory_of(const Globals *globals, InstRef inst) {
     const Ir *ir = globals->ir;
-    uint8_t memory = globals_memory_marks(ir, ir_inst(ir, inst)->result);
+    MemoryMarks memory = memory_marks_of(ir, ir_inst(ir, inst)->result);
     for (uint32_t i = 1; i < ir_inst(ir, inst)->operand_count; i++) {
         const Operand *operand = &ir_operands(ir, inst)[i];
         if (operand->form == FORM_ID)
@@ -172,7 +103,7 @@ static uint64_t storage_of(const Ir *ir, InstRef inst) {
 
 /* NonWritable only says that nothing writes through this variable. Restrict adds that nothing
  * reaches its memory through another. */
-static bool is_read_only(const Globals *globals, InstRef inst, uint8_t memory) {
+static bool is_read_only(const Globals *globals, InstRef inst, MemoryMarks memory) {
     const Ir *ir = globals->ir;
     uint64_t storage = storage_of(ir, inst);
     if (memory & (MEMORY_CHANGING | MEMORY_ALIASED))
@@ -188,14 +119,72 @@ static bool is_read_only(const Globals *globals, InstRef inst, uint8_t memory) {
            storage == SpvStorageClassUniformConstant || storage == SpvStorageClassPushConstant;
 }
 
+static bool is_arbitrary(const Globals *globals, InstRef inst) {
+    const Ir *ir = globals->ir;
+    unsigned opcode = ir_inst(ir, inst)->opcode;
+    bool found = opcode == SpvOpUndef;
+    for (uint32_t i = 0; grammar_is_constant(opcode) && i < ir_arg_count(ir, inst); i++)
+        found |= operand_fact(globals, inst, ir_arg_id(ir, inst, i))->is_arbitrary;
+    return found;
+}
+
+static bool can_follow(const Globals *globals, InstRef inst, MemoryMarks memory) {
+    const Ir *ir = globals->ir;
+    IdRef id = ir_inst(ir, inst)->result;
+    uint64_t storage = storage_of(ir, inst);
+    if (storage != SpvStorageClassPrivate &&
+        !(storage == SpvStorageClassOutput && globals->has_own_outputs))
+        return false;
+    const Type *held = type_pointee(ir, type_of(ir, id));
+    return held && held->kind != TYPE_OTHER && type_of(ir, id)->storage == storage &&
+           !(memory & MEMORY_OF_ANY_PART) && !globals->has_addresses && !globals->hides_ids &&
+           !annotation_has(ir, id, SpvDecorationLinkageAttributes);
+}
+
+static void follow(Globals *globals, InstRef variable, Global *global) {
+    uint32_t number = globals->followed.count;
+    if (number == MAX_FOLLOWED_GLOBALS)
+        return;
+    array_push(&globals->followed, ir_inst(globals->ir, variable)->result);
+    global->followed = (uint16_t)(number + 1);
+    global_set_add(&globals->all_followed, number);
+    if (storage_of(globals->ir, variable) == SpvStorageClassOutput)
+        global_set_add(&globals->followed_outputs, number);
+}
+
+/* Adds to what holds for the whole module. That is right only during globals_rebuild, which any
+ * change to such a global therefore brings about. */
+static void track(Globals *globals, InstRef inst, Global *global) {
+    const Ir *ir = globals->ir;
+    if (can_follow(globals, inst, global->memory))
+        follow(globals, inst, global);
+    else if (global->memory & MEMORY_ALIASED &&
+             storage_of(ir, inst) == SpvStorageClassUniformConstant)
+        globals->has_aliased_image = true;
+    else if (global->is_built_in && global->built_in == SpvBuiltInWorkgroupSize &&
+             grammar_is_constant(ir_inst(ir, inst)->opcode))
+        array_push(&globals->workgroup_sizes, ir_inst(ir, inst)->result);
+    else
+        return;
+    global->is_tracked = true;
+}
+
 static Global global_of(Globals *globals, InstRef inst) {
-    uint8_t memory = memory_of(globals, inst);
-    return (Global){.folded = evaluate(globals, inst),
-                    .memory = memory,
-                    .is_read_only = is_read_only(globals, inst, memory),
-                    .is_aliased_image =
-                        memory & MEMORY_ALIASED &&
-                        storage_of(globals->ir, inst) == SpvStorageClassUniformConstant};
+    const Ir *ir = globals->ir;
+    Global global = {.folded = evaluate(globals, inst), .memory = memory_of(globals, inst)};
+    const Value *pinned =
+        pins_of_result(&globals->arena, &globals->pins, inst, global.folded.value);
+    if (pinned)
+        global.folded = (Folded){.value = pinned};
+    global.is_read_only = is_read_only(globals, inst, global.memory);
+    global.is_arbitrary =
+        !(global.folded.value && global.folded.value->complete) && is_arbitrary(globals, inst);
+    Decoration built_in =
+        annotation_find(ir, ir_inst(ir, inst)->result, ANNOTATION_NO_MEMBER, SpvDecorationBuiltIn);
+    global.is_built_in = built_in.inst && !(ir_inst(ir, built_in.inst)->flags & INST_OPAQUE);
+    global.built_in = (uint32_t)annotation_parameter(ir, built_in);
+    track(globals, inst, &global);
+    return global;
 }
 
 static void derive(Globals *globals, IdRef id) {
@@ -203,11 +192,9 @@ static void derive(Globals *globals, IdRef id) {
     pace_tick(globals->ir->pace);
     Global global =
         inst && ir_is_global(globals->ir, inst) ? global_of(globals, inst) : (Global){0};
-    const Global *old = globals_get(globals, id);
-    globals->aliased_images += global.is_aliased_image;
-    globals->is_outdated |= global.is_aliased_image != old->is_aliased_image;
+    globals->is_outdated |= global.is_tracked || globals_get(globals, id)->is_tracked;
     if (global.folded.value || global.folded.undefined || global.memory || global.is_read_only ||
-        map_get(&globals->index, id))
+        global.is_arbitrary || global.is_tracked || map_get(&globals->index, id))
         *entry_of(globals, id) = global;
 }
 
@@ -253,10 +240,41 @@ static bool has_addresses(const Ir *ir) {
            capability_is_declared(ir, SpvCapabilityKernel);
 }
 
+/* Tessellation control, mesh and task shaders share theirs, and linked code may run in any stage.
+ */
+static bool has_own_outputs(const Ir *ir) {
+    InstList preamble = ir_preamble(ir);
+    bool has_entry_point = false;
+    ARRAY_EACH (inst, preamble) {
+        uint64_t model = ir_arg_literal(ir, *inst, 0);
+        if (ir_inst(ir, *inst)->opcode != SpvOpEntryPoint)
+            continue;
+        if (ir_inst(ir, *inst)->flags & INST_OPAQUE || model > SpvExecutionModelGLCompute ||
+            model == SpvExecutionModelTessellationControl)
+            return false;
+        has_entry_point = true;
+    }
+    return has_entry_point && !capability_is_declared(ir, SpvCapabilityLinkage);
+}
+
+static const Value *constant_value(const void *globals, IdRef id) {
+    return globals_get(globals, id)->folded.value;
+}
+
+static Workgroup current_workgroup(const Globals *globals) {
+    return workgroup_of(globals->ir, (Constants){globals, constant_value},
+                        &globals->workgroup_sizes);
+}
+
 bool globals_are_stale(const Globals *globals) {
+    if (globals->is_outdated)
+        return true;
     ModuleModes modes = mode_of_module(globals->ir);
-    return globals->is_outdated || memcmp(&modes, &globals->modes, sizeof modes) != 0 ||
+    Workgroup workgroup = current_workgroup(globals);
+    return memcmp(&modes, &globals->modes, sizeof modes) != 0 ||
+           memcmp(&workgroup, &globals->workgroup, sizeof workgroup) != 0 ||
            has_addresses(globals->ir) != globals->has_addresses ||
+           has_own_outputs(globals->ir) != globals->has_own_outputs ||
            (ir_first_hiding_ids(globals->ir) != 0) != globals->hides_ids ||
            globals->arena.used > globals->live_bytes * 2 + TOLERATED_GARBAGE;
 }
@@ -265,8 +283,9 @@ static void forget(Globals *globals) {
     arena_free(&globals->arena);
     map_free(&globals->index);
     array_free(&globals->facts);
-    globals->has_asked_writes = false;
-    globals->aliased_images = 0;
+    array_free(&globals->followed);
+    array_free(&globals->workgroup_sizes);
+    *globals = (Globals){.ir = globals->ir, .pins = globals->pins};
 }
 
 void globals_rebuild(Globals *globals) {
@@ -274,17 +293,39 @@ void globals_rebuild(Globals *globals) {
     forget(globals);
     globals->modes = mode_of_module(ir);
     globals->has_addresses = has_addresses(ir);
+    globals->has_own_outputs = has_own_outputs(ir);
     globals->hides_ids = ir_first_hiding_ids(ir);
     for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst))
         if (ir_is_global(ir, inst) && ir_inst(ir, inst)->result)
             derive(globals, ir_inst(ir, inst)->result);
+    globals->workgroup = current_workgroup(globals);
     globals->live_bytes = globals->arena.used;
     globals->is_outdated = false;
 }
 
 void globals_free(Globals *globals) {
     forget(globals);
-    array_free(&globals->pins);
+    pins_free(&globals->pins);
+}
+
+bool globals_may_change(const Globals *globals, IdRef pointer) {
+    const Ir *ir = globals->ir;
+    IdRef type = ir_inst(ir, ir_definition(ir, pointer))->type;
+    return (globals_get(globals, type)->memory | memory_marks_of(ir, pointer)) & MEMORY_CHANGING;
+}
+
+OpcodeFlags globals_flags(const Globals *globals, InstRef inst) {
+    const Ir *ir = globals->ir;
+    OpcodeFlags flags = ir_flags(ir, inst);
+    if (!(flags & OP_SAMPLES))
+        return flags;
+    uint32_t mask = 0;
+    while (ir_arg_id(ir, inst, mask))
+        mask++;
+    bool may_change = globals->has_aliased_image ||
+                      ir_arg_literal(ir, inst, mask) &
+                          (SpvImageOperandsVolatileTexelMask | SpvImageOperandsNonPrivateTexelMask);
+    return may_change ? (flags & ~(OpcodeFlags)OP_PURE) | OP_READS : flags;
 }
 
 IdRef globals_fixed_contents(Globals *globals, IdRef variable) {

@@ -1,15 +1,41 @@
 /* The life of a module, and which facts each edit takes away. */
 #include "analysis/eval/rules/rules.h"
+#include "analysis/flow/calls/summaries.h"
 #include "analysis/flow/state.h"
 
-#include <assert.h>
+/* The functions share a number of steps for trials, so that no module takes long. It is shared out
+ * by powers of two, since a change forgets all facts. */
+static uint32_t spare_steps(const Ir *ir) {
+    enum { STEPS_OF_MODULE = 1 << 22, MAX_SPARE_STEPS = 1 << 17 };
+    uint32_t steps = MAX_SPARE_STEPS;
+    while ((uint64_t)steps * ir_functions(ir).count > STEPS_OF_MODULE)
+        steps /= 2;
+    return steps;
+}
+
+static void drop_sweeps(Module *module) {
+    ARRAY_EACH (sweep, module->sweeps)
+        if (*sweep)
+            module_drop_sweep(module, (*sweep)->function);
+}
+
+static void forget_everything(Module *module) {
+    drop_sweeps(module);
+    globals_rebuild(&module->context.globals);
+    summaries_reset(&module->context.summaries);
+    module->context.spare_steps = spare_steps(module->ir);
+}
 
 Module *module_open_with_rules(Text *text, Pacer *pacer, const RuleBook *rules) {
     Module *module = memory_zeroed(1, sizeof *module);
+    SweepContext *context = &module->context;
     module->ir = ir_open(text, pacer);
-    module->context.ir = module->context.globals.ir = module->ir;
-    module->context.rules = rules;
-    globals_rebuild(&module->context.globals);
+    module->edits = 1;
+    context->ir = context->globals.ir = context->globals.pins.ir = module->ir;
+    context->summaries.globals = &context->globals;
+    context->rules = rules;
+    pins_edit(&context->globals.pins, (Span){0}, text_length(text));
+    forget_everything(module);
     return module;
 }
 
@@ -20,20 +46,12 @@ Module *module_open(Text *text, Pacer *pacer) {
     return module;
 }
 
-static void free_sweep(Sweep **sweep) {
-    if (*sweep)
-        sweep_reset(*sweep);
-    free(*sweep);
-    *sweep = NULL;
-}
-
 void module_close(Module *module) {
-    ARRAY_EACH (sweep, module->sweeps)
-        free_sweep(sweep);
+    drop_sweeps(module);
     array_free(&module->sweeps);
     array_free(&module->spare_sweeps);
     map_free(&module->sweep_index);
-    arena_free(&module->pins);
+    summaries_free(&module->context.summaries);
     globals_free(&module->context.globals);
     rules_free(module->own_rules);
     array_free(&module->context.record_of);
@@ -47,90 +65,57 @@ const Ir *module_ir(const Module *module) {
     return module->ir;
 }
 
-static Sweep *find_sweep(const Module *module, InstRef function) {
-    uint32_t slot = map_get(&module->sweep_index, function);
-    return slot ? module->sweeps.items[slot - 1] : NULL;
+/* Whether the call's facts have changed is found out when its function is next asked about. */
+static void suspect(Module *module, InstRef call, uint64_t clock) {
+    Sweep *sweep = module_find_sweep(module, ir_inst(module->ir, call)->function);
+    if (!sweep || map_get(&sweep->links.is_suspect, call))
+        return;
+    if (!sweep->links.suspects.count)
+        sweep->links.suspected_at = clock;
+    array_push(&sweep->links.suspects, call);
+    map_put(&sweep->links.is_suspect, call, true);
 }
 
-Sweep *module_sweep(Module *module, InstRef function) {
-    assert(!module->is_editing);
-    if (module->latest && module->latest->function == function)
-        return module->latest;
-    Sweep *sweep = module->latest = find_sweep(module, function);
-    if (sweep)
-        return sweep;
-    sweep = memory_zeroed(1, sizeof *sweep);
-    *sweep = (Sweep){.context = &module->context,
-                     .ir = module->ir,
-                     .function = function,
-                     .revision = ++module->revisions};
-    U32Array *spare = &module->spare_sweeps;
-    uint32_t slot = spare->count ? spare->items[--spare->count] : module->sweeps.count + 1;
-    array_extend_to(&module->sweeps, slot);
-    module->sweeps.items[slot - 1] = sweep;
-    map_put(&module->sweep_index, function, slot);
-    return sweep;
-}
-
-Sweep *module_settled_sweep(Module *module, InstRef function) {
-    Sweep *sweep = module_sweep(module, function);
-    sweep_settle(sweep);
-    return sweep;
-}
-
-/* Takes steps until the sweep has the instruction, is past the block, or has ended. */
-static const Sweep *advance(Module *module, InstRef function, InstRef inst, BlockRef block) {
-    Sweep *sweep = module_settled_sweep(module, function);
-    while (!sweep_record_of(sweep, inst) && sweep->block <= block) {
-        uint32_t before = sweep->records.count;
-        if (!sweep_step(sweep))
-            break;
-        if (!pace_advance(module->ir->pace, sweep->records.count - before)) {
-            sweep->revision = ++module->revisions;
-            return NULL;
-        }
-    }
-    return sweep;
-}
-
-const Sweep *module_sweep_to(Module *module, InstRef inst) {
-    if (module->latest && !module->latest->is_touched && sweep_record_of(module->latest, inst))
-        return module->latest;
-    return advance(module, ir_inst(module->ir, inst)->function, inst, UINT32_MAX);
-}
-
-const Sweep *module_sweep_through(Module *module, InstRef function, BlockRef block) {
-    return advance(module, function, 0, block);
+static void outdate_summary(Module *module, InstRef function) {
+    uint64_t clock = module->context.summaries.clock;
+    U32Array outdated = {0};
+    summaries_touch(&module->context.summaries, function, &outdated);
+    ARRAY_EACH (callee, outdated)
+        IR_EACH_USE (use, module->ir, ir_inst(module->ir, *callee)->result)
+            suspect(module, use->inst, clock);
+    array_free(&outdated);
 }
 
 static void forget_function(Module *module, InstRef function) {
-    uint32_t slot = map_get(&module->sweep_index, function);
-    if (!slot)
-        return;
-    module->latest = NULL;
-    free_sweep(&module->sweeps.items[slot - 1]);
-    array_push(&module->spare_sweeps, slot);
-    map_put(&module->sweep_index, function, 0);
-}
-
-static void forget_everything(Module *module) {
-    ARRAY_EACH (sweep, module->sweeps)
-        if (*sweep)
-            forget_function(module, (*sweep)->function);
-    globals_rebuild(&module->context.globals);
+    outdate_summary(module, function);
+    module_drop_sweep(module, function);
 }
 
 static void touch(Module *module, InstRef function, InstRef inst) {
     pace_tick(module->ir->pace);
-    Sweep *sweep = find_sweep(module, function);
-    if (!sweep)
-        return;
-    sweep->revision = ++module->revisions;
-    sweep_touch(sweep, inst);
+    outdate_summary(module, function);
+    Sweep *sweep = module_find_sweep(module, function);
+    if (sweep)
+        module_touch(module, sweep, inst);
+}
+
+/* The instruction has come, gone or moved. If it names a function, that has other callers now. */
+static void note_calls(Module *module, InstRef inst) {
+    const Ir *ir = module->ir;
+    unsigned opcode = ir_inst(ir, inst)->opcode;
+    if (opcode == SpvOpFunction || opcode == SpvOpFunctionCall)
+        summaries_relink(&module->context.summaries);
+    for (uint32_t i = 0; i < ir_inst(ir, inst)->operand_count; i++) {
+        const Operand *operand = &ir_operands(ir, inst)[i];
+        InstRef named = operand->form == FORM_ID ? calls_function_named(ir, operand->value) : 0;
+        Sweep *sweep = named ? module_find_sweep(module, named) : NULL;
+        if (sweep)
+            sweep->links.gathered_at = 0;
+    }
 }
 
 static void reshape(Module *module, InstRef function) {
-    Sweep *sweep = find_sweep(module, function);
+    Sweep *sweep = module_find_sweep(module, function);
     if (sweep)
         sweep->is_reshaped = true;
 }
@@ -147,6 +132,7 @@ static void note_change(Module *module, InstRef changed, InstRef place) {
         forget_function(module, inst->function);
     if (shapes_cfg(inst))
         reshape(module, inst->function);
+    note_calls(module, changed);
     touch(module, inst->function, place);
 }
 
@@ -169,6 +155,8 @@ static void note_new_meaning(Module *module, IdRef id) {
         InstRef function = ir_inst(ir, use->inst)->function;
         if (names_block(ir, use))
             reshape(module, function);
+        if (ir_inst(ir, use->inst)->opcode == SpvOpFunctionCall && !ir_arg_index(ir, use))
+            note_calls(module, use->inst);
         touch(module, function, use->inst);
     }
 }
@@ -193,13 +181,18 @@ const IrChanges *module_edit(Module *module, Span span, Str replacement) {
     const Ir *ir = module->ir;
     module->is_editing = true;
     const IrChanges *changes = ir_edit(module->ir, span, replacement);
+    module->edits++;
+    bool has_new_pins =
+        pins_edit(&module->context.globals.pins, span, (uint32_t)replacement.length);
     U32Array variables = {0};
     globals_update(&module->context.globals, changes, &variables);
 
     ARRAY_EACH (function, changes->left_functions)
         forget_function(module, *function);
-    ARRAY_EACH (inst, changes->regrouped)
+    ARRAY_EACH (inst, changes->regrouped) {
         forget_function(module, ir_inst(ir, *inst)->function);
+        note_calls(module, *inst);
+    }
     ARRAY_EACH (inst, changes->removed)
         note_change(module, *inst, *inst);
     ARRAY_EACH (inst, changes->added)
@@ -211,21 +204,21 @@ const IrChanges *module_edit(Module *module, Span span, Str replacement) {
     ARRAY_EACH (id, variables)
         note_new_meaning(module, *id);
     array_free(&variables);
-    if (changes_globals(ir, changes) && globals_are_stale(&module->context.globals))
+    if (has_new_pins || spare_steps(ir) != module->context.spare_steps ||
+        module->context.globals.is_outdated ||
+        (changes_globals(ir, changes) && globals_are_stale(&module->context.globals)))
         forget_everything(module);
     module->is_editing = false;
     return changes;
 }
 
-AssumeStatus module_assume(Module *module, Str id, Str value) {
-    IdRef ref = ir_find_id(module->ir, id);
-    if (!ir_definition(module->ir, ref))
-        return ASSUME_UNKNOWN_ID;
-    if (ir_inst(module->ir, ir_definition(module->ir, ref))->opcode == SpvOpFunction ||
-        !value_parse(&module->pins, type_of(module->ir, ref), value, ASSUMES_PINNED))
-        return ASSUME_BAD_VALUE;
-    array_push(&module->context.globals.pins,
-               (Pin){str_copy(&module->pins, id), str_copy(&module->pins, value)});
-    forget_everything(module);
-    return ASSUME_OK;
+Str module_assume(Arena *arena, Module *module, Str text) {
+    Str problem = pins_give(arena, &module->context.globals.pins, text);
+    if (!problem.length)
+        forget_everything(module);
+    return problem;
+}
+
+PinProblems module_pin_problems(Arena *arena, const Module *module) {
+    return pins_problems(arena, &module->context.globals.pins);
 }

@@ -1,6 +1,6 @@
 /* One buffer: its IR, and what the analyses have found out about it so far. */
 #pragma once
-#include "analysis/ir/ir.h"
+#include "analysis/flow/pins.h"
 
 typedef struct Module Module;
 struct RuleBook;
@@ -14,7 +14,8 @@ void module_close(Module *module);
 const IrChanges *module_edit(Module *module, Span span, Str replacement);
 const Ir *module_ir(const Module *module);
 
-typedef enum { ASSUME_OK, ASSUME_UNKNOWN_ID, ASSUME_BAD_VALUE } AssumeStatus;
-
-/* Pins a result as "; @assume VALUE" does, and in preference to it. */
-AssumeStatus module_assume(Module *module, Str id, Str value);
+/* Takes a PLACE=VALUE as "; @assume" does, and in preference to that. Returns why it cannot, or an
+ * empty Str. */
+Str module_assume(Arena *arena, Module *module, Str text);
+/* Why an "; @assume" in the text is ignored, for each that is. */
+PinProblems module_pin_problems(Arena *arena, const Module *module);

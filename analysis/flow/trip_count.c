@@ -8,23 +8,6 @@
 /* A bound that only the width of a type gives tells a person nothing. */
 enum { MAX_TELLING_BOUND = 1 << 24 };
 
-static bool may_stop_the_invocation(const Inst *inst) {
-    return inst->opcode == SpvOpFunctionCall || inst->opcode == SpvOpReportIntersectionKHR ||
-           inst->opcode == SpvOpIgnoreIntersectionNV || inst->opcode == SpvOpTerminateRayNV ||
-           inst->flags & INST_OPAQUE;
-}
-
-/* A callee may hold an OpKill, for one. Gives up on a long loop, so that a nest stays linear. */
-static bool may_end_otherwise(const ScevSource *source, LoopRef loop) {
-    const Loop *blocks = &source->cfg->loops[loop];
-    uint32_t budget = 1 << 12;
-    for (BlockRef block = blocks->header; block <= blocks->last; block++)
-        IR_EACH_IN_BLOCK (inst, source->ir, source->cfg->blocks[block].label)
-            if (!budget-- || may_stop_the_invocation(ir_inst(source->ir, inst)))
-                return true;
-    return false;
-}
-
 static void write_number(Builder *out, Wide number) {
     if (number > UINT64_MAX)
         builder_text(out, "18446744073709551616");
@@ -112,15 +95,26 @@ static bool is_stuck(const Trips *trips) {
     return trips->backedges.earliest == TRIP_NEVER || trips->backedges.now_or_never;
 }
 
+/* Where the invocation may end inside the loop, what its exits allow is only a maximum. */
+static const Trips *trips_of(Scev *scev, LoopRef loop) {
+    const Trips *trips = trip_analyse(scev, loop);
+    if (!trips->backedges.latest || !scev_source_may_end(scev->source, loop))
+        return trips;
+    Trips *cut = arena_copy(&scev->arena, trips, 1, sizeof *trips);
+    cut->backedges = trip_earlier(&scev->arena, trips->backedges, trip_unknown());
+    cut->runs = trip_earlier(&scev->arena, trips->runs, trip_unknown());
+    return cut;
+}
+
 static void find(Counts *counts, const ScevSource *source, LoopRef loop) {
     scev_start(&counts->plain, source, false);
     scev_start(&counts->assuming, source, true);
-    counts->trips = trip_analyse(&counts->plain, loop);
+    counts->trips = trips_of(&counts->plain, loop);
     const Trips *assumed = counts->plain.withheld && !trip_is_constant(&counts->trips->backedges)
-                               ? trip_analyse(&counts->assuming, loop)
+                               ? trips_of(&counts->assuming, loop)
                                : counts->trips;
     counts->may_be_endless =
-        (is_stuck(counts->trips) || is_stuck(assumed)) && !may_end_otherwise(source, loop);
+        (is_stuck(counts->trips) || is_stuck(assumed)) && !scev_source_may_end(source, loop);
     counts->assumed = assumed != counts->trips && says_more(counts, assumed) ? assumed : NULL;
 }
 

@@ -2,13 +2,13 @@
 #include "analysis/base/memory.h"
 #include "analysis/ide/spec.h"
 
-typedef struct Summary {
+typedef struct SpecSummary {
     uint32_t instruction;
     const char *text;
-} Summary;
+} SpecSummary;
 
 /* clang-format off */
-static const Summary core[] = {
+static const SpecSummary core[] = {
     {SpvOpNop, "Does nothing."},
     {SpvOpUndef, "Gives an arbitrary value of its type, which may differ at each use."},
     {SpvOpSourceContinued, "Carries on the source text of the OpSource or OpSourceContinued before it."},
@@ -374,7 +374,7 @@ static const Summary core[] = {
     {SpvOpSetMeshOutputsEXT, "Sets how many vertices and primitives the mesh workgroup puts out."},
 };
 
-static const Summary glsl[] = {
+static const SpecSummary glsl[] = {
     {GLSLstd450Round, "Rounds to the nearest whole number; the device chooses which way halves go."},
     {GLSLstd450RoundEven, "Rounds to the nearest whole number, and halves to the even one."},
     {GLSLstd450Trunc, "Rounds toward zero."},
@@ -462,7 +462,7 @@ static const Summary glsl[] = {
 const char *spec_summary(SpecItem item) {
     if (item.kind || (item.set && item.set != grammar.glsl))
         return NULL;
-    const Summary *table = item.set ? glsl : core;
+    const SpecSummary *table = item.set ? glsl : core;
     for (size_t i = 0; i < (item.set ? COUNT_OF(glsl) : COUNT_OF(core)); i++)
         if (table[i].instruction == item.entry->value)
             return table[i].text;

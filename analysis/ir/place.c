@@ -12,6 +12,7 @@ void place_free(Places *places) {
     layout_free(&places->layouts);
     array_free(&places->globals);
     array_free(&places->locals);
+    array_free(&places->scoped);
 }
 
 /* Names */
@@ -61,21 +62,30 @@ const PlaceRoots *place_globals(Places *places) {
 }
 
 /* Parameters and variables come before all else that has a type in a function. */
-static void add_locals(Places *places, InstRef function) {
+static void add_locals(Places *places, PlaceRoots *roots, InstRef function) {
     const Ir *ir = places->layouts.ir;
     IR_EACH_IN_FUNCTION (ref, ir, function) {
         const Inst *inst = ir_inst(ir, ref);
         if (inst->opcode == SpvOpFunctionParameter || grammar_is_variable(inst->opcode))
-            add_root(places, &places->locals, inst->result);
+            add_root(places, roots, inst->result);
         else if (inst->type && inst->block && !(inst->flags & INST_DEBUG))
             return;
     }
 }
 
+static const PlaceRoots *locals_in(Places *places, InstRef function) {
+    if (function != places->scope) {
+        places->scope = function;
+        places->scoped.count = 0;
+        add_locals(places, &places->scoped, function);
+    }
+    return &places->scoped;
+}
+
 static const PlaceRoots *locals_of(Places *places) {
     InstList functions = ir_functions(places->layouts.ir);
     for (uint32_t i = 0; i < functions.count && !places->has_locals; i++)
-        add_locals(places, functions.items[i]);
+        add_locals(places, &places->locals, functions.items[i]);
     places->has_locals = true;
     return &places->locals;
 }
@@ -93,7 +103,7 @@ typedef struct PlaceParser {
     Builder problem;
 } PlaceParser;
 
-static void quote(Builder *out, Str text) {
+void place_quote(Builder *out, Str text) {
     builder_char(out, '\'');
     size_t at = 0;
     while (at < text.length && at < MAX_QUOTED) {
@@ -107,7 +117,7 @@ static void quote(Builder *out, Str text) {
 /* Always false. */
 static bool complain(PlaceParser *parser, const char *before, Str quoted, const char *after) {
     builder_text(&parser->problem, before);
-    quote(&parser->problem, quoted);
+    place_quote(&parser->problem, quoted);
     builder_text(&parser->problem, after);
     return false;
 }
@@ -178,7 +188,8 @@ static bool read_id(PlaceParser *parser, Str word) {
     if (ir_definition(ir, id))
         return start_at(parser, id);
     Choices choices = {.spelling = {.word = word}};
-    for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst))
+    for (InstRef inst = ir_at_index(ir, 0); inst && !parser->places->is_terse;
+         inst = ir_next(ir, inst))
         if (ir_inst(ir, inst)->type && ir_inst(ir, inst)->result)
             spelling_offer(&choices.spelling, ir_id_name(ir, ir_inst(ir, inst)->result), false);
     complain(parser, "the file defines no id ", word, "");
@@ -199,12 +210,10 @@ static bool may_mean(const Ir *ir, const PlaceRoot *root, Str word, Lookup looku
     return names_match(ir, root->id, word) || str_equal(str_slice(id, 1, id.length), word);
 }
 
-static Meanings look_up(const Ir *ir, const PlaceRoots *roots, InstRef function, Str word,
-                        Lookup lookup) {
+static Meanings look_up(const Ir *ir, const PlaceRoots *roots, Str word, Lookup lookup) {
     Meanings found = {0};
     ARRAY_EACH (root, *roots) {
-        if ((function && ir_inst(ir, ir_definition(ir, root->id))->function != function) ||
-            (found.first && found.first->id == root->id) || !may_mean(ir, root, word, lookup))
+        if ((found.first && found.first->id == root->id) || !may_mean(ir, root, word, lookup))
             continue;
         if (found.first)
             return (Meanings){found.first, root};
@@ -218,14 +227,14 @@ static bool read_name(PlaceParser *parser, InstRef function, Str word) {
     const PlaceRoots *globals = place_globals(parser->places);
     Meanings found = {0};
     if (function)
-        found = look_up(ir, locals_of(parser->places), function, word, BY_NAME);
+        found = look_up(ir, locals_in(parser->places, function), word, BY_NAME);
     if (!found.first)
-        found = look_up(ir, globals, 0, word, BY_NAME);
+        found = look_up(ir, globals, word, BY_NAME);
     bool is_whole = !found.first;
     if (!found.first)
-        found = look_up(ir, globals, 0, word, BY_OTHER_NAMES);
+        found = look_up(ir, globals, word, BY_OTHER_NAMES);
     if (!found.first)
-        found = look_up(ir, locals_of(parser->places), 0, word, BY_NAME);
+        found = look_up(ir, locals_of(parser->places), word, BY_NAME);
     if (found.second) {
         complain(parser, "", word, " names both ");
         complain(parser, "", ir_id_name(ir, found.first->id), " and ");
@@ -237,6 +246,8 @@ static bool read_name(PlaceParser *parser, InstRef function, Str word) {
             descend(parser, found.first->member);
         return is_valid;
     }
+    if (parser->places->is_terse)
+        return complain(parser, "no variable is named ", word, "");
     Choices choices = {.spelling = {.word = word}};
     ARRAY_EACH (root, *globals)
         offer(&choices, root->name);

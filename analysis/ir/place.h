@@ -26,7 +26,9 @@ typedef ARRAY(PlaceRoot) PlaceRoots;
  * edit. */
 typedef struct Places {
     Layouts layouts;
-    PlaceRoots globals, locals;
+    bool is_terse; /* spares the search for the nearest name, which may read the whole module */
+    PlaceRoots globals, locals, scoped;
+    InstRef scope; /* the function of `scoped` */
     bool has_globals, has_locals;
 } Places;
 
@@ -42,3 +44,5 @@ Place place_parse(Arena *arena, Places *places, InstRef function, Str text);
 Place place_of_pointer(Arena *arena, const Ir *ir, IdRef pointer);
 /* Appends the place as place_parse reads it. */
 void place_write(Builder *out, Layouts *layouts, Place place);
+/* Appends a person's text between quotes, cut short and safe to show. */
+void place_quote(Builder *out, Str text);

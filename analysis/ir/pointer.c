@@ -10,6 +10,8 @@ bool pointer_derives(const Ir *ir, InstRef inst) {
 bool pointer_is_volatile_access(const Ir *ir, InstRef inst) {
     unsigned opcode = ir_inst(ir, inst)->opcode;
     uint32_t first = opcode == SpvOpLoad ? 1 : 2;
+    if (opcode == SpvOpLoad && ir_arg_literal(ir, inst, 1) & SpvMemoryAccessMakePointerVisibleMask)
+        return true;
     uint32_t end = opcode == SpvOpCopyMemory ? ir_arg_count(ir, inst) : first + 1;
     for (uint32_t i = first; i < end; i++)
         if (ir_arg_literal(ir, inst, i) & SpvMemoryAccessVolatileMask)

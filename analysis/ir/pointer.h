@@ -26,7 +26,7 @@ static inline bool pointer_writes_first_arg(uint32_t opcode) {
 
 /* Whether its result points into the same variable as its first argument, if that is a pointer. */
 bool pointer_derives(const Ir *ir, InstRef inst);
-/* For a load, a store or a copy. */
+/* For a load, a store or a copy. A load that asks to see what others have written counts too. */
 bool pointer_is_volatile_access(const Ir *ir, InstRef inst);
 /* For an id argument, supposing that it is a pointer. */
 PointerUse pointer_use(const Ir *ir, const Operand *operand);

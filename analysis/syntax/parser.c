@@ -406,7 +406,7 @@ static Str skip_blanks(Str text) {
     return text;
 }
 
-Str parser_pin(Str rest) {
+Str parser_assumption(Str rest) {
     const Str marker = STR("@assume");
     rest = skip_blanks(rest);
     if (!rest.length || rest.data[0] != ';')
@@ -422,4 +422,9 @@ Str parser_pin(Str rest) {
         if (value.data[at] != ' ' && value.data[at] != '\t')
             end = at + 1;
     return str_slice(value, 0, end);
+}
+
+Str parser_pin(Str rest) {
+    Str text = parser_assumption(rest);
+    return text.length && memchr(text.data, '=', text.length) ? (Str){0} : text;
 }

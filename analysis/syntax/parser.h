@@ -95,5 +95,7 @@ Lookahead parser_look(Str source, uint32_t offset);
 void parser_read(const ParserContext *context, Str source, Lookahead *look, ParsedInst *out);
 /* Where the opcode of the instruction at `span` is; empty, at its end, if it has none. */
 Span parser_opcode_span(Str source, Span span);
-/* The VALUE of "; @assume VALUE" at the start of `rest`, or a null Str. */
+/* The TEXT of "; @assume TEXT" at the start of `rest`, or a null Str. */
+Str parser_assumption(Str rest);
+/* The same if that is a VALUE, and not a PLACE=VALUE. */
 Str parser_pin(Str rest);

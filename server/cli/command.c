@@ -6,7 +6,7 @@
 
 static const Option shared_options[] = {
     {"--target-env", "ENV", "The target, by a name that spirv-val takes"},
-    {"--assume", "%ID=VALUE", "Pin a result to a value; may be repeated"},
+    {"--assume", "PLACE=VALUE", "Pin a result, a variable or a part of one; may be repeated"},
     {"--line", "N", "In a C++, Amber or Markdown file, only the module at line N"},
     {"--help", NULL, "Print this help"},
     {0},
@@ -95,7 +95,7 @@ static Status add_option(Invocation *invocation, GivenOption given) {
         return command_misuse(invocation, "%s takes %s, not '%s'", option->name, option->value,
                               given.value);
     if (assumes && (given.value[0] != '%' || !strchr(given.value, '=')))
-        return command_misuse(invocation, "--assume takes %%ID=VALUE, not '%s'", given.value);
+        return command_misuse(invocation, "--assume takes PLACE=VALUE, not '%s'", given.value);
     if (!assumes && find_given(invocation, option->name))
         return command_misuse(invocation, "%s is given twice", option->name);
     array_push(&invocation->options, given);

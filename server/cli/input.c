@@ -96,15 +96,10 @@ static void parse(const Invocation *invocation, Input *input) {
     }
 }
 
-/* command_run has seen that the text has a '='. */
 static void assume(Input *input, Arena *arena, const char *text) {
-    Str id = {text, strcspn(text, "=")};
-    AssumeStatus status = module_assume(input->module, id, str_of(text + id.length + 1));
-    if (status != ASSUME_OK)
-        fail(input, STATUS_UNUSABLE,
-             str_format(arena, "--assume %s: %s", text,
-                        status == ASSUME_UNKNOWN_ID ? "the file defines no such id"
-                                                    : "the value does not fit the id's type"));
+    Str problem = module_assume(arena, input->module, str_of(text));
+    if (problem.length)
+        fail(input, STATUS_UNUSABLE, str_format(arena, "--assume %s: %s", text, problem.data));
 }
 
 Input input_load(const Invocation *invocation, const char *path) {

@@ -1,5 +1,6 @@
 #include "server/core/facts_json.h"
 
+#include "analysis/flow/bounds.h"
 #include "analysis/flow/evolution.h"
 #include "analysis/ide/reader.h"
 #include "analysis/ir/names.h"
@@ -137,6 +138,24 @@ static void write_source(Dump *dump, InstRef inst) {
         arena_free(&reader->arena);
 }
 
+/* As strings, since many readers of JSON round a number past 53 bits. */
+static void write_range(Dump *dump, InstRef inst) {
+    IntegerBounds bounds = bounds_of(dump->module, inst, ir_inst(dump->ir, inst)->result, true);
+    if (!bounds.is_known)
+        return;
+    Builder text = {0};
+    writer_object(dump->out, "range");
+    bounds_write(&text, bounds.low);
+    reply_str(dump->out, "min", builder_view(&text));
+    builder_truncate(&text, 0);
+    bounds_write(&text, bounds.high);
+    reply_str(dump->out, "max", builder_view(&text));
+    writer_bool(dump->out, "signed", bounds.is_signed);
+    write_assumes(dump->out, bounds.assumes);
+    writer_end_object(dump->out);
+    builder_free(&text);
+}
+
 static uint32_t public_number(Dump *dump, NodeRef number) {
     array_extend_to(&dump->numbers, number + 1);
     if (!dump->numbers.items[number])
@@ -173,6 +192,7 @@ static void write_inst(Dump *dump, InstRef ref) {
     write_result(dump, out, "redundantWith", fact.redundant_with);
     write_simplified(dump, ref);
     write_evolution(dump, ref);
+    write_range(dump, ref);
     writer_end_object(out);
 }
 

@@ -47,9 +47,9 @@ class Usage(unittest.TestCase):
             (["facts", EXAMPLE, "--target-env"], "needs a value"),
             (["facts", EXAMPLE, "--target-env=vulkan1.1junk"], "vulkan1.2"),
             (["facts", EXAMPLE, "--target-env=spv1.3", "--target-env=spv1.4"], "twice"),
-            (["facts", EXAMPLE, "--assume", "id"], "%ID=VALUE"),
-            (["facts", EXAMPLE, "--assume", "%nobody=1"], "no such id"),
-            (["facts", EXAMPLE, "--assume", "%id=1.5"], "does not fit"),
+            (["facts", EXAMPLE, "--assume", "id"], "PLACE=VALUE"),
+            (["facts", EXAMPLE, "--assume", "%nobody=1"], "defines no id"),
+            (["facts", EXAMPLE, "--assume", "%id=1.5"], "is no value of uint"),
             (["graph", EXAMPLE, "--kind", "cf"], "not 'cf'"),
             (["facts", "--", "--missing"], "--missing: cannot be read: no such file"),
             (["facts", EXAMPLE.parent], "directory"),
@@ -71,6 +71,7 @@ class Facts(unittest.TestCase):
         line = TEXT[: TEXT.index("%area =")].count("\n") + 1
         value = {"bits": ["0x10"], "text": "16", "assumes": []}
         expected = {"line": line, "opcode": "OpIMul", "type": "%uint", **place, "value": value}
+        expected["range"] = {"min": "16", "max": "16", "signed": False, "assumes": []}
         self.assertEqual(area, expected)
         simplified = {"opcode": "OpIMul", "operands": ["%id", {"bits": ["0x6"]}], "assumes": []}
         self.assertEqual(facts["ids"]["%start"]["simplified"], simplified)

@@ -2,7 +2,7 @@
 
 #include "analysis/base/memory.h"
 
-enum { VARIABLES = 11, MAX_NESTING = 3, BIG_LOOP_STATEMENTS = 150 };
+enum { FUNCTIONS = 4, VARIABLES = 11, MAX_NESTING = 3, BIG_LOOP_STATEMENTS = 150 };
 
 typedef struct Maker {
     Builder *out;
@@ -18,14 +18,29 @@ static unsigned variable(Maker *m) {
     return m->function * VARIABLES + random_below(m->random, VARIABLES);
 }
 
+static const char *const functions[FUNCTIONS] = {"main", "other", "third", "last"};
+static const char *const globals[] = {"input", "private", "shared", "shared", "output"};
+
+/* Of a later function. Its two pointers may be one. */
+static void call(Maker *m, unsigned id) {
+    unsigned callee = m->function + 1 + random_below(m->random, FUNCTIONS - 1 - m->function);
+    unsigned first = variable(m), second = random_below(m->random, 4) ? variable(m) : first;
+    builder_format(m->out, "%%%u = OpFunctionCall %%int %%%s %%v%u %%v%u %%%s\n", id,
+                   functions[callee], first, second, PICK(m, constants));
+}
+
 static unsigned leaf(Maker *m) {
-    unsigned id = ++m->ids, kind = random_below(m->random, 10);
-    if (kind < 5)
+    unsigned id = ++m->ids, kind = random_below(m->random, 12);
+    if (kind == 11 && m->function + 1 < FUNCTIONS)
+        call(m, id);
+    else if (kind == 10 && m->function)
+        builder_format(m->out, "%%%u = OpCopyObject %%int %%given%u\n", id, m->function);
+    else if (kind < 5)
         builder_format(m->out, "%%%u = OpLoad %%int %%v%u\n", id, variable(m));
     else if (kind < 8)
         builder_format(m->out, "%%%u = OpCopyObject %%int %%%s\n", id, PICK(m, constants));
     else
-        builder_format(m->out, "%%%u = OpLoad %%int %%%s\n", id, kind == 8 ? "input" : "private");
+        builder_format(m->out, "%%%u = OpLoad %%int %%%s\n", id, PICK(m, globals));
     return id;
 }
 
@@ -114,7 +129,10 @@ static void statements(Maker *m, unsigned count, unsigned nesting) {
             selection(m, nesting);
         } else {
             unsigned value = expression(m);
-            if (kind)
+            if (kind == 1)
+                builder_format(m->out, "OpStore %%%s %%%u\n",
+                               random_below(m->random, 4) ? "shared" : "output", value);
+            else if (kind)
                 builder_format(m->out, "OpStore %%v%u %%%u\n", variable(m), value);
             else
                 builder_format(m->out, "OpStore %%%u %%%u\n", element(m), value);
@@ -122,22 +140,29 @@ static void statements(Maker *m, unsigned count, unsigned nesting) {
     }
 }
 
-static void function(Maker *m, const char *name, bool big_loop) {
-    builder_format(m->out, "%%%s = OpFunction %%void None %%%s\n", name,
-                   m->function ? "takes" : "fn");
-    unsigned parameters = m->function * 2;
+static void function(Maker *m, bool big_loop) {
+    builder_format(m->out, "%%%s = OpFunction %s\n", functions[m->function],
+                   m->function ? "%int None %takes" : "%void None %fn");
+    unsigned parameters = m->function ? 2 : 0;
     for (unsigned i = 0; i < parameters; i++)
         builder_format(m->out, "%%v%u = OpFunctionParameter %%ptr\n", m->function * VARIABLES + i);
+    if (m->function)
+        builder_format(m->out, "%%given%u = OpFunctionParameter %%int\n", m->function);
     label(m, ++m->ids);
     for (unsigned i = parameters; i < VARIABLES; i++)
         builder_format(m->out, "%%v%u = OpVariable %%ptr Function%s\n", m->function * VARIABLES + i,
                        i % 4 ? " %c1" : "");
     builder_format(m->out, "%%table%u = OpVariable %%ptr_row Function %%zeros\n", m->function);
-    statements(m, 3, 0);
+    statements(m, 3, m->function ? MAX_NESTING - 1 : 0);
     if (big_loop)
         loop(m, BIG_LOOP_STATEMENTS, 0);
-    statements(m, 2, 0);
-    builder_text(m->out, "OpReturn\nOpFunctionEnd\n");
+    if (m->function + 1 < FUNCTIONS)
+        call(m, ++m->ids);
+    statements(m, 2, m->function ? MAX_NESTING : 0);
+    if (m->function)
+        builder_format(m->out, "OpReturnValue %%%u\nOpFunctionEnd\n", expression(m));
+    else
+        builder_text(m->out, "OpReturn\nOpFunctionEnd\n");
     m->function++;
 }
 
@@ -145,9 +170,10 @@ void program_make(Builder *out, Random *random, bool big_loop) {
     builder_text(out, "OpCapability Shader\n"
                       "%glsl = OpExtInstImport \"GLSL.std.450\"\n"
                       "OpMemoryModel Logical GLSL450\n"
-                      "OpEntryPoint Vertex %main \"main\" %input\n"
+                      "OpEntryPoint Vertex %main \"main\" %input %output\n"
                       "%file = OpString \"two\nlines\"\n"
                       "OpName %main \"main\"\n"
+                      "OpName %input \"given\"\n"
                       "OpDecorate %9 RelaxedPrecision\n"
                       "OpDecorate %group NonUniform\n"
                       "%group = OpDecorationGroup\n"
@@ -166,13 +192,16 @@ void program_make(Builder *out, Random *random, bool big_loop) {
                       "%row = OpTypeArray %int %c4\n"
                       "%zeros = OpConstantNull %row\n"
                       "%ptr = OpTypePointer Function %int\n"
-                      "%takes = OpTypeFunction %void %ptr %ptr\n"
+                      "%takes = OpTypeFunction %int %ptr %ptr %int\n"
                       "%ptr_row = OpTypePointer Function %row\n"
                       "%ptr_in = OpTypePointer Input %int\n"
                       "%ptr_private = OpTypePointer Private %int\n"
                       "%input = OpVariable %ptr_in Input\n"
-                      "%private = OpVariable %ptr_private Private %c2\n");
+                      "%private = OpVariable %ptr_private Private %c2\n"
+                      "%shared = OpVariable %ptr_private Private %c1\n"
+                      "%ptr_out = OpTypePointer Output %int\n"
+                      "%output = OpVariable %ptr_out Output\n");
     Maker maker = {.out = out, .random = random};
-    function(&maker, "main", big_loop);
-    function(&maker, "other", false);
+    while (maker.function < FUNCTIONS)
+        function(&maker, big_loop && !maker.function);
 }

@@ -27,9 +27,10 @@ void values_relate(const char *source, ValuesRelation expected) {
         Fixture f = fixture_new(source, way);
         InstRef a = fixture_inst(&f, "%a");
         Fact b = facts_of(f.module, fixture_inst(&f, "%b"));
-        ValuesRelation found = b.redundant_with == a                      ? VALUES_REDUNDANT
-                               : b.number == facts_of(f.module, a).number ? VALUES_EQUAL
-                                                                          : VALUES_APART;
+        ValuesRelation found = b.redundant_with == a ? VALUES_REDUNDANT
+                               : b.number && b.number == facts_of(f.module, a).number
+                                   ? VALUES_EQUAL
+                                   : VALUES_APART;
         ck_assert_msg(found == expected, "%d, not %d, in:\n%s", found, expected, source);
         fixture_free(&f);
     }

@@ -1,6 +1,7 @@
 /* After any series of edits, queries and work that was given up, a module says just what a fresh
  * one says. */
 #include "analysis/base/map.h"
+#include "analysis/flow/bounds.h"
 #include "analysis/flow/evolution.h"
 #include "analysis/ide/hints/hint.h"
 #include "analysis/ide/hints/lens.h"
@@ -37,6 +38,15 @@ static void dump_syntax(Builder *out, const Ir *ir, InstRef ref) {
         type_write(out, ir, inst->type ? inst->type : inst->result);
 }
 
+static void dump_call(Builder *out, Module *module, InstRef call) {
+    const uint8_t *summary = (const uint8_t *)facts_call_summary(module, call);
+    for (size_t at = 0; at < sizeof(Summary); at++)
+        if (summary[at])
+            builder_format(out, " summary%zu:%u", at, summary[at]);
+    for (uint32_t i = 0; i < 3; i++)
+        value_write(out, facts_argument(module, call, i), 1);
+}
+
 static void dump_facts(Builder *out, Module *module, InstRef ref, Map *numbers) {
     const Ir *ir = module_ir(module);
     const Inst *inst = ir_inst(ir, ref);
@@ -59,6 +69,11 @@ static void dump_facts(Builder *out, Module *module, InstRef ref, Map *numbers) 
     Evolution evolution = evolution_of(&arena, module, ref);
     builder_add(out, evolution.text);
     builder_add(out, evolution.values);
+    IntegerBounds bounds = bounds_of(module, ref, inst->result, true);
+    builder_format(out, " bounds%lld..%lld/%u", (long long)bounds.low, (long long)bounds.high,
+                   bounds.assumes);
+    if (inst->opcode == SpvOpFunctionCall)
+        dump_call(out, module, ref);
     if (inst->block == ref) {
         BlockRef block = cfg_block(facts_cfg(module, inst->function), ref);
         Liveness liveness = facts_liveness(module, inst->function, block);
@@ -80,6 +95,24 @@ static Str dump(Arena *arena, Module *module) {
     }
     map_free(&numbers);
     return builder_finish(&out, arena);
+}
+
+/* What is kept under a revision must still be true while that stays the same. */
+static void check_revisions(Module *module, Map *kept) {
+    const Ir *ir = module_ir(module);
+    InstList functions = ir_functions(ir);
+    ARRAY_EACH (function, functions) {
+        uint64_t revision = facts_revision(module, *function);
+        uint32_t digest = 0;
+        IR_EACH_IN_FUNCTION (inst, ir, *function) {
+            const Value *value = facts_of(module, inst).value;
+            digest = map_mix(digest, map_pair(value_hash(value), value ? value->assumes : 0));
+        }
+        ck_assert(!map_get(kept, revision) || map_get(kept, revision) == (digest | 1));
+        map_put(kept, revision, digest | 1);
+        if (revision % 3 == 0)
+            facts_release(module, *function);
+    }
 }
 
 static Str text_of(Arena *arena, const Ir *ir, Span span) {
@@ -172,7 +205,17 @@ static TextEdit any_edit(Arena *arena, const Ir *ir, Random *random) {
                                          "OpStore %private %c3\n",
                                          "OpStore %v1 %c3\n",
                                          "OpFunctionEnd\n",
-                                         "%call = OpFunctionCall %void %other %v2\n",
+                                         "%call = OpFunctionCall %int %other %v2 %v3 %c3\n",
+                                         "%call = OpFunctionCall %int %last %v1 %v1 %c0\n",
+                                         "%call = OpFunctionCall %void %main\n",
+                                         "OpStore %shared %c0\n",
+                                         "OpKill\n",
+                                         "OpDecorate %third LinkageAttributes \"third\" Export\n",
+                                         "OpEntryPoint TessellationControl %last \"last\"\n",
+                                         "; @assume given=2\n",
+                                         "; @assume %shared=3\n",
+                                         "; @assume %spec=0\n",
+                                         "; @assume %table2[1]=4\n",
                                          "OpDecorate %input Volatile\n",
                                          "OpExecutionMode %main DenormPreserve 32\n",
                                          "%int = OpTypeInt 16 0\n",
@@ -270,6 +313,7 @@ static void edit_at_random(uint64_t seed, bool big_loop, unsigned edits) {
         module_open(text_copy(builder_finish(&source, &arena)), &meddler.pace);
     const Ir *ir = module_ir(module);
     ARRAY(TextEdit) undo = {0};
+    Map revisions = {0};
     for (unsigned i = 0; i < edits; i++) {
         TextEdit edit;
         if (random_below(&random, undo.count + 1)) {
@@ -288,10 +332,13 @@ static void edit_at_random(uint64_t seed, bool big_loop, unsigned edits) {
         meddler.mood = random_below(&random, 2);
         if (!random_below(&random, 4))
             check_against_fresh(module, seed);
+        if (!random_below(&random, 4))
+            check_revisions(module, &revisions);
         meddler.mood = MEDDLER_IDLE;
     }
     ck_assert_uint_gt(meddler.pauses, 0);
     array_free(&undo);
+    map_free(&revisions);
     module_close(module);
     arena_free(&arena);
 }

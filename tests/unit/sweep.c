@@ -1,41 +1,7 @@
 #include "analysis/flow/facts.h"
 #include "tests/support/fixture.h"
 #include "tests/support/suite.h"
-
-/* `expected` is the value of %r, "?" if there is none, and then what it assumes. */
-static void check_value(const char *source, const char *expected) {
-    for (FixtureWay way = 0; way < FIXTURE_WAYS; way++) {
-        Fixture f = fixture_new(source, way);
-        const Value *value = facts_of(f.module, fixture_inst(&f, "%r")).value;
-        Builder out = {0};
-        value_write(&out, value, 16);
-        const char *names[ASSUMES_CATEGORY_COUNT];
-        unsigned count = value ? assumes_names(value->assumes, names) : 0;
-        for (unsigned i = 0; i < count; i++)
-            builder_format(&out, " %s", names[i]);
-        ck_assert_msg(!strcmp(out.data, expected), "%s, not %s, in:\n%s", out.data, expected,
-                      strstr(source, "%entry"));
-        builder_free(&out);
-        fixture_free(&f);
-    }
-}
-
-typedef enum { APART, EQUAL, REDUNDANT } Relation;
-
-/* How %b stands to %a. */
-static void check_relation(const char *source, Relation expected) {
-    for (FixtureWay way = 0; way < FIXTURE_WAYS; way++) {
-        Fixture f = fixture_new(source, way);
-        InstRef a = fixture_inst(&f, "%a");
-        Fact b = facts_of(f.module, fixture_inst(&f, "%b"));
-        Relation found = b.redundant_with == a                      ? REDUNDANT
-                         : b.number == facts_of(f.module, a).number ? EQUAL
-                                                                    : APART;
-        ck_assert_msg(found == expected, "%d, not %d, in:\n%s", found, expected,
-                      strstr(source, "%entry"));
-        fixture_free(&f);
-    }
-}
+#include "tests/support/values.h"
 
 #define GLOBALS                                                                                    \
     "%spec = OpSpecConstant %int 1\n%flag = OpSpecConstantTrue %bool\n"                            \
@@ -59,15 +25,15 @@ static void check_relation(const char *source, Relation expected) {
     "OpBranch %latch\n%latch = OpLabel\nOpBranch %head\n%done = OpLabel\n"
 
 START_TEST(loads_see_stores) {
-    check_value(BODY(LOAD), "1");
-    check_value(BODY("OpStore %v %int_3\n" LOAD), "3");
-    check_value(BODY("%p = OpCopyObject %ptr_int %v\nOpStore %p %spec\n" LOAD), "1 spec-defaults");
-    check_value(BODY("%p = OpAccessChain %ptr_int %t %int_1\nOpStore %p %int_4\n"
-                     "%r = OpLoad %row %t\n"),
-                "(?, 4, ?)");
-    check_value(BODY("%p = OpAccessChain %ptr_int %t %spec\nOpStore %p %int_4\n"
-                     "%q = OpAccessChain %ptr_int %t %int_1\n%r = OpLoad %int %q\n"),
-                "4 spec-defaults");
+    values_check(BODY(LOAD), "1");
+    values_check(BODY("OpStore %v %int_3\n" LOAD), "3");
+    values_check(BODY("%p = OpCopyObject %ptr_int %v\nOpStore %p %spec\n" LOAD), "1 spec-defaults");
+    values_check(BODY("%p = OpAccessChain %ptr_int %t %int_1\nOpStore %p %int_4\n"
+                      "%r = OpLoad %row %t\n"),
+                 "(?, 4, ?)");
+    values_check(BODY("%p = OpAccessChain %ptr_int %t %spec\nOpStore %p %int_4\n"
+                      "%q = OpAccessChain %ptr_int %t %int_1\n%r = OpLoad %int %q\n"),
+                 "4 spec-defaults");
 }
 END_TEST
 
@@ -82,30 +48,31 @@ START_TEST(only_a_load_that_no_store_reaches_is_unset) {
 END_TEST
 
 START_TEST(nothing_is_forwarded_across_what_may_write) {
-    check_value(BODY("%c = OpFunctionCall %void %main %v\n" LOAD), "?");
-    check_value(BODY("%c = OpAtomicIIncrement %int %v %int_1 %int_0\n" LOAD), "?");
-    check_value(BODY("%c = OpExtInst %float %glsl Frexp %float_1 %v\n" LOAD), "?");
-    check_value(BODY("%p = OpSelect %ptr_int %maybe %v %v\nOpStore %v %int_2\n" LOAD), "?");
-    check_value(BODY("OpFromTheFuture %v\n" LOAD), "?");
-    check_value(BODY("OpStore %half_typ %int_2\n" LOAD), "?");
-    check_value(BODY("OpStore %v %int_2 Volatile\n" LOAD), "?");
-    check_value(BODY("%r = OpLoad %int %v Volatile\n"), "?");
-    check_value(WITH("OpDecorate %v Volatile\n", LOAD), "?");
-    check_value(BODY("%p = OpAccessChain %ptr_int %t %int_1\nOpStore %p %int_4\n"
-                     "%q = OpAccessChain %ptr_int %t %x\nOpStore %q %int_2\n%r = OpLoad %int %p\n"),
-                "?");
-    check_value(BODY(LOOP("", LOAD "%c = OpFunctionCall %void %main %v\n")), "?");
-    check_value(BODY(LOAD "%c = OpFunctionCall %void %main %v\n"), "1");
-    check_value(WITH("%dbg = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"\n",
-                     "%d = OpExtInst %void %dbg 28 %x %v %x\n" LOAD),
-                "1");
+    values_check(BODY("%c = OpFunctionCall %void %main %v\n" LOAD), "?");
+    values_check(BODY("%c = OpAtomicIIncrement %int %v %int_1 %int_0\n" LOAD), "?");
+    values_check(BODY("%c = OpExtInst %float %glsl Frexp %float_1 %v\n" LOAD), "?");
+    values_check(BODY("%p = OpSelect %ptr_int %maybe %v %v\nOpStore %v %int_2\n" LOAD), "?");
+    values_check(BODY("OpFromTheFuture %v\n" LOAD), "?");
+    values_check(BODY("OpStore %half_typ %int_2\n" LOAD), "?");
+    values_check(BODY("OpStore %v %int_2 Volatile\n" LOAD), "?");
+    values_check(BODY("%r = OpLoad %int %v Volatile\n"), "?");
+    values_check(WITH("OpDecorate %v Volatile\n", LOAD), "?");
+    values_check(
+        BODY("%p = OpAccessChain %ptr_int %t %int_1\nOpStore %p %int_4\n"
+             "%q = OpAccessChain %ptr_int %t %x\nOpStore %q %int_2\n%r = OpLoad %int %p\n"),
+        "?");
+    values_check(BODY(LOOP("", LOAD "%c = OpFunctionCall %void %main %v\n")), "?");
+    values_check(BODY(LOAD "%c = OpFunctionCall %void %main %v\n"), "1");
+    values_check(WITH("%dbg = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"\n",
+                      "%d = OpExtInst %void %dbg 28 %x %v %x\n" LOAD),
+                 "1");
 }
 END_TEST
 
 START_TEST(raw_words_may_write_any_variable) {
-    check_value(BODY("OpUnknown(62, 3) 30 14\n" LOAD), "?");
-    check_value(BODY(LOOP("", LOAD "!0x0003003e !30 !14\n")), "?");
-    check_value(BODY("%y = OpLoad %int %v !0\n" LOAD), "1");
+    values_check(BODY("OpUnknown(62, 3) 30 14\n" LOAD), "?");
+    values_check(BODY(LOOP("", LOAD "!0x0003003e !30 !14\n")), "?");
+    values_check(BODY("%y = OpLoad %int %v !0\n" LOAD), "1");
     Fixture f = fixture_new(BODY("%r = OpLoad %int %own\n%c = OpFunctionCall %void %main\n"),
                             FIXTURE_OPENED);
     ck_assert_ptr_nonnull(facts_of(f.module, fixture_inst(&f, "%r")).value);
@@ -117,27 +84,28 @@ START_TEST(raw_words_may_write_any_variable) {
 }
 END_TEST
 
-START_TEST(private_variables_hold_until_anything_writes_them) {
-    check_value(BODY("%r = OpLoad %int %own\n"), "4");
-    check_value(BODY("%r = OpLoad %int %own\n") "%f = OpFunction %void None %fn\n%l = OpLabel\n"
-                                                "%p = OpCopyObject %ptr_own %own\n"
-                                                "OpStore %p %int_1\nOpReturn\nOpFunctionEnd\n",
-                "?");
+START_TEST(a_private_variable_that_nothing_writes_holds_its_initializer) {
+#define OTHER(body)                                                                                \
+    "%f = OpFunction %void None %fn\n%l = OpLabel\n" body "OpReturn\nOpFunctionEnd\n"
+    values_check(BODY("") OTHER("%r = OpLoad %int %own\n"), "4");
+    values_check(BODY("%p = OpCopyObject %ptr_own %own\nOpStore %p %int_1\n")
+                     OTHER("%r = OpLoad %int %own\n"),
+                 "?");
 }
 END_TEST
 
 #define SECOND "%w = OpVariable %ptr_int Function %int_3\n"
 
 START_TEST(a_copy_reads_its_source_and_writes_its_target) {
-    check_value(BODY(SECOND "OpCopyMemory %v %w\n" LOAD), "3");
-    check_value(BODY(SECOND "OpCopyMemory %w %v\n" LOAD), "1");
-    check_value(BODY("OpCopyMemory %v %own\n" LOAD), "4");
-    check_value(BODY("OpCopyMemory %own %v\n%r = OpLoad %int %own\n"), "?");
-    check_value(BODY("OpCopyMemory %v %in\n" LOAD), "?");
-    check_value(BODY(SECOND LOOP("", LOAD "OpCopyMemory %v %w\n")), "?");
-    check_value(BODY(SECOND "OpCopyMemory %v %w None Volatile\n" LOAD), "?");
-    check_value(BODY("OpLifetimeStop %v 0\n" LOAD), "?");
-    check_value(BODY("OpLifetimeStart %v 0\nOpStore %v %int_2\n" LOAD), "2");
+    values_check(BODY(SECOND "OpCopyMemory %v %w\n" LOAD), "3");
+    values_check(BODY(SECOND "OpCopyMemory %w %v\n" LOAD), "1");
+    values_check(BODY("OpCopyMemory %v %own\n" LOAD), "4");
+    values_check(BODY("OpCopyMemory %own %v\n%r = OpLoad %int %own\n"), "1");
+    values_check(BODY("OpCopyMemory %v %in\n" LOAD), "?");
+    values_check(BODY(SECOND LOOP("", LOAD "OpCopyMemory %v %w\n")), "?");
+    values_check(BODY(SECOND "OpCopyMemory %v %w None Volatile\n" LOAD), "?");
+    values_check(BODY("OpLifetimeStop %v 0\n" LOAD), "?");
+    values_check(BODY("OpLifetimeStart %v 0\nOpStore %v %int_2\n" LOAD), "2");
 }
 END_TEST
 
@@ -146,10 +114,10 @@ START_TEST(a_pointer_chain_is_followed_while_it_stays_in_its_object) {
 #define SECOND_IS_4                                                                                \
     ELEMENT("%p", "%int_0") "%s = OpPtrAccessChain %ptr_int %t %int_0 %int_1\nOpStore %s %int_4\n"
 #define LOAD_SECOND "%r = OpLoad %int %s\n"
-    check_value(BODY(SECOND_IS_4 STEP("%int_0") "OpStore %q %int_2\n" LOAD_SECOND), "4");
-    check_value(BODY(SECOND_IS_4 STEP("%int_1") "OpStore %q %int_2\n" LOAD_SECOND), "?");
-    check_value(BODY(SECOND_IS_4 LOOP("", LOAD_SECOND STEP("%x") "OpStore %q %int_2\n")), "?");
-    check_value(BODY(SECOND_IS_4 LOOP("", STEP("%x") "OpStore %q %int_2\n") LOAD_SECOND), "?");
+    values_check(BODY(SECOND_IS_4 STEP("%int_0") "OpStore %q %int_2\n" LOAD_SECOND), "4");
+    values_check(BODY(SECOND_IS_4 STEP("%int_1") "OpStore %q %int_2\n" LOAD_SECOND), "?");
+    values_check(BODY(SECOND_IS_4 LOOP("", LOAD_SECOND STEP("%x") "OpStore %q %int_2\n")), "?");
+    values_check(BODY(SECOND_IS_4 LOOP("", STEP("%x") "OpStore %q %int_2\n") LOAD_SECOND), "?");
 }
 END_TEST
 
@@ -162,14 +130,14 @@ END_TEST
 #define SET_CELL(indices) "%q = OpAccessChain %ptr_int %g " indices "\nOpStore %q %int_2\n"
 
 START_TEST(a_load_sees_a_store_at_the_same_unknown_index) {
-    check_value(WITH_GRID(""), "4");
-    check_value(WITH_GRID(SET_CELL("%x %int_0")), "2");
-    check_value(WITH_GRID(SET_CELL("%y %int_1")), "4");
-    check_value(WITH_GRID(SET_CELL("%y %int_0")), "?");
-    check_value(WITH_GRID(SET_CELL("%x %y")), "?");
-    check_value(WITH_GRID(SET_CELL("%x %spec")), "?");
-    check_value(WITH_GRID(SET_CELL("%int_1 %int_0")), "?");
-    check_value(WITH_GRID("%q = OpAccessChain %ptr_row %g %x\nOpCopyMemory %q %t\n"), "?");
+    values_check(WITH_GRID(""), "4");
+    values_check(WITH_GRID(SET_CELL("%x %int_0")), "2");
+    values_check(WITH_GRID(SET_CELL("%y %int_1")), "4");
+    values_check(WITH_GRID(SET_CELL("%y %int_0")), "?");
+    values_check(WITH_GRID(SET_CELL("%x %y")), "?");
+    values_check(WITH_GRID(SET_CELL("%x %spec")), "?");
+    values_check(WITH_GRID(SET_CELL("%int_1 %int_0")), "?");
+    values_check(WITH_GRID("%q = OpAccessChain %ptr_row %g %x\nOpCopyMemory %q %t\n"), "?");
 }
 END_TEST
 
@@ -180,13 +148,13 @@ END_TEST
               LOAD)
 
 START_TEST(an_initialiser_counts_for_what_its_variable_keeps) {
-    check_value(WITH_INITIALISED("OpCapability Kernel\n", "UniformConstant"), "100000");
-    check_value(WITH_INITIALISED("", "UniformConstant"), "?");
-    check_value(WITH_INITIALISED("OpDecorate %v RelaxedPrecision\n", "Private"),
-                "100000 precision");
-    check_value(IN_MODULE("OpDecorate %v RelaxedPrecision\n", "%big = OpConstant %int 100000\n",
-                          "%v = OpVariable %ptr_int Function %big\n" LOAD),
-                "100000 precision");
+    values_check(WITH_INITIALISED("OpCapability Kernel\n", "UniformConstant"), "100000");
+    values_check(WITH_INITIALISED("", "UniformConstant"), "?");
+    values_check(WITH_INITIALISED("OpDecorate %v RelaxedPrecision\n", "Private"),
+                 "100000 precision");
+    values_check(IN_MODULE("OpDecorate %v RelaxedPrecision\n", "%big = OpConstant %int 100000\n",
+                           "%v = OpVariable %ptr_int Function %big\n" LOAD),
+                 "100000 precision");
 }
 END_TEST
 
@@ -199,13 +167,13 @@ END_TEST
 
 START_TEST(a_pin_overrules_what_is_known) {
 #define PINNED "%n = OpLoad %int %v ; @assume 200\n"
-    check_value(BODY(PINNED COUNT_TO("%n", "") FINAL), "200 pinned");
-    check_value(IN_MODULE("", "%n = OpConstant %int 8 ; @assume 200\n", COUNT_TO("%n", "") FINAL),
-                "200 pinned");
-    check_value(BODY(PINNED COUNT_TO("%n", "%r = OpSLessThan %bool %i %int_4\n")), "?");
-    check_value(
-        BODY(IF("%maybe", "%n = OpLoad %int %in ; @assume 9\n%r = OpSLessThan %bool %n %int_4\n",
-                "")),
+    values_check(BODY(PINNED COUNT_TO("%n", "") FINAL), "200 pinned");
+    values_check(IN_MODULE("", "%n = OpConstant %int 8 ; @assume 200\n", COUNT_TO("%n", "") FINAL),
+                 "200 pinned");
+    values_check(BODY(PINNED COUNT_TO("%n", "%r = OpSLessThan %bool %i %int_4\n")), "?");
+    values_check(
+        BODY(IF("%maybe",
+                "%n = OpCopyObject %int %x ; @assume 9\n%r = OpSLessThan %bool %n %int_4\n", "")),
         "false pinned");
 }
 END_TEST
@@ -213,18 +181,18 @@ END_TEST
 #define BUMP_V(step) "%j = OpLoad %int %v\n%k = OpIAdd %int %j " step "\nOpStore %v %k\n"
 
 START_TEST(counters_that_keep_their_distance_fold) {
-    check_value(BODY(COUNT_TO("%x", BUMP_V("%int_1") "%r = OpISub %int %i %k\n")), "-2");
-    check_value(BODY(COUNT_TO("%x", BUMP_V("%spec") "%r = OpISub %int %j %i\n")),
-                "1 spec-defaults");
-    check_value(BODY(COUNT_TO("%x", BUMP_V("%int_2") "%r = OpISub %int %j %i\n")), "?");
-    check_value(WITH("OpDecorate %k RelaxedPrecision\n",
-                     COUNT_TO("%x", BUMP_V("%int_1") "%r = OpISub %int %k %i\n")),
-                "2 precision");
+    values_check(BODY(COUNT_TO("%x", BUMP_V("%int_1") "%r = OpISub %int %i %k\n")), "-2");
+    values_check(BODY(COUNT_TO("%x", BUMP_V("%spec") "%r = OpISub %int %j %i\n")),
+                 "1 spec-defaults");
+    values_check(BODY(COUNT_TO("%x", BUMP_V("%int_2") "%r = OpISub %int %j %i\n")), "?");
+    values_check(WITH("OpDecorate %k RelaxedPrecision\n",
+                      COUNT_TO("%x", BUMP_V("%int_1") "%r = OpISub %int %k %i\n")),
+                 "2 precision");
 }
 END_TEST
 
 START_TEST(a_loop_over_a_constant_table_has_a_result) {
-    check_value(
+    values_check(
         BODY("%s = OpCompositeConstruct %row %int_4 %int_2 %int_3\nOpStore %t %s\n" COUNT_TO(
             "%int_3", ELEMENT("%p", "%i") "%e = OpLoad %int %p\n" BUMP_V("%e")) LOAD),
         "10");
@@ -238,34 +206,34 @@ END_TEST
     "OpStore %v %int_2\n" body LOAD "OpReturn\nOpFunctionEnd\n"
 
 START_TEST(pointer_parameters_are_followed_but_may_overlap) {
-    check_value(WITH_POINTERS("", LOOP("", "%y = OpLoad %int %w\n")), "2");
-    check_value(WITH_POINTERS("", "OpStore %w %int_3\n"), "?");
-    check_value(WITH_POINTERS("", LOOP("", "OpStore %w %int_3\n")), "?");
-    check_value(WITH_POINTERS("", "%c = OpFunctionCall %void %f %w %w\n"), "?");
-    check_value(WITH_POINTERS("OpDecorate %w Volatile\n", "OpStore %w %int_3\n"), "?");
-    check_value(WITH_POINTERS("OpCapability Addresses\n", ""), "?");
+    values_check(WITH_POINTERS("", LOOP("", "%y = OpLoad %int %w\n")), "2");
+    values_check(WITH_POINTERS("", "OpStore %w %int_3\n"), "?");
+    values_check(WITH_POINTERS("", LOOP("", "OpStore %w %int_3\n")), "?");
+    values_check(WITH_POINTERS("", "%c = OpFunctionCall %void %f %w %w\n"), "?");
+    values_check(WITH_POINTERS("OpDecorate %w Volatile\n", "OpStore %w %int_3\n"), "?");
+    values_check(WITH_POINTERS("OpCapability Addresses\n", ""), "?");
 }
 END_TEST
 
 START_TEST(joins_ignore_dead_edges_and_say_why) {
-    check_value(BODY(IF("%maybe", "OpStore %v %int_2\n", "") LOAD), "?");
-    check_value(BODY(IF("%maybe", "OpStore %v %int_2\n", "OpStore %v %int_2\n") LOAD), "2");
-    check_value(BODY(IF("%false", "OpStore %v %int_2\n", "") LOAD), "1");
-    check_value(BODY(IF("%flag", "", "") "%r = OpPhi %int %int_3 %no %int_2 %yes\n"),
-                "2 spec-defaults");
-    check_value(BODY("OpSelectionMerge %join None\nOpSwitch %int_2 %join 1 %join 2 %two\n"
-                     "%two = OpLabel\nOpStore %v %int_4\nOpBranch %join\n%join = OpLabel\n" LOAD),
-                "4");
-    check_value(BODY("%n = OpLoad %int %in ; @assume 7\n%c = OpIEqual %bool %n %int_1\n" IF(
-                    "%c", "OpStore %v %int_2\n", "") LOAD),
-                "1 pinned");
+    values_check(BODY(IF("%maybe", "OpStore %v %int_2\n", "") LOAD), "?");
+    values_check(BODY(IF("%maybe", "OpStore %v %int_2\n", "OpStore %v %int_2\n") LOAD), "2");
+    values_check(BODY(IF("%false", "OpStore %v %int_2\n", "") LOAD), "1");
+    values_check(BODY(IF("%flag", "", "") "%r = OpPhi %int %int_3 %no %int_2 %yes\n"),
+                 "2 spec-defaults");
+    values_check(BODY("OpSelectionMerge %join None\nOpSwitch %int_2 %join 1 %join 2 %two\n"
+                      "%two = OpLabel\nOpStore %v %int_4\nOpBranch %join\n%join = OpLabel\n" LOAD),
+                 "4");
+    values_check(BODY("%n = OpLoad %int %in ; @assume 7\n%c = OpIEqual %bool %n %int_1\n" IF(
+                     "%c", "OpStore %v %int_2\n", "") LOAD),
+                 "1 pinned");
 }
 END_TEST
 
 START_TEST(a_broken_branch_hides_no_path) {
-    check_value(BODY("OpBranchConditional %maybe %yes %join\n%yes = OpLabel\nOpStore %v %int_2\n"
-                     "OpBranch %joi\n%join = OpLabel\n" LOAD),
-                "?");
+    values_check(BODY("OpBranchConditional %maybe %yes %join\n%yes = OpLabel\nOpStore %v %int_2\n"
+                      "OpBranch %joi\n%join = OpLabel\n" LOAD),
+                 "?");
 }
 END_TEST
 
@@ -274,71 +242,73 @@ END_TEST
     "\n" IF("%c", "OpStore %v %int_4\n", "")
 
 START_TEST(loops_keep_what_they_do_not_change) {
-    check_value(BODY(LOOP("", "") LOAD), "1");
-    check_value(BODY(LOOP("", LOAD "OpStore %v %int_2\n")), "?");
-    check_value(BODY(LOOP("", SET_IF_V_IS("%int_2")) LOAD), "1");
-    check_value(BODY(LOOP("", SET_IF_V_IS("%int_1")) LOAD), "?");
-    check_value(BODY(LOOP("", IF("%flag", "", "OpStore %v %int_2\n")) LOAD), "1 spec-defaults");
-    check_value(
+    values_check(BODY(LOOP("", "") LOAD), "1");
+    values_check(BODY(LOOP("", LOAD "OpStore %v %int_2\n")), "?");
+    values_check(BODY(LOOP("", SET_IF_V_IS("%int_2")) LOAD), "1");
+    values_check(BODY(LOOP("", SET_IF_V_IS("%int_1")) LOAD), "?");
+    values_check(BODY(LOOP("", IF("%flag", "", "OpStore %v %int_2\n")) LOAD), "1 spec-defaults");
+    values_check(
         BODY(LOOP("%r = OpPhi %int %int_3 %entry %n %latch\n", "%n = OpIMul %int %r %int_1\n")),
         "3");
 #define START "%s = OpCompositeConstruct %row %int_1 %int_2 %int_3\nOpStore %t %s\n"
-    check_value(
+    values_check(
         BODY(START LOOP("", ELEMENT("%p", "%int_1") "OpStore %p %x\n") "%r = OpLoad %row %t\n"),
         "(1, ?, 3)");
-    check_value(
+    values_check(
         BODY(START LOOP("", ELEMENT("%p", "%int_1") ELEMENT(
                                 "%q", "%int_2") "%y = OpLoad %int %p\nOpStore %q %y\nOpStore %p "
                                                 "%x\n") "%r = OpLoad %row %t\n"),
         "(1, ?, ?)");
-    check_value(BODY(START LOOP("", ELEMENT("%p", "%int_0") "OpStore %p %spec\n")
-                         ELEMENT("%q", "%int_0") "%r = OpLoad %int %q\n"),
-                "1 spec-defaults");
+    values_check(BODY(START LOOP("", ELEMENT("%p", "%int_0") "OpStore %p %spec\n")
+                          ELEMENT("%q", "%int_0") "%r = OpLoad %int %q\n"),
+                 "1 spec-defaults");
     /* Each round passes the change on by one phi, which outlasts the guessing. */
-    check_value(BODY(LOOP("%r = OpPhi %int %int_1 %entry %p1 %latch\n"
-                          "%p1 = OpPhi %int %int_1 %entry %p2 %latch\n"
-                          "%p2 = OpPhi %int %int_1 %entry %p3 %latch\n"
-                          "%p3 = OpPhi %int %int_1 %entry %p4 %latch\n"
-                          "%p4 = OpPhi %int %int_1 %entry %p5 %latch\n"
-                          "%p5 = OpPhi %int %int_1 %entry %int_2 %latch\n",
-                          "")),
-                "?");
+    values_check(BODY(LOOP("%r = OpPhi %int %int_1 %entry %p1 %latch\n"
+                           "%p1 = OpPhi %int %int_1 %entry %p2 %latch\n"
+                           "%p2 = OpPhi %int %int_1 %entry %p3 %latch\n"
+                           "%p3 = OpPhi %int %int_1 %entry %p4 %latch\n"
+                           "%p4 = OpPhi %int %int_1 %entry %p5 %latch\n"
+                           "%p5 = OpPhi %int %int_1 %entry %int_2 %latch\n",
+                           "")),
+                 "?");
 }
 END_TEST
 
 START_TEST(a_cycle_with_two_entries_keeps_nothing) {
-    check_value(BODY("OpBranchConditional %maybe %one %two\n%one = OpLabel\n" LOAD
-                     "OpBranch %two\n%two = OpLabel\nOpStore %v %int_2\n"
-                     "OpBranchConditional %maybe %one %out\n%out = OpLabel\n"),
-                "?");
+    values_check(BODY("OpBranchConditional %maybe %one %two\n%one = OpLabel\n" LOAD
+                      "OpBranch %two\n%two = OpLabel\nOpStore %v %int_2\n"
+                      "OpBranchConditional %maybe %one %out\n%out = OpLabel\n"),
+                 "?");
 }
 END_TEST
 
 #define SUM(name) name " = OpIAdd %int %x %int_3\n"
 
 START_TEST(equal_values_share_a_number) {
-    check_relation(BODY("%a = OpSGreaterThan %bool %x %spec\n%b = OpSLessThan %bool %spec %x\n"),
-                   REDUNDANT);
-    check_relation(BODY("%a = OpSGreaterThan %bool %x %spec\n%b = OpSLessThan %bool %x %spec\n"),
-                   APART);
-    check_relation(BODY(SUM("%a") "%b = OpIAdd %int %int_3 %x\n"), REDUNDANT);
-    check_relation(BODY(SUM("%a") "%y = OpLoad %int %in\n%b = OpIAdd %int %y %int_3\n"), REDUNDANT);
-    check_relation(BODY(SUM("%a") "OpStore %v %a\n" LOOP("", "%b = OpLoad %int %v\n")), REDUNDANT);
-    check_relation(BODY(IF("%maybe", SUM("%a"), SUM("%b"))), EQUAL);
+    values_relate(BODY("%a = OpSGreaterThan %bool %x %spec\n%b = OpSLessThan %bool %spec %x\n"),
+                  VALUES_REDUNDANT);
+    values_relate(BODY("%a = OpSGreaterThan %bool %x %spec\n%b = OpSLessThan %bool %x %spec\n"),
+                  VALUES_APART);
+    values_relate(BODY(SUM("%a") "%b = OpIAdd %int %int_3 %x\n"), VALUES_REDUNDANT);
+    values_relate(BODY(SUM("%a") "%y = OpLoad %int %in\n%b = OpIAdd %int %y %int_3\n"),
+                  VALUES_REDUNDANT);
+    values_relate(BODY(SUM("%a") "OpStore %v %a\n" LOOP("", "%b = OpLoad %int %v\n")),
+                  VALUES_REDUNDANT);
+    values_relate(BODY(IF("%maybe", SUM("%a"), SUM("%b"))), VALUES_EQUAL);
 #define BESIDE_A(pairs)                                                                            \
     BODY(LOOP("%a = OpPhi %int %x %entry %n %latch\n%b = OpPhi %int " pairs "\n",                  \
               "%n = OpIMul %int %a %b\n%m = OpIAdd %int %a %b\n"))
-    check_relation(BESIDE_A("%n %latch %x %entry"), REDUNDANT);
-    check_relation(BESIDE_A("%x %entry %m %latch"), APART);
-    check_relation(BESIDE_A("%int_1 %entry %n %latch"), APART);
-    check_relation(BODY("%a = OpIAdd %int %int_1 %int_3\n%b = OpIMul %int %int_2 %int_2\n"),
-                   REDUNDANT);
-    check_relation(BODY("%a = OpShiftLeftLogical %int %int_0 %x\n%b = OpISub %int %int_2 %int_2\n"),
-                   APART);
-    check_relation(WITH("OpDecorate %b NonUniform\n", SUM("%a") SUM("%b")), EQUAL);
-    check_relation(BODY(IF("%maybe", "OpStore %v %x\n", "") "%a = OpPhi %int %x %yes %int_1 %no\n"
-                                                            "%b = OpLoad %int %v\n"),
-                   REDUNDANT);
+    values_relate(BESIDE_A("%n %latch %x %entry"), VALUES_REDUNDANT);
+    values_relate(BESIDE_A("%x %entry %m %latch"), VALUES_APART);
+    values_relate(BESIDE_A("%int_1 %entry %n %latch"), VALUES_APART);
+    values_relate(BODY("%a = OpIAdd %int %int_1 %int_3\n%b = OpIMul %int %int_2 %int_2\n"),
+                  VALUES_REDUNDANT);
+    values_relate(BODY("%a = OpShiftLeftLogical %int %int_0 %x\n%b = OpISub %int %int_2 %int_2\n"),
+                  VALUES_APART);
+    values_relate(WITH("OpDecorate %b NonUniform\n", SUM("%a") SUM("%b")), VALUES_EQUAL);
+    values_relate(BODY(IF("%maybe", "OpStore %v %x\n", "") "%a = OpPhi %int %x %yes %int_1 %no\n"
+                                                           "%b = OpLoad %int %v\n"),
+                  VALUES_REDUNDANT);
 }
 END_TEST
 
@@ -350,9 +320,9 @@ END_TEST
 
 START_TEST(a_rounding_mode_stays_on_a_conversion_that_is_stored) {
 #define TWICE NARROW("%a", "%f") NARROW("%b", "%f")
-    check_relation(WITH_HALF(ROUNDED("%a") ROUNDED("%b"), TWICE), REDUNDANT);
-    check_relation(WITH_HALF("OpExecutionMode %main RoundingModeRTE 16\n" ROUNDED("%a"), TWICE),
-                   EQUAL);
+    values_relate(WITH_HALF(ROUNDED("%a") ROUNDED("%b"), TWICE), VALUES_REDUNDANT);
+    values_relate(WITH_HALF("OpExecutionMode %main RoundingModeRTE 16\n" ROUNDED("%a"), TWICE),
+                  VALUES_EQUAL);
     Fixture f =
         fixture_new(WITH_HALF(ROUNDED("%a"),
                               "%s = OpSelect %float %maybe %float_1 %float_2\n" NARROW("%a", "%s")
@@ -378,27 +348,27 @@ END_TEST
 #define SAMPLE_LEVEL(name, level) name " = OpImageSampleExplicitLod %vec4 %s %at Lod " level "\n"
 
 START_TEST(samples_are_equal_only_among_the_same_neighbours) {
-    check_relation(WITH_TEXTURE(SAMPLE("%a") SAMPLE("%b")), REDUNDANT);
-    check_relation(WITH_TEXTURE(SAMPLE("%a") IF("%maybe", SAMPLE("%b"), "")), APART);
-    check_relation(WITH_TEXTURE(SAMPLE_LEVEL("%a", "%float_1")
-                                    IF("%maybe", SAMPLE_LEVEL("%b", "%float_1"), "")),
-                   REDUNDANT);
-    check_relation(WITH_TEXTURE(SAMPLE_LEVEL("%a", "%float_1") SAMPLE_LEVEL("%b", "%float_2")),
-                   APART);
+    values_relate(WITH_TEXTURE(SAMPLE("%a") SAMPLE("%b")), VALUES_REDUNDANT);
+    values_relate(WITH_TEXTURE(SAMPLE("%a") IF("%maybe", SAMPLE("%b"), "")), VALUES_APART);
+    values_relate(WITH_TEXTURE(SAMPLE_LEVEL("%a", "%float_1")
+                                   IF("%maybe", SAMPLE_LEVEL("%b", "%float_1"), "")),
+                  VALUES_REDUNDANT);
+    values_relate(WITH_TEXTURE(SAMPLE_LEVEL("%a", "%float_1") SAMPLE_LEVEL("%b", "%float_2")),
+                  VALUES_APART);
 }
 END_TEST
 
 START_TEST(numbers_rest_on_no_assumption_and_no_state) {
-    check_relation(BODY(SUM("%a") "%b = OpIMul %int %a %spec\n"), APART);
-    check_relation(BODY(SUM("%a") "OpStore %v %a\n" IF("%flag", "",
-                                                       "OpStore %v %x\n") "%b = OpLoad %int %v\n"),
-                   APART);
-    check_relation(
-        WITH("OpDecorate %in Volatile\n", "%a = OpLoad %int %in\n%b = OpLoad %int %in\n"), APART);
-    check_relation(BODY("%a = OpGroupNonUniformBroadcastFirst %int %int_3 %x\n"
-                        "%b = OpGroupNonUniformBroadcastFirst %int %int_3 %x\n"),
-                   APART);
-    check_relation(WITH("OpDecorate %b RelaxedPrecision\n", SUM("%a") SUM("%b")), APART);
+    values_relate(BODY(SUM("%a") "%b = OpIMul %int %a %spec\n"), VALUES_APART);
+    values_relate(BODY(SUM("%a") "OpStore %v %a\n" IF("%flag", "",
+                                                      "OpStore %v %x\n") "%b = OpLoad %int %v\n"),
+                  VALUES_APART);
+    values_relate(WITH("OpDecorate %in Volatile\n", "%a = OpLoad %int %in\n%b = OpLoad %int %in\n"),
+                  VALUES_APART);
+    values_relate(BODY("%a = OpGroupNonUniformBroadcastFirst %int %int_3 %x\n"
+                       "%b = OpGroupNonUniformBroadcastFirst %int %int_3 %x\n"),
+                  VALUES_APART);
+    values_relate(WITH("OpDecorate %b RelaxedPrecision\n", SUM("%a") SUM("%b")), VALUES_APART);
 }
 END_TEST
 
@@ -438,21 +408,21 @@ START_TEST(an_edit_leaves_other_functions_alone) {
 END_TEST
 
 START_TEST(a_loop_does_not_rest_on_a_pointer_of_another_function) {
-    check_value(IN_MODULE("",
-                          "%f = OpFunction %void None %fn\n%l = OpLabel\n"
-                          "%other = OpVariable %ptr_int Function\n"
-                          "%far = OpCopyObject %ptr_int %other\nOpReturn\nOpFunctionEnd\n",
-                          "%v = OpVariable %ptr_int Function %int_1\nOpBranch %head\n"
-                          "%head = OpLabel\n%r = OpLoad %int %v\nOpStore %far %int_2\n"
-                          "OpLoopMerge %done %head None\nOpBranchConditional %true %head %done\n"
-                          "%done = OpLabel\n"),
-                "?");
+    values_check(IN_MODULE("",
+                           "%f = OpFunction %void None %fn\n%l = OpLabel\n"
+                           "%other = OpVariable %ptr_int Function\n"
+                           "%far = OpCopyObject %ptr_int %other\nOpReturn\nOpFunctionEnd\n",
+                           "%v = OpVariable %ptr_int Function %int_1\nOpBranch %head\n"
+                           "%head = OpLabel\n%r = OpLoad %int %v\nOpStore %far %int_2\n"
+                           "OpLoopMerge %done %head None\nOpBranchConditional %true %head %done\n"
+                           "%done = OpLabel\n"),
+                 "?");
 }
 END_TEST
 
 SUITE("sweep", loads_see_stores, only_a_load_that_no_store_reaches_is_unset,
       nothing_is_forwarded_across_what_may_write, raw_words_may_write_any_variable,
-      private_variables_hold_until_anything_writes_them,
+      a_private_variable_that_nothing_writes_holds_its_initializer,
       a_copy_reads_its_source_and_writes_its_target,
       a_pointer_chain_is_followed_while_it_stays_in_its_object,
       a_load_sees_a_store_at_the_same_unknown_index,

@@ -307,6 +307,10 @@ bool warnings_advance(Warnings *warnings, Findings *findings, bool fade, uint32_
             return false;
         visit.function = functions.items[warnings->function];
         if (!map_get(&findings->broken_functions, visit.function)) {
+            uint32_t left = budget - visit.work;
+            if (!facts_prepare(findings->module, visit.function, &left))
+                return false;
+            visit.work = budget - (left ? left : 1);
             visit.notes = notes_of(warnings, visit.function);
             bool current =
                 visit.notes->complete &&
@@ -320,17 +324,9 @@ bool warnings_advance(Warnings *warnings, Findings *findings, bool fade, uint32_
     return true;
 }
 
-void warnings_check_pin(Findings *findings, InstRef inst) {
-    const Ir *ir = findings->ir;
-    const Type *type = findings_declared_type(findings, ir_inst(ir, inst)->type);
-    Anchor place = {.span = ir_pin_span(ir, inst), .inst = inst};
-    if (!ir_inst(ir, inst)->type)
-        findings_add(findings, CHECK_BAD_ASSUMPTION, place,
-                     "%s has no value to assume, so this is ignored",
-                     findings_opcode(findings, inst));
-    else if (type &&
-             !value_parse(&findings->arena, type, text_view(ir->text, place.span), ASSUMES_PINNED))
-        findings_add(findings, CHECK_BAD_ASSUMPTION, place,
-                     "'%s' is no value of %s, so it is ignored",
-                     findings_quote(findings, place.span), findings_type(findings, type));
+void warnings_check_pins(Findings *findings) {
+    PinProblems problems = module_pin_problems(&findings->arena, findings->module);
+    ARRAY_EACH (problem, problems)
+        findings_add(findings, CHECK_BAD_ASSUMPTION, (Anchor){.span = problem->span},
+                     "this assumption is ignored: %.*s", STR_ARG(problem->message));
 }

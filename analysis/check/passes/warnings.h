@@ -10,5 +10,5 @@ void warnings_free(Warnings *warnings);
 void warnings_restart(Warnings *warnings);
 /* Goes through about `budget` more instructions, and skips broken functions. True once done. */
 bool warnings_advance(Warnings *warnings, Findings *findings, bool fade, uint32_t budget);
-/* For an instruction with INST_PINNED. */
-void warnings_check_pin(Findings *findings, InstRef inst);
+/* For each "; @assume" of the text. */
+void warnings_check_pins(Findings *findings);

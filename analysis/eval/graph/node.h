@@ -14,13 +14,21 @@ enum {
     NODE_CONSTANT = 0x30000, /* a literal value */
     NODE_OPAQUE,             /* equal to nothing else; may have a value that assumes something */
     NODE_GLOBAL,             /* a global that is no exact constant; its literal is the IdRef */
-    NODE_LOCAL, /* a pointer to a variable that the sweep follows; its literal is its number */
+    /* A pointer to a variable that the sweep follows. Its literals are its number and its IdRef. */
+    NODE_LOCAL,
     NODE_UNSET, /* what a local holds before any store */
     NODE_JOIN,  /* one of two arguments, by the path taken to block `origin` */
     /* What a phi or a local holds at the loop header `origin`. Its argument is the value on entry,
      * and its literal the NodeRef of the value on the back edges, or 0 until that is known. */
     NODE_CARRIED,
-    NODE_REFINED,        /* its argument, where more is known of the value under some assumption */
+    NODE_REFINED, /* its argument, where more is known of the value under some assumption */
+    /* The result of a function whose inputs decide it. The arguments are those inputs, and the
+     * literal is its IdRef. */
+    NODE_CALL,
+    /* What a followed global holds while nothing is known of it. Its argument stands for the last
+     * time that it may have changed, and its literal is its IdRef. */
+    NODE_CONTENTS,
+    NODE_PINNED,         /* its first argument, loaded through the second from a place with a pin */
     NODE_INSERT_DYNAMIC, /* as OpCompositeInsert and OpCompositeExtract, with nodes for indices */
     NODE_EXTRACT_DYNAMIC,
 };

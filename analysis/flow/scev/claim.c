@@ -35,7 +35,8 @@ NodeRef claim_subject(const Graph *graph, NodeRef ref) {
         if (node->arg_count != 1 &&
             !(is_linear && node->arg_count == 2 && node_at(graph, args[1])->value))
             break;
-        if (node->code == NODE_CARRIED || node->code == SpvOpLoad)
+        if (node->code == NODE_CARRIED || node->code == SpvOpLoad || node->code == NODE_CALL ||
+            node->code == NODE_CONTENTS || node->code == SpvOpCompositeExtract)
             break;
         ref = args[0];
     }

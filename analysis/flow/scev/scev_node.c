@@ -334,7 +334,7 @@ static const Poly *of_global(Scev *scev, IdRef id) {
         return NULL;
     uint8_t width = type->format.width;
     Atom atom = {.kind = ATOM_GLOBAL, .width = width, .place = ir_index(ir, inst)};
-    if (globals_pin(scev->source->globals, arena, inst))
+    if (pins_of_result(arena, &scev->source->globals->pins, inst, NULL))
         return poly_of_atom(arena, atom, width);
     if (ir_inst(ir, inst)->opcode == SpvOpConstant)
         return poly_constant(arena, ir_arg_literal(ir, inst, 0), width);

@@ -1,5 +1,6 @@
 /* Ranges of polynomials, and the comparisons that ranges and guards decide. */
 #include "analysis/eval/graph/known_bits.h"
+#include "analysis/flow/built_ins.h"
 #include "analysis/flow/scev/trip.h"
 
 /* How many guards in a row may bound a value: `i < n` and `n < 10` are two. And how many
@@ -99,6 +100,9 @@ static Range of_node(RangeQuery place, const Atom *atom) {
     const Graph *graph = place.scev->source->graph;
     KnownBits bits = known_bits_of(graph, atom->node);
     Range range = range_between(bits.ones, ~bits.zeros & number_mask(atom->width), atom->width);
+    BuiltInBounds bounds = built_in_bounds(place.scev->source->globals, graph, atom->node);
+    if (bounds.is_known && scev_assume(place.scev, bounds.assumes))
+        return range_between(bounds.low, bounds.high, atom->width);
     const Node *node = node_at(graph, atom->node);
     bool is_choice = (node->code == SpvOpSelect && node->arg_count == 3) || node->code == NODE_JOIN;
     if (!is_choice || !place.choices--)

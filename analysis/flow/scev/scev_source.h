@@ -14,8 +14,9 @@ typedef struct Deadness {
 /* What the sweep has found out about one block. */
 typedef struct BlockFacts {
     Deadness deadness;
-    NodeRef choice; /* its branch's condition or its switch's selector; else 0 */
-    BlockRef taken; /* the one successor, if `choice` is known */
+    NodeRef choice;   /* its branch's condition or its switch's selector; else 0 */
+    BlockRef taken;   /* the one successor, if `choice` is known */
+    uint32_t endings; /* how many instructions, up to its end, may end the invocation */
 } BlockFacts;
 
 typedef struct ScevSource {
@@ -30,6 +31,13 @@ typedef struct ScevSource {
 /* Of the conditional branch that ends a block; 0 if the sweep has not come that far. */
 static inline NodeRef scev_source_condition(const ScevSource *source, BlockRef block) {
     return block <= source->finished ? source->blocks[block].choice : 0;
+}
+
+/* Whether the invocation may end inside the loop, as in a callee that discards. */
+static inline bool scev_source_may_end(const ScevSource *source, LoopRef loop) {
+    const Loop *blocks = &source->cfg->loops[loop];
+    return blocks->last > source->finished ||
+           source->blocks[blocks->last].endings != source->blocks[blocks->header - 1].endings;
 }
 
 /* What a NODE_CARRIED of a finished loop is in the next iteration. */

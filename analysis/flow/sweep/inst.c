@@ -6,23 +6,21 @@ NodeRef sweep_opaque(Sweep *sweep, const Type *type) {
     return node_opaque(&sweep->graph, type, sweep->block, NULL);
 }
 
-/* An OpUndef, or a constant that is made of one. */
-static bool has_undefined_part(const Ir *ir, IdRef id, const Value *value) {
-    unsigned opcode = ir_inst(ir, ir_definition(ir, id))->opcode;
-    return !(value && value->complete) &&
-           (opcode == SpvOpUndef ||
-            (grammar_is_constant(opcode) && type_member(type_of(ir, id), 0)));
+NodeRef sweep_known(Sweep *sweep, const Type *type, const Value *value) {
+    value = value && value->type == type ? value : NULL;
+    return value_is_literal(value) ? node_constant(&sweep->graph, value)
+                                   : node_opaque(&sweep->graph, type, sweep->block, value);
 }
 
 static NodeRef global_node(Sweep *sweep, IdRef id) {
-    const Value *value = globals_get(&sweep->context->globals, id)->folded.value;
+    const Global *global = globals_get(&sweep->context->globals, id);
+    const Value *value = global->folded.value;
     if (value_is_literal(value))
         return node_constant(&sweep->graph, value);
     Expression expression = {
         .code = NODE_GLOBAL, .type = type_of(sweep->ir, id), .literals = &id, .literal_count = 1};
     NodeRef node = node_intern(&sweep->graph, &expression, 0, value);
-    return has_undefined_part(sweep->ir, id, value) ? node_make_arbitrary(&sweep->graph, node)
-                                                    : node;
+    return global->is_arbitrary ? node_make_arbitrary(&sweep->graph, node) : node;
 }
 
 static NodeRef number_of_id(Sweep *sweep, IdRef id) {
@@ -36,7 +34,7 @@ static NodeRef number_of_id(Sweep *sweep, IdRef id) {
                 : sweep_opaque(sweep, NULL);
 }
 
-NodeRef sweep_operand(Sweep *sweep, IdRef id) {
+NodeRef sweep_plain_operand(Sweep *sweep, IdRef id) {
     NodeRef number = number_of_id(sweep, id);
     const Node *node = node_at(&sweep->graph, number);
     return node->is_arbitrary && type_is_scalar(node->type)
@@ -44,11 +42,9 @@ NodeRef sweep_operand(Sweep *sweep, IdRef id) {
                : number;
 }
 
-static bool reads_changing_texels(const Sweep *sweep, Code code, const U32Array *literals) {
-    const uint32_t changing =
-        SpvImageOperandsVolatileTexelMask | SpvImageOperandsNonPrivateTexelMask;
-    return opcode_has(code, OP_SAMPLES) && (sweep->context->globals.aliased_images ||
-                                            (literals->count && literals->items[0] & changing));
+NodeRef sweep_operand(Sweep *sweep, IdRef id) {
+    NodeRef number = sweep_plain_operand(sweep, id);
+    return sweep->nearest_equality ? sweep_equal_here(sweep, number) : number;
 }
 
 /* The node of a pure instruction, which it shares with all that have the same operands; else 0.
@@ -58,7 +54,7 @@ static NodeRef apply(Sweep *sweep, InstRef inst, const Type *type, Mode mode) {
     Code code = ir_decode(sweep->ir, inst, args, literals);
     OpcodeFlags flags = opcode_info(code)->flags;
     if (!(flags & OP_PURE) || grammar_is_access_chain(code) ||
-        reads_changing_texels(sweep, code, literals))
+        (flags & OP_SAMPLES && globals_flags(&sweep->context->globals, inst) & OP_READS))
         return 0;
     ARRAY_EACH (arg, *args)
         *arg = sweep_operand(sweep, *arg);
@@ -116,7 +112,7 @@ static NodeRef passed_on(Sweep *sweep, InstRef inst, const Type *type) {
     case SpvOpInBoundsPtrAccessChain:
         return sweep_access_chain(sweep, inst, type);
     case SpvOpLoad:
-        return sweep_after_loop(sweep, sweep_load(sweep, inst, type));
+        return sweep_load(sweep, inst, type);
     case SpvOpPhi:
         return phi(sweep, inst);
     case SpvOpUndef:
@@ -135,8 +131,11 @@ static void escape_operands(Sweep *sweep, InstRef inst, bool is_followed) {
         const Operand *operand = ir_arg(ir, inst, i);
         if (operand->form != FORM_ID)
             continue;
-        RecordRef record = sweep_record_of(sweep, ir_definition(ir, operand->value));
-        NodeRef node = sweep->records.items[record].node;
+        InstRef definition = ir_definition(ir, operand->value);
+        NodeRef node = sweep->records.items[sweep_record_of(sweep, definition)].node;
+        if (ir_inst(ir, definition)->opcode == SpvOpVariable && ir_is_global(ir, definition) &&
+            sweep->context->globals.followed.count)
+            node = global_node(sweep, operand->value);
         if (!type_is(node_at(&sweep->graph, node)->type, TYPE_POINTER))
             continue;
         PointerUse use = pointer_use(ir, operand);
@@ -159,15 +158,27 @@ NodeRef sweep_relaxed(Sweep *sweep, NodeRef node) {
     return loosened(sweep, node, MODE_RELAXED_PRECISION);
 }
 
-/* Nothing sees through a pin: what the instruction computes may contradict it. */
+/* Nothing sees through a pin: what the instruction computes may contradict it. Its equals follow
+ * it, so that they stay its equals; but not in a loop, which would lose its counter. */
 static NodeRef pinned(Sweep *sweep, NodeRef node, InstRef inst) {
     Graph *graph = &sweep->graph;
-    const Value *value = globals_pin(&sweep->context->globals, &graph->arena, inst);
-    return value ? node_opaque(graph, value->type, node_at(graph, node)->origin, value) : node;
+    NodeRef number = node_at(graph, node)->number;
+    const Value *computed = node_at(graph, node)->value;
+    const Value *value =
+        pins_of_result(&graph->arena, &sweep->context->globals.pins, inst, computed);
+    if (!value || (value_equal(value, computed) && computed->assumes == ASSUMES_PINNED))
+        return node;
+    BlockRef origin = node_at(graph, node)->origin;
+    bool is_in_loop = origin <= sweep->cfg->block_count && sweep->cfg->blocks[origin].loop;
+    NodeRef pin = node_opaque(graph, value->type, origin, value);
+    if (!computed && !node_at(graph, number)->is_arbitrary &&
+        (!is_in_loop || node_at(graph, number)->code == SpvOpLoad))
+        sweep_equate(sweep, number, pin);
+    return pin;
 }
 
-/* Gives the newest record its node. */
-static void evaluate(Sweep *sweep, InstRef ref, const Type *type) {
+/* Gives the newest record its node. A call has been swept already, and `returned` is its result. */
+static void evaluate(Sweep *sweep, InstRef ref, const Type *type, NodeRef returned) {
     const Ir *ir = sweep->ir;
     const Inst *inst = ir_inst(ir, ref);
     const Globals *globals = &sweep->context->globals;
@@ -175,11 +186,12 @@ static void evaluate(Sweep *sweep, InstRef ref, const Type *type) {
     bool is_sound = type && ir_sound_definition(ir, inst->result) == ref;
     Mode mode = is_sound ? mode_of(ir, &globals->modes, ref) : 0;
 
-    NodeRef node = is_sound ? passed_on(sweep, ref, type) : 0;
+    NodeRef node = !is_sound ? 0 : returned ? returned : passed_on(sweep, ref, type);
     if (node_at(&sweep->graph, node)->type != type)
         node = 0;
     /* A plain load that was followed only reads, and is the commonest instruction of all. */
-    if (!node || inst->opcode != SpvOpLoad || ir_arg_count(ir, ref) > 1)
+    if (inst->opcode != SpvOpFunctionCall &&
+        (!node || inst->opcode != SpvOpLoad || ir_arg_count(ir, ref) > 1))
         escape_operands(sweep, ref, node != 0);
     if (node && mode) {
         node = loosened(sweep, node, mode);
@@ -189,7 +201,8 @@ static void evaluate(Sweep *sweep, InstRef ref, const Type *type) {
     }
     if (!node)
         node = sweep_opaque(sweep, type);
-    record->node = is_sound ? pinned(sweep, sweep_refine(sweep, node, ref), ref) : node;
+    NodeRef known = sweep->nearest_equality ? sweep_equal_here(sweep, node) : node;
+    record->node = is_sound ? pinned(sweep, sweep_refine(sweep, known, ref), ref) : node;
     record->is_written &= record->node == node;
 }
 
@@ -203,12 +216,22 @@ void sweep_instruction(Sweep *sweep, InstRef ref) {
         ir_is_global(sweep->ir, ref))
         return;
     const Type *type = type_declared(sweep->ir, inst->type);
+    const Globals *globals = &sweep->context->globals;
+    bool is_call = inst->opcode == SpvOpFunctionCall;
+    NodeRef returned = is_call ? sweep_call(sweep, ref, type) : 0;
+    OpcodeFlags flags = is_call ? summary_of_call(&sweep->context->summaries, ref)->flags
+                                : ir_flags(sweep->ir, ref);
+    const Deadness *deadness = &sweep->blocks[sweep->block].deadness;
+    sweep->endings += flags & OP_MAY_END && !(deadness->is_dead && !deadness->assumes);
+    const GlobalSet *unnamed = is_call ? NULL : globals_reached_unnamed(globals, flags);
+    if (unnamed)
+        sweep_forget_globals(sweep, unnamed);
     if (inst->result && !type_is(type, TYPE_VOID)) {
-        evaluate(sweep, ref, type);
+        evaluate(sweep, ref, type, returned);
         sweep_hold(sweep);
-        return;
+    } else if (!is_call) {
+        escape_operands(sweep, ref, false);
+        if (pointer_writes_first_arg(inst->opcode))
+            sweep_store(sweep, ref);
     }
-    escape_operands(sweep, ref, false);
-    if (pointer_writes_first_arg(inst->opcode))
-        sweep_store(sweep, ref);
 }

@@ -1,5 +1,6 @@
 /* Which edges run, and what arrives where they meet. Many edges are joined as a balanced tree, the
  * same one for every phi and local of a block, so that equal phis are one node. */
+#include "analysis/flow/branch.h"
 #include "analysis/flow/sweep/sweep.h"
 
 /* How many of the block's predecessors come before `limit`. */
@@ -40,24 +41,35 @@ void sweep_decide(Sweep *sweep, InstRef terminator) {
     state->choice = sweep_operand(sweep, choice);
     if (ir_inst(ir, ir_definition(ir, choice))->block != ir_inst(ir, terminator)->block)
         state->choice = sweep_refine(sweep, state->choice, terminator);
-    const Value *value = node_at(&sweep->graph, state->choice)->value;
-    /* A program may test for the very case that leaves an instruction undefined. */
-    if (!value_is_scalar(value) || value->assumes & ASSUMES_DEFINED ||
-        value->type->kind != (opcode == SpvOpSwitch ? TYPE_INT : TYPE_BOOL))
-        return;
-    uint32_t arg = opcode == SpvOpSwitch || value->bits ? 1 : 2;
-    for (uint32_t i = 2; opcode == SpvOpSwitch && i < ir_arg_count(ir, terminator); i += 2)
-        if (arg == 1 && ir_arg_literal(ir, terminator, i) == value->bits)
-            arg = i + 1;
-    state->taken = target_of(sweep, terminator, arg);
+    state->taken =
+        branch_taken(sweep->cfg, ir, terminator, node_at(&sweep->graph, state->choice)->value);
+}
+
+/* Whether the edge leaves a loop that a trial saw take another exit. */
+static Deadness exit_deadness(const Sweep *sweep, BlockRef from, BlockRef to) {
+    const Cfg *cfg = sweep->cfg;
+    for (LoopRef loop = cfg->blocks[from].loop;
+         loop && sweep->loops[loop].is_small && !cfg_loop_contains(cfg, loop, to);
+         loop = cfg->loops[loop].parent) {
+        const LoopState *state = &sweep->loops[loop];
+        if (state->exit.source && (state->exit.source != from || state->exit.target != to))
+            return (Deadness){true, state->exit_assumes};
+    }
+    return (Deadness){0};
+}
+
+/* Of two reasons, one that assumes nothing is the better. */
+static Deadness either(Deadness first, Deadness second) {
+    return second.is_dead && !(first.is_dead && second.assumes) ? second : first;
 }
 
 static Deadness edge_deadness(const Sweep *sweep, BlockRef from, BlockRef to) {
     const BlockFacts *state = &sweep->blocks[from];
-    if (!state->taken || state->taken == to)
-        return state->deadness;
-    Assumes assumes = node_at(&sweep->graph, state->choice)->value->assumes;
-    return state->deadness.is_dead && assumes ? state->deadness : (Deadness){true, assumes};
+    Deadness deadness = state->deadness;
+    if (state->taken && state->taken != to)
+        deadness = either(deadness,
+                          (Deadness){true, node_at(&sweep->graph, state->choice)->value->assumes});
+    return either(deadness, exit_deadness(sweep, from, to));
 }
 
 typedef struct Fork {
@@ -85,8 +97,15 @@ static NodeRef join_nodes(void *data, NodeRef a, NodeRef b) {
     return node_at(graph, joined)->number;
 }
 
-static NodeRef join_locals(void *data, NodeRef a, NodeRef b) {
-    return sweep_has_room_for_locals(((const Fork *)data)->sweep) ? join_nodes(data, a, b) : 0;
+static NodeRef join_locals(void *data, uint32_t variable, NodeRef a, NodeRef b) {
+    Sweep *sweep = ((const Fork *)data)->sweep;
+    if (!sweep_has_room_for_locals(sweep))
+        return 0;
+    if (node_at(&sweep->graph, a)->type != node_at(&sweep->graph, b)->type) {
+        a = sweep_typed(sweep, variable, a);
+        b = sweep_typed(sweep, variable, b);
+    }
+    return join_nodes(data, a, b);
 }
 
 static bool is_surely_dead(Deadness deadness) {
@@ -97,7 +116,7 @@ static bool is_surely_dead(Deadness deadness) {
 static Joined join(Sweep *sweep, Edges edges, const NodeRef *nodes) {
     if (edges.count == 1) {
         BlockRef from = sweep->cfg->blocks[edges.to].predecessors.items[edges.first];
-        return (Joined){nodes ? nodes[edges.first] : sweep->locals_after[from],
+        return (Joined){nodes ? nodes[edges.first] : sweep->ends[from].locals,
                         edge_deadness(sweep, from, edges.to)};
     }
     uint32_t half = edges.count / 2;
@@ -131,7 +150,7 @@ Joined sweep_join_phi(Sweep *sweep, Edges edges, InstRef phi) {
         uint32_t at = predecessors_before(sweep, edges.to, from);
         if (at >= edges.first && at < end && predecessors.items[at] == from)
             nodes->items[at] = nodes->items[at] ? sweep_opaque(sweep, NULL)
-                                                : sweep_operand(sweep, ir_arg_id(ir, phi, i));
+                                                : sweep_plain_operand(sweep, ir_arg_id(ir, phi, i));
     }
     const Type *type = type_declared(ir, ir_inst(ir, phi)->type);
     for (uint32_t at = edges.first; at < end; at++)

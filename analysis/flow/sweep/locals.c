@@ -50,26 +50,29 @@ Locals locals_set(LocalsStore *store, Locals locals, uint32_t variable, NodeRef 
 
 typedef struct Joiner {
     LocalsStore *store;
-    NodeRef (*join)(void *data, NodeRef a, NodeRef b);
+    NodeRef (*join)(void *data, uint32_t variable, NodeRef a, NodeRef b);
     void *data;
 } Joiner;
 
-/* At height 0, `a` and `b` are nodes. */
-static uint32_t join_at(const Joiner *joiner, uint32_t a, uint32_t b, uint32_t height) {
+/* At height 0, `a` and `b` are nodes, and the branches taken so far spell their variable. */
+static uint32_t join_at(const Joiner *joiner, uint32_t a, uint32_t b, uint32_t height,
+                        uint32_t branches) {
     if (a == b || !a || !b)
         return b ? a : 0;
     if (!height)
-        return joiner->join(joiner->data, a, b);
+        return joiner->join(joiner->data, branches, a, b);
     LocalsFork joined = *fork_at(joiner->store, a), other = *fork_at(joiner->store, b);
     uint32_t any = 0;
     for (unsigned i = 0; i < LOCALS_FANOUT; i++) {
-        joined.children[i] = join_at(joiner, joined.children[i], other.children[i], height - 1);
+        joined.children[i] = join_at(joiner, joined.children[i], other.children[i], height - 1,
+                                     branches << LOCALS_FANOUT_BITS | i);
         any |= joined.children[i];
     }
     return any ? add_fork(joiner->store, joined) : 0;
 }
 
 Locals locals_join(LocalsStore *store, Locals a, Locals b,
-                   NodeRef (*join)(void *data, NodeRef a, NodeRef b), void *data) {
-    return join_at(&(Joiner){store, join, data}, a, b, store->height);
+                   NodeRef (*join)(void *data, uint32_t variable, NodeRef a, NodeRef b),
+                   void *data) {
+    return join_at(&(Joiner){store, join, data}, a, b, store->height, 0);
 }

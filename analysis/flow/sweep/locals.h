@@ -26,4 +26,5 @@ NodeRef locals_get(const LocalsStore *store, Locals locals, uint32_t variable);
 Locals locals_set(LocalsStore *store, Locals locals, uint32_t variable, NodeRef contents);
 /* Calls `join` for each variable that both follow, and that holds different nodes in them. */
 Locals locals_join(LocalsStore *store, Locals a, Locals b,
-                   NodeRef (*join)(void *data, NodeRef a, NodeRef b), void *data);
+                   NodeRef (*join)(void *data, uint32_t variable, NodeRef a, NodeRef b),
+                   void *data);

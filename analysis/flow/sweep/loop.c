@@ -1,5 +1,6 @@
 /* What a loop carries from one round to the next: surveyed, guessed at its header, and checked
  * against its back edges. */
+#include "analysis/flow/calls/summaries.h"
 #include "analysis/flow/sweep/sweep.h"
 #include "analysis/ir/pointer.h"
 
@@ -39,9 +40,31 @@ static InstRef root_within(const Sweep *sweep, IdRef id, const Loop *loop) {
     return 0;
 }
 
-/* `loop` is the innermost around the operand. */
-static void survey_operand(Sweep *sweep, const Operand *operand, const Loop *loop) {
+static void survey_globals(Sweep *sweep, const GlobalSet *globals) {
+    GLOBAL_SET_EACH(number, globals)
+    array_push(&sweep->survey.writes, number << 1);
+}
+
+/* For a pointer whose root is no local. */
+static void survey_other_memory(Sweep *sweep, const Summary *callee, const Operand *operand,
+                                InstRef root) {
     const Ir *ir = sweep->ir;
+    const Globals *globals = &sweep->context->globals;
+    if (!globals_may_be_followed(globals, type_of(ir, operand->value)) ||
+        !(summary_usage(ir, callee, operand) & USAGE_WRITES))
+        return;
+    uint32_t followed = globals_get(globals, ir_inst(ir, root)->result)->followed;
+    if (followed)
+        array_push(&sweep->survey.writes, (followed - 1) << 1);
+    else if (ir_inst(ir, root)->opcode != SpvOpVariable)
+        survey_globals(sweep, &globals->all_followed);
+}
+
+/* `loop` is the innermost around the operand, and `callee` is as for summary_usage. */
+static void survey_operand(Sweep *sweep, const Summary *callee, const Operand *operand,
+                           const Loop *loop) {
+    const Ir *ir = sweep->ir;
+    uint32_t first_parameter = sweep->context->globals.followed.count;
     if (operand->form != FORM_ID)
         return;
     InstRef root = root_within(sweep, operand->value, loop);
@@ -49,21 +72,42 @@ static void survey_operand(Sweep *sweep, const Operand *operand, const Loop *loo
     NodeRef node = opcode == SpvOpVariable || opcode == SpvOpFunctionParameter
                        ? sweep->records.items[sweep_record_of(sweep, root)].node
                        : 0;
-    if (root && node_at(&sweep->graph, node)->code != NODE_LOCAL)
+    if (root && node_at(&sweep->graph, node)->code != NODE_LOCAL) {
+        if (first_parameter)
+            survey_other_memory(sweep, callee, operand, root);
         return;
-    PointerUse use = pointer_use(ir, operand);
-    if (use != POINTER_WRITTEN && use != POINTER_ESCAPES)
+    }
+    Usage usage = summary_usage(ir, callee, operand);
+    bool escapes = usage & USAGE_ESCAPES;
+    if (!(usage & USAGE_WRITES))
         return;
     if (!root) {
-        if (use == POINTER_WRITTEN || ir_definition(ir, operand->value))
+        if (!escapes || ir_definition(ir, operand->value))
             array_push(&sweep->survey.writes, WRITE_TO_ALL);
         return;
     }
     uint32_t variable = node_literals(&sweep->graph, node)[0];
-    bool is_parameter = variable < sweep->parameter_count;
-    uint32_t end = is_parameter ? sweep->parameter_count : variable + 1;
-    for (variable = is_parameter ? 0 : variable; variable < end; variable++)
-        array_push(&sweep->survey.writes, variable << 1 | (use == POINTER_ESCAPES));
+    bool is_parameter = variable < sweep->parameter_end;
+    uint32_t end = is_parameter ? sweep->parameter_end : variable + 1;
+    for (variable = is_parameter ? first_parameter : variable; variable < end; variable++)
+        array_push(&sweep->survey.writes, variable << 1 | escapes);
+}
+
+static void survey_inst(Sweep *sweep, InstRef inst, const Loop *loop) {
+    const Ir *ir = sweep->ir;
+    const Globals *globals = &sweep->context->globals;
+    const Summary *callee = NULL;
+    const GlobalSet *unnamed = NULL;
+    if (ir_inst(ir, inst)->opcode == SpvOpFunctionCall) {
+        callee = summaries_of_call(&sweep->context->summaries, inst);
+        unnamed = &callee->writes;
+    } else if (globals->followed.count) {
+        unnamed = globals_reached_unnamed(globals, ir_flags(ir, inst));
+    }
+    if (unnamed)
+        survey_globals(sweep, unnamed);
+    for (uint32_t i = callee != NULL; i < ir_arg_count(ir, inst); i++)
+        survey_operand(sweep, callee, ir_arg(ir, inst, i), loop);
 }
 
 static const Survey *survey_around(Sweep *sweep, LoopRef loop) {
@@ -86,8 +130,8 @@ static const Survey *survey_around(Sweep *sweep, LoopRef loop) {
             insts++;
             if (ir_may_hide_ids(ir_inst(ir, inst)))
                 array_push(&survey->writes, WRITE_TO_ALL);
-            for (uint32_t i = 0; sweep->store.variable_count && i < ir_arg_count(ir, inst); i++)
-                survey_operand(sweep, ir_arg(ir, inst, i), &cfg->loops[cfg->blocks[block].loop]);
+            if (sweep->store.variable_count)
+                survey_inst(sweep, inst, &cfg->loops[cfg->blocks[block].loop]);
         }
     }
 }
@@ -205,7 +249,7 @@ static void carry_locals(Sweep *sweep, Plan plan) {
             array_push(&variables, *write >> 1);
     array_sort_unique(&variables);
     ARRAY_EACH (variable, variables) {
-        NodeRef entry = locals_get(store, sweep->locals, *variable);
+        NodeRef entry = sweep_contents(sweep, *variable);
         NodeRef carried = entry && sweep_has_room_for_locals(sweep)
                               ? carry(sweep, (Carried){.variable = *variable}, entry)
                               : 0;
@@ -219,7 +263,9 @@ void sweep_enter_loop(Sweep *sweep, LoopRef loop) {
     sweep->loops[loop] = (LoopState){.checkpoint = sweep->checkpoints.count - 1,
                                      .first_carried = sweep->carried.count,
                                      .plan = digest(plan),
-                                     .is_small = plan.is_small};
+                                     .is_small = plan.is_small,
+                                     .entry = sweep->locals};
+    sweep->store.frozen = sweep->store.forks.count;
     if (sweep_back_edges(sweep, sweep->block).count)
         carry_locals(sweep, plan);
 }
@@ -291,7 +337,8 @@ bool sweep_leave_loop(Sweep *sweep, LoopRef loop) {
         const Carried *carried = &sweep->carried.items[state->first_carried + i];
         Joined back = carried->phi ? sweep_join_phi(sweep, edges, carried->phi) : locals;
         if (!carried->phi)
-            back.what = locals_get(&sweep->store, locals.what, carried->variable);
+            back.what = sweep_typed(sweep, carried->variable,
+                                    locals_get(&sweep->store, locals.what, carried->variable));
         if (!back.what)
             back.what = sweep_opaque(sweep, node_at(&sweep->graph, carried->node)->type);
         if (carried->owns_node)

@@ -1,186 +1,136 @@
-/* Loads and stores. A pointer's node is a variable, or one access chain into a variable; a store
- * to part of a local is an insertion into its whole value, and a load an extraction. */
+/* Variables, loads and stores. */
+#include "analysis/flow/built_ins.h"
+#include "analysis/flow/sweep/path.h"
 #include "analysis/flow/sweep/sweep.h"
 #include "analysis/ir/annotation.h"
 #include "analysis/ir/pointer.h"
 
-typedef struct MemoryPath {
-    NodeRef root;
-    uint32_t count;
-    uint32_t fixed; /* how many of the first indices are exact */
-    /* A physical pointer may run past the end of an inner array, into any other part. */
-    bool may_stray;
-    const Type *type; /* of what it points to; null if the indices do not fit */
-    /* An object and its new part come first, for an insertion. */
-    NodeRef args[2 + TYPE_MAX_DEPTH];
-    uint32_t literals[TYPE_MAX_DEPTH];
-} MemoryPath;
+enum { MAX_PARAMETERS = 255 };
 
-enum { FIRST_INDEX = 2, MAX_PARAMETERS = 255, MAX_INSERTIONS_PASSED = 16 };
+/* Variables */
 
-static NodeRef root_of(const Graph *graph, NodeRef pointer) {
-    pointer = node_at(graph, pointer)->number;
-    return node_at(graph, pointer)->code == SpvOpAccessChain ? node_args(graph, pointer)[0]
-                                                             : pointer;
+uint32_t sweep_variable_of(const Sweep *sweep, NodeRef root) {
+    Code code = node_at(&sweep->graph, root)->code;
+    if (code == NODE_LOCAL)
+        return node_literals(&sweep->graph, root)[0];
+    if (code != NODE_GLOBAL || !sweep->context->globals.followed.count)
+        return NO_VARIABLE;
+    IdRef id = node_literals(&sweep->graph, root)[0];
+    uint32_t followed = globals_get(&sweep->context->globals, id)->followed;
+    return followed ? followed - 1 : NO_VARIABLE;
 }
 
-static const Type *pointee_of(const Sweep *sweep, NodeRef pointer) {
-    return type_pointee(sweep->ir, node_at(&sweep->graph, pointer)->type);
-}
-
-static void locate(const Sweep *sweep, NodeRef pointer, MemoryPath *place) {
-    const Graph *graph = &sweep->graph;
-    place->root = root_of(graph, pointer);
-    place->count = place->root == pointer ? 0 : node_at(graph, pointer)->arg_count - 1U;
-    place->fixed = 0;
-    place->may_stray = false;
-    place->type = pointee_of(sweep, place->root);
-    for (uint32_t i = 0; i < place->count && place->type; i++) {
-        NodeRef index = place->args[FIRST_INDEX + i] = node_args(graph, pointer)[1 + i];
-        bool is_exact = node_at(graph, index)->code == NODE_CONSTANT;
-        int64_t at = node_index(node_at(graph, index)->value);
-        place->may_stray |= i && !is_exact && sweep->context->globals.has_addresses;
-        if (at < 0 || !type_member(place->type, (uint64_t)at)) {
-            place->type =
-                is_exact || place->type->kind == TYPE_STRUCT ? NULL : place->type->element;
-            continue;
-        }
-        place->literals[i] = (uint32_t)at;
-        place->fixed += place->fixed == i && is_exact;
-        place->type = type_member(place->type, (uint64_t)at);
-    }
-    if (place->may_stray)
-        place->fixed = 0;
-}
-
-static NodeRef number_of(Sweep *sweep, const Expression *expression) {
-    NodeRef node = node_apply(&sweep->graph, expression);
-    return node_at(&sweep->graph, node)->number;
-}
-
-static NodeRef extract_fixed(Sweep *sweep, NodeRef whole, const MemoryPath *place) {
-    if (!place->fixed)
-        return whole;
-    const Type *type = node_at(&sweep->graph, whole)->type;
-    for (uint32_t i = 0; i < place->fixed; i++)
-        type = type_member(type, place->literals[i]);
-    return number_of(sweep, &(Expression){SpvOpCompositeExtract, 0, type, &whole, place->literals,
-                                          1, place->fixed});
-}
-
-/* Extracts from `object`, or inserts `part` into it, at the indices that are not exact. */
-static NodeRef access_dynamic(Sweep *sweep, NodeRef object, NodeRef part, MemoryPath *place) {
-    uint32_t leading = part ? 2 : 1;
-    NodeRef *args = place->args + FIRST_INDEX + place->fixed - leading;
-    args[0] = part;
-    args[leading - 1] = object;
-    return number_of(
-        sweep, &(Expression){.code = part ? NODE_INSERT_DYNAMIC : NODE_EXTRACT_DYNAMIC,
-                             .type = part ? node_at(&sweep->graph, object)->type : place->type,
-                             .args = args,
-                             .arg_count = leading + place->count - place->fixed});
-}
-
-typedef enum { PATHS_MAY_MEET, PATHS_EQUAL, PATHS_APART } Paths;
-
-/* How the indices of a dynamic insertion stand to those of the place that are not exact. */
-static Paths compare_paths(const Graph *graph, NodeRef insertion, const MemoryPath *place) {
-    const NodeRef *written = node_args(graph, insertion) + FIRST_INDEX;
-    const NodeRef *read = place->args + FIRST_INDEX + place->fixed;
-    uint32_t write_count = node_at(graph, insertion)->arg_count - FIRST_INDEX;
-    uint32_t read_count = place->count - place->fixed;
-    bool are_equal = write_count == read_count;
-    for (uint32_t i = 0; i < write_count && i < read_count; i++) {
-        const Node *a = node_at(graph, written[i]), *b = node_at(graph, read[i]);
-        if (a->code == NODE_CONSTANT && b->code == NODE_CONSTANT &&
-            node_index(a->value) != node_index(b->value))
-            return PATHS_APART;
-        are_equal &= a == b;
-    }
-    return are_equal ? PATHS_EQUAL : PATHS_MAY_MEET;
-}
-
-static NodeRef extract(Sweep *sweep, NodeRef whole, MemoryPath *place) {
-    const Graph *graph = &sweep->graph;
-    NodeRef object = extract_fixed(sweep, whole, place);
-    if (place->fixed == place->count)
-        return object;
-    for (int i = 0;
-         i < MAX_INSERTIONS_PASSED && node_at(graph, object)->code == NODE_INSERT_DYNAMIC; i++) {
-        Paths paths = compare_paths(graph, object, place);
-        if (paths == PATHS_EQUAL)
-            return node_args(graph, object)[0];
-        /* With addresses, a later index of either path may undo what an earlier one sets apart. */
-        if (paths == PATHS_MAY_MEET || sweep->context->globals.has_addresses)
-            break;
-        object = node_args(graph, object)[1];
-    }
-    return access_dynamic(sweep, object, 0, place);
-}
-
-static NodeRef insert(Sweep *sweep, NodeRef whole, NodeRef part, MemoryPath *place) {
-    if (place->fixed < place->count)
-        part = access_dynamic(sweep, extract_fixed(sweep, whole, place), part, place);
-    if (!place->fixed)
-        return part;
-    return number_of(sweep,
-                     &(Expression){SpvOpCompositeInsert, 0, node_at(&sweep->graph, whole)->type,
-                                   (NodeRef[]){part, whole}, place->literals, 2, place->fixed});
-}
-
-/* What a followed local holds; 0 for any other node. */
-static NodeRef contents_of(const Sweep *sweep, NodeRef root) {
-    if (node_at(&sweep->graph, root)->code != NODE_LOCAL)
+IdRef sweep_name_of(const Sweep *sweep, NodeRef root) {
+    Code code = node_at(&sweep->graph, root)->code;
+    if (code != NODE_LOCAL && code != NODE_GLOBAL)
         return 0;
-    return locals_get(&sweep->store, sweep->locals, node_literals(&sweep->graph, root)[0]);
+    IdRef id = node_literals(&sweep->graph, root)[code == NODE_LOCAL];
+    return code == NODE_LOCAL ||
+                   ir_inst(sweep->ir, ir_definition(sweep->ir, id))->opcode == SpvOpVariable
+               ? id
+               : 0;
 }
 
-static void set_contents(Sweep *sweep, NodeRef root, NodeRef contents) {
-    sweep->locals =
-        locals_set(&sweep->store, sweep->locals, node_literals(&sweep->graph, root)[0], contents);
+static bool is_global(const Sweep *sweep, uint32_t variable) {
+    return variable < sweep->context->globals.followed.count;
 }
 
-/* What happens through one parameter may happen to what any of them points to. */
-static void disturb_parameters(Sweep *sweep, NodeRef root, bool escapes) {
-    if (node_at(&sweep->graph, root)->code != NODE_LOCAL ||
-        node_literals(&sweep->graph, root)[0] >= sweep->parameter_count)
+NodeRef sweep_typed(Sweep *sweep, uint32_t variable, NodeRef held) {
+    if (!held || node_at(&sweep->graph, held)->type || !is_global(sweep, variable))
+        return held;
+    const uint32_t id = sweep->context->globals.followed.items[variable];
+    const Type *type = type_pointee(sweep->ir, type_of(sweep->ir, id));
+    return node_intern(&sweep->graph, &(Expression){NODE_CONTENTS, 0, type, &held, &id, 1, 1}, 0,
+                       NULL);
+}
+
+NodeRef sweep_contents(Sweep *sweep, uint32_t variable) {
+    if (variable == NO_VARIABLE)
+        return 0;
+    return sweep_typed(sweep, variable, locals_get(&sweep->store, sweep->locals, variable));
+}
+
+void sweep_set_contents(Sweep *sweep, uint32_t variable, NodeRef contents) {
+    if (variable != NO_VARIABLE && locals_get(&sweep->store, sweep->locals, variable))
+        sweep->locals = locals_set(&sweep->store, sweep->locals, variable, contents);
+}
+
+void sweep_forget_globals(Sweep *sweep, const GlobalSet *globals) {
+    NodeRef unknown = global_set_is_empty(globals) ? 0 : sweep_opaque(sweep, NULL);
+    GLOBAL_SET_EACH(number, globals)
+    sweep_set_contents(sweep, number, unknown);
+}
+
+/* What a write through a pointer does to the variables that it may reach under another name. What
+ * happens through one parameter may happen to what any of them points to. */
+static void disturb_aliases(Sweep *sweep, NodeRef root, uint32_t variable, bool escapes) {
+    const Globals *globals = &sweep->context->globals;
+    if (globals_may_be_followed(globals, node_at(&sweep->graph, root)->type) &&
+        !sweep_name_of(sweep, root))
+        sweep_forget_globals(sweep, &globals->all_followed);
+    if (is_global(sweep, variable) || variable >= sweep->parameter_end)
         return;
-    for (uint32_t other = 0; other < sweep->parameter_count; other++) {
-        NodeRef held = locals_get(&sweep->store, sweep->locals, other);
+    for (uint32_t other = globals->followed.count; other < sweep->parameter_end; other++) {
+        NodeRef held = sweep_contents(sweep, other);
         if (held)
-            sweep->locals =
-                locals_set(&sweep->store, sweep->locals, other,
-                           escapes ? 0 : sweep_opaque(sweep, node_at(&sweep->graph, held)->type));
+            sweep_set_contents(sweep, other,
+                               escapes ? 0
+                                       : sweep_opaque(sweep, node_at(&sweep->graph, held)->type));
     }
 }
 
+/* A global is followed on, since a later write through the lost pointer forgets them all. */
 void sweep_escape(Sweep *sweep, NodeRef pointer) {
-    NodeRef root = root_of(&sweep->graph, pointer);
-    disturb_parameters(sweep, root, true);
-    if (contents_of(sweep, root))
-        set_contents(sweep, root, 0);
+    NodeRef root = memory_path_root(&sweep->graph, pointer);
+    uint32_t variable = sweep_variable_of(sweep, root);
+    disturb_aliases(sweep, root, variable, true);
+    sweep_set_contents(sweep, variable, is_global(sweep, variable) ? sweep_opaque(sweep, NULL) : 0);
+}
+
+/* Declarations */
+
+static bool is_entered_once(const Sweep *sweep) {
+    return sweep->block == 1 &&
+           (!sweep->cfg->block_count || !sweep->cfg->blocks[1].predecessors.count);
+}
+
+void sweep_declare_globals(Sweep *sweep) {
+    const Globals *globals = &sweep->context->globals;
+    NodeRef unknown =
+        globals->followed.count && is_entered_once(sweep) ? sweep_opaque(sweep, NULL) : 0;
+    for (uint32_t i = 0; i < globals->followed.count; i++)
+        sweep->locals = locals_declare(&sweep->store, sweep->locals, unknown);
+    sweep->parameter_end = globals->followed.count;
+    ARRAY_EACH (input, sweep->links.inputs) {
+        if (input->slot < MAX_SUMMARY_PARAMETERS)
+            continue;
+        uint32_t number = input->slot - MAX_SUMMARY_PARAMETERS;
+        const Type *type =
+            type_pointee(sweep->ir, type_of(sweep->ir, globals->followed.items[number]));
+        sweep_set_contents(
+            sweep, number,
+            sweep_known(sweep, type, parts_copy(&sweep->graph.arena, input->value, UINT32_MAX)));
+    }
 }
 
 static bool may_declare(const Sweep *sweep, const Type *type) {
-    return sweep->block == 1 && !sweep->cfg->blocks[1].predecessors.count &&
-           type->kind == TYPE_POINTER && type->storage == SpvStorageClassFunction;
+    return is_entered_once(sweep) && type->kind == TYPE_POINTER &&
+           type->storage == SpvStorageClassFunction;
 }
 
 static NodeRef declare(Sweep *sweep, InstRef inst, const Type *type, NodeRef contents) {
     const Ir *ir = sweep->ir;
     const Globals *globals = &sweep->context->globals;
     const Type *pointee = type_declared(ir, type->pointee);
-    uint8_t memory = globals_get(globals, type->id)->memory |
-                     globals_memory_marks(ir, ir_inst(ir, inst)->result);
-    if (!pointee || memory & MEMORY_CHANGING)
+    if (!pointee || globals_may_change(globals, ir_inst(ir, inst)->result))
         contents = 0;
     else if (node_at(&sweep->graph, contents)->type != pointee)
         contents = sweep_opaque(sweep, pointee);
-    const uint32_t variable = sweep->store.variable_count;
+    const uint32_t names[] = {sweep->store.variable_count, ir_inst(ir, inst)->result};
     sweep->locals = locals_declare(&sweep->store, sweep->locals, contents);
     Mode mode = mode_of(ir, &globals->modes, inst);
-    return node_intern(&sweep->graph, &(Expression){NODE_LOCAL, mode, type, NULL, &variable, 0, 1},
-                       1, NULL);
+    return node_intern(&sweep->graph, &(Expression){NODE_LOCAL, mode, type, NULL, names, 0, 2}, 1,
+                       NULL);
 }
 
 static NodeRef initial_contents(Sweep *sweep, IdRef variable, IdRef initializer) {
@@ -203,17 +153,37 @@ NodeRef sweep_variable(Sweep *sweep, InstRef inst, const Type *type) {
                        : node_intern(&sweep->graph, &unset, 1, NULL));
 }
 
+/* What every caller passes for the parameter; 0 if they do not agree on a value of this type. */
+static NodeRef passed_by_all(Sweep *sweep, InstRef parameter, const Type *type) {
+    const Ir *ir = sweep->ir;
+    const Inputs *inputs = &sweep->links.inputs;
+    if (!inputs->count || ir_inst(ir, parameter)->block ||
+        ir_index(ir, parameter) - ir_index(ir, sweep->function) > MAX_PARAMETERS)
+        return 0;
+    uint32_t slot = 0;
+    for (InstRef inst = sweep->function; inst != parameter; inst = ir_next(ir, inst))
+        slot += ir_inst(ir, inst)->opcode == SpvOpFunctionParameter;
+    ARRAY_EACH (input, *inputs)
+        if (input->slot == slot && slot < MAX_SUMMARY_PARAMETERS && input->value->type == type)
+            return sweep_known(sweep, type,
+                               parts_copy(&sweep->graph.arena, input->value, UINT32_MAX));
+    return 0;
+}
+
 /* With logical addressing, nothing but the parameters can reach a local of a caller. */
 NodeRef sweep_parameter(Sweep *sweep, InstRef inst, const Type *type) {
-    if (!may_declare(sweep, type) || sweep->context->globals.has_addresses ||
-        sweep->parameter_count != sweep->store.variable_count)
+    const Globals *globals = &sweep->context->globals;
+    if (type->kind != TYPE_POINTER)
+        return passed_by_all(sweep, inst, type);
+    if (!may_declare(sweep, type) || globals->has_addresses ||
+        sweep->parameter_end != sweep->store.variable_count)
         return 0;
-    if (sweep->parameter_count == MAX_PARAMETERS) {
+    if (sweep->parameter_end == globals->followed.count + MAX_PARAMETERS) {
         sweep->locals = 0;
         return 0;
     }
-    sweep->parameter_count++;
-    return declare(sweep, inst, type, 0);
+    sweep->parameter_end++;
+    return declare(sweep, inst, type, passed_by_all(sweep, inst, type_pointee(sweep->ir, type)));
 }
 
 NodeRef sweep_access_chain(Sweep *sweep, InstRef inst, const Type *type) {
@@ -238,36 +208,93 @@ NodeRef sweep_access_chain(Sweep *sweep, InstRef inst, const Type *type) {
         return 0;
     for (uint32_t i = 0; i < added; i++)
         args[count++] = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, first + i));
-    return number_of(sweep, &(Expression){SpvOpAccessChain, 0, type, args, NULL, count, 0});
+    NodeRef chain =
+        node_apply(&sweep->graph, &(Expression){SpvOpAccessChain, 0, type, args, NULL, count, 0});
+    return node_at(graph, chain)->number;
 }
 
-static NodeRef load_global(Sweep *sweep, NodeRef pointer, const Type *type, MemoryPath *place) {
-    Globals *globals = &sweep->context->globals;
-    IdRef variable = node_literals(&sweep->graph, place->root)[0];
-    IdRef fixed = globals_fixed_contents(globals, variable);
-    if (fixed && place->type && ir_is_global(sweep->ir, ir_definition(sweep->ir, fixed)) &&
-        type_of(sweep->ir, fixed) == pointee_of(sweep, place->root))
-        return extract(sweep, initial_contents(sweep, variable, fixed), place);
-    return globals_get(globals, variable)->is_read_only
-               ? number_of(sweep, &(Expression){SpvOpLoad, 0, type, &pointer, NULL, 1, 0})
-               : 0;
+/* Loads */
+
+/* What is assumed of the place, laid over `held`; null if nothing is. */
+static const Value *pinned_at(Sweep *sweep, IdRef name, const MemoryPath *path, const Value *held) {
+    const Globals *globals = &sweep->context->globals;
+    if (!path->type || !pins_name(&globals->pins, name))
+        return NULL;
+    PinnedLoad load = {name, globals_get(globals, name)->is_read_only, memory_path_indices(path),
+                       path->type};
+    return pins_of_load(&sweep->graph.arena, &globals->pins, load, held);
+}
+
+/* A pin only gives the node a value, so that all else that is known of the load still holds. */
+static NodeRef load_read_only(Sweep *sweep, NodeRef pointer, const Type *type, MemoryPath *path) {
+    Graph *graph = &sweep->graph;
+    Expression expression = {SpvOpLoad, 0, type, &pointer, NULL, 1, 0};
+    NodeRef node = node_find(graph, &expression);
+    if (node)
+        return node_at(graph, node)->number;
+    IdRef name = node_literals(graph, path->root)[0];
+    const Value *value = NULL;
+    if (path->type == type) {
+        value = parts_extract(&graph->arena,
+                              built_in_value(&graph->arena, &sweep->context->globals, name),
+                              memory_path_indices(path));
+        const Value *pinned = pinned_at(sweep, name, path, value);
+        value = pinned ? pinned : value;
+    }
+    node = node_intern(graph, &expression, 0, value);
+    return node_at(graph, node)->number;
+}
+
+/* 0 unless it is a global that holds its initialiser throughout. */
+static NodeRef fixed_contents(Sweep *sweep, NodeRef root) {
+    const Ir *ir = sweep->ir;
+    IdRef variable = node_literals(&sweep->graph, root)[0];
+    IdRef fixed = globals_fixed_contents(&sweep->context->globals, variable);
+    bool fits = fixed && ir_is_global(ir, ir_definition(ir, fixed)) &&
+                type_of(ir, fixed) == type_pointee(ir, node_at(&sweep->graph, root)->type);
+    return fits ? initial_contents(sweep, variable, fixed) : 0;
 }
 
 static NodeRef load(Sweep *sweep, NodeRef pointer, const Type *type) {
-    MemoryPath place;
-    locate(sweep, pointer, &place);
-    if (node_at(&sweep->graph, place.root)->code == NODE_GLOBAL)
-        return load_global(sweep, pointer, type, &place);
-    NodeRef contents = contents_of(sweep, place.root);
-    return contents && place.type == type ? extract(sweep, contents, &place) : 0;
+    Graph *graph = &sweep->graph;
+    const Globals *globals = &sweep->context->globals;
+    MemoryPath path;
+    memory_path_locate(globals, graph, pointer, &path);
+    bool is_of_global = node_at(graph, path.root)->code == NODE_GLOBAL;
+    NodeRef whole = is_of_global ? fixed_contents(sweep, path.root) : 0;
+    if (!whole && is_of_global &&
+        globals_get(globals, node_literals(graph, path.root)[0])->is_read_only)
+        return load_read_only(sweep, pointer, type, &path);
+    if (!type || path.type != type)
+        return 0;
+    whole = whole ? whole : sweep_contents(sweep, sweep_variable_of(sweep, path.root));
+    NodeRef held = whole ? sweep_after_loop(sweep, memory_path_extract(graph, whole, &path)) : 0;
+    const Value *pinned =
+        globals->pins.items.count
+            ? pinned_at(sweep, sweep_name_of(sweep, path.root), &path, node_at(graph, held)->value)
+            : NULL;
+    if (!pinned || !held)
+        return pinned ? sweep_known(sweep, type, pinned) : held;
+    return node_intern(graph,
+                       &(Expression){NODE_PINNED, 0, type, (NodeRef[]){held, pointer}, NULL, 2, 0},
+                       0, pinned);
+}
+
+NodeRef sweep_read(Sweep *sweep, NodeRef pointer) {
+    const Type *type = type_pointee(sweep->ir, node_at(&sweep->graph, pointer)->type);
+    NodeRef held = type ? load(sweep, pointer, type) : 0;
+    return held ? sweep_equal_here(sweep, held) : 0;
 }
 
 /* A store can hand on what another local held before any store. */
 static bool is_unset(const Sweep *sweep, NodeRef root) {
     const Graph *graph = &sweep->graph;
-    NodeRef contents = contents_of(sweep, root);
+    if (node_at(graph, root)->code != NODE_LOCAL)
+        return false;
+    uint32_t variable = node_literals(graph, root)[0];
+    NodeRef contents = locals_get(&sweep->store, sweep->locals, variable);
     return node_at(graph, contents)->code == NODE_UNSET &&
-           node_literals(graph, contents)[0] == node_literals(graph, root)[0];
+           node_literals(graph, contents)[0] == variable;
 }
 
 NodeRef sweep_load(Sweep *sweep, InstRef inst, const Type *type) {
@@ -276,39 +303,51 @@ NodeRef sweep_load(Sweep *sweep, InstRef inst, const Type *type) {
     NodeRef pointer = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, 0));
     NodeRef loaded = load(sweep, pointer, type);
     sweep->records.items[sweep->records.count - 1].reads_unset =
-        loaded && is_unset(sweep, root_of(&sweep->graph, pointer)) &&
+        loaded && is_unset(sweep, memory_path_root(&sweep->graph, pointer)) &&
         !sweep->blocks[sweep->block].deadness.is_dead;
     return loaded;
 }
 
-/* 0 if it is not known, as after the start or the end of a lifetime. */
-static NodeRef stored_by(Sweep *sweep, InstRef inst, const Type *type) {
-    unsigned opcode = ir_inst(sweep->ir, inst)->opcode;
-    if (!type || (opcode != SpvOpStore && opcode != SpvOpCopyMemory))
-        return 0;
-    NodeRef source = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, 1));
-    if (opcode == SpvOpCopyMemory)
-        source = load(sweep, source, type);
-    return node_at(&sweep->graph, source)->type == type ? source : 0;
+/* Stores */
+
+static bool is_relaxed(const Sweep *sweep, NodeRef root) {
+    const Node *node = node_at(&sweep->graph, root);
+    if (node->code == NODE_LOCAL)
+        return node->mode & MODE_RELAXED_PRECISION;
+    return annotation_has(sweep->ir, sweep_name_of(sweep, root), SpvDecorationRelaxedPrecision);
 }
 
-void sweep_store(Sweep *sweep, InstRef inst) {
-    NodeRef pointer = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, 0));
+void sweep_write(Sweep *sweep, NodeRef pointer, NodeRef part) {
+    Graph *graph = &sweep->graph;
     /* It is being typed, and could turn out to be a store to anything. */
-    if (!node_at(&sweep->graph, pointer)->type)
+    if (!node_at(graph, pointer)->type)
         sweep->locals = 0;
-    MemoryPath place;
-    locate(sweep, pointer, &place);
-    NodeRef contents = contents_of(sweep, place.root);
-    NodeRef part = contents ? stored_by(sweep, inst, place.type) : 0;
-    disturb_parameters(sweep, place.root, false);
+    MemoryPath path;
+    memory_path_locate(&sweep->context->globals, graph, pointer, &path);
+    uint32_t variable = sweep_variable_of(sweep, path.root);
+    NodeRef contents = sweep_contents(sweep, variable);
+    disturb_aliases(sweep, path.root, variable, false);
     if (!contents)
         return;
-    if (!part) {
-        set_contents(sweep, place.root, sweep_opaque(sweep, pointee_of(sweep, place.root)));
+    if (!path.type || node_at(graph, part)->type != path.type) {
+        sweep_set_contents(sweep, variable, sweep_opaque(sweep, node_at(graph, contents)->type));
         return;
     }
-    if (node_at(&sweep->graph, place.root)->mode & MODE_RELAXED_PRECISION)
+    if (is_relaxed(sweep, path.root))
         part = sweep_relaxed(sweep, part);
-    set_contents(sweep, place.root, insert(sweep, contents, part, &place));
+    sweep_set_contents(sweep, variable, memory_path_insert(graph, contents, part, &path));
+}
+
+/* What is stored is not known after the start or the end of a lifetime. */
+void sweep_store(Sweep *sweep, InstRef inst) {
+    const Ir *ir = sweep->ir;
+    unsigned opcode = ir_inst(ir, inst)->opcode;
+    NodeRef pointer = sweep_operand(sweep, ir_arg_id(ir, inst, 0)), part = 0;
+    bool is_followed =
+        sweep_variable_of(sweep, memory_path_root(&sweep->graph, pointer)) != NO_VARIABLE;
+    if (is_followed && (opcode == SpvOpStore || opcode == SpvOpCopyMemory))
+        part = sweep_operand(sweep, ir_arg_id(ir, inst, 1));
+    if (part && opcode == SpvOpCopyMemory)
+        part = pointer_is_volatile_access(ir, inst) ? 0 : sweep_read(sweep, part);
+    sweep_write(sweep, pointer, part);
 }

@@ -2,6 +2,7 @@
  * guards or ranges decide, and distances between counters. They hold at one place, so they replace
  * an instruction's node and never change a shared one. Each question costs microseconds, hence the
  * filters before them. */
+#include "analysis/flow/built_ins.h"
 #include "analysis/flow/scev/replay.h"
 #include "analysis/flow/scev/trip.h"
 #include "analysis/flow/sweep/sweep.h"
@@ -70,32 +71,46 @@ static KnownScalar final_value(Scev *scev, NodeRef node, BlockRef block) {
     return (KnownScalar){true, replay_value(&replay)->bits, 0};
 }
 
+/* The graph remembers a number's last value, and forgets it when the sweep rewinds. */
+static Expression final_of(const Graph *graph, const NodeRef *node, const uint32_t key[2]) {
+    return (Expression){NODE_REFINED, 0, node_at(graph, *node)->type, node, key, 1, 2};
+}
+
+NodeRef sweep_note_final(Sweep *sweep, NodeRef node, LoopRef loop, const Value *value) {
+    Graph *graph = &sweep->graph;
+    const uint32_t key[] = {0, loop};
+    Expression after = final_of(graph, &node, key);
+    NodeRef known = node_find(graph, &after);
+    if (known)
+        return node_at(graph, known)->number;
+    if (value && !value_is_literal(value))
+        return node_intern(graph, &after, 0, value);
+    return node_equate(graph, &after, value ? node_constant(graph, value) : node);
+}
+
 NodeRef sweep_after_loop(Sweep *sweep, NodeRef node) {
     Graph *graph = &sweep->graph;
     const Cfg *cfg = sweep->cfg;
     const Node *given = node_at(graph, node);
     LoopRef loop = given->origin <= cfg->block_count ? cfg->blocks[given->origin].loop : 0;
-    if (!loop || cfg->loops[loop].last >= sweep->block || !type_is_scalar(given->type) ||
-        given->value || given->code == NODE_OPAQUE || cfg->incomplete)
+    if (!loop || cfg->loops[loop].last >= sweep->block || cfg->incomplete)
         return node;
     for (int i = 0; i < MAX_LOOPS_LEFT && cfg->loops[loop].parent &&
                     cfg->loops[cfg->loops[loop].parent].last < sweep->block;
          i++)
         loop = cfg->loops[loop].parent;
+    bool may_evolve = type_is_scalar(given->type) && !given->value && given->code != NODE_OPAQUE;
     /* What was made since has had its operands refined. */
-    if (node >= sweep->loops[loop].end_node)
+    if (node >= sweep->loops[loop].end_node || !(may_evolve || sweep->loops[loop].exit.source))
         return node;
-    /* The graph remembers the answer, and forgets it when the sweep rewinds. */
     const uint32_t key[] = {0, loop};
-    const Expression after = {NODE_REFINED, 0, given->type, &node, key, 1, 2};
+    Expression after = final_of(graph, &node, key);
     NodeRef known = node_find(graph, &after);
-    if (known)
-        return node_at(graph, known)->number;
+    if (known || !may_evolve)
+        return known ? node_at(graph, known)->number : node;
     KnownScalar answer = ask(sweep, sweep->block - 1, final_value, node, cfg->loops[loop].last + 1);
-    const Value *value = answer.is_known ? value_of(graph, node, answer) : NULL;
-    if (value && value->assumes)
-        return node_intern(graph, &after, 0, value);
-    return node_equate(graph, &after, value ? node_constant(graph, value) : node);
+    return sweep_note_final(sweep, node, loop,
+                            answer.is_known ? value_of(graph, node, answer) : NULL);
 }
 
 static KnownScalar truth(Scev *scev, NodeRef node, BlockRef block) {
@@ -108,7 +123,8 @@ static bool is_bounded(const ScevSource *source, NodeRef base, BlockRef block) {
     const Node *node = node_at(source->graph, base);
     if (node->code == NODE_CARRIED)
         return claim_is_past_counter(source, base, block);
-    return node->code == SpvOpUMod || node->code == SpvOpUDiv ||
+    return built_in_bounds(source->globals, source->graph, base).is_known ||
+           node->code == SpvOpUMod || node->code == SpvOpUDiv ||
            (node->code >= CODE_GLSL(0) && node->code < NODE_CONSTANT);
 }
 

@@ -28,30 +28,42 @@ void sweep_reset(Sweep *sweep) {
     array_free(&sweep->holders);
     array_free(&sweep->checkpoints);
     array_free(&sweep->carried);
+    array_free(&sweep->calls);
+    array_free(&sweep->passed);
+    array_free(&sweep->equalities);
     free_survey(&sweep->survey);
     map_free(&sweep->guesses);
     *sweep = (Sweep){.context = sweep->context,
                      .ir = sweep->ir,
                      .function = sweep->function,
-                     .revision = sweep->revision};
+                     .revision = sweep->revision,
+                     .links = sweep->links};
+}
+
+void sweep_free(Sweep *sweep) {
+    sweep_reset(sweep);
+    arena_free(&sweep->links.inputs.arena);
+    map_free(&sweep->links.entered);
+    array_free(&sweep->links.suspects);
+    map_free(&sweep->links.is_suspect);
 }
 
 static void allocate_states(Sweep *sweep) {
     /* A function without blocks still has a first step, for its parameters. */
     sweep->blocks = ARENA_NEW(&sweep->arena, BlockFacts, sweep->cfg->block_count + 2);
-    sweep->locals_after = ARENA_NEW(&sweep->arena, Locals, sweep->cfg->block_count + 2);
+    sweep->ends = ARENA_NEW(&sweep->arena, BlockEnd, sweep->cfg->block_count + 2);
     sweep->loops = ARENA_NEW(&sweep->arena, LoopState, sweep->cfg->loop_count + 1);
 }
 
 /* Keeps what was found in the blocks that the new CFG has in common with the old one. */
 static void carry_over(Sweep *sweep, const Cfg *old) {
     const BlockFacts *blocks = sweep->blocks;
-    const Locals *locals = sweep->locals_after;
+    const BlockEnd *ends = sweep->ends;
     const LoopState *loops = sweep->loops;
     BlockRef common = cfg_common_blocks(old, sweep->cfg);
     allocate_states(sweep);
     memcpy(sweep->blocks, blocks, (common + 1) * sizeof *blocks);
-    memcpy(sweep->locals_after, locals, (common + 1) * sizeof *locals);
+    memcpy(sweep->ends, ends, (common + 1) * sizeof *ends);
     for (LoopRef loop = 1; loop <= old->loop_count && old->loops[loop].header <= common; loop++)
         sweep->loops[loop] = loops[loop];
     for (uint32_t at = sweep->checkpoints.count;
@@ -107,8 +119,14 @@ static void rewind_to(Sweep *sweep, uint32_t checkpoint) {
     sweep->store.forks.count = to->forks;
     sweep->store.variable_count = to->variable_count;
     sweep->store.height = to->height;
-    if (sweep->parameter_count > to->variable_count)
-        sweep->parameter_count = to->variable_count;
+    if (sweep->parameter_end > to->variable_count)
+        sweep->parameter_end = to->variable_count;
+    sweep->calls.count = to->calls;
+    sweep->passed.count = to->passed;
+    sweep->equalities.count = to->equalities;
+    sweep->nearest_equality = to->nearest_equality;
+    sweep->steps_spent = to->steps_spent;
+    sweep->endings = to->endings;
     sweep->carried.count = to->carried;
     sweep->block = to->block;
     sweep->is_inside = to->is_inside;
@@ -166,6 +184,9 @@ static void enter_block(Sweep *sweep) {
     BlockFacts *state = &sweep->blocks[block];
     *state = (BlockFacts){0};
     sweep->locals = 0;
+    sweep->nearest_equality = 0;
+    if (block == 1)
+        sweep_declare_globals(sweep);
     if (cfg->incomplete)
         return;
     Edges edges = sweep_forward_edges(sweep, block);
@@ -176,6 +197,8 @@ static void enter_block(Sweep *sweep) {
     } else if (block > 1) {
         state->deadness.is_dead = !cfg_is_reachable(cfg, block);
     }
+    if (edges.count)
+        sweep_enter_equalities(sweep);
     LoopRef loop = block_at(sweep, block)->loop;
     if (loop && cfg->loops[loop].header == block)
         sweep_enter_loop(sweep, loop);
@@ -184,13 +207,14 @@ static void enter_block(Sweep *sweep) {
 static void leave_block(Sweep *sweep) {
     const Cfg *cfg = sweep->cfg;
     BlockRef block = sweep->block;
-    sweep->locals_after[block] = sweep->locals;
+    sweep->ends[block] = (BlockEnd){sweep->locals, sweep->nearest_equality};
     LoopRef innermost = open_loop(sweep);
     if (innermost && cfg->loops[innermost].header == block)
         sweep->loops[innermost].carried_count =
             sweep->carried.count - sweep->loops[innermost].first_carried;
     sweep->blocks[block].choice = 0;
     sweep->blocks[block].taken = 0;
+    sweep->blocks[block].endings = sweep->endings;
     if (!cfg->incomplete)
         sweep_decide(sweep, block_at(sweep, block)->terminator);
     for (LoopRef loop = innermost; loop && cfg->loops[loop].last == block;
@@ -199,6 +223,7 @@ static void leave_block(Sweep *sweep) {
             rewind_to(sweep, sweep->loops[loop].checkpoint);
             return;
         }
+        sweep_run_short_loop(sweep, loop);
         sweep->loops[loop].end_node = sweep->graph.nodes.count;
     }
     sweep->block++;
@@ -221,6 +246,12 @@ static void run_step(Sweep *sweep) {
                                                  .carried = sweep->carried.count,
                                                  .variable_count = sweep->store.variable_count,
                                                  .height = sweep->store.height,
+                                                 .calls = sweep->calls.count,
+                                                 .passed = sweep->passed.count,
+                                                 .equalities = sweep->equalities.count,
+                                                 .nearest_equality = sweep->nearest_equality,
+                                                 .steps_spent = sweep->steps_spent,
+                                                 .endings = sweep->endings,
                                                  .block = sweep->block,
                                                  .locals = sweep->locals,
                                                  .is_inside = sweep->is_inside});
@@ -237,8 +268,10 @@ static void run_step(Sweep *sweep) {
             return;
         /* A label is missing, so this may be reached in ways that cannot be seen. */
         if (block->terminator && ir_is_before(ir, block->terminator, inst) &&
-            !(ir_inst(ir, inst)->flags & INST_DEBUG))
+            !(ir_inst(ir, inst)->flags & INST_DEBUG)) {
             sweep->locals = 0;
+            sweep->nearest_equality = 0;
+        }
         sweep_instruction(sweep, inst);
     }
     leave_block(sweep);

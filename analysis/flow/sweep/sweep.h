@@ -5,6 +5,7 @@
  * the sweep never rests inside one. A big loop guesses nothing and runs once, so that facts inside
  * it depend on its later blocks only through which locals they write. */
 #pragma once
+#include "analysis/flow/calls/trial.h"
 #include "analysis/flow/scev/scev_source.h"
 #include "analysis/flow/sweep/locals.h"
 
@@ -28,6 +29,7 @@ typedef struct Record {
 typedef struct Checkpoint {
     GraphMark graph;
     uint32_t records, forks, carried, variable_count, height;
+    uint32_t calls, passed, equalities, nearest_equality, steps_spent, endings;
     BlockRef block;
     Locals locals;
     bool is_inside; /* the block has been entered */
@@ -47,7 +49,57 @@ typedef struct LoopState {
     uint64_t plan;    /* a digest of what it took from its blocks before it swept them */
     NodeRef end_node; /* the first that was made after it */
     bool is_small;
+    Locals entry; /* before its header */
+    /* The one way out, if a trial has run it to its end, and what that rests on. */
+    Edge exit;
+    Assumes exit_assumes;
 } LoopState;
+
+typedef struct BlockEnd {
+    Locals locals;
+    uint32_t nearest_equality;
+} BlockEnd;
+
+/* In the blocks that one block dominates, a node is one of which more is known. */
+typedef struct Equality {
+    NodeRef node, known;
+    uint32_t outer; /* the next that holds there: an index plus one */
+} Equality;
+
+/* What a call passes. Sweep.passed has a node for each argument: its value, or else what it points
+ * to, which is 0 if that is not followed or the callee does not read it. */
+typedef struct CallRecord {
+    RecordRef record;
+    Locals locals; /* only its globals last */
+    uint32_t first_passed;
+} CallRecord;
+
+/* A value that every caller passes. */
+typedef struct Incoming {
+    uint32_t slot; /* a parameter's number, or MAX_SUMMARY_PARAMETERS plus a global's */
+    const Value *value;
+} Incoming;
+
+typedef struct Inputs {
+    Arena arena;
+    const Incoming *items;
+    uint32_t count;
+    uint64_t digest;
+} Inputs;
+
+/* What the facts take from other functions: see flow/links.c. It outlasts sweep_reset. */
+typedef struct Links {
+    Inputs inputs;
+    bool receives;       /* from its callers */
+    uint64_t checked_at; /* the module's count of edits */
+    uint64_t
+        gathered_at; /* its count of revisions; 0 once the calls of the function have changed */
+    Map entered;     /* the callees that a trial has run */
+    /* The calls whose callees were edited since `suspected_at`, by the clock of the summaries. */
+    U32Array suspects;
+    Map is_suspect;
+    uint64_t suspected_at;
+} Links;
 
 /* Which locals the blocks of one outermost loop write, found before they are swept. */
 typedef struct Survey {
@@ -60,6 +112,8 @@ typedef struct Survey {
 typedef struct SweepContext {
     const Ir *ir;
     Globals globals;
+    Summaries summaries;
+    uint32_t spare_steps; /* that each function may spend on trials, whatever its size */
     const RuleBook *rules;
     U32Array record_of; /* by InstRef; right only if that record names the instruction back */
     U32Array args, literals;
@@ -70,39 +124,48 @@ typedef struct Sweep {
     const Ir *ir;
     InstRef function;
     uint64_t revision;
+    Links links;
 
     bool is_reshaped; /* a label or a branch has changed, which outdates these: */
     Arena arena;
     const Cfg *cfg;
     const DomTree *post_dominators;
     BlockFacts *blocks;
-    Locals *locals_after; /* by block */
+    BlockEnd *ends;
     LoopState *loops;
 
     Graph graph;
     LocalsStore store;
-    /* The first variables are what pointer parameters point to. Any two of those may overlap. */
-    uint32_t parameter_count;
+    /* The first variables are the followed globals. Then, up to this one, comes what the pointer
+     * parameters point to. Any two of those may overlap. */
+    uint32_t parameter_end;
     ARRAY(Record) records;
     ARRAY(RecordRef) holders; /* by value number: the newest record that holds it first */
     ARRAY(Checkpoint) checkpoints;
     ARRAY(Carried) carried;
+    ARRAY(CallRecord) calls;
+    ARRAY(NodeRef) passed;
+    ARRAY(Equality) equalities;
     Survey survey;
     Map guesses; /* within the small loop being run */
 
     BlockRef block; /* being swept, or next; past the last when all is done */
     bool is_inside;
     Locals locals;
-    bool is_touched;       /* by an edit, since the last step */
-    RecordRef first_stale; /* if so: the earliest record that it touched, or 0 */
+    uint32_t nearest_equality; /* an index plus one */
+    uint32_t steps_spent;      /* on trials */
+    uint32_t endings;          /* see BlockFacts */
+    bool is_touched;           /* by an edit, since the last step */
+    RecordRef first_stale;     /* if so: the earliest record that it touched, or 0 */
 } Sweep;
 
 /* sweep.c */
 
 /* Notes that the instruction, or what follows it, may now give other facts. */
 void sweep_touch(Sweep *sweep, InstRef inst);
-/* Forgets everything, the CFG too. */
+/* Forgets all that it can find again, the CFG too. */
 void sweep_reset(Sweep *sweep);
+void sweep_free(Sweep *sweep);
 const Cfg *sweep_cfg(Sweep *sweep);
 /* Rewinds past what edits touched. Call it before anything below. */
 void sweep_settle(Sweep *sweep);
@@ -135,7 +198,11 @@ static inline bool sweep_has_room_for_locals(const Sweep *sweep) {
 void sweep_instruction(Sweep *sweep, InstRef ref);
 /* The number of an id that the current block uses; a new opaque node if it is not available. */
 NodeRef sweep_operand(Sweep *sweep, IdRef id);
+/* The same without the equalities of the current block, for a use that lies elsewhere. */
+NodeRef sweep_plain_operand(Sweep *sweep, IdRef id);
 NodeRef sweep_opaque(Sweep *sweep, const Type *type);
+/* A constant, or else an opaque node with as much of a value as is given. */
+NodeRef sweep_known(Sweep *sweep, const Type *type, const Value *value);
 /* The number of what a RelaxedPrecision result or variable makes of the node. */
 NodeRef sweep_relaxed(Sweep *sweep, NodeRef node);
 
@@ -146,16 +213,69 @@ void sweep_hold(Sweep *sweep);
 /* An instruction before `user` that dominates it and has this number, or 0. */
 InstRef sweep_holder(const Sweep *sweep, RecordRef user, NodeRef number);
 
-/* memory.c: these give the instruction's node, or 0 where it is like any other. */
+/* memory.c */
 
+/* Of the root of a pointer: the number of its variable, or NO_VARIABLE; and its id, or 0. */
+uint32_t sweep_variable_of(const Sweep *sweep, NodeRef root);
+IdRef sweep_name_of(const Sweep *sweep, NodeRef root);
+/* What a variable holds; 0 if it is not followed, and then setting it does nothing. */
+NodeRef sweep_contents(Sweep *sweep, uint32_t variable);
+void sweep_set_contents(Sweep *sweep, uint32_t variable, NodeRef contents);
+/* Globals of which nothing is known share one node without a type, so that forgetting them costs
+ * little. This gives the node of one of them, and any other node as it is. */
+NodeRef sweep_typed(Sweep *sweep, uint32_t variable, NodeRef held);
+void sweep_forget_globals(Sweep *sweep, const GlobalSet *globals);
+/* At the start of the function. */
+void sweep_declare_globals(Sweep *sweep);
+/* What a pointer points to, or 0. */
+NodeRef sweep_read(Sweep *sweep, NodeRef pointer);
+/* `part` is 0 if nothing is known of it. */
+void sweep_write(Sweep *sweep, NodeRef pointer, NodeRef part);
+/* Anything may happen to the variable that the node points into, if any, now or later. */
+void sweep_escape(Sweep *sweep, NodeRef pointer);
+
+/* These give the instruction's node, or 0 where it is like any other. */
 NodeRef sweep_variable(Sweep *sweep, InstRef inst, const Type *type);
 NodeRef sweep_parameter(Sweep *sweep, InstRef inst, const Type *type);
 NodeRef sweep_access_chain(Sweep *sweep, InstRef inst, const Type *type);
 NodeRef sweep_load(Sweep *sweep, InstRef inst, const Type *type);
 /* For every instruction of which pointer_writes_first_arg is true. */
 void sweep_store(Sweep *sweep, InstRef inst);
-/* Stops following the local that the node points into, if any. */
-void sweep_escape(Sweep *sweep, NodeRef pointer);
+
+/* call.c */
+
+/* For any OpFunctionCall. Gives the number of its result, or 0 if it has none. */
+NodeRef sweep_call(Sweep *sweep, InstRef inst, const Type *type);
+/* Null if the sweep has not come to the call. */
+const CallRecord *sweep_call_record(const Sweep *sweep, InstRef call);
+
+/* trials.c */
+
+/* Where a trial starts. It must outlive the trial. */
+typedef struct TrialSite {
+    Sweep *sweep;
+    Locals locals;
+    LoopRef loop; /* 0 for the current instruction */
+} TrialSite;
+
+/* The steps that a trial may take now. */
+uint32_t sweep_trial_limit(const Sweep *sweep);
+Trial sweep_start_trial(TrialSite *site, bool may_assume);
+void sweep_end_trial(Sweep *sweep, Trial *trial);
+
+/* short_loop.c */
+
+/* At the end of a loop whose guesses held. */
+void sweep_run_short_loop(Sweep *sweep, LoopRef ref);
+
+/* equalities.c */
+
+/* On entering a block of a complete CFG. */
+void sweep_enter_equalities(Sweep *sweep);
+/* From here on, in all that this instruction dominates. */
+void sweep_equate(Sweep *sweep, NodeRef node, NodeRef known);
+/* The node as the current instruction sees it. */
+NodeRef sweep_equal_here(const Sweep *sweep, NodeRef node);
 
 /* join.c */
 
@@ -191,6 +311,8 @@ bool sweep_loop_plan_holds(Sweep *sweep, LoopRef loop);
 
 /* A number as the current block sees it, which may be the last value that a loop gave it. */
 NodeRef sweep_after_loop(Sweep *sweep, NodeRef node);
+/* Notes the last value that a loop gave a number. Returns what sweep_after_loop now makes of it. */
+NodeRef sweep_note_final(Sweep *sweep, NodeRef node, LoopRef loop, const Value *value);
 /* The node that `inst` makes or branches on, with its value if scalar evolution decides that. */
 NodeRef sweep_refine(Sweep *sweep, NodeRef node, InstRef inst);
 /* At the end of a loop whose guesses held. True if it must run again, to use what was found. */

@@ -1,0 +1,18 @@
+/* Keeps summaries current. An edit marks its function and all that lead to it. A question then
+ * works from the callees up, and reads again only what was edited or calls what has changed. */
+#pragma once
+#include "analysis/flow/calls/summary.h"
+
+/* Forgets all, as after a change to the module's globals. */
+void summaries_reset(Summaries *summaries);
+void summaries_free(Summaries *summaries);
+/* Notes an edit in the function. Adds to `outdated` each function that was current until now. */
+void summaries_touch(Summaries *summaries, InstRef function, U32Array *outdated);
+/* Notes that an OpFunction or an OpFunctionCall has changed or moved. */
+void summaries_relink(Summaries *summaries);
+
+const CallGraph *summaries_graph(Summaries *summaries);
+/* Makes the function current. Linear in what that takes, and does not recurse or pause. */
+const Callee *summaries_refresh(Summaries *summaries, InstRef function);
+/* For any OpFunctionCall. It lasts until the next edit. */
+const Summary *summaries_of_call(Summaries *summaries, InstRef call);

@@ -1,0 +1,242 @@
+/* A call: what it passes, what its callee's summary says that it changes, and the values that a
+ * trial finds for those. */
+#include "analysis/flow/calls/summaries.h"
+#include "analysis/flow/sweep/path.h"
+#include "analysis/flow/sweep/sweep.h"
+
+/* What a call leaves in one variable. */
+typedef struct CallOutput {
+    const Value *value;
+    bool is_untouched;
+} CallOutput;
+
+typedef struct CallOutputs {
+    const Value *result;
+    CallOutput arguments[MAX_SUMMARY_PARAMETERS], globals[MAX_FOLLOWED_GLOBALS];
+} CallOutputs;
+
+typedef struct SweptCall {
+    Sweep *sweep;
+    InstRef inst;
+    const Summary *summary;
+    U32Array arguments;
+    const NodeRef *inputs; /* by argument; see CallRecord */
+    bool knows_an_input, has_arbitrary_input, writes;
+} SweptCall;
+
+static Usage usage_of(const SweptCall *call, uint32_t argument) {
+    const Ir *ir = call->sweep->ir;
+    return summary_usage(ir, call->summary, ir_arg(ir, call->inst, argument + 1));
+}
+
+static bool is_pointer(const Sweep *sweep, NodeRef node) {
+    return type_is(node_at(&sweep->graph, node)->type, TYPE_POINTER);
+}
+
+static void note_input(SweptCall *call, NodeRef input) {
+    const Node *node = node_at(&call->sweep->graph, input);
+    call->knows_an_input |= node->value != NULL;
+    call->has_arbitrary_input |= node->is_arbitrary && call->summary->kind == SUMMARY_KNOWN;
+}
+
+static void read_inputs(SweptCall *call) {
+    Sweep *sweep = call->sweep;
+    const Ir *ir = sweep->ir;
+    CallRecord record = {sweep->records.count - 1, sweep->locals, sweep->passed.count};
+    for (uint32_t i = 1; i < ir_arg_count(ir, call->inst); i++) {
+        NodeRef input = sweep_operand(sweep, ir_arg_id(ir, call->inst, i));
+        array_push(&call->arguments, input);
+        if (is_pointer(sweep, input)) {
+            call->writes |= (usage_of(call, i - 1) & USAGE_WRITES) != 0;
+            input = usage_of(call, i - 1) & USAGE_READS ? sweep_read(sweep, input) : 0;
+        }
+        array_push(&sweep->passed, input);
+        note_input(call, input);
+    }
+    call->inputs = call->arguments.count ? sweep->passed.items + record.first_passed : NULL;
+    array_push(&sweep->calls, record);
+    if (sweep->context->globals.followed.count)
+        sweep->store.frozen = sweep->store.forks.count;
+    GLOBAL_SET_EACH(number, &call->summary->reads)
+    note_input(call, locals_get(&sweep->store, sweep->locals, number));
+    call->writes |= !global_set_is_empty(&call->summary->writes);
+}
+
+/* Value numbers */
+
+/* Whether a write by the callee may change another of its inputs. */
+static bool may_overlap(const SweptCall *call) {
+    const Sweep *sweep = call->sweep;
+    uint32_t seen[MAX_SUMMARY_PARAMETERS], count = 0;
+    ARRAY_EACH (argument, call->arguments) {
+        if (!is_pointer(sweep, *argument))
+            continue;
+        uint32_t variable = sweep_variable_of(sweep, memory_path_root(&sweep->graph, *argument));
+        if (globals_may_be_followed(&sweep->context->globals,
+                                    node_at(&sweep->graph, *argument)->type))
+            return true;
+        if (variable == NO_VARIABLE)
+            continue;
+        for (uint32_t i = 0; i < count; i++)
+            if (seen[i] == variable ||
+                (seen[i] < sweep->parameter_end && variable < sweep->parameter_end))
+                return true;
+        seen[count++] = variable;
+    }
+    return false;
+}
+
+/* Fills `inputs` with all that the result depends on. False if some of that has no node. */
+static bool list_inputs(const SweptCall *call, U32Array *inputs) {
+    Sweep *sweep = call->sweep;
+    if (!call->summary->is_repeatable || (call->writes && may_overlap(call)))
+        return false;
+    bool is_complete = true;
+    for (uint32_t i = 0; i < call->arguments.count; i++) {
+        NodeRef argument = call->arguments.items[i], input = call->inputs[i];
+        if (is_pointer(sweep, argument) && !(usage_of(call, i) & USAGE_READS))
+            continue;
+        /* An image or a sampler that this function was itself given. */
+        if (!input &&
+            node_at(&sweep->graph, argument)->type->storage == SpvStorageClassUniformConstant)
+            input = argument;
+        array_push(inputs, input);
+        is_complete &= input != 0;
+    }
+    GLOBAL_SET_EACH(number, &call->summary->reads) {
+        array_push(inputs, sweep_contents(sweep, number));
+        is_complete &= inputs->items[inputs->count - 1] != 0;
+    }
+    return is_complete;
+}
+
+/* Trials */
+
+static void keep_better(Sweep *sweep, const Trial *trial, const Value *found, const Value **kept) {
+    if (found && !(*kept && (*kept)->complete))
+        *kept = trial_keep(&sweep->graph.arena, trial, found);
+}
+
+static void take_output(Sweep *sweep, Trial *trial, uint32_t variable, Indices indices,
+                        CallOutput *output) {
+    output->is_untouched |= !trial->assumes && !trial_has_written(trial, variable);
+    if (!output->is_untouched)
+        keep_better(sweep, trial,
+                    parts_extract(&trial->arena, trial_contents(trial, variable), indices),
+                    &output->value);
+}
+
+static void take_outputs(const SweptCall *call, Trial *trial, CallOutputs *outputs) {
+    Sweep *sweep = call->sweep;
+    keep_better(sweep, trial, trial_result(trial, call->inst), &outputs->result);
+    for (uint32_t i = 0; i < call->arguments.count; i++) {
+        const Address *address =
+            trial_operand(trial, ir_arg_id(sweep->ir, call->inst, i + 1)).address;
+        if (address && address->variable != NO_VARIABLE && !address->may_stray &&
+            usage_of(call, i) & USAGE_WRITES)
+            take_output(sweep, trial, address->variable, address->indices, &outputs->arguments[i]);
+    }
+    GLOBAL_SET_EACH(number, &call->summary->writes)
+    take_output(sweep, trial, number, (Indices){0}, &outputs->globals[number]);
+}
+
+/* First without assumptions, so that what needs none has no mark. */
+static void fold_call(const SweptCall *call, CallOutputs *outputs) {
+    TrialSite site = {.sweep = call->sweep, .locals = call->sweep->locals};
+    for (bool may_assume = false, is_open = true; is_open; may_assume = true) {
+        Trial trial = sweep_start_trial(&site, may_assume);
+        if (trial_call(&trial, call->inst))
+            take_outputs(call, &trial, outputs);
+        is_open = trial.withheld;
+        sweep_end_trial(call->sweep, &trial);
+    }
+}
+
+/* Outputs */
+
+static NodeRef output_node(const SweptCall *call, const Type *type, const Value *value,
+                           bool is_arbitrary) {
+    Sweep *sweep = call->sweep;
+    NodeRef node = sweep_known(sweep, type, value);
+    is_arbitrary |= call->summary->uses_undef || call->has_arbitrary_input;
+    return is_arbitrary && !value_is_exact(node_at(&sweep->graph, node)->value)
+               ? node_make_arbitrary(&sweep->graph, node)
+               : node;
+}
+
+static void write_argument(const SweptCall *call, uint32_t index, CallOutput output) {
+    Sweep *sweep = call->sweep;
+    NodeRef pointer = call->arguments.items[index];
+    const Type *type = node_at(&sweep->graph, pointer)->type;
+    Usage usage = usage_of(call, index);
+    if (usage & USAGE_ESCAPES) {
+        sweep_escape(sweep, pointer);
+    } else if (usage & USAGE_WRITES && !output.is_untouched &&
+               (!type || type->kind == TYPE_POINTER)) {
+        bool may_stay_unset = call->summary->kind == SUMMARY_KNOWN &&
+                              !(usage & USAGE_ALWAYS_WRITES) && type &&
+                              node_at(&sweep->graph, sweep_read(sweep, pointer))->is_arbitrary;
+        sweep_write(sweep, pointer,
+                    output_node(call, type_pointee(sweep->ir, type), output.value, may_stay_unset));
+    }
+}
+
+/* What a trial found is the state at the end, so it holds even where two outputs overlap. */
+static void write_outputs(const SweptCall *call, const CallOutputs *outputs) {
+    Sweep *sweep = call->sweep;
+    GlobalSet unknown = {0};
+    GLOBAL_SET_EACH(number, &call->summary->writes) {
+        const CallOutput *output = &outputs->globals[number];
+        if (output->value && !output->is_untouched)
+            sweep_set_contents(sweep, number,
+                               output_node(call, output->value->type, output->value, false));
+        else if (!output->is_untouched)
+            global_set_add(&unknown, number);
+    }
+    sweep_forget_globals(sweep, &unknown);
+    for (uint32_t i = 0; i < call->arguments.count; i++)
+        write_argument(call, i,
+                       i < MAX_SUMMARY_PARAMETERS ? outputs->arguments[i] : (CallOutput){0});
+}
+
+NodeRef sweep_call(Sweep *sweep, InstRef inst, const Type *type) {
+    SweptCall call = {sweep, inst, summaries_of_call(&sweep->context->summaries, inst),
+                      {0},   NULL, false,
+                      false, false};
+    read_inputs(&call);
+    bool has_result = type && type->kind != TYPE_VOID;
+    U32Array inputs = {0};
+    bool is_numbered = has_result && type->kind != TYPE_POINTER && list_inputs(&call, &inputs);
+    const uint32_t callee = ir_arg_id(sweep->ir, inst, 0);
+    Expression expression = {NODE_CALL, 0, type, inputs.items, &callee, inputs.count, 1};
+    NodeRef result = is_numbered ? node_find(&sweep->graph, &expression) : 0;
+
+    CallOutputs outputs = {0};
+    if (summary_is_worth_folding(call.summary, call.knows_an_input) && (!result || call.writes))
+        fold_call(&call, &outputs);
+    if (is_numbered && !result)
+        result =
+            node_intern(&sweep->graph, &expression, 0,
+                        outputs.result && outputs.result->type == type ? outputs.result : NULL);
+    else if (has_result && !result)
+        result = output_node(&call, type, outputs.result, false);
+    write_outputs(&call, &outputs);
+    array_free(&inputs);
+    array_free(&call.arguments);
+    return node_at(&sweep->graph, result)->number;
+}
+
+const CallRecord *sweep_call_record(const Sweep *sweep, InstRef call) {
+    RecordRef record = sweep_record_of(sweep, call);
+    uint32_t low = 0, high = sweep->calls.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (sweep->calls.items[middle].record < record)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < sweep->calls.count && sweep->calls.items[low].record == record
+               ? &sweep->calls.items[low]
+               : NULL;
+}

@@ -1,0 +1,20 @@
+/* The size of the workgroups that a module's code may run in. */
+#pragma once
+#include "analysis/eval/value.h"
+
+enum { WORKGROUP_DIMENSIONS = 3 };
+
+/* The greatest of any entry point, in each dimension; zeros if that is not known. Compared with
+ * memcmp. */
+typedef struct Workgroup {
+    uint32_t size[WORKGROUP_DIMENSIONS];
+    Assumes assumes[WORKGROUP_DIMENSIONS];
+} Workgroup;
+
+typedef struct Constants {
+    const void *data;
+    const Value *(*value_of)(const void *data, IdRef id);
+} Constants;
+
+/* `overrides` are the constants decorated WorkgroupSize, which win over execution modes. */
+Workgroup workgroup_of(const Ir *ir, Constants constants, const U32Array *overrides);

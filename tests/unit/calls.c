@@ -1,0 +1,261 @@
+/* Facts through calls: summaries, folding, and what callers pass. */
+#include "analysis/flow/evolution.h"
+#include "tests/support/fixture.h"
+#include "tests/support/suite.h"
+#include "tests/support/values.h"
+
+#define GLOBALS                                                                                    \
+    "%spec = OpSpecConstant %int 1\n%int_9 = OpConstant %int 9\n%undef = OpUndef %int\n"           \
+    "%big = OpConstant %int 100000\n"                                                              \
+    "%ptr_in = OpTypePointer Input %int\n%in = OpVariable %ptr_in Input\n"                         \
+    "%ptr_own = OpTypePointer Private %int\n%g = OpVariable %ptr_own Private %int_4\n"             \
+    "%h = OpVariable %ptr_own Private\n"                                                           \
+    "%ptr_shared = OpTypePointer Workgroup %int\n%shared = OpVariable %ptr_shared Workgroup\n"     \
+    "%sig = OpTypeFunction %int %ptr_int %ptr_int %int\n"
+#define LOCALS                                                                                     \
+    "%v = OpVariable %ptr_int Function %int_1\n%w = OpVariable %ptr_int Function %int_2\n"         \
+    "%x = OpLoad %int %in\n%maybe = OpSLessThan %bool %x %int_3\n"
+/* int f(int *p, int *q, int n) */
+#define HEAD(f, p, q, n)                                                                           \
+    f " = OpFunction %int None %sig\n" p " = OpFunctionParameter %ptr_int\n" q                     \
+      " = OpFunctionParameter %ptr_int\n" n " = OpFunctionParameter %int\n"
+#define CALLEE(body, result)                                                                       \
+    HEAD("%f", "%p", "%q", "%n")                                                                   \
+    "%start = OpLabel\n" body "OpReturnValue " result "\nOpFunctionEnd\n"
+#define IMPORT HEAD("%f", "%p", "%q", "%n") "OpFunctionEnd\n"
+#define WITH(annotations, body) IN_MODULE(annotations, GLOBALS, LOCALS body)
+#define MAIN(body) WITH("", body)
+#define CALL(result, arguments) result " = OpFunctionCall %int %f " arguments "\n"
+#define LOAD(from) "%r = OpLoad %int " from "\n"
+#define IF(condition, yes)                                                                         \
+    "OpSelectionMerge %join None\nOpBranchConditional " condition " %yes %join\n"                  \
+    "%yes = OpLabel\n" yes "OpBranch %join\n%join = OpLabel\n"
+/* for (i = 0; i < bound; i++), from the block `from` */
+#define FOR(from, bound, body)                                                                     \
+    "OpBranch %head\n%head = OpLabel\n%i = OpPhi %int %int_0 " from " %next %latch\n"              \
+    "%more = OpSLessThan %bool %i " bound "\nOpLoopMerge %done %latch None\n"                      \
+    "OpBranchConditional %more %body %done\n%body = OpLabel\n" body "OpBranch %latch\n"            \
+    "%latch = OpLabel\n%next = OpIAdd %int %i %int_1\nOpBranch %head\n%done = OpLabel\n"
+#define DOUBLE(pointer)                                                                            \
+    "%old = OpLoad %int " pointer "\n%new = OpIAdd %int %old %old\nOpStore " pointer " %new\n"
+#define SETS_P CALLEE("OpStore %p %n\n", "%n")
+#define ADDS CALLEE("%held = OpLoad %int %p\n%sum = OpIAdd %int %held %n\n", "%sum")
+
+START_TEST(variables_survive_calls_that_cannot_touch_them) {
+    values_check(MAIN(CALL("%c", "%v %w %x") LOAD("%w")) SETS_P, "2");
+    values_check(MAIN(CALL("%c", "%v %w %x") LOAD("%v")) SETS_P, "?");
+    values_check(MAIN(CALL("%c", "%v %w %x") "OpStore %v %int_3\n" LOAD("%v")) SETS_P, "3");
+    values_check(MAIN(FOR("%entry", "%x", CALL("%c", "%v %w %x")) LOAD("%w")) SETS_P, "2");
+    values_check(MAIN(FOR("%entry", "%x", LOAD("%v") CALL("%c", "%v %w %x"))) SETS_P, "?");
+#define SETS_G CALLEE("OpStore %g %n\n", "%n")
+    values_check(MAIN("OpStore %h %int_3\n" CALL("%c", "%v %w %x") LOAD("%h")) SETS_G, "3");
+    values_check(MAIN(LOAD("%g") CALL("%c", "%v %w %x")) SETS_G, "4");
+    values_check(MAIN(CALL("%c", "%v %w %x") LOAD("%g")) SETS_G, "?");
+    values_check(MAIN(FOR("%entry", "%x", LOAD("%g") CALL("%c", "%v %w %x"))) SETS_G, "?");
+}
+END_TEST
+
+START_TEST(a_callee_out_of_sight_may_do_anything) {
+#define RECURSES CALLEE("%again = OpFunctionCall %int %f %p %q %n\n", "%int_1")
+#define BROKEN CALLEE("OpStore %p\n", "%int_1")
+    values_check(MAIN(CALL("%c", "%v %v %x") LOAD("%v")) IMPORT, "?");
+    values_check(MAIN(CALL("%c", "%v %v %x") LOAD("%w")) IMPORT, "2");
+    values_check(MAIN("OpStore %h %int_3\n" CALL("%c", "%v %v %x") LOAD("%h")) IMPORT, "?");
+    values_check(MAIN(CALL("%c", "%v %v %x") "OpStore %v %int_3\n" LOAD("%v")) IMPORT, "3");
+    values_check("OpCapability Addresses\n" MAIN(
+                     CALL("%c", "%v %v %x") "OpStore %v %int_3\n" LOAD("%v")) IMPORT,
+                 "?");
+    values_check(MAIN(CALL("%r", "%v %w %int_1")) RECURSES, "?");
+    values_check(MAIN(CALL("%c", "%v %w %x") LOAD("%w")) RECURSES, "?");
+    values_check(MAIN(CALL("%c", "%v %w %x") LOAD("%w")) BROKEN, "?");
+    values_check(MAIN(CALL("%r", "%v %w")) CALLEE("", "%int_1"), "?");
+}
+END_TEST
+
+START_TEST(calls_fold) {
+    values_check(MAIN(CALL("%r", "%w %v %int_3")) ADDS, "5");
+    values_check(MAIN(CALL("%r", "%w %v %spec")) ADDS, "3 spec-defaults");
+    values_check(MAIN(CALL("%r", "%w %v %x")) ADDS, "?");
+    values_check(MAIN("OpStore %v %x\n" CALL("%r", "%v %v %x")) CALLEE("", "%int_9"), "9");
+    values_check(MAIN(CALL("%c", "%v %w %int_9") LOAD("%v")) SETS_P, "9");
+    values_check(MAIN(CALL("%c", "%v %w %x") LOAD("%g")) CALLEE(DOUBLE("%g"), "%n"), "8");
+#define POWER CALLEE(FOR("%start", "%n", DOUBLE("%p")), "%int_9")
+    values_check(MAIN(CALL("%c", "%v %w %int_9") LOAD("%v")) POWER, "512");
+    values_check(MAIN(CALL("%c", "%v %w %spec") LOAD("%v")) POWER, "2 spec-defaults");
+    values_check(MAIN(CALL("%r", "%v %w %spec")) POWER, "9");
+    values_check(MAIN(CALL("%c", "%v %w %x") LOAD("%v")) POWER, "?");
+    values_check(MAIN(CALL("%r", "%v %w %x")) POWER, "9");
+    values_check(MAIN(CALL("%c", "%v %w %big") LOAD("%v")) POWER, "?");
+    values_check(WITH("OpDecorate %n RelaxedPrecision\n", CALL("%r", "%w %v %big")) ADDS,
+                 "100002 precision");
+}
+END_TEST
+
+START_TEST(both_ways_of_an_unknown_branch_count) {
+#define MAYBE(yes) "%y = OpLoad %int %in\n%odd = OpSLessThan %bool %y %n\n" IF("%odd", yes)
+    values_check(MAIN(CALL("%r", "%v %w %int_3")) CALLEE(MAYBE("OpStore %shared %n\n"), "%n"), "3");
+    values_check(MAIN(CALL("%c", "%v %w %int_3") LOAD("%v")) CALLEE(MAYBE("OpStore %p %n\n"), "%n"),
+                 "?");
+    values_check(MAIN(CALL("%c", "%v %w %int_1") LOAD("%v")) CALLEE(MAYBE("OpStore %p %n\n"), "%n"),
+                 "1");
+}
+END_TEST
+
+START_TEST(two_pointers_may_be_one) {
+#define CROSSES CALLEE("OpStore %p %int_3\nOpStore %q %int_4\n%held = OpLoad %int %p\n", "%held")
+    values_check(MAIN(CALL("%r", "%v %w %int_0")) CROSSES, "3");
+    values_check(MAIN(CALL("%r", "%v %v %int_0")) CROSSES, "4");
+    values_check(MAIN("") CROSSES HEAD("%relay", "%s", "%t", "%m") "%l = OpLabel\n" CALL(
+                     "%r", "%s %t %int_0") "OpReturnValue %r\nOpFunctionEnd\n",
+                 "?");
+#define THROUGH(body)                                                                              \
+    MAIN("OpStore %h %int_1\n%c = OpFunctionCall %void %set %h\n" body)                            \
+    "%sets = OpTypeFunction %void %ptr_own\n%set = OpFunction %void None %sets\n"                  \
+    "%to = OpFunctionParameter %ptr_own\n%l = OpLabel\nOpStore %h %int_2\nOpStore %to %int_3\n"
+    values_check(THROUGH(LOAD("%h")) "OpReturn\nOpFunctionEnd\n", "3");
+    values_check(THROUGH("") LOAD("%h") "OpReturn\nOpFunctionEnd\n", "?");
+}
+END_TEST
+
+START_TEST(equal_calls_of_a_pure_function_are_equal) {
+#define TWICE(between) MAIN(CALL("%a", "%v %w %x") between CALL("%b", "%v %w %x"))
+#define READS(from) CALLEE("%held = OpLoad %int " from "\n%sum = OpIAdd %int %held %n\n", "%sum")
+    values_relate(TWICE("") ADDS, VALUES_REDUNDANT);
+    values_relate(TWICE("OpStore %w %x\n") ADDS, VALUES_REDUNDANT);
+    values_relate(TWICE("OpStore %v %x\n") ADDS, VALUES_APART);
+    values_relate(TWICE("") READS("%h"), VALUES_REDUNDANT);
+    values_relate(TWICE("OpStore %h %x\n") READS("%h"), VALUES_APART);
+    values_relate(TWICE("") READS("%in"), VALUES_REDUNDANT);
+    values_relate(TWICE("") READS("%shared"), VALUES_APART);
+    values_relate(TWICE("") CALLEE(DOUBLE("%h"), "%new"), VALUES_APART);
+    values_relate(TWICE("") CALLEE("%sum = OpIAdd %int %undef %n\n", "%sum"), VALUES_APART);
+    values_relate(TWICE("") CALLEE("%sum = OpGroupNonUniformIAdd %int %int_3 Reduce %n\n", "%sum"),
+                  VALUES_APART);
+#define OWN(stores)                                                                                \
+    CALLEE("%t = OpVariable %ptr_int Function\n" stores "%held = OpLoad %int %t\n", "%held")
+    values_relate(TWICE("") OWN("OpStore %t %n\n"), VALUES_REDUNDANT);
+    values_relate(TWICE("") OWN(MAYBE("OpStore %t %n\n")), VALUES_APART);
+}
+END_TEST
+
+START_TEST(a_parameter_has_the_value_that_every_caller_passes) {
+#define COPIES CALLEE("%r = OpCopyObject %int %n\n", "%r")
+    values_check(MAIN(CALL("%a", "%v %w %int_3") CALL("%b", "%w %v %int_3")) COPIES, "3");
+    values_check(MAIN(CALL("%a", "%v %w %int_3") CALL("%b", "%w %v %int_2")) COPIES, "?");
+    values_check(MAIN(CALL("%a", "%v %w %int_1") CALL("%b", "%w %v %spec")) COPIES,
+                 "1 spec-defaults");
+    values_check(MAIN(CALL("%a", "%v %w %int_3") IF("%false", CALL("%b", "%v %w %x"))) COPIES, "3");
+    values_check(MAIN(CALL("%a", "%v %w %int_3") "%no = OpIEqual %bool %spec %int_0\n" IF(
+                     "%no", CALL("%b", "%v %w %x"))) COPIES,
+                 "3 spec-defaults");
+    values_check(MAIN(FOR("%entry", "%int_3", CALL("%a", "%v %w %i"))) COPIES, "?");
+    values_check(MAIN("") COPIES, "?");
+    values_check(WITH("OpDecorate %f LinkageAttributes \"f\" Export\n", CALL("%a", "%v %w %int_3"))
+                     COPIES,
+                 "?");
+    values_check(MAIN(CALL("%a", "%v %w %int_3") "%u = OpCopyObject %sig %f\n") COPIES, "?");
+    values_check(MAIN(CALL("%a", "%v %w %x")) CALLEE(LOAD("%q"), "%r"), "2");
+    values_check(MAIN("OpStore %h %int_9\n" CALL("%a", "%v %w %x")) CALLEE(LOAD("%h"), "%r"), "9");
+    values_check(MAIN(CALL("%a", "%v %w %x") CALL("%b", "%v %w %x"))
+                     CALLEE(LOAD("%g") "OpStore %g %n\n", "%r"),
+                 "?");
+}
+END_TEST
+
+static const Summary *summary_of(Fixture *f) {
+    return facts_summary(f->module, fixture_inst(f, "%f"));
+}
+
+START_TEST(a_summary_tells_every_path_from_some) {
+    Fixture f =
+        fixture_new(MAIN("") CALLEE("OpStore %p %n\n%held = OpLoad %int %p\nOpStore %h %n\n" MAYBE(
+                                        DOUBLE("%q") "OpStore %g %n\n"),
+                                    "%n"),
+                    FIXTURE_TYPED);
+    ck_assert_uint_eq(summary_of(&f)->parameters[0], USAGE_WRITES | USAGE_ALWAYS_WRITES);
+    ck_assert_uint_eq(summary_of(&f)->parameters[1], USAGE_READS | USAGE_WRITES);
+    ck_assert_uint_eq(summary_of(&f)->reads.words[0], 0);
+    ck_assert_uint_eq(summary_of(&f)->writes.words[0], 3);
+    ck_assert_uint_eq(summary_of(&f)->always_writes.words[0], 2);
+    ck_assert_uint_eq(summary_of(&f)->flags, 0);
+    fixture_replace(&f, "OpBranch %join", "OpKill");
+    ck_assert_uint_eq(summary_of(&f)->flags, OP_MAY_END);
+    fixture_free(&f);
+}
+END_TEST
+
+static void check_count(const char *source, const char *summary, const char *values) {
+    Fixture f = fixture_new(source, FIXTURE_OPENED);
+    TripCount count = trip_count(&f.arena, f.module, fixture_inst(&f, "%main"), 1);
+    Str found = evolution_values(&f.arena, f.module, fixture_inst(&f, "%next")).values;
+    ck_assert_str_eq(count.summary.length ? count.summary.data : "", summary);
+    ck_assert_str_eq(found.length ? found.data : "", values);
+    ck_assert(count.is_exact == !strcmp(summary, "runs 3 times"));
+    fixture_free(&f);
+}
+
+START_TEST(a_callee_that_may_end_the_invocation_makes_a_count_a_maximum) {
+#define KILLS                                                                                      \
+    CALLEE("%stop = OpSLessThan %bool %n %int_0\nOpBranchConditional %stop %kill %on\n"            \
+           "%kill = OpLabel\nOpKill\n%on = OpLabel\n",                                             \
+           "%n")
+#define THRICE MAIN(FOR("%entry", "%int_3", CALL("%c", "%v %w %x")))
+#define ENDLESS                                                                                    \
+    MAIN("OpBranch %head\n%head = OpLabel\n%next = OpCopyObject %int %x\n" CALL(                   \
+        "%c", "%v %w %x") "OpBranch %head\n%done = OpLabel\n")
+    check_count(THRICE SETS_P, "runs 3 times", "1, 2, 3");
+    check_count(THRICE KILLS, "runs at most 3 times", "some of 1, 2, 3");
+    check_count(THRICE IMPORT, "runs at most 3 times", "some of 1, 2, 3");
+    check_count(ENDLESS SETS_P, "never ends", "");
+    check_count(ENDLESS KILLS, "", "");
+}
+END_TEST
+
+START_TEST(an_edit_reaches_callers_only_if_it_matters_to_them) {
+    Fixture f =
+        fixture_new(MAIN("OpStore %v %x\n" CALL("%c", "%v %w %x") LOAD("%w")) ADDS, FIXTURE_OPENED);
+    InstRef main = fixture_inst(&f, "%main"), loaded = fixture_inst(&f, "%r");
+    ck_assert_uint_eq(facts_of(f.module, loaded).value->bits, 2);
+    uint64_t revision = facts_revision(f.module, main);
+    fixture_replace(&f, "%sum = OpIAdd", "%sum = OpIMul");
+    ck_assert_uint_eq(facts_revision(f.module, main), revision);
+    fixture_replace(&f, "OpReturnValue", "OpStore %q %int_9\nOpReturnValue");
+    ck_assert_uint_eq(facts_of(f.module, loaded).value->bits, 9);
+    fixture_replace(&f, "%q %int_9", "%q %int_3");
+    ck_assert_uint_eq(facts_of(f.module, loaded).value->bits, 3);
+    fixture_free(&f);
+}
+END_TEST
+
+/* Each adds one to what it was given, and passes that on. */
+START_TEST(a_value_goes_down_a_chain_of_ten_thousand_calls) {
+    enum { LENGTH = 10000 };
+    Builder source = {0};
+    builder_text(&source, IN_MODULE("", "%sig = OpTypeFunction %int %int\n",
+                                    "%c = OpFunctionCall %int %f0 %int_1\n"));
+    for (unsigned i = 0; i < LENGTH; i++) {
+        builder_format(&source,
+                       "%%f%u = OpFunction %%int None %%sig\n%%n%u = OpFunctionParameter %%int\n"
+                       "%%l%u = OpLabel\n%%s%u = OpIAdd %%int %%n%u %%int_1\n",
+                       i, i, i, i, i);
+        if (i + 1 < LENGTH)
+            builder_format(&source, "%%c%u = OpFunctionCall %%int %%f%u %%s%u\n", i, i + 1, i);
+        builder_format(&source, "OpReturnValue %%%c%u\nOpFunctionEnd\n", i + 1 < LENGTH ? 'c' : 's',
+                       i);
+    }
+    Fixture f = fixture_new(source.data, FIXTURE_OPENED);
+    ck_assert_ptr_null(facts_of(f.module, fixture_inst(&f, "%c")).value);
+    ck_assert_uint_eq(facts_of(f.module, fixture_inst(&f, "%s9999")).value->bits, LENGTH + 1);
+    ck_assert_uint_eq(facts_of(f.module, fixture_inst(&f, "%c9990")).value->bits, LENGTH + 1);
+    fixture_free(&f);
+    builder_free(&source);
+}
+END_TEST
+
+SUITE("calls", variables_survive_calls_that_cannot_touch_them,
+      a_callee_out_of_sight_may_do_anything, calls_fold, both_ways_of_an_unknown_branch_count,
+      two_pointers_may_be_one, equal_calls_of_a_pure_function_are_equal,
+      a_parameter_has_the_value_that_every_caller_passes, a_summary_tells_every_path_from_some,
+      a_callee_that_may_end_the_invocation_makes_a_count_a_maximum,
+      an_edit_reaches_callers_only_if_it_matters_to_them,
+      a_value_goes_down_a_chain_of_ten_thousand_calls)
