@@ -94,7 +94,7 @@ static Status add_option(Invocation *invocation, GivenOption given) {
     if (option->value && strchr(option->value, '|') && choice_of(&given) < 0)
         return command_misuse(invocation, "%s takes %s, not '%s'", option->name, option->value,
                               given.value);
-    if (assumes && (given.value[0] != '%' || !strchr(given.value, '=')))
+    if (assumes && !strchr(given.value, '='))
         return command_misuse(invocation, "--assume takes PLACE=VALUE, not '%s'", given.value);
     if (!assumes && find_given(invocation, option->name))
         return command_misuse(invocation, "%s is given twice", option->name);
