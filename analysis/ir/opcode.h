@@ -12,3 +12,8 @@ const OpcodeInfo *ir_info(const Ir *ir, InstRef inst);
 /* Its flags, as far as its execution scope, its group operation and the module's capabilities
  * settle them. An instruction that cannot be read may do anything. */
 OpcodeFlags ir_flags(const Ir *ir, InstRef ref);
+
+/* Whether it is debug information. DebugPrintf is not, since it has an effect. */
+static inline bool ir_only_describes(const Ir *ir, InstRef inst) {
+    return ir_inst(ir, inst)->flags & INST_DEBUG && !(ir_flags(ir, inst) & OP_PRINTS);
+}

@@ -30,7 +30,7 @@ bool view_is_id(const Expr *expr) {
 static InstRef direct_user(const Ir *ir, IdRef id) {
     InstRef user = 0;
     IR_EACH_USE (use, ir, ir_id(ir, id)->use_count <= MAX_USES ? id : 0) {
-        if (ir_inst(ir, use->inst)->flags & INST_DEBUG && !(ir_flags(ir, use->inst) & OP_PRINTS))
+        if (ir_only_describes(ir, use->inst))
             continue;
         Mention mention = printer_mention(ir, use->inst, (uint32_t)ir_arg_index(ir, use));
         if (mention == MENTION_REPEATED || (user && mention != MENTION_NEVER))

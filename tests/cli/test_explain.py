@@ -128,3 +128,19 @@ void main() {
                 explained = explain(tools.disassemble(tools.compile_glsl(source, *options)))
                 self.assertIn("shader.comp:4  data[0] = 1;", explained)
                 self.assertIn("shader.comp:70  data[1] = 2;", explained)
+
+
+class At(unittest.TestCase):
+    def test_only_the_lines_around_an_instruction(self):
+        text = corpus.case("small")
+        whole = explain(text).splitlines(keepends=True)
+        marked = whole[16].replace("\n", "  ; <== instruction 16\n")
+        expected = "".join([*whole[6:16], marked, *whole[17:27]])
+        self.assertEqual(explain(text, "--at", "16"), expected)
+        self.assertEqual(explain(text, "--at", "0x14").count("\n"), 11)
+        self.assertTrue(explain(text, "--at", "29").endswith("End  ; <== instruction 29\n"))
+
+    def test_past_the_end(self):
+        done = program.run("explain", "-", "--at", "30", stdin=corpus.case("small"))
+        self.assertEqual((done.returncode, done.stdout), (2, ""))
+        self.assertIn("only 30 instructions", done.stderr)

@@ -5,8 +5,9 @@
 #include "analysis/ide/hints/lens.h"
 #include "analysis/ide/markup.h"
 #include "analysis/syntax/lexer.h"
+#include "analysis/syntax/line_end.h"
 
-enum { MAX_NAME = 60, MAX_LOOKED_BACK = 16, BATCH_BYTES = 32 << 10 };
+enum { MAX_NAME = 60, MAX_LOOKED_BACK = 16, CONTEXT = 10, BATCH_BYTES = 32 << 10 };
 
 /* A comment can only go where a line ends outside every string. */
 typedef struct LineEnd {
@@ -21,7 +22,8 @@ typedef struct Explainer {
     Hints hints;
     Lenses lenses;
     LineEnd end;
-    Builder notes; /* that wait for `end` */
+    Builder notes;  /* that wait for `end` */
+    InstRef marked; /* gets its index as a note */
     void (*emit)(void *data, TextEdit edit);
     void *data;
 } Explainer;
@@ -151,7 +153,7 @@ static void explain_inst(Explainer *explainer, InstRef inst) {
     hints_of(reader, inst, &HINT_DEFAULTS, &explainer->hints);
     lenses_of(reader, inst, &(LensOptions){.redundant = true, .loops = true, .source_lines = true},
               &explainer->lenses);
-    if (!explainer->hints.count && !explainer->lenses.count)
+    if (!explainer->hints.count && !explainer->lenses.count && inst != explainer->marked)
         return;
     const Ir *ir = reader->ir;
     uint32_t end = ir_span(ir, inst).end;
@@ -164,6 +166,10 @@ static void explain_inst(Explainer *explainer, InstRef inst) {
                       (previous && !memchr(explainer->source.data + ir_span(ir, previous).end, '\n',
                                            end - ir_span(ir, previous).end));
     }
+    if (inst == explainer->marked) {
+        start_note_on(explainer, inst, shares_line);
+        builder_format(&explainer->notes, "<== instruction %u", ir_index(ir, inst));
+    }
     ARRAY_EACH (lens, explainer->lenses) {
         start_note_on(explainer, inst, shares_line);
         builder_add(&explainer->notes, lens_resolve(reader, *lens).title);
@@ -171,12 +177,26 @@ static void explain_inst(Explainer *explainer, InstRef inst) {
     add_hints(explainer, inst, shares_line);
 }
 
-static void explain_all(Module *module, void (*emit)(void *data, TextEdit edit), void *data) {
+/* The indices of the first instruction and of the one past the last. */
+static Span indices_around(const Ir *ir, InstRef marked) {
+    uint32_t index = marked ? ir_index(ir, marked) : 0;
+    uint32_t end = marked && ir_count(ir) - index > CONTEXT ? index + CONTEXT + 1 : ir_count(ir);
+    return (Span){index > CONTEXT ? index - CONTEXT : 0, end};
+}
+
+/* Every instruction, or those around the marked one. */
+static void explain_all(Module *module, InstRef marked, void (*emit)(void *data, TextEdit edit),
+                        void *data) {
     const Ir *ir = module_ir(module);
     Str source = text_view(ir->text, (Span){0, text_length(ir->text)});
-    Explainer explainer = {
-        .reader = reader_open(module), .source = source, .emit = emit, .data = data};
-    for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst)) {
+    Explainer explainer = {.reader = reader_open(module),
+                           .source = source,
+                           .marked = marked,
+                           .emit = emit,
+                           .data = data};
+    Span indices = indices_around(ir, marked);
+    for (uint32_t i = indices.start; i < indices.end; i++) {
+        InstRef inst = ir_at_index(ir, i);
         explain_inst(&explainer, inst);
         release(&explainer, inst);
     }
@@ -205,11 +225,24 @@ static void write_note(void *data, TextEdit edit) {
     }
 }
 
-void explain_write(Module *module, void (*drain)(Str piece)) {
-    ExplainedText text = {.source = module_ir(module)->text, .drain = drain};
-    explain_all(module, write_note, &text);
+void explain_write(Module *module, InstRef marked, void (*drain)(Str piece)) {
+    const Ir *ir = module_ir(module);
+    Span lines = {0, text_length(ir->text)};
+    if (marked) {
+        Span indices = indices_around(ir, marked);
+        lines.start =
+            text_line_at(ir->text, ir_span(ir, ir_at_index(ir, indices.start)).start).start;
+        lines.end = line_end_after(text_view(ir->text, (Span){0, lines.end}),
+                                   ir_span(ir, ir_at_index(ir, indices.end - 1)).end)
+                        .offset;
+    }
+    ExplainedText text = {.source = ir->text, .copied = lines.start, .drain = drain};
+    explain_all(module, marked, write_note, &text);
     drain(builder_view(&text.out));
-    drain(text_view(text.source, (Span){text.copied, text_length(text.source)}));
+    if (text.copied <= lines.end) {
+        drain(text_view(text.source, (Span){text.copied, lines.end}));
+        drain(marked ? line_end_of(ir->text) : STR(""));
+    }
     builder_free(&text.out);
 }
 
@@ -225,7 +258,7 @@ static void keep_note(void *data, TextEdit edit) {
 
 TextEdits explain_edits(Arena *arena, Module *module) {
     ExplainedEdits kept = {.arena = arena};
-    explain_all(module, keep_note, &kept);
+    explain_all(module, 0, keep_note, &kept);
     TextEdits edits = {ARENA_ITEMS(arena, kept.edits), kept.edits.count};
     array_free(&kept.edits);
     return edits;

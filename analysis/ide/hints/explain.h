@@ -4,7 +4,7 @@
 
 /* Gives the whole text with its comments, in pieces that split no character and no CRLF. The module
  * must not have been edited, so that its text is in one piece. Releases each function's facts when
- * it is done with them. */
-void explain_write(Module *module, void (*drain)(Str piece));
+ * it is done with them. With a `marked` instruction it gives only the lines around that. */
+void explain_write(Module *module, InstRef marked, void (*drain)(Str piece));
 /* The same comments, as edits of the text. */
 TextEdits explain_edits(Arena *arena, Module *module);

@@ -2,6 +2,7 @@
 
 #include "analysis/ide/navigation/outline.h"
 #include "analysis/ir/comments.h"
+#include "analysis/ir/opcode.h"
 
 /* Clients parse a selection's parents recursively. */
 enum { MAX_AROUND = 64 };
@@ -83,7 +84,7 @@ static void add_block(Finder *finder, InstRef label) {
 static void add_debug_run(Finder *finder, InstRef first) {
     const Ir *ir = finder->ir;
     InstRef last = first;
-    while (ir_inst(ir, ir_next(ir, last))->flags & INST_DEBUG)
+    while (ir_only_describes(ir, ir_next(ir, last)))
         last = ir_next(ir, last);
     if (last != first)
         add(finder, (Span){ir_span(ir, first).start, ir_span(ir, last).end}, REGION_CODE);
@@ -99,7 +100,7 @@ static void add_inst(Finder *finder, InstRef ref) {
         add_block(finder, ref);
     else if (inst->opcode == SpvOpSelectionMerge && construct_end(ir, ref))
         add(finder, (Span){span.start, construct_end(ir, ref)}, REGION_CODE);
-    else if (inst->flags & INST_DEBUG && !(ir_inst(ir, ir_previous(ir, ref))->flags & INST_DEBUG))
+    else if (ir_only_describes(ir, ref) && !ir_only_describes(ir, ir_previous(ir, ref)))
         add_debug_run(finder, ref);
     uint32_t first_line = text_line_after(ir->text, finder->line, span.start);
     finder->line = text_line_after(ir->text, first_line, span.end);
@@ -139,6 +140,36 @@ Regions regions_find(Arena *arena, const Ir *ir, Span within) {
     }
     array_free(&finder.open_ends);
     return finish(arena, &finder.regions);
+}
+
+static bool can_hide(const Ir *ir, InstRef inst) {
+    return inst && !(ir_inst(ir, inst)->flags & INST_HAS_ERROR) &&
+           (ir_only_describes(ir, inst) || ir_info(ir, inst)->section == SECTION_SOURCES);
+}
+
+static bool share_line(const Ir *ir, InstRef above, InstRef below) {
+    return above && below &&
+           text_line_at(ir->text, ir_span(ir, below).start).start < ir_span(ir, above).end;
+}
+
+Regions regions_of_debug(Arena *arena, const Ir *ir, Span within) {
+    RegionArray runs = {0};
+    InstRef inst = ir_at_offset(ir, within.start);
+    for (inst = inst ? inst : ir_at_index(ir, 0);
+         inst && ir_span(ir, inst).start < within.end && pace_tick(ir->pace);
+         inst = ir_next(ir, inst)) {
+        if (!can_hide(ir, inst) || share_line(ir, ir_previous(ir, inst), inst))
+            continue;
+        InstRef first = inst, last = 0;
+        for (;; inst = ir_next(ir, inst)) {
+            last = share_line(ir, inst, ir_next(ir, inst)) ? last : inst;
+            if (!can_hide(ir, ir_next(ir, inst)))
+                break;
+        }
+        if (last)
+            array_push(&runs, (Region){.span = {ir_span(ir, first).start, ir_span(ir, last).end}});
+    }
+    return finish(arena, &runs);
 }
 
 static void keep_shallowest(RegionArray *regions, uint32_t most) {

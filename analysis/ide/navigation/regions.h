@@ -20,6 +20,8 @@ typedef struct Regions {
  * and instructions of several lines, such as embedded source. At least those that meet `within`,
  * in time linear from the start of its function to its end. */
 Regions regions_find(Arena *arena, const Ir *ir, Span within);
+/* The runs of debug instructions and of embedded source that have their lines to themselves. */
+Regions regions_of_debug(Arena *arena, const Ir *ir, Span within);
 /* Those of `regions` that a line-based editor can fold: each has several lines, and shares its
  * first with no other. Past `most`, the deepest are left out. */
 Regions regions_foldable(Arena *arena, const Text *text, Regions regions, uint32_t most);

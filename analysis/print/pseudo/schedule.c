@@ -100,8 +100,7 @@ static void find_temporary(Pseudocoder *coder, InstRef variable) {
 static void add_inst(Pseudocoder *coder, InstRef ref) {
     const Ir *ir = coder->ir;
     const Inst *inst = ir_inst(ir, ref);
-    bool is_silent = inst->flags & INST_DEBUG && !(ir_flags(ir, ref) & OP_PRINTS);
-    if (is_silent || ir_is_global(ir, ref) || inst->opcode == SpvOpFunctionEnd)
+    if (ir_only_describes(ir, ref) || ir_is_global(ir, ref) || inst->opcode == SpvOpFunctionEnd)
         return;
     array_push(&coder->insts, ref);
     slot_of(coder, ref)->position = coder->insts.count;

@@ -21,6 +21,7 @@ end
 
 vim.filetype.add({ extension = { spvasm = 'spvasm', amber = 'amber', vkscript = 'amber' } })
 vim.lsp.enable('spirv_analyzer')
+require('spirv-analyzer.commands')
 
 for event, action in pairs({
   BufNew = 'prepare',
