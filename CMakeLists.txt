@@ -23,6 +23,9 @@ add_compile_options("$<$<AND:$<CONFIG:Release>,$<C_COMPILER_ID:GNU>>:-flto=auto;
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson>=2.14)
 pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)
+# pkg-config would also ask for zlib's development files, which the shared library does not need.
+find_path(PNG_INCLUDE png.h PATH_SUFFIXES libpng16 REQUIRED)
+find_library(PNG_LIBRARY png16 REQUIRED)
 find_path(SPIRV_HEADERS_INCLUDE spirv/unified1/spirv.core.grammar.json REQUIRED)
 find_package(SPIRV-Tools REQUIRED)
 # The target's name depends on how SPIRV-Tools was built.

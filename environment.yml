@@ -8,6 +8,7 @@ dependencies:
   - spirv-headers=1.4.350
   - jansson
   - libuv
+  - libpng
   - cmake
   - ninja
   - pkg-config

@@ -12,13 +12,15 @@ set_target_properties(
                             "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${libraries_from_program}")
 install(TARGETS spirv-analyzer RUNTIME_DEPENDENCY_SET needed RUNTIME COMPONENT program)
 install(RUNTIME_DEPENDENCY_SET needed
-        PRE_INCLUDE_REGEXES "lib(jansson|uv|SPIRV-Tools)[.-]" PRE_EXCLUDE_REGEXES "."
+        PRE_INCLUDE_REGEXES "lib(jansson|uv|png16|z|SPIRV-Tools)[.-]" PRE_EXCLUDE_REGEXES "."
         LIBRARY DESTINATION ${libraries} COMPONENT program)
 
 gather_license(SPIRV-Tools ${SPIRV-Tools_DIR} spirv-tools spirv-tools)
 gather_license(SPIRV-Headers ${SPIRV_HEADERS_INCLUDE} spirv-headers spirv-headers)
 gather_license(jansson ${jansson_LIBDIR} jansson libjansson4)
 gather_license(libuv ${libuv_LIBDIR} libuv libuv1-dev)
+gather_license(libpng ${PNG_LIBRARY} libpng libpng-dev)
+gather_license(zlib ${PNG_LIBRARY} libzlib zlib1g)
 install(DIRECTORY ${licenses} TYPE DOC COMPONENT program)
 install(FILES copyright TYPE DOC COMPONENT program)
 

@@ -3,7 +3,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(server STATIC ${sources})
 target_compile_definitions(server PUBLIC SPIRV_ANALYZER_VERSION="${PROJECT_VERSION}")
-target_link_libraries(server PUBLIC analysis protocol PkgConfig::libuv ${SPIRV_TOOLS_LIBRARY})
+target_include_directories(server SYSTEM PRIVATE ${PNG_INCLUDE})
+target_link_libraries(server PUBLIC analysis protocol PkgConfig::libuv ${PNG_LIBRARY}
+                                    ${SPIRV_TOOLS_LIBRARY})
 
 # SPIRV-Tools has no macro for its version. Two switches of its validator came in 2025.
 include(CheckCXXSymbolExists)

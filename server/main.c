@@ -7,8 +7,17 @@
 #include "analysis/grammar/grammar.h"
 
 static const Command *const commands[] = {
-    &check_command,   &explain_command, &pseudo_command,   &facts_command,       &format_command,
-    &rewrite_command, &graph_command,   &assemble_command, &disassemble_command, NULL,
+    &check_command,
+    &explain_command,
+    &pseudo_command,
+    &facts_command,
+    &format_command,
+    &rewrite_command,
+    &graph_command,
+    &run_command,
+    &assemble_command,
+    &disassemble_command,
+    NULL,
 };
 
 static void write_help(Builder *out) {

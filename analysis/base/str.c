@@ -21,7 +21,7 @@ char *builder_room(Builder *builder, size_t extra) {
     return builder->data + builder->length;
 }
 
-static void add_formatted(Builder *builder, const char *format, va_list arguments) {
+void builder_format_list(Builder *builder, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     builder_room(builder, 0);
@@ -40,7 +40,7 @@ Str str_format(Arena *arena, const char *format, ...) {
     Builder builder = {0};
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(&builder, format, arguments);
+    builder_format_list(&builder, format, arguments);
     va_end(arguments);
     return builder_finish(&builder, arena);
 }
@@ -76,7 +76,7 @@ void builder_number(Builder *builder, uint64_t number) {
 void builder_format(Builder *builder, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(builder, format, arguments);
+    builder_format_list(builder, format, arguments);
     va_end(arguments);
 }
 

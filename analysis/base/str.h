@@ -3,6 +3,7 @@
 #include "analysis/base/arena.h"
 #include "analysis/base/map.h"
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -79,6 +80,7 @@ void builder_char(Builder *builder, char byte);
 /* In decimal, at a fraction of the cost of builder_format. */
 void builder_number(Builder *builder, uint64_t number);
 void builder_format(Builder *builder, const char *format, ...) PRINTF_LIKE(2);
+void builder_format_list(Builder *builder, const char *format, va_list arguments);
 /* Takes back what was appended after the first `length` bytes. */
 void builder_truncate(Builder *builder, size_t length);
 /* Valid until the builder changes. */

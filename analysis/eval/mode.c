@@ -108,6 +108,10 @@ static Mode merge(Mode a, Mode b) {
 }
 
 ModuleModes mode_of_module(const Ir *ir) {
+    return mode_of_entry_point(ir, 0);
+}
+
+ModuleModes mode_of_entry_point(const Ir *ir, IdRef function) {
     ModuleModes modes = {0};
     Map stated = {0};
     InstList preamble = ir_preamble(ir);
@@ -123,7 +127,8 @@ ModuleModes mode_of_module(const Ir *ir) {
         modes.by_float_width[i] = unstated;
     bool is_first = true;
     ARRAY_EACH (inst, preamble) {
-        if (ir_inst(ir, *inst)->opcode != SpvOpEntryPoint)
+        if (ir_inst(ir, *inst)->opcode != SpvOpEntryPoint ||
+            (function && ir_arg_id(ir, *inst, 1) != function))
             continue;
         for (unsigned i = 0; i < FLOAT_WIDTHS; i++) {
             Mode own = map_get(&stated, map_pair(ir_arg_id(ir, *inst, 1), i));

@@ -44,6 +44,8 @@ typedef struct ModuleModes {
 /* What holds under every entry point. Also reads the types and constants that FPFastMathDefault
  * names. */
 ModuleModes mode_of_module(const Ir *ir);
+/* The same under the entry point of this function alone, or under every one if that is 0. */
+ModuleModes mode_of_entry_point(const Ir *ir, IdRef function);
 /* Only bits that can change this instruction's result, so that equal work has equal modes. */
 Mode mode_of(const Ir *ir, const ModuleModes *module, InstRef inst);
 

@@ -18,6 +18,10 @@
 #define SpvOpConstantCompositeReplicateEXT 4461
 #define SpvOpSpecConstantCompositeReplicateEXT 4462
 #define SpvOpCompositeConstructReplicateEXT 4463
+#define SpvOpUntypedArrayLengthKHR 4425
+#define SpvOpGroupNonUniformQuadAllKHR 5110
+#define SpvOpGroupNonUniformQuadAnyKHR 5111
+#define SpvOpTypeVectorIdEXT 5288
 #define SpvOpAbortKHR 5121
 #define SpvExecutionModeFPFastMathDefault 6028
 #define SpvDecorationSaturatedToLargestFloat8NormalConversionEXT 4216

@@ -96,7 +96,7 @@ static Status add_option(Invocation *invocation, GivenOption given) {
                               given.value);
     if (assumes && !strchr(given.value, '='))
         return command_misuse(invocation, "--assume takes PLACE=VALUE, not '%s'", given.value);
-    if (!assumes && find_given(invocation, option->name))
+    if (!assumes && strcmp(option->name, "--buffer") != 0 && find_given(invocation, option->name))
         return command_misuse(invocation, "%s is given twice", option->name);
     array_push(&invocation->options, given);
     return STATUS_OK;

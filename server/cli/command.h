@@ -22,7 +22,7 @@ typedef struct GivenOption {
 typedef struct Invocation {
     const Command *command;
     ARRAY(const char *) files;
-    ARRAY(GivenOption) options;     /* only --assume may be given twice */
+    ARRAY(GivenOption) options;     /* only --assume and --buffer may be given twice */
     const Environment *environment; /* of --target-env, or null */
     Arena *arena;
 } Invocation;
@@ -35,6 +35,7 @@ struct Command {
     bool refuses_unread_text;    /* as a syntax error; the other commands warn of it and go on */
     bool takes_hosts;            /* and goes through their modules; the others are given one */
     bool skips_parsing_binaries; /* their text is enough */
+    bool reads_assumptions;      /* itself, so that they are not given to the module */
     /* Runs first, if it is set; any status but STATUS_OK ends the command. */
     Status (*run)(const Invocation *invocation);
     /* Runs for each file that could be loaded, if it is set. The command ends with the worst
@@ -43,7 +44,7 @@ struct Command {
 };
 
 extern const Command check_command, explain_command, pseudo_command, facts_command, format_command,
-    rewrite_command, graph_command, assemble_command, disassemble_command;
+    rewrite_command, graph_command, run_command, assemble_command, disassemble_command;
 
 /* Parses the arguments after the command's name, and runs it. */
 Status command_run(const Command *command, int count, char *const *arguments);

@@ -115,7 +115,8 @@ Input input_load(const Invocation *invocation, const char *path) {
     if (input.status == STATUS_OK)
         parse(invocation, &input);
     ARRAY_EACH (given, invocation->options)
-        if (input.status == STATUS_OK && !strcmp(given->option->name, "--assume"))
+        if (input.status == STATUS_OK && !invocation->command->reads_assumptions &&
+            !strcmp(given->option->name, "--assume"))
             assume(&input, invocation->arena, given->value);
     return input;
 }

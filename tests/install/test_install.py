@@ -42,7 +42,7 @@ class InstallTest(EditorTest):
         self.assertEqual(error["code"], "validator")
 
         licenses = prefix / "share" / "doc" / "spirv-analyzer" / "licenses"
-        for name in ("SPIRV-Headers", "SPIRV-Tools", "jansson", "libuv"):
+        for name in ("SPIRV-Headers", "SPIRV-Tools", "jansson", "libuv", "libpng", "zlib"):
             self.assertRegex((licenses / f"{name}.txt").read_text(), "(?i)warrant(y|ies)")
         return prefix
 
@@ -77,7 +77,7 @@ class Packages(InstallTest):
         (package,) = self.pack("DEB").glob(f"spirv-analyzer_{VERSION}_*.deb")
         depends = self.succeed("dpkg-deb", "--field", package, "Depends")
         self.assertIn("libc6", depends)
-        self.assertNotRegex(depends, "jansson|libuv|spirv")
+        self.assertNotRegex(depends, "jansson|libuv|libpng|spirv")
         self.succeed("dpkg-deb", "--extract", package, self.home / "root")
         self.check_prefix(self.home / "root" / "usr")
         documents = self.home / "root" / "usr" / "share" / "doc" / "spirv-analyzer"

@@ -1,0 +1,212 @@
+/* Local variables, loads, stores and copies. */
+#include "analysis/run/decode/variables.h"
+#include "analysis/run/instructions/instructions.h"
+#include "analysis/run/machine/finding.h"
+#include "analysis/run/machine/memory.h"
+#include "analysis/run/machine/race.h"
+
+/* One side of an access: memory of a footprint, and the slots that hold its value. */
+typedef struct Transfer {
+    Register pointer;
+    const Footprint *footprint;
+    uint32_t slot;
+} Transfer;
+
+/* The object, if the pointer is sound and whole cells lie there. */
+static inline RunObject *plain_object(const Run *run, const Footprint *footprint, Cell low,
+                                      Cell high) {
+    if (high >= run->objects.count || low % CELL_BYTES || !footprint->is_plain)
+        return NULL;
+    RunObject *object = &run->objects.items[high];
+    return low + footprint->size <= object->size && (object->cells || object->slot) ? object : NULL;
+}
+
+static inline void load(Run *run, const Transfer *from) {
+    const Footprint *footprint = from->footprint;
+    size_t width = run->width, cells = footprint->cells;
+    const Cell *pointer = machine_cell(run, from->pointer.slot, 0);
+    EACH_LANE(lane, run->subgroup->active) {
+        Cell low = pointer[lane];
+        RunObject *object = plain_object(run, footprint, low, pointer[width + lane]);
+        if (!object) {
+            memory_load(run, machine_get(run, from->pointer, 0, lane), footprint, from->slot, lane);
+            continue;
+        }
+        if (object->is_watched)
+            race_access(run, object, (uint32_t)low, footprint->size, lane, 0);
+        size_t step = object->slot ? width : 1;
+        const Cell *source = object->slot ? machine_cell(run, object->slot, lane) : object->cells;
+        Cell *target = machine_cell(run, from->slot, lane);
+        for (size_t i = 0; i < cells; i++)
+            target[i * width] = source[(low / CELL_BYTES + i) * step];
+    }
+    machine_labour(run, cells);
+}
+
+static inline void store(Run *run, const Transfer *to) {
+    const Footprint *footprint = to->footprint;
+    size_t width = run->width, cells = footprint->cells;
+    const Cell *pointer = machine_cell(run, to->pointer.slot, 0);
+    LaneMask helpers = run->subgroup->helpers;
+    EACH_LANE(lane, run->subgroup->active) {
+        Cell low = pointer[lane], seen = 0;
+        RunObject *object = plain_object(run, footprint, low, pointer[width + lane]);
+        const Cell *source = machine_cell(run, to->slot, lane);
+        for (size_t i = 0; i < cells; i++)
+            seen |= source[i * width];
+        if (!object || cell_taint(seen) || helpers & lane_bit(lane)) {
+            memory_store(run, machine_get(run, to->pointer, 0, lane), footprint, to->slot, lane);
+            continue;
+        }
+        if (object->is_watched)
+            race_access(run, object, (uint32_t)low, footprint->size, lane, ACCESS_WRITES);
+        object->is_written = true;
+        size_t step = object->slot ? width : 1;
+        Cell *target = object->slot ? machine_cell(run, object->slot, lane) : object->cells;
+        for (size_t i = 0; i < cells; i++)
+            target[(low / CELL_BYTES + i) * step] = source[i * width];
+    }
+    machine_labour(run, cells);
+}
+
+static void execute_load(Run *run, const RunOp *op) {
+    load(run, op->data);
+}
+
+static void execute_store(Run *run, const RunOp *op) {
+    store(run, op->data);
+}
+
+/* Its data is what it stores to, then what it loads. */
+static void execute_copy(Run *run, const RunOp *op) {
+    const Transfer *sides = op->data;
+    load(run, &sides[1]);
+    store(run, &sides[0]);
+}
+
+static Transfer transfer_of(RunDecoder *decoder, IdRef pointer, Register value) {
+    const Footprint *footprint = decoder_pointee(decoder, pointer, value.footprint->type);
+    decoder_expect(decoder,
+                   footprint->cells == value.footprint->cells && footprint->size < TOO_MANY_BYTES);
+    return (Transfer){pointer ? decoder_value(decoder, pointer) : value, footprint,
+                      value.footprint->cells ? value.slot : 0};
+}
+
+/* The slot at which the memory starts, if that is private and known now; else 0. */
+static uint32_t fixed_slot(RunDecoder *decoder, IdRef pointer, const Footprint *footprint,
+                           bool stores) {
+    uint64_t address = 0;
+    if (!decoder_constant(decoder, pointer, &address))
+        return 0;
+    const RunObject *object =
+        plain_object(decoder->run, footprint, (uint32_t)address, address >> 32);
+    if (!object || !object->slot || (stores && object->storage == SpvStorageClassOutput))
+        return 0;
+    return object->slot + (uint32_t)address / CELL_BYTES;
+}
+
+static void decode_transfer(RunDecoder *decoder, RunOp *op, IdRef pointer, Register value,
+                            bool stores) {
+    Transfer transfer = transfer_of(decoder, pointer, value);
+    uint32_t slot = fixed_slot(decoder, pointer, transfer.footprint, stores),
+             cells = value.footprint->cells;
+    if (slot) {
+        decoder_as_move(op,
+                        stores ? (Move){slot, value.slot, cells} : (Move){value.slot, slot, cells});
+    } else {
+        op->data = arena_copy(&decoder->run->arena, &transfer, 1, sizeof transfer);
+        op->execute = stores ? execute_store : execute_load;
+    }
+}
+
+static void decode_copy(RunDecoder *decoder, RunOp *op) {
+    IdRef to = decoder_arg_id(decoder, op, 0), from = decoder_arg_id(decoder, op, 1);
+    const Type *type = type_pointee(decoder->ir, type_of(decoder->ir, from));
+    type = type ? type : type_pointee(decoder->ir, type_of(decoder->ir, to));
+    Register value = decoder_register(decoder, decoder_footprint(decoder, type));
+    Transfer sides[] = {transfer_of(decoder, to, value), transfer_of(decoder, from, value)};
+    op->data = arena_copy(&decoder->run->arena, sides, 2, sizeof *sides);
+    op->execute = execute_copy;
+}
+
+static void execute_sized_copy(Run *run, const RunOp *op) {
+    static const Footprint byte = {.kind = RUN_INT, .size = 1},
+                           word = {.kind = RUN_INT, .size = CELL_BYTES};
+    EACH_LANE(lane, run->subgroup->active) {
+        Scalar size = machine_get(run, op_arg(op, 2), 0, lane);
+        finding_use(run, size.taint, lane, "the size of a copy");
+        uint32_t bytes = size.bits < TOO_MANY_BYTES ? (uint32_t)size.bits : TOO_MANY_BYTES;
+        Spot to = memory_find(run, machine_get(run, op_arg(op, 0), 0, lane), bytes, lane, true);
+        Spot from = memory_find(run, machine_get(run, op_arg(op, 1), 0, lane), bytes, lane, false);
+        if (!to.object || !from.object)
+            continue;
+        const Footprint *unit = (to.offset | from.offset | bytes) % CELL_BYTES ? &byte : &word;
+        for (uint32_t done = 0; done < bytes; done += unit->size) {
+            /* Padding may be copied to an output without ever having been set. */
+            Scalar value = memory_read(run, from, done, unit, 0);
+            value.taint = to.object->slot ? value.taint : 0;
+            memory_write(run, to, done, unit, value, 0);
+        }
+        machine_labour(run, bytes);
+    }
+}
+
+/* Each time that a function is entered, a variable without an initializer is unset again. */
+static void decode_variable(RunDecoder *decoder, RunOp *op) {
+    IdRef id = ir_inst(decoder->ir, op->inst)->result;
+    uint32_t index = variables_add_local(decoder, id);
+    IdRef initializer = variables_initializer(decoder->ir, op->inst);
+    if (initializer) {
+        decode_transfer(decoder, op, id, decoder_value(decoder, initializer), true);
+        return;
+    }
+    Run *run = decoder->run;
+    RunObject object = run->objects.items[index];
+    uint32_t cells = (object.size + CELL_BYTES - 1) / CELL_BYTES,
+             blank = decoder_slots(decoder, cells);
+    if (decoder_is_sound(decoder))
+        memcpy(&run->start.items[blank], &run->start.items[object.slot], cells * sizeof(Cell));
+    decoder_as_move(op, (Move){object.slot, blank, cells});
+}
+
+void access_decode(RunDecoder *decoder, RunOp *op) {
+    switch (op->code) {
+    case SpvOpVariable:
+    case SpvOpUntypedVariableKHR:
+        decode_variable(decoder, op);
+        break;
+    /* An input has one value throughout its fragment. */
+    case CODE_GLSL(GLSLstd450InterpolateAtCentroid):
+    case CODE_GLSL(GLSLstd450InterpolateAtSample):
+    case CODE_GLSL(GLSLstd450InterpolateAtOffset):
+    case SpvOpLoad:
+        decode_transfer(decoder, op, decoder_arg_id(decoder, op, 0), op->result, false);
+        break;
+    case SpvOpStore:
+        decode_transfer(decoder, op, decoder_arg_id(decoder, op, 0), op_arg(op, 1), true);
+        break;
+    case SpvOpCopyMemory:
+        decode_copy(decoder, op);
+        break;
+    case SpvOpCopyMemorySized:
+        op->execute = execute_sized_copy;
+        break;
+    case SpvOpNop:
+    case SpvOpLifetimeStart:
+    case SpvOpLifetimeStop:
+    case SpvOpAssumeTrueKHR:
+    case CODE_OPENCL(OpenCLstd_Prefetch):
+    /* One fragment needs no interlock. */
+    case SpvOpBeginInvocationInterlockEXT:
+    case SpvOpEndInvocationInterlockEXT:
+    /* These change only a query, and every instruction that reads one needs an assumed result. */
+    case SpvOpRayQueryInitializeKHR:
+    case SpvOpRayQueryTerminateKHR:
+    case SpvOpRayQueryConfirmIntersectionKHR:
+    case SpvOpRayQueryGenerateIntersectionKHR:
+        decoder_as_nothing(op);
+        break;
+    default:
+        break;
+    }
+}
