@@ -1,4 +1,5 @@
 /* `check`: workers take files in turn, and the main thread prints their results in order. */
+#include "analysis/eval/rules/rules.h"
 #include "analysis/syntax/number.h"
 #include "server/cli/check_files.h"
 #include "server/cli/check_printer.h"
@@ -12,6 +13,7 @@ enum { PROGRESS_AFTER_MS = 1000, PROGRESS_EVERY_MS = 100 };
 typedef struct Batch {
     const Invocation *invocation;
     ValidatorOptions validator;
+    RuleBook *rules; /* making them costs as much as parsing a small module */
     bool validates;
     Paths paths;
     CheckResult *results; /* one for each path */
@@ -35,6 +37,7 @@ static void check_file(const Batch *batch, Validator *validator, const char *pat
                        CheckResult *result) {
     Invocation invocation = *batch->invocation;
     invocation.arena = &result->arena;
+    invocation.rules = batch->rules;
     Input input = input_load(&invocation, path);
     result->name = input.name;
     result->status = input.status == STATUS_UNUSABLE ? STATUS_UNUSABLE : STATUS_OK;
@@ -81,6 +84,7 @@ static void hide_progress(Progress *progress) {
 static Status run_batch(Batch *batch, uint32_t threads, CheckPrinter *printer) {
     uint32_t count = batch->paths.count;
     batch->results = ARENA_NEW(batch->invocation->arena, CheckResult, count);
+    batch->rules = rules_new();
     Workers *workers = workers_start(threads, count, work, batch);
     /* Not while someone types the input. */
     bool is_watched = stream_is_terminal(STREAM_ERROR) && strcmp(batch->paths.items[0], "-") != 0;
@@ -99,6 +103,7 @@ static Status run_batch(Batch *batch, uint32_t threads, CheckPrinter *printer) {
     }
     hide_progress(&progress);
     workers_free(workers);
+    rules_free(batch->rules);
     return worst;
 }
 

@@ -24,6 +24,7 @@ typedef struct Invocation {
     ARRAY(const char *) files;
     ARRAY(GivenOption) options;     /* only --assume and --buffer may be given twice */
     const Environment *environment; /* of --target-env, or null */
+    const struct RuleBook *rules;   /* for many files to share, or null */
     Arena *arena;
 } Invocation;
 

@@ -91,7 +91,9 @@ static void parse(const Invocation *invocation, Input *input) {
         fail(input, STATUS_UNUSABLE, STR("--line is for assembly inside a file of another kind"));
     } else if (!input->is_binary || !invocation->command->skips_parsing_binaries ||
                command_option(invocation, "--assume")) {
-        input->module = module_open(input->text, NULL);
+        input->module = invocation->rules
+                            ? module_open_with_rules(input->text, NULL, invocation->rules)
+                            : module_open(input->text, NULL);
         input->ir = module_ir(input->module);
     }
 }
