@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
 import { registerBinaryEditing } from "./binary/editing";
 import { GraphView } from "./graph";
+import { registerMarks } from "./marks";
 import { Program } from "./program";
+import { PseudoViews } from "./pseudo";
 import { registerRewrites } from "./rewrites";
 import { Server } from "./server";
 import { registerStatus } from "./status";
@@ -17,6 +19,8 @@ export function activate(context: vscode.ExtensionContext): void {
     graph,
     registerBinaryEditing(program, running),
     registerRewrites(),
+    registerMarks(running),
+    new PseudoViews(running),
     registerStatus(running),
     vscode.commands.registerCommand("spirv-analyzer.showGraph", () => graph.show()),
   );

@@ -59,13 +59,19 @@ export class Server implements vscode.Disposable {
   }
 
   /** A request about a document. Null if there is no answer, or no server to give one. */
-  async ask<T>(method: string, document: vscode.TextDocument, more = {}): Promise<T | null> {
+  async ask<T>(
+    method: string,
+    document: vscode.TextDocument,
+    more = {},
+    onRefusal?: (reason: string) => void,
+  ): Promise<T | null> {
     if (!this.client?.isRunning()) return null;
     const textDocument = this.client.code2ProtocolConverter.asTextDocumentIdentifier(document);
     try {
       return await this.client.sendRequest<T | null>(method, { textDocument, ...more });
     } catch (error) {
       this.log.warn(`${method}: ${messageOf(error)}`);
+      onRefusal?.(messageOf(error));
       return null;
     }
   }
