@@ -81,8 +81,28 @@ static void note_changed_region(HostFile *host, const Survey *survey, uint32_t n
     }
 }
 
+/* The first time, that is the whole region. From then on its tokens are watched. */
+static void note_typing(HostFile *host, HostRegion *region) {
+    const Ir *ir = module_ir(region_module(region));
+    if (!region->watch.is_on) {
+        note_changed_region(host, &host->survey, region->number);
+    } else if (region->watch.is_edited) {
+        Span span = tokens_changed(&region->watch, ir);
+        const Segment *end = region->segments.items + region->segments.count;
+        for (const Segment *segment = region_segment_at(region, span.start);
+             segment != end && segment->span.start <= span.end; segment++)
+            note_change(host, (Span){region_map(region, segment, span.start),
+                                     region_map(region, segment, span.end)});
+    }
+    tokens_watch(&region->watch, ir);
+    region->was_typed_in = false;
+}
+
 Span host_take_changes(HostFile *host) {
-    host_regions(host);
+    HostRegions regions = host_regions(host);
+    ARRAY_EACH (region, regions)
+        if ((*region)->was_typed_in)
+            note_typing(host, *region);
     uint32_t length = text_length(host->text);
     Span span = host->unchanged_head > length
                     ? (Span){length, length}
@@ -140,7 +160,7 @@ void host_edit(HostFile *host, Span span, Str replacement) {
     if (host->is_surveyed) {
         literal->is_edited = false;
         host->regions.items[literal->owner - 1]->revision++;
-        note_changed_region(host, &host->survey, literal->owner);
+        host->regions.items[literal->owner - 1]->was_typed_in = true;
     }
 }
 

@@ -51,5 +51,5 @@ typedef enum {
 /* Those in a span of the host, in the host's order. Brings their modules up to date, and gives way
  * between them. */
 Stretches host_stretches(Arena *arena, HostFile *host, Span view, StretchKind kind, Pace *pace);
-/* Covers every edit since the last call, and every region that one changed. */
+/* Covers every edit since the last call, and every token that one may have changed. */
 Span host_take_changes(HostFile *host);

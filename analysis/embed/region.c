@@ -81,7 +81,9 @@ Module *region_module(HostRegion *region) {
                                   .has_holes = region_recipe(region)->extent != EXTENT_WHOLE};
     if (region->module) {
         TextEdit edit = text_difference(module_ir(region->module)->text, builder_view(&joined));
-        module_edit(region->module, edit.span, edit.text);
+        const IrChanges *changes = module_edit(region->module, edit.span, edit.text);
+        Span written = {edit.span.start, edit.span.start + (uint32_t)edit.text.length};
+        tokens_note_edit(&region->watch, module_ir(region->module), written, changes);
         builder_free(&joined);
     } else {
         Text *text = text_adopt(joined.data, (Span){0, (uint32_t)joined.length});
@@ -97,6 +99,7 @@ void region_release(HostRegion *region) {
     if (region->module)
         module_close(region->module);
     region->module = NULL;
+    tokens_unwatch(&region->watch);
 }
 
 void region_free(HostRegion *region) {

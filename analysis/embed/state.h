@@ -3,6 +3,7 @@
 #include "analysis/embed/host.h"
 #include "analysis/embed/survey.h"
 #include "analysis/eval/rules/rules.h"
+#include "analysis/ide/navigation/tokens.h"
 
 /* A run of the module's text that comes from one place. An escape is a segment by itself. */
 typedef struct Segment {
@@ -17,6 +18,8 @@ struct HostRegion {
     uint32_t revision, joined_revision;
     Module *module;
     TextOrigin origin;
+    TokenWatch watch;
+    bool was_typed_in;       /* since the last host_take_changes */
     ARRAY(Segment) segments; /* none for holes; an empty one for an empty literal */
 };
 

@@ -8,7 +8,7 @@ import time
 
 from support import processes, program, tools
 
-from . import inputs, shapes, waiting
+from . import embedded, inputs, shapes, waiting
 from .editing import File, Ours, Peer, place
 from .replay import EDITORS, replay
 from .timing import Samples, Session, figure, sample, table, table_of_columns
@@ -109,6 +109,13 @@ class Benchmark:
 
         header = [f"{self.lines:,} lines", "Ours", f"{self.other}'s keystroke / ours"]
         table(f"Harder edits ({MS})", header, rows())
+
+    def hosts(self):
+        times = dict(embedded.keystrokes())
+        alone = next(iter(times.values())).median
+        rows = [(name, ours, ratio(ours.median, alone)) for name, ours in times.items()]
+        header = [f"In {embedded.HOST_LINES:,} lines of C++", "Ours", "Ours / the module alone"]
+        table(f"A keystroke in a host file ({MS})", header, rows)
 
     def requests(self):
         columns = {}
@@ -221,7 +228,17 @@ class Benchmark:
 
 
 def main():
-    parts = ["main", "edits", "requests", "waits", "commands", "tools", "growth", "million"]
+    parts = [
+        "main",
+        "edits",
+        "hosts",
+        "requests",
+        "waits",
+        "commands",
+        "tools",
+        "growth",
+        "million",
+    ]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--peer", metavar="PATH", help="Khronos' language server, to compare with")
     parser.add_argument(

@@ -236,16 +236,18 @@ class Incremental(unittest.TestCase):
         return {"resultId": answer["resultId"], "data": data}
 
     def run_series(self, client, dice, language, text):
+        # Half of the series mostly leave the regions as they are.
+        pieces = dice.choice([self.PIECES, ["\n", " ", "5", ";", "%", "x", ""]])
         document = client.open(text, language=language)
         colours = document.request("textDocument/semanticTokens/full")
-        for _ in range(6):
+        for _ in range(8):
             for _ in range(dice.choice([1, 1, 3])):
                 marks = [m.start() for m in re.finditer(r'R"|\)"|"|```|END|\bh\b', document.text)]
                 at_mark = marks and dice.random() < 0.3
                 start = dice.choice(marks) if at_mark else dice.randrange(len(document.text) + 1)
                 end = min(start + dice.choice([0, 0, 0, 1, 2, 60]), len(document.text))
                 if "\r" not in document.text[start - 1 : start] + document.text[end - 1 : end]:
-                    document.edit(start, end, dice.choice(self.PIECES))
+                    document.edit(start, end, dice.choice(pieces))
                 if dice.random() < 0.5:
                     hints(document)
             colours = self.follow_tokens(document, colours)
