@@ -9,7 +9,7 @@ from support.editing import EXTENSION
 from support.program import ROOT, run
 
 # These are for the extension itself.
-OWN_SETTINGS = {"server.path", "trace.server"}
+OWN_SETTINGS = {"embedded.enable", "server.path", "trace.server"}
 
 
 def settings():

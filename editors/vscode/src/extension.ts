@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { registerBinaryEditing } from "./binary/editing";
+import { startWhenNeeded } from "./embedded";
 import { GraphView } from "./graph";
 import { registerMarks } from "./marks";
 import { Program } from "./program";
@@ -23,9 +24,8 @@ export function activate(context: vscode.ExtensionContext): void {
     new PseudoViews(running),
     registerStatus(running),
     vscode.commands.registerCommand("spirv-analyzer.showGraph", () => graph.show()),
+    startWhenNeeded(() => running.restart()),
   );
-  // Opening a binary module waits for activation, and need not wait for the server.
-  void running.restart();
 }
 
 export function deactivate(): Promise<void> | undefined {

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { LANGUAGE, messageOf, PATH_SETTING, Program, SECTION } from "./program";
+import { documentSelector, leaveHostsAlone } from "./embedded";
+import { messageOf, PATH_SETTING, Program, SECTION } from "./program";
 import { listRewrites } from "./rewrites";
 
 const SHOW_LOCATIONS = "spirv-analyzer.showLocations";
@@ -9,6 +10,11 @@ class Client extends lsp.LanguageClient {
   protected override fillInitializeParams(params: lsp.InitializeParams): void {
     super.fillInitializeParams(params);
     params.capabilities.experimental = { commands: { commands: [SHOW_LOCATIONS] } };
+  }
+
+  override registerFeature(feature: lsp.StaticFeature | lsp.DynamicFeature<unknown>): void {
+    leaveHostsAlone(feature);
+    super.registerFeature(feature);
   }
 }
 
@@ -36,7 +42,7 @@ export class Server implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly subscriptions: vscode.Disposable;
   private client: Client | undefined;
-  /** The program of the last restart. */
+  /** The program of the last restart; empty before the first. */
   private command = "";
   private lastRestart = Promise.resolve();
   /** Whether it could not start, or has ended by itself. */
@@ -53,7 +59,7 @@ export class Server implements vscode.Disposable {
         this.log.show();
       }),
       vscode.workspace.onDidChangeConfiguration(() => {
-        if (program.path !== this.command) void this.restart();
+        if (this.command && program.path !== this.command) void this.restart();
       }),
     );
   }
@@ -105,7 +111,7 @@ export class Server implements vscode.Disposable {
     if (!version.startsWith("spirv-analyzer ")) throw new Error(`${command} is another program.`);
     this.log.info(`${command}\n${version}`);
     const options: lsp.LanguageClientOptions = {
-      documentSelector: [{ language: LANGUAGE }],
+      documentSelector: documentSelector(),
       outputChannel: this.log,
       initializationOptions: () => vscode.workspace.getConfiguration(SECTION),
       middleware: {
