@@ -137,6 +137,16 @@ class Fragments(HostTest):
         self.assertEqual(self.sums(f"Run({raw(start)} + {raw(end)});"), [7])
         self.assertEqual(self.sums(f"Run({raw(start)} + x + {raw(end)});"), [])
 
+    def test_nothing_is_known_that_another_caller_could_change(self):
+        text = HEADER + (
+            "%takes = OpTypeFunction %int %int\n%add = OpFunction %int None %takes\n"
+            "%given = OpFunctionParameter %int\n%start = OpLabel\n"
+            "%sum = OpIAdd %int %given %four\nOpReturnValue %sum\nOpFunctionEnd\n"
+        )
+        text += BODY.replace(SUM, "%call = OpFunctionCall %int %add %three")
+        self.assertEqual(self.sums(f"Run({raw(text)});"), [7])
+        self.assertEqual(self.sums(f"Run({raw(text)} + more);"), [])
+
     def test_a_file_of_its_own_and_a_scripts_shader_are_whole(self):
         self.assertIn("undefined-id", self.check(BODY, "a.spvasm"))
         self.assertIn("undefined-id", self.check(hosts.amber(BODY), "a.amber"))

@@ -134,6 +134,21 @@ class Features(EmbeddedTest):
         strings = document.edited(self.actions("%sum")["Fold all constants"])
         self.assertEqual("".join(map(json.loads, strings.splitlines())), folded)
 
+    def test_pseudo_code_and_slices(self):
+        def views(document):
+            position = document.position_of("%sum", 1)
+            pseudo = document.request("spirv/pseudo", position=position)
+            spans = document.request("spirv/slice", position=position, direction="backward")
+            self.assertIn(document.position_of("%main =")["line"], pseudo["runs"][::3])
+            return pseudo["text"], [document.text_at(span) for span in spans]
+
+        module = MODULE.replace(
+            "OpReturn", "%p = OpVariable %ptr Function\nOpStore %p %sum\nOpReturn"
+        )
+        expected = views(self.open(module, "spvasm"))
+        self.assertIn("%three = OpConstant %int 3", expected[1])
+        self.assertEqual(views(self.open(f"Run({raw(HEADER)});\nRun({quoted(module)});")), expected)
+
     def test_a_position_chooses_the_module_of_a_request_about_one(self):
         document = self.open(hosts.amber(options=" TARGET_ENV vulkan1.1") + hosts.amber(), "amber")
         facts = document.request("spirv/facts", position=document.position(len(document.text) - 40))

@@ -24,7 +24,7 @@ const HOSTS_OWN = [
   "textDocument/prepareCallHierarchy",
 ];
 
-function servedHosts(): string[] {
+export function servedHosts(): string[] {
   return vscode.workspace.getConfiguration(SECTION).get(SETTING) ? HOSTS : [];
 }
 

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { documentSelector, leaveHostsAlone } from "./embedded";
+import { documentSelector, leaveHostsAlone, servedHosts } from "./embedded";
 import { messageOf, PATH_SETTING, Program, SECTION } from "./program";
 import { listRewrites } from "./rewrites";
 
@@ -110,6 +110,7 @@ export class Server implements vscode.Disposable {
     const version = (await this.program.run(["--version"])).output.toString().trim();
     if (!version.startsWith("spirv-analyzer ")) throw new Error(`${command} is another program.`);
     this.log.info(`${command}\n${version}`);
+    const hosts = servedHosts().length;
     const options: lsp.LanguageClientOptions = {
       documentSelector: documentSelector(),
       outputChannel: this.log,
@@ -119,7 +120,9 @@ export class Server implements vscode.Disposable {
         workspace: {
           // A server that is being replaced cannot be told.
           didChangeConfiguration: async (sections, next) => {
-            if (this.program.path === command) await next(sections);
+            if (this.program.path === command && servedHosts().length === hosts) {
+              await next(sections);
+            }
           },
         },
       },

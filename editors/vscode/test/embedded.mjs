@@ -68,7 +68,8 @@ await run(
       code.configure({ "spirv-analyzer.embedded.enable": false });
       await lens.waitFor({ state: "detached" });
       await open("tour.spvasm");
-      await code.seeLine(/%area.*%size\W*= ?\s?16/);
+      await code.seeLine(/OpMemberDecorate.*:pixels/);
+      assert.equal(await code.page.getByText(/Sending notification/).count(), 0);
     },
   },
   { file: "notes.md", height: 900 },

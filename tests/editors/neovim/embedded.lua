@@ -27,6 +27,10 @@ function scenarios.cpp()
   press(":lua vim.lsp.buf.rename('%first')<CR>")
   see(SCREEN, '%sum = OpIAdd %int %first %four = 8')
 
+  press('/%sum = <CR>:SpirvPseudo<CR>')
+  see(SCREEN, 'void main()')
+  press(':only<CR>')
+
   press(':%s/%first %four/%first %fuor/<CR>')
   see([[return vim.inspect(vim.diagnostic.get(0, { severity = 'INFO' }))]], '%fuor is not defined')
   see(count_clients('textDocument/formatting'), 'clients: 0')
