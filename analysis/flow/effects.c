@@ -4,7 +4,8 @@
 #include "analysis/ir/opcode.h"
 #include "analysis/ir/pointer.h"
 
-/* The decoration goes on a variable, on a parameter, or on a member. */
+/* Volatile may decorate the variable or parameter that the pointer comes from, or a member of it.
+ */
 static bool may_be_volatile(const Ir *ir, IdRef pointer) {
     const Type *type = type_of(ir, pointer);
     const Inst *root = ir_inst(ir, pointer_root(ir, pointer));
@@ -44,7 +45,8 @@ bool effects_is_removable(const Ir *ir, InstRef ref) {
              (OP_EFFECTS | OP_READS | OP_NEEDS_WORKGROUP | OP_STRUCTURAL));
 }
 
-/* Without NonUniform, the invocations that run it together must agree on the index. */
+/* Whether an access chain picks one of an array of descriptors by a computed index. Without
+ * NonUniform, the invocations that run it together must agree on that index. */
 static bool picks_resource(const Ir *ir, InstRef inst) {
     IdRef base = ir_arg_id(ir, inst, 0);
     if (!type_is_array(type_pointee(ir, type_of(ir, base))) ||

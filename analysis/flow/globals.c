@@ -64,7 +64,7 @@ static Folded evaluate(Globals *globals, InstRef inst) {
     if (!type || !may_fold)
         return (Folded){0};
 
-    Assumes assumes = opcode >= SpvOpSpecConstantTrue ? ASSUMES_SPEC_DEFAULTS : 0;
+    Assumes assumes = opcode_has(opcode, OP_SPEC_CONSTANT) ? ASSUMES_SPEC_DEFAULTS : 0;
     switch (opcode) {
     case SpvOpConstantTrue:
     case SpvOpConstantFalse:

@@ -43,8 +43,7 @@ bool traced_write(Builder *out, const Run *run, InstRef inst) {
 static void add_notes(Builder *notes, const Ir *ir, const Run *run, InstRef inst) {
     const Inst *record = ir_inst(ir, inst);
     size_t length = notes->length;
-    bool is_literal = ir_is_global(ir, inst) && (record->opcode < SpvOpSpecConstantTrue ||
-                                                 record->opcode > SpvOpSpecConstantOp);
+    bool is_literal = ir_is_global(ir, inst) && !opcode_has(record->opcode, OP_SPEC_CONSTANT);
     builder_text(notes, "  ; " TRACED_MARK " ");
     if (record->opcode == SpvOpLabel && !run_trace_count(run, inst))
         builder_text(notes, "not run");

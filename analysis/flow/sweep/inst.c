@@ -68,7 +68,8 @@ static NodeRef apply(Sweep *sweep, InstRef inst, const Type *type, Mode mode) {
                     : node_apply(&sweep->graph, &expression);
 }
 
-/* Phis of a header are one if they start equal and name the same ids on its back edges. */
+/* Two phis of a loop's header share a node if they start equal and name the same ids on its back
+ * edges. */
 static NodeRef header_phi(Sweep *sweep, InstRef inst, NodeRef entry) {
     const Ir *ir = sweep->ir;
     Graph *graph = &sweep->graph;
@@ -124,7 +125,8 @@ static NodeRef passed_on(Sweep *sweep, InstRef inst, const Type *type) {
     }
 }
 
-/* A pointer that goes anywhere but into a node that is followed takes its variable with it. */
+/* Stops following each local whose pointer the instruction uses in a way that the sweep cannot see
+ * through. `is_followed` says that the sweep knows where its resulting pointer leads. */
 static void escape_operands(Sweep *sweep, InstRef inst, bool is_followed) {
     const Ir *ir = sweep->ir;
     for (uint32_t i = 0; sweep->locals && i < ir_arg_count(ir, inst); i++) {

@@ -65,7 +65,7 @@ static uint32_t storage_of(const Ir *ir, IdRef pointer) {
     return type_is(type, TYPE_POINTER) ? type->storage : SpvStorageClassGeneric;
 }
 
-/* Nothing writes it, and a workgroup shares it. */
+/* Whether every invocation of a workgroup always reads the same value from it. */
 static bool is_uniform_variable(const Ir *ir, IdRef variable) {
     const Type *type = type_of(ir, variable);
     if (!type_is(type, TYPE_POINTER))
@@ -132,7 +132,8 @@ static bool may_overlap(const Ir *ir, IdRef a, IdRef b) {
     return true;
 }
 
-/* After it, what another invocation wrote there may be read; before it, that would be a race. */
+/* Whether `inst` may make another invocation's write through `pointer` visible, as a barrier does.
+ * A load that moved above it would race with that write. */
 static bool may_publish(const Ir *ir, InstRef inst, IdRef pointer) {
     uint32_t storage = storage_of(ir, pointer);
     return ir_flags(ir, inst) & (OP_BARRIER | OP_ATOMIC | OP_SIDE_EFFECT) &&
@@ -153,7 +154,8 @@ static bool may_write(const Ir *ir, InstRef inst, IdRef pointer) {
     return false;
 }
 
-/* The last instruction that may change what `load` reads: before it in the round, or anywhere. */
+/* The last instruction of the loop that may change what `load` reads. Unless `anywhere` is set,
+ * only those before the load in the same iteration count. */
 static InstRef last_write(const PeelRegion *region, InstRef load, bool anywhere) {
     const Ir *ir = region->ir;
     IdRef pointer = ir_arg_id(ir, load, 0);
@@ -171,7 +173,7 @@ static InstRef last_write(const PeelRegion *region, InstRef load, bool anywhere)
     return found;
 }
 
-/* No way through the first round misses this instruction. */
+/* Whether every path through the first iteration runs this instruction. */
 static bool surely_runs(const PeelRegion *region, InstRef inst) {
     const Cfg *cfg = region->cfg;
     BlockRef block = region_block_of(region, inst);
@@ -235,30 +237,33 @@ static bool is_harmless(const Ir *ir, InstRef inst) {
 
 static Hoisted hoist(Hoister *hoister, IdRef id, bool is_invariant);
 
+/* Repeats an instruction of the loop before it, on hoisted operands. */
 static Hoisted copy(Hoister *hoister, InstRef inst, bool is_invariant) {
     const Ir *ir = hoister->region->ir;
     IdRef id = ir_inst(ir, inst)->result;
-    uint32_t first_arg;
-    Code code = ir_code(ir, inst, &first_arg);
+    U32Array ids = {0}, literals = {0};
+    Code code = ir_decode(ir, inst, &ids, &literals);
     Hoisted operands[MAX_OPERANDS + 1] = {0};
-    uint32_t count = 0;
-    for (; ir_arg_id(ir, inst, first_arg + count); count++) {
-        if (count == MAX_OPERANDS)
-            return (Hoisted){0};
-        operands[count] = hoist(hoister, ir_arg_id(ir, inst, first_arg + count), is_invariant);
-        if (!operands[count].type)
-            return (Hoisted){0};
+    bool has_all = ids.count <= MAX_OPERANDS;
+    for (uint32_t i = 0; has_all && i < ids.count; i++) {
+        operands[i] = hoist(hoister, ids.items[i], is_invariant);
+        has_all = operands[i].type != NULL;
     }
-    bool has_literals = first_arg + count < ir_arg_count(ir, inst);
+    bool has_literals = literals.count;
+    uint32_t first_arg = ir_arg_count(ir, inst) - ids.count - literals.count;
+    array_free(&ids);
+    array_free(&literals);
+    if (!has_all)
+        return (Hoisted){0};
     Hoisted result = fold_terms(hoister, has_literals ? SpvOpNop : code, type_of(ir, id), operands);
     if (result.constant)
         return result;
     result.id = patch_derive(hoister->lines->patch, id, "before");
     patch_copy_annotations(hoister->lines->patch, id, result.id);
     lines_start_copy(hoister->lines, inst, result.id);
-    for (uint32_t i = 0; i < ir_arg_count(ir, inst); i++) {
-        if (i >= first_arg && i < first_arg + count)
-            lines_id(hoister->lines, hoist_id(hoister->declarations, operands[i - first_arg]));
+    for (uint32_t i = 0, next = 0; i < ir_arg_count(ir, inst); i++) {
+        if (i >= first_arg && ir_arg_id(ir, inst, i))
+            lines_id(hoister->lines, hoist_id(hoister->declarations, operands[next++]));
         else
             lines_operand(hoister->lines, ir_arg(ir, inst, i));
     }
