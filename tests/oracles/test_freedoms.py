@@ -105,3 +105,7 @@ class Freedoms(unittest.TestCase):
     def test_effects_in_exit_tests(self):
         self.judge(Writer.effect_in_test, 3, 12)
         self.assertGreater(self.counts["counts"], 100)
+
+    def test_callees_that_kill(self):
+        self.judge(Writer.killing_callee, 3, 4, stage="frag")
+        self.assertGreater(self.counts["bounds"], 10)
