@@ -67,6 +67,16 @@ START_TEST(exact_steps_are_marked_if_another_order_rounds) {
 }
 END_TEST
 
+START_TEST(the_terms_of_a_loop_count_after_it) {
+#define QUARTERS_UP_TO_ONE                                                                         \
+    "OpBranch %head  %head = OpLabel  %t = OpPhi %float %float_0 %entry %next %head\n"             \
+    "%next = OpFAdd %float %t %quarter  %more = OpFOrdLessThan %bool %next %float_1\n"             \
+    "OpLoopMerge %after %head None  OpBranchConditional %more %head %after  %after = OpLabel\n"
+    check("", QUARTERS_UP_TO_ONE "%r = OpFAdd %float %next %ten", "= 11.0");
+    check("", QUARTERS_UP_TO_ONE "%r = OpFSub %float %big %next", "≈ 16777215.0");
+}
+END_TEST
+
 START_TEST(a_rounded_product_may_be_fused) {
     const char *fusable = "%a = OpFMul %float %tenth %ten  %r = OpFAdd %float %a %float_1";
     check(NEAREST, fusable, "≈ 2.0");
@@ -98,5 +108,5 @@ START_TEST(infinity_and_the_sign_of_zero_may_be_ignored) {
 END_TEST
 
 SUITE("freedom", a_rounded_result_is_exact_only_under_a_rounding_mode,
-      exact_steps_are_marked_if_another_order_rounds, a_rounded_product_may_be_fused,
-      infinity_and_the_sign_of_zero_may_be_ignored)
+      exact_steps_are_marked_if_another_order_rounds, the_terms_of_a_loop_count_after_it,
+      a_rounded_product_may_be_fused, infinity_and_the_sign_of_zero_may_be_ignored)

@@ -151,6 +151,25 @@ START_TEST(what_holds_only_where_defined_is_not_exact) {
 }
 END_TEST
 
+START_TEST(twins_cancel_exactly_only_if_they_are_sure_to_agree) {
+#define TWINS(first, second) BODY("%a = " first "  %b = " second "  %r = OpISub %int %a %b")
+    check(TWINS("OpSDiv %int %x %int_3", "OpSDiv %int %x %int_3"), "0");
+    check(TWINS("OpSDiv %int %x %y", "OpSDiv %int %x %y"), "0 [device]");
+#define FUSABLE                                                                                    \
+    "%p = OpFMul %float %f %g  %q = OpFAdd %float %p %f  %a = OpBitcast %int %q\n"                 \
+    "%t = OpFAdd %float %p %f  %b = OpBitcast %int %t  %r = OpIEqual %bool %a %b"
+    check(BODY(FUSABLE), "true [rounding]");
+    check(
+        DECORATED(
+            "OpDecorate %p NoContraction  OpDecorate %q NoContraction  OpDecorate %t NoContraction",
+            FUSABLE),
+        "true");
+    check(
+        BODY("%p = OpLoad %pair %local  %a = OpCompositeExtract %int %p 0  %r = OpISub %int %a %a"),
+        "0 [device]");
+}
+END_TEST
+
 START_TEST(each_use_of_an_undefined_value_may_differ) {
 #define UNDEFINED(body) BODY("%i = OpUndef %int  %j = OpUndef %ivec2\n" body)
     check(UNDEFINED("%r = OpIEqual %bool %i %i"), "nothing");
@@ -286,8 +305,10 @@ END_TEST
 SUITE("simplified", constants_merge, assumptions_of_constants_flow_into_the_answer,
       another_signedness_takes_a_bitcast, the_lowest_integer_is_its_own_negation,
       zeros_and_nan_need_fast_math, decorations_limit_the_rules,
-      what_holds_only_where_defined_is_not_exact, each_use_of_an_undefined_value_may_differ,
-      ill_typed_instructions_are_left_alone, known_bits_decide_masks_and_comparisons,
-      clamps_decide_comparisons, operations_pass_through_a_select, conversions_merge,
-      extraction_finds_the_origin, a_part_of_a_local_is_what_was_stored,
-      composites_are_rebuilt_in_one_step, shuffles_merge, image_offsets_become_constant)
+      what_holds_only_where_defined_is_not_exact,
+      twins_cancel_exactly_only_if_they_are_sure_to_agree,
+      each_use_of_an_undefined_value_may_differ, ill_typed_instructions_are_left_alone,
+      known_bits_decide_masks_and_comparisons, clamps_decide_comparisons,
+      operations_pass_through_a_select, conversions_merge, extraction_finds_the_origin,
+      a_part_of_a_local_is_what_was_stored, composites_are_rebuilt_in_one_step, shuffles_merge,
+      image_offsets_become_constant)

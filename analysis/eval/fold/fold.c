@@ -26,6 +26,16 @@ bool fold_is_total(Code code) {
                    (row->laws & LAW_MOVES && opcode_info(code)->arity == 1));
 }
 
+bool fold_is_guarded(Code code) {
+    const Semantics *row = fold_semantics(code);
+    return row && row->guard && !fold_is_total(code);
+}
+
+bool fold_computes(Code code) {
+    const Semantics *row = fold_semantics(code);
+    return row && !(row->laws & LAW_MOVES);
+}
+
 bool fold_commutes(Code code) {
     const Semantics *row = fold_semantics(code);
     return row && row->laws & LAW_COMMUTES;

@@ -31,6 +31,10 @@ bool fold_is_pure(Code code);
 bool fold_is_lanewise(Code code);
 /* True only if it is defined for all operands, provided that no decoration says otherwise. */
 bool fold_is_total(Code code);
+/* It checks its operands, as some of them make it undefined. */
+bool fold_is_guarded(Code code);
+/* It does more than move bits about. */
+bool fold_computes(Code code);
 /* Its first two operands may be swapped without changing a bit of the result. */
 bool fold_commutes(Code code);
 /* Allocates nothing when nothing is known. Also takes the opcodes of composite constants. */

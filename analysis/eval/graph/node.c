@@ -103,10 +103,13 @@ static Node draft(Graph *graph, const Expression *expression) {
                  .mode = expression->mode,
                  .words = pool->count,
                  .arg_count = (uint16_t)expression->arg_count,
-                 .literal_count = (uint16_t)expression->literal_count};
+                 .literal_count = (uint16_t)expression->literal_count,
+                 .may_be_undefined = expression->code == NODE_UNSET};
     for (uint32_t i = 0; i < node.arg_count; i++) {
         words[i] = node_at(graph, expression->args[i])->number;
         node.is_arbitrary |= node_at(graph, words[i])->is_arbitrary;
+        node.may_be_undefined |= node_at(graph, words[i])->may_be_undefined;
+        node.may_round_freely |= node_at(graph, words[i])->may_round_freely;
         if (node_at(graph, words[i])->origin > node.origin)
             node.origin = node_at(graph, words[i])->origin;
     }
@@ -316,6 +319,32 @@ NodeRef node_use(Graph *graph, NodeRef node, uint32_t origin) {
     return node_make_arbitrary(graph, use);
 }
 
+Assumes node_identity_assumes(const Graph *graph, NodeRef node) {
+    const Node *found = node_at(graph, node);
+    if (value_is_exact(found->value))
+        return 0;
+    return (found->may_be_undefined ? ASSUMES_DEFINED : 0) |
+           (found->may_round_freely ? ASSUMES_REARRANGED : 0);
+}
+
+/* Such as a divisor, a shift count or the bound of a clamp. */
+static bool has_unknown_limit(const Graph *graph, NodeRef ref) {
+    for (uint32_t i = 1; i < node_at(graph, ref)->arg_count; i++)
+        if (!node_at(graph, node_args(graph, ref)[i])->value)
+            return true;
+    return false;
+}
+
+static void learn_identity(Graph *graph, NodeRef ref) {
+    Node *node = &graph->nodes.items[ref];
+    if (!node->type || !node->type->format.width)
+        return;
+    if (number_is_float(node->type->format))
+        node->may_round_freely |= !(node->mode & MODE_UNFUSED) && fold_computes(node->code);
+    else if (node->type->format.width > 1 && fold_is_guarded(node->code))
+        node->may_be_undefined |= has_unknown_limit(graph, ref);
+}
+
 bool node_has_undefined_lane(const Graph *graph, NodeRef node) {
     const Node *shuffle = node_at(graph, node);
     for (uint32_t i = 0; shuffle->code == SpvOpVectorShuffle && i < shuffle->literal_count; i++)
@@ -358,6 +387,7 @@ NodeRef node_apply(Graph *graph, const Expression *expression) {
     ref = commit(graph, wanted);
     if (!node_can_fold(wanted.code))
         return ref;
+    learn_identity(graph, ref);
     Folded folded = node_fold(graph, &graph->arena, ref, NULL);
     if (folded.undefined || node_has_undefined_lane(graph, ref))
         node_make_arbitrary(graph, ref);

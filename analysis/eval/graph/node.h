@@ -46,6 +46,8 @@ typedef struct Node {
     uint32_t hash, chain;
     /* It is undefined or computed from what is, in some part, so each use may see other bits. */
     bool is_arbitrary;
+    /* Private: see node_identity_assumes. Both pass on to what is computed from the node. */
+    bool may_be_undefined, may_round_freely;
 } Node;
 
 /* Bits that are the same in every lane of an integer, whatever is assumed. */
@@ -110,6 +112,9 @@ NodeRef node_make_arbitrary(Graph *graph, NodeRef node);
  * node_apply does this for the vectors and matrices that it computes on; scalars are the caller's.
  */
 NodeRef node_use(Graph *graph, NodeRef node, uint32_t origin);
+/* What it takes for two instructions that have this number to give the same bits. Neither an
+ * undefined result nor a float that a device may rearrange need come out the same twice. */
+Assumes node_identity_assumes(const Graph *graph, NodeRef node);
 bool node_has_undefined_lane(const Graph *graph, NodeRef node);
 
 /* The interned node of an expression, or 0. */

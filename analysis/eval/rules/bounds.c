@@ -133,8 +133,10 @@ static unsigned relations_in_order(const BoundsLane *lane, NodeRef left, NodeRef
 }
 
 static unsigned relations(BoundsLane lane, NodeRef left, NodeRef right) {
-    if (left == right)
+    if (left == right) {
+        site_take_twice(lane.site, left);
         return lane.order == ORDER_FLOAT ? EQUAL | UNORDERED : EQUAL;
+    }
     if (lane.order != ORDER_NONE)
         return relations_in_order(&lane, left, right);
     KnownBits a = known_bits_of(lane.site->graph, left);

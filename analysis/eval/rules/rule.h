@@ -56,6 +56,8 @@ Simpler rule_try(Graph *graph, uint32_t row, NodeRef node);
 
 /* Notes that the answer looks through this instruction. False if it must not. */
 bool site_enter(RuleSite *site, NodeRef node);
+/* Notes that the answer needs two uses of this node to see the same bits. */
+void site_take_twice(RuleSite *site, NodeRef node);
 /* Notes that the answer does without this float instruction, which a device may compute loosely. */
 void site_skip_arithmetic(RuleSite *site, NodeRef node);
 /* Reads one lane of a scalar or vector; a scalar stands for every lane. False if it is unknown. */

@@ -32,8 +32,10 @@ static bool match_literal(RuleMatch *match, const Term *term, NodeRef node) {
 }
 
 static bool match_letter(RuleMatch *match, const Term *term, NodeRef node) {
-    if (match->bound >> term->letter & 1)
+    if (match->bound >> term->letter & 1) {
+        site_take_twice(&match->site, node);
         return match->nodes[term->letter] == node;
+    }
     match->bound |= 1U << term->letter;
     match->nodes[term->letter] = node;
     return term->kind == TERM_ANY || rule_is_known(match->site.graph, node);

@@ -22,6 +22,12 @@ bool site_enter(RuleSite *site, NodeRef node) {
     return !(mode & MODE_OTHER_ARITHMETIC) && !node_detail(site->graph, node)->undefined;
 }
 
+void site_take_twice(RuleSite *site, NodeRef node) {
+    Assumes needed = node_identity_assumes(site->graph, node);
+    /* Fast math covers the order of rounding. */
+    site->assumes |= site->assumes & ASSUMES_FAST_MATH ? needed & ~ASSUMES_REARRANGED : needed;
+}
+
 void site_skip_arithmetic(RuleSite *site, NodeRef node) {
     if (!mode_keeps_every_float(node_at(site->graph, node)->mode) &&
         !(site->assumes & ASSUMES_APPROXIMATE & ~ASSUMES_OPEN_ZERO))

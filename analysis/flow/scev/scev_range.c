@@ -252,7 +252,8 @@ Truth scev_decide(Scev *scev, NodeRef node, BlockRef block) {
     Claim claim = claim_plain(graph, (Claim){node, true});
     Guards guards = claim_guards(scev->source, block);
     ARRAY_EACH (guard, guards)
-        if (guard->node == claim.node)
+        if (guard->node == claim.node &&
+            scev_assume(scev, node_identity_assumes(graph, claim.node)))
             return guard->holds == claim.holds ? TRUTH_TRUE : TRUTH_FALSE;
     Comparison comparison = claim_comparison(graph, claim);
     if (!comparison.left)

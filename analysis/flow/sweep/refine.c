@@ -14,6 +14,7 @@ typedef struct KnownScalar {
     bool is_known;
     uint64_t bits;
     Assumes assumes;
+    Spread spread;
 } KnownScalar;
 
 typedef KnownScalar Question(Scev *scev, NodeRef node, BlockRef block);
@@ -36,7 +37,8 @@ static KnownScalar ask(Sweep *sweep, BlockRef finished, Question *question, Node
 }
 
 static const Value *value_of(Graph *graph, NodeRef node, KnownScalar answer) {
-    return value_scalar(&graph->arena, node_at(graph, node)->type, answer.bits, answer.assumes);
+    return value_computed(&graph->arena, node_at(graph, node)->type, answer.bits, answer.assumes,
+                          answer.spread);
 }
 
 static LoopRef loop_of(const Scev *scev, NodeRef node) {
@@ -53,22 +55,23 @@ static KnownScalar distance(Scev *scev, NodeRef node, BlockRef block) {
     /* It may be small while the counters leave 16 bits. */
     if (!poly_is_constant(poly) || (scev->relaxed && !scev_assume(scev, ASSUMES_RELAXED)))
         return (KnownScalar){0};
-    return (KnownScalar){true, poly_constant_term(poly), 0};
+    return (KnownScalar){.is_known = true, .bits = poly_constant_term(poly)};
 }
 
 static KnownScalar final_value(Scev *scev, NodeRef node, BlockRef block) {
     LoopRef loop = loop_of(scev, node);
     const Poly *poly = poly_seen_from(scev, node, block);
     if (poly_is_constant(poly))
-        return (KnownScalar){scev_admit(scev, poly_constant_term(poly), poly->width),
-                             poly_constant_term(poly), 0};
+        return (KnownScalar){.is_known = scev_admit(scev, poly_constant_term(poly), poly->width),
+                             .bits = poly_constant_term(poly)};
     Replay replay;
     if (!replay_start(&replay, scev, loop, node))
         return (KnownScalar){0};
     const Count *backedges = &trip_analyse(scev, loop)->backedges;
     if (!trip_is_constant(backedges) || !replay_skip(&replay, backedges->latest))
         return (KnownScalar){0};
-    return (KnownScalar){true, replay_value(&replay)->bits, 0};
+    const Value *last = replay_value(&replay);
+    return (KnownScalar){.is_known = true, .bits = last->bits, .spread = last->spread};
 }
 
 /* The graph remembers a number's last value, and forgets it when the sweep rewinds. */
@@ -115,7 +118,7 @@ NodeRef sweep_after_loop(Sweep *sweep, NodeRef node) {
 
 static KnownScalar truth(Scev *scev, NodeRef node, BlockRef block) {
     Truth truth = scev_decide(scev, node, block);
-    return (KnownScalar){truth != TRUTH_UNKNOWN, truth == TRUTH_TRUE, 0};
+    return (KnownScalar){.is_known = truth != TRUTH_UNKNOWN, .bits = truth == TRUTH_TRUE};
 }
 
 /* It has a range of its own that known bits do not capture. */
@@ -172,8 +175,10 @@ static KnownScalar noted_decision(const Map *guesses, InstRef inst) {
     if (!noted)
         return (KnownScalar){0};
     uint64_t high = map_get(guesses, decision_key(inst, DECISION_HIGH_BITS));
-    return (KnownScalar){true, high << 32 | map_get(guesses, decision_key(inst, DECISION_LOW_BITS)),
-                         noted - 1};
+    return (KnownScalar){.is_known = true,
+                         .bits =
+                             high << 32 | map_get(guesses, decision_key(inst, DECISION_LOW_BITS)),
+                         .assumes = noted - 1};
 }
 
 NodeRef sweep_refine(Sweep *sweep, NodeRef node, InstRef inst) {
