@@ -1,6 +1,7 @@
 #include "analysis/flow/pins.h"
 
 #include "analysis/base/ascii.h"
+#include "analysis/ir/assumption.h"
 #include "analysis/ir/pointer.h"
 
 static void forget(Pins *pins) {
@@ -102,41 +103,21 @@ typedef struct PinReader {
     uint32_t offset; /* of that */
 } PinReader;
 
-/* The ';' if the '@' starts a comment; else UINT32_MAX. */
-static uint32_t comment_start(const Ir *ir, InstRef before, uint32_t at) {
-    uint32_t start = at;
-    while (start && ascii_is_blank(text_byte(ir->text, start - 1)))
-        start--;
-    if (!start-- || text_byte(ir->text, start) != ';')
-        return UINT32_MAX;
-    uint32_t from = text_line_at(ir->text, at).start, end = before ? ir_span(ir, before).end : 0;
-    if (end > at && ir_operand_at(ir, at))
-        return UINT32_MAX;
-    from = end <= at && end > from ? end : from;
-    return text_find(ir->text, (Span){from, at}, ';') == start ? start : UINT32_MAX;
-}
-
 /* All zero if the '@' starts no assumption. */
 static PinReading read_at(PinReader *reader, uint32_t at) {
     const Ir *ir = reader->pins->ir;
-    InstRef before = ir_at_offset(ir, at);
-    uint32_t start = comment_start(ir, before, at);
-    if (start == UINT32_MAX)
+    Span span = assumption_at(ir, at);
+    if (!span.start)
         return (PinReading){0};
-    Str comment = text_view(ir->text, (Span){start, text_line_at(ir->text, at).end});
-    reader->text = parser_assumption(comment);
-    if (!reader->text.data)
-        return (PinReading){0};
-    reader->offset = start + (uint32_t)(reader->text.data - comment.data);
-    const Inst *inst = ir_inst(ir, before);
-    if (inst->flags & INST_PINNED && ir_pin_span(ir, before).start == reader->offset)
-        return read_trailing(reader->arena, ir, before, reader->text);
+    reader->text = text_view(ir->text, span);
+    reader->offset = span.start;
+    if (assumption_is_trailing(ir, span))
+        return read_trailing(reader->arena, ir, ir_at_offset(ir, at), reader->text);
     if (++reader->named > MAX_PINS)
         return (PinReading){
             .problem = str_format(reader->arena, "at most %d places can be assumed", MAX_PINS),
             .culprit = reader->text};
-    InstRef function = inst->opcode == SpvOpFunctionEnd ? 0 : inst->function;
-    return read_named(reader->arena, &reader->places, function, reader->text);
+    return read_named(reader->arena, &reader->places, assumption_scope(ir, at), reader->text);
 }
 
 static void add(Pins *pins, Pin pin) {

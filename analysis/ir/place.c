@@ -23,7 +23,7 @@ static bool is_memory_object(const Ir *ir, IdRef id) {
            type_is(type_of(ir, id), TYPE_POINTER);
 }
 
-static const Type *type_held(const Ir *ir, IdRef id) {
+const Type *place_type_held(const Ir *ir, IdRef id) {
     return is_memory_object(ir, id) ? type_pointee(ir, type_of(ir, id)) : type_of(ir, id);
 }
 
@@ -34,7 +34,7 @@ static Str root_name(Arena *arena, const Ir *ir, IdRef id) {
 
 static void add_root(Places *places, PlaceRoots *roots, IdRef id) {
     Layouts *layouts = &places->layouts;
-    const Type *type = type_held(layouts->ir, id);
+    const Type *type = place_type_held(layouts->ir, id);
     if (!type)
         return;
     if (!layout_is_anonymous(layouts, id)) {
@@ -73,7 +73,7 @@ static void add_locals(Places *places, PlaceRoots *roots, InstRef function) {
     }
 }
 
-static const PlaceRoots *locals_in(Places *places, InstRef function) {
+const PlaceRoots *place_locals(Places *places, InstRef function) {
     if (function != places->scope) {
         places->scope = function;
         places->scoped.count = 0;
@@ -227,7 +227,7 @@ static bool read_name(PlaceParser *parser, InstRef function, Str word) {
     const PlaceRoots *globals = place_globals(parser->places);
     Meanings found = {0};
     if (function)
-        found = look_up(ir, locals_in(parser->places, function), word, BY_NAME);
+        found = look_up(ir, place_locals(parser->places, function), word, BY_NAME);
     if (!found.first)
         found = look_up(ir, globals, word, BY_NAME);
     bool is_whole = !found.first;
@@ -376,7 +376,7 @@ Place place_of_pointer(Arena *arena, const Ir *ir, IdRef pointer) {
         chains[depth++] = inst;
         pointer = ir_arg_id(ir, inst, 0);
     }
-    Place place = {.id = pointer, .is_memory = true, .type = type_held(ir, pointer)};
+    Place place = {.id = pointer, .is_memory = true, .type = place_type_held(ir, pointer)};
     if (!place.type)
         return (Place){0};
     while (depth--)
@@ -391,7 +391,7 @@ void place_write(Builder *out, Layouts *layouts, Place place) {
     size_t start = out->length;
     if (!place.count || !layout_is_anonymous(layouts, place.id))
         builder_add(out, root_name(&layouts->arena, ir, place.id));
-    const Type *type = type_held(ir, place.id);
+    const Type *type = place_type_held(ir, place.id);
     for (uint32_t i = 0; i < place.count; type = type_member(type, place.indices[i++])) {
         uint32_t index = place.indices[i];
         if (type->kind == TYPE_STRUCT) {

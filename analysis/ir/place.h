@@ -36,6 +36,11 @@ void place_free(Places *places);
 /* The global variables and specialization constants, in the order of the text. One without a name
  * is listed by its id. */
 const PlaceRoots *place_globals(Places *places);
+/* The parameters and variables of a function, which may be 0. They last until the next such call,
+ * or the next place_parse. */
+const PlaceRoots *place_locals(Places *places, InstRef function);
+/* What a variable or a pointer parameter points to, and the type of any other id. */
+const Type *place_type_held(const Ir *ir, IdRef id);
 /* A name is looked for among the variables and parameters of `function`, which may be 0, then among
  * the globals, and then in every function. It must mean one id where it is found. */
 Place place_parse(Arena *arena, Places *places, InstRef function, Str text);

@@ -193,8 +193,9 @@ static const Method methods[] = {
 };
 
 static void write_capabilities(Writer *out, const Client *client) {
-    writer_json(out, "completionProvider",
-                json_pack("{s[ss]sb}", "triggerCharacters", "%", "|", "resolveProvider", true));
+    writer_json(
+        out, "completionProvider",
+        json_pack("{s[sss]sb}", "triggerCharacters", "%", "|", ".", "resolveProvider", true));
     writer_json(out, "signatureHelpProvider", json_pack("{s[s]}", "triggerCharacters", " "));
     writer_json(out, "renameProvider",
                 client_has(client, "textDocument.rename.prepareSupport")

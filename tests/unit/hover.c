@@ -230,7 +230,31 @@ START_TEST(a_value_shows_its_whole_expression_and_its_inlined_calls) {
 }
 END_TEST
 
-SUITE("hover", a_value_shows_its_whole_expression_and_its_inlined_calls,
+START_TEST(a_function_shows_what_it_does_and_a_parameter_what_it_is_passed) {
+#define WITH_HELPER(body)                                                                          \
+    WITH_INPUTS("",                                                                                \
+                "%sig = OpTypeFunction %int %ptr_int %int\n"                                       \
+                "%ptr_own = OpTypePointer Private %int\n%own = OpVariable %ptr_own Private\n",     \
+                "OpStore %slot %int_4\n%one = OpFunctionCall %int %helper %slot %int_1\n"          \
+                "%two = OpFunctionCall %int %helper %slot %x\n")                                   \
+    "%helper = OpFunction %int None %sig\n%from = OpFunctionParameter %ptr_int\n"                  \
+    "%amount = OpFunctionParameter %int\n%start = OpLabel\n%held = OpLoad %int %from\n"            \
+    "%low = OpBitwiseAnd %int %amount %int_3\n" body "OpReturnValue %held\nOpFunctionEnd\n"
+    check(WITH_HELPER(""),
+          "%amount =", "%main, line 37, passes %int_1 = 1\nline 38, passes %x\n!%x =");
+    check(WITH_HELPER(""), "%from =", "passes %slot = 4");
+    check(WITH_HELPER(""), "%low =", "Range: 0 to 3");
+    check(WITH_HELPER(""), "%helper =", "Reads %from\nPure\nReturns = 4\n!rite");
+    check(WITH_HELPER("OpStore %own %low\nOpBranchConditional %true %kill %on\n%kill = OpLabel\n"
+                      "OpKill\n%on = OpLabel\n"),
+          "%helper =", "Always writes %own\nMay end the invocation\n!Pure");
+    check(WITH_HELPER("%again = OpFunctionCall %int %helper %from %low\n"),
+          "%helper =", "Leads to recursion, so a call may do anything");
+}
+END_TEST
+
+SUITE("hover", a_function_shows_what_it_does_and_a_parameter_what_it_is_passed,
+      a_value_shows_its_whole_expression_and_its_inlined_calls,
       an_id_shows_its_definition_value_and_uses, an_id_shows_what_it_is_equal_to,
       a_constant_shows_its_bits, a_label_shows_its_edges_and_dominators,
       a_loop_shows_its_count_and_its_induction_values, a_path_shows_its_place,

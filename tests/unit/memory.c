@@ -72,5 +72,49 @@ START_TEST(a_physical_index_may_cross_rows) {
 }
 END_TEST
 
-SUITE("memory", an_aliased_uniform_may_change, an_aliased_image_may_change_between_fetches,
+#define STAGE(model, body)                                                                         \
+    "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint " model " %main \"main\"\n"  \
+    "%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%bool = OpTypeBool\n%int = OpTypeInt 32 1\n"  \
+    "%one = OpConstant %int 1\n%two = OpConstant %int 2\n%flag = OpSpecConstantTrue %bool\n"       \
+    "%ptr_out = OpTypePointer Output %int\n%out = OpVariable %ptr_out Output\n"                    \
+    "%ptr_own = OpTypePointer Private %int\n%own = OpVariable %ptr_own Private\n"                  \
+    "%other = OpVariable %ptr_own Private\n%main = OpFunction %void None %fn\n%entry = "           \
+    "OpLabel\n" body "OpReturn\nOpFunctionEnd\n"
+#define ROUND_TRIP(variable, between)                                                              \
+    "OpStore " variable " %one\n" between "%r = OpLoad %int " variable "\n"
+
+START_TEST(an_output_is_followed_if_no_other_invocation_can_touch_it) {
+    values_check(STAGE("Fragment", ROUND_TRIP("%out", "")), "1");
+    values_check(STAGE("TessellationControl", ROUND_TRIP("%out", "")), "?");
+    values_check(STAGE("TaskNV", ROUND_TRIP("%out", "")), "?");
+    values_check(STAGE("Geometry", ROUND_TRIP("%out", "OpEmitVertex\n")), "?");
+    values_check(STAGE("Geometry", ROUND_TRIP("%own", "OpEmitVertex\n")), "1");
+}
+END_TEST
+
+START_TEST(a_private_variable_is_followed_like_a_local) {
+#define EITHER "%p = OpSelect %ptr_own %flag %own %other\n"
+    values_relate(
+        STAGE("Vertex", "%a = OpLoad %int %own\nOpStore %other %one\n%b = OpLoad %int %own\n"),
+        VALUES_REDUNDANT);
+    values_check(STAGE("Vertex",
+                       "OpBranchConditional %flag %yes %join\n%yes = OpLabel\nOpStore %own %two\n"
+                       "OpBranch %join\n%join = OpLabel\n%r = OpLoad %int %own\n"),
+                 "2 spec-defaults");
+    values_check(STAGE("Vertex", EITHER ROUND_TRIP("%own", "")), "1");
+    values_check(STAGE("Vertex", EITHER ROUND_TRIP("%own", "OpStore %p %two\n")), "?");
+    values_check(
+        STAGE("Vertex", ROUND_TRIP("%own", "%old = OpAtomicIIncrement %int %own %one %two\n")),
+        "?");
+    values_check(STAGE("Vertex", ROUND_TRIP("%own", "OpUnheardOf\n")), "?");
+    values_check(STAGE("Vertex", EITHER
+                       "OpStore %own %one\nOpBranch %loop\n%loop = OpLabel\n%r = OpLoad %int %own\n"
+                       "OpStore %p %two\nOpBranch %loop\n%end = OpLabel\n"),
+                 "?");
+}
+END_TEST
+
+SUITE("memory", an_output_is_followed_if_no_other_invocation_can_touch_it,
+      a_private_variable_is_followed_like_a_local, an_aliased_uniform_may_change,
+      an_aliased_image_may_change_between_fetches,
       a_buffer_is_steady_if_it_is_non_writable_and_restrict, a_physical_index_may_cross_rows)

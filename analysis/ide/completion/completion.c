@@ -2,6 +2,7 @@
 
 #include "analysis/base/ascii.h"
 #include "analysis/base/map.h"
+#include "analysis/ide/completion/places.h"
 #include "analysis/ide/completion/scope.h"
 #include "analysis/ide/completion/vocabulary.h"
 #include "analysis/ide/match.h"
@@ -245,6 +246,9 @@ static bool is_whole_number(const Completer *completer) {
 
 Completions completion_at(Arena *arena, Module *module, uint32_t offset, bool snippets) {
     const Ir *ir = module_ir(module);
+    Completions places;
+    if (places_complete(arena, ir, offset, &places))
+        return places;
     Completer completer = {.arena = arena,
                            .module = module,
                            .ir = ir,

@@ -6,7 +6,7 @@
 #include "analysis/ide/navigation/navigation.h"
 #include "analysis/ide/role.h"
 #include "analysis/ir/annotation.h"
-#include "analysis/ir/filecheck.h"
+#include "analysis/ir/assumption.h"
 #include "analysis/rewrite/fresh.h"
 
 enum { MAX_NESTING = 4 };
@@ -220,6 +220,7 @@ TextEdits naming_edits(Arena *arena, Module *module, Span span) {
         }
     CheckedIds checks = {0};
     filecheck_ids(ir, (Span){0, text_length(ir->text)}, &checks);
+    assumption_ids(ir, &checks);
     ARRAY_EACH (checked, checks)
         if (names[checked->id].length)
             array_push(&edits, (TextEdit){checked->span, names[checked->id]});

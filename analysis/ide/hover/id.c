@@ -1,4 +1,5 @@
 /* What hover says about an id: a value, a type, a label or a function. */
+#include "analysis/flow/bounds.h"
 #include "analysis/flow/evolution.h"
 #include "analysis/ide/describe.h"
 #include "analysis/ide/hints/lens.h"
@@ -160,6 +161,25 @@ static Assumes write_in_function(Page *page, InstRef inst, Fact fact) {
     return form.assumes | evolution.assumes;
 }
 
+/* Returns what it rests on. */
+static Assumes write_range(Page *page, InstRef inst) {
+    Builder *draft = &page->reader->draft;
+    IdRef id = ir_inst(page->ir, inst)->result;
+    IntegerBounds bounds = bounds_of(page->reader->module, inst, id, true);
+    if (!bounds.is_known)
+        return 0;
+    page_item(page, "Range: ");
+    builder_text(draft, bounds.assumes & ASSUMES_APPROXIMATE ? "≈ " : "");
+    bounds_write(draft, bounds.low);
+    builder_text(draft, " to ");
+    bounds_write(draft, bounds.high);
+    if (bounds.is_signed != (type_of(page->ir, id)->format.encoding == NUMBER_SIGNED))
+        builder_text(draft, bounds.is_signed ? " as signed" : " as unsigned");
+    describe_basis(draft, bounds.assumes);
+    page_draft_text(page);
+    return bounds.assumes;
+}
+
 static void write_value(Page *page, InstRef inst, Fact fact) {
     Assumes assumes = fact.value ? fact.value->assumes : 0;
     if (value_is_scalar(fact.value) && fact.value->type->kind != TYPE_BOOL)
@@ -175,6 +195,10 @@ static void write_value(Page *page, InstRef inst, Fact fact) {
         markup_code(&page->markup, path);
         hover_place_write(page, inst);
     }
+    if (!fact.value)
+        assumes |= write_range(page, inst);
+    if (ir_inst(page->ir, inst)->opcode == SpvOpFunctionParameter)
+        hover_callers_write(page, inst);
     if (ir_inst(page->ir, inst)->block)
         assumes |= write_in_function(page, inst, fact);
     write_assumptions(page, assumes);
@@ -283,6 +307,8 @@ static void write_function(Page *page, InstRef function) {
             ir_arg_id(page->ir, *inst, 1) == ir_inst(page->ir, function)->result &&
             shown++ < PAGE_MOST_ITEMS)
             hover_entry_point_write(page, *inst);
+    if (!shown)
+        hover_summary_write(page, function);
 }
 
 void hover_id_write(Page *page, IdRef id) {

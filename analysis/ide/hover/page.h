@@ -44,3 +44,7 @@ void hover_place_write(Page *page, InstRef chain);
 void hover_inlined_write(Page *page, InstRef inst);
 /* A block with what an instruction in a function computes or does, if that says anything. */
 void hover_expression_write(Page *page, InstRef inst);
+/* An item for each call of a parameter's function, with what it passes. */
+void hover_callers_write(Page *page, InstRef parameter);
+/* Items for what a function reads, writes, may do and returns. */
+void hover_summary_write(Page *page, InstRef function);

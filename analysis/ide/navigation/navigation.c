@@ -1,5 +1,6 @@
 #include "analysis/ide/navigation/navigation.h"
 
+#include "analysis/ir/assumption.h"
 #include "analysis/ir/calls.h"
 #include "analysis/ir/filecheck.h"
 #include "analysis/ir/opcode.h"
@@ -53,8 +54,10 @@ Mentions navigation_mentions(Arena *arena, const Ir *ir, IdRef id, MentionFilter
             array_push(&keys, start_of(ir, operand) << 1 | is_stored_through(ir, operand));
     }
     CheckedIds checks = {0};
-    if (filter & MENTIONS_CHECKS)
+    if (filter & MENTIONS_CHECKS) {
         filecheck_ids(ir, (Span){0, text_length(ir->text)}, &checks);
+        assumption_ids(ir, &checks);
+    }
     ARRAY_EACH (checked, checks)
         if (checked->id == id)
             array_push(&keys, checked->span.start << 1);

@@ -6,7 +6,8 @@ typedef enum {
     MENTIONS_DEFINITIONS = 1 << 0,
     MENTIONS_USES = 1 << 1, /* names and decorations too */
     MENTIONS_ALL = MENTIONS_DEFINITIONS | MENTIONS_USES,
-    MENTIONS_CHECKS = 1 << 2, /* also those in CHECK lines, for which every comment is read */
+    MENTIONS_CHECKS =
+        1 << 2, /* also those in CHECK and @assume comments, for which every comment is read */
 } MentionFilter;
 
 typedef struct Mention {

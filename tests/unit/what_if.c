@@ -1,0 +1,139 @@
+/* Assumed places: what follows from them, what is said of wrong ones, and their completion. */
+#include "analysis/flow/facts.h"
+#include "analysis/ide/completion/completion.h"
+#include "analysis/ide/editing/rename.h"
+#include "tests/support/answer.h"
+#include "tests/support/suite.h"
+#include "tests/support/values.h"
+
+#define SCENE(body)                                                                                \
+    IN_MODULE("OpName %1 \"scene\"\nOpName %2 \"TAPS\"\nOpName %3 \"data\"\nOpName %v \"total\"\n" \
+              "OpMemberName %Scene 0 \"sizes\"\nOpMemberName %Scene 1 \"eye\"\n",                  \
+              "%row = OpTypeArray %int %int_3\n%Scene = OpTypeStruct %row %vec3\n"                 \
+              "%ptr_scene = OpTypePointer Uniform %Scene\n%1 = OpVariable %ptr_scene Uniform\n"    \
+              "%ptr_size = OpTypePointer Uniform %int\n%2 = OpSpecConstant %int 1\n"               \
+              "%ptr_data = OpTypePointer Workgroup %int\n%3 = OpVariable %ptr_data Workgroup\n"    \
+              "%gives = OpTypeFunction %int\n",                                                    \
+              "%v = OpVariable %ptr_int Function %int_1\n%x = OpLoad %int %3\n" body)
+#define SIZE(result, index)                                                                        \
+    result "p = OpAccessChain %ptr_size %1 %int_0 " index "\n" result " = OpLoad %int " result "p"
+#define READER(result)                                                                             \
+    "%f = OpFunction %int None %gives\n%l = OpLabel\n" SIZE(                                       \
+        result, "%int_1") "\nOpReturnValue " result "\nOpFunctionEnd\n"
+
+START_TEST(every_load_of_a_place_follows) {
+    values_check("; @assume scene.sizes[1]=7\n" SCENE(SIZE("%r", "%int_1") "\n"), "7 pinned");
+    values_check("; @assume scene.sizes[1]=7\n" SCENE(SIZE("%r", "%int_2") "\n"), "?");
+    values_check("; @assume scene.sizes[1]=7\n" SCENE(SIZE("%r", "%x") "\n"), "?");
+    values_check(SCENE(SIZE("%r", "%2") "\n") ";@assume scene.sizes = (5, 6, 7)\r\n",
+                 "6 spec-defaults pinned");
+    values_check(
+        "; @assume scene.eye.y=2\n; @assume scene.sizes=1,2,3\n; @assume scene.sizes[0]=9\n" SCENE(
+            "%r = OpLoad %Scene %1\n"),
+        "((9, 2, 3), (?, 2.0, ?)) pinned");
+    values_check("; @assume TAPS=4\n" SCENE("%r = OpIAdd %int %2 %2\n"), "8 pinned");
+    values_check(SCENE("OpStore %3 %x ; @assume data=4\n%r = OpLoad %int %3\n"), "4 pinned");
+    values_check(SCENE("; @assume total=4\n%r = OpLoad %int %v\n"), "4 pinned");
+    values_check(SCENE("; @assume %x=4\n%r = OpNot %int %x\n"), "-5 pinned");
+    values_check("; @assume scene.sizes[1]=7\n" SCENE("%r = OpFunctionCall %int %f\n") READER("%y"),
+                 "7 pinned");
+    values_check("; ; @assume TAPS=4\n%s = OpString \"\n; @assume TAPS=4\n\"\n" SCENE(
+                     "%r = OpIAdd %int %2 %2\n"),
+                 "2 spec-defaults");
+}
+END_TEST
+
+START_TEST(a_pinned_load_of_read_only_memory_pins_its_equals) {
+    values_check(SCENE(SIZE("%r", "%int_1") "\n" SIZE("%a", "%int_1") " ; @assume 2\n"),
+                 "2 pinned");
+    values_check(SCENE(SIZE("%a", "%int_1") " ; @assume 2\n") READER("%r"), "2 pinned");
+    values_check(SCENE(SIZE("%a", "%x") " ; @assume 2\n" SIZE("%r", "%x") "\n"), "2 pinned");
+    values_check(SCENE("%a = OpLoad %int %3 ; @assume 2\n%r = OpLoad %int %3\n"), "?");
+}
+END_TEST
+
+START_TEST(a_pin_takes_no_knowledge_away) {
+#define BOTH(index) SIZE("%a", index) " ; @assume 2\n" SIZE("%b", index) "\n"
+    values_relate(SCENE(BOTH("%int_1")), VALUES_REDUNDANT);
+    values_relate(SCENE(BOTH("%x")), VALUES_REDUNDANT);
+    values_check(
+        SCENE("%a = OpNot %int %x\n%b = OpNot %int %x ; @assume 2\n%r = OpISub %int %a %b\n"), "0");
+}
+END_TEST
+
+START_TEST(pins_follow_edits) {
+    Fixture f = fixture_new("; @assume scene.sizes[1]=7\n" SCENE(SIZE("%r", "%int_1") "\n"),
+                            FIXTURE_OPENED);
+    const char *const edits[][3] = {{"]=7", "]=8", "8"},
+                                    {"\"sizes\"", "\"widths\"", "?"},
+                                    {"scene.sizes", "scene.widths", "8"},
+                                    {"OpName %1", "OpName %3", "?"},
+                                    {"@assume scene", "@assume %1", "8"},
+                                    {"; @assume", "; assume", "?"}};
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        facts_of(f.module, fixture_inst(&f, "%r"));
+        fixture_replace(&f, edits[i][0], edits[i][1]);
+        Builder out = {0};
+        value_write(&out, facts_of(f.module, fixture_inst(&f, "%r")).value, 1);
+        ck_assert_str_eq(builder_finish(&out, &f.arena).data, edits[i][2]);
+    }
+    fixture_free(&f);
+}
+END_TEST
+
+static void problems(Fixture *fixture, Builder *out) {
+    PinProblems found = module_pin_problems(&fixture->arena, fixture->module);
+    ARRAY_EACH (problem, found)
+        builder_format(out, "%.*s: %s", STR_ARG(text_view(fixture->ir->text, problem->span)),
+                       problem->message.data);
+}
+
+START_TEST(a_wrong_place_or_value_is_named) {
+    answer_check(problems, SCENE("; @assume scene.eye=1,2,3\n"), "");
+    answer_check(problems, SCENE("; @assume scene.eey=1\n"),
+                 "scene.eey: 'scene' (%Scene) has no member 'eey'; did you mean 'eye'?");
+    answer_check(problems, SCENE("; @assume scene.eye=1,2\n"), "1,2: vec3 takes 3 values, not 2");
+    answer_check(problems, SCENE("; @assume total = 0.5\n"), "0.5: '0.5' is no value of int");
+    answer_check(problems, SCENE("; @assume total=\n"), "total=: a value must follow the '='");
+    answer_check(problems, SCENE("; @assume total\n"), "total: this takes the form PLACE=VALUE");
+    answer_check(problems, SCENE("OpNop ; @assume 1\n"),
+                 "1: this instruction has no value to assume");
+}
+END_TEST
+
+static void completions(Fixture *fixture, Builder *out) {
+    Completions list = completion_at(&fixture->arena, fixture->module, fixture->cursor, false);
+    builder_format(out, "[%.*s]", STR_ARG(text_view(fixture->ir->text, list.span)));
+    ARRAY_EACH (item, list)
+        builder_format(out, " %.*s:%.*s", STR_ARG(item->label), STR_ARG(item->detail));
+}
+
+START_TEST(completion_offers_places) {
+    answer_check(completions, "; @assume $0\n" SCENE(""), "[] scene:%Scene TAPS:int data:int");
+    answer_check(completions, SCENE("; @assume t$0x=1\n"), "[tx] TAPS:int total:int data:int");
+    answer_check(completions, SCENE("; @assume %$0\n"), "[%] %1:%Scene %2:int %3:int %v:int");
+    answer_check(completions, SCENE("; @assume scene.$0\n"), "[] sizes:int[3] eye:vec3");
+    answer_check(completions, SCENE("; @assume scene.eye.$0\n"), "[] x:float y:float z:float");
+    answer_check(completions, SCENE("; @assume total=$0\n"), "[]");
+    answer_check(completions, SCENE("%y = OpNot %int %x ; @assume 1$0\n"), "[1]");
+}
+END_TEST
+
+static void renamed(Fixture *fixture, Builder *out) {
+    const Ir *ir = fixture->ir;
+    Builder all = {0};
+    text_append_edited(
+        ir->text, rename_id(&fixture->arena, ir, ir_find_id(ir, STR("%1")), STR("s")).edits, &all);
+    builder_add(out, (Str){all.data, (size_t)(strstr(all.data, "OpCapability") - all.data)});
+    builder_free(&all);
+}
+
+START_TEST(a_renamed_id_keeps_its_assumptions) {
+    answer_check(renamed, "; @assume %1.eye.x=1\n; @assume %11=1\n" SCENE(""),
+                 "; @assume %s.eye.x=1\n; @assume %11=1");
+}
+END_TEST
+
+SUITE("what_if", every_load_of_a_place_follows, a_pinned_load_of_read_only_memory_pins_its_equals,
+      a_pin_takes_no_knowledge_away, pins_follow_edits, a_wrong_place_or_value_is_named,
+      completion_offers_places, a_renamed_id_keeps_its_assumptions)
