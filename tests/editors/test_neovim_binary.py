@@ -68,7 +68,9 @@ class Binary(EditorTest):
     def test_under_a_newer_vulkan_a_binary_is_checked_and_saved_as_its_own_version(self):
         self.module.write_bytes(binary(OLD_SHADER, "spv1.0"))
         self.drive_neovim("binary.newer_target")
-        self.check_files({"module.spv": binary(OLD_SHADER, "spv1.0")})
+        self.check_files(
+            {"module.spv": binary(OLD_SHADER, "spv1.0"), "raised.spv": binary(OLD_SHADER, "spv1.4")}
+        )
 
     def test_a_module_in_a_zip_can_be_read_and_copied(self):
         tools.find("unzip")

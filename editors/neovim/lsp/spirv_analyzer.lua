@@ -10,7 +10,7 @@ return {
   commands = { [lenses.command] = lenses.show_locations },
   handlers = { ['textDocument/inlayHint'] = hints.show_apart },
   on_init = {
-    require('spirv-analyzer.view').limit_requests,
+    require('spirv-analyzer.view').limit,
     require('spirv-analyzer.sync').hide_carriage_returns,
   },
 }

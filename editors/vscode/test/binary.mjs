@@ -72,7 +72,8 @@ await run(
 
     async "a jump stays in its tab"() {
       await open("kept.spv");
-      await code.goTo(20, 32);
+      await seeProduct(42);
+      await code.goTo(20, 28);
       await code.press("F12");
       await code.seeCursor(FACTOR[0]);
       await code.seeTabCount(1);
@@ -139,7 +140,9 @@ await run(
       await code.seeTab("before.spv", true);
       await rename("before.spv", "after.spv");
       await code.seeTab("after.spv", true);
-      await seeProduct(48);
+      await (await seeProduct(48)).click();
+      await code.press("Control+z");
+      await code.seeMessage("Use the Explorer to undo a rename");
       await code.press("Control+s");
       await holds("after.spv", made("times8"));
       await code.seeTab("after.spv");
@@ -191,6 +194,11 @@ await run(
       await code.press("Control+s");
       await code.seeTab("old.spv");
       assert.deepEqual(read("old.spv"), made("old"));
+      await code.goTo(2, 99);
+      await code.press("Backspace", "4", "Escape", "Control+s");
+      await eventually(() => assert.equal(read("old.spv")[5], 4));
+      await code.seeTab("old.spv");
+      await seeErrors(1);
       code.configure({});
     },
 

@@ -76,6 +76,15 @@ function scenarios.newer_target()
   see(DIAGNOSTICS, '{}')
   finish(':write<CR>')
   see(MESSAGES, 'written')
+
+  -- A fix that raises the version brings the rules of that version with it.
+  press('/OpReturn<CR>O%20 = OpPtrEqual %3 %8 %8<Esc>')
+  see(DIAGNOSTICS, 'needs SPIR-V 1.4')
+  editor.choose('Change the version header to 1.4')
+  press('0fOgra')
+  see(SCREEN, '; Version: 1.4')
+  finish(':global/OpPtrEqual/delete<CR>:write raised.spv<CR>')
+  see(DIAGNOSTICS, 'interface')
 end
 
 function scenarios.in_a_zip()

@@ -68,7 +68,16 @@ function scenarios.long_buffer()
   press(':edit long.spvasm<CR>')
   see(SCREEN, '%area = OpIMul %uint %size %size = 16')
   assert(lua('return #vim.lsp.inlay_hint.get({ bufnr = 0 })') < 500)
+  local UNUSED_SUM = [[
+    local line = vim.fn.search('^%n3000 =', 'nw') - 1
+    return 'unused ' .. #vim.diagnostic.get(0, { lnum = line })
+  ]]
   press('G')
+  see(UNUSED_SUM, 'unused 1')
+  press('gg')
+  see(UNUSED_SUM, 'unused 0')
+  press('G')
+  see(UNUSED_SUM, 'unused 1')
   see(SCREEN, '%n3000 = OpIAdd %uint %n2999 %uint_2 = 6000')
   see(token_at('%n3000 ='), 'variable')
   assert(lua(token_at('%n1500 =')) == 'nil')

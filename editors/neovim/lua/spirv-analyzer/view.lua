@@ -1,6 +1,6 @@
 -- After every change Neovim asks for the hints, tokens and lenses of the whole buffer, and stalls
 -- while it reads the answers. In a long buffer this asks only for the lines around each window, and
--- again when a window leaves them.
+-- again when a window leaves them. The fading of unused code is limited likewise.
 local M = {}
 
 local LONG_BUFFER = 2000
@@ -125,9 +125,55 @@ local function follow_windows(client, asked)
   })
 end
 
-function M.limit_requests(client)
+--- Errors and warnings all pass, so that they can be counted and gone to. Since Neovim reads the
+--- whole buffer twice for any list, it is spared an empty one after another.
+local function limit_fading(client, asked)
+  local method = 'textDocument/publishDiagnostics'
+  local handler = client.handlers[method]
+  local published, feature = {}, {}
+  local function show(err, result, context)
+    return (handler or vim.lsp.handlers[method])(err, result, context)
+  end
+
+  function feature.refresh(_, buffer)
+    local last = published[buffer]
+    if last.tick ~= vim.b[buffer].changedtick then
+      return
+    end
+    local ranges = views(buffer, MARGIN)
+    asked[buffer][feature] = ranges
+    local kept = vim.tbl_filter(function(diagnostic)
+      local lines = { diagnostic.range.start.line, diagnostic.range['end'].line }
+      return diagnostic.severity ~= vim.lsp.protocol.DiagnosticSeverity.Hint
+        or vim.iter(ranges):any(function(range)
+          return lines[1] < range[2] and range[1] <= lines[2]
+        end)
+    end, last.result.diagnostics)
+    if #kept > 0 or next(vim.diagnostic.count(buffer)) then
+      show(nil, vim.tbl_extend('force', last.result, { diagnostics = kept }), last.context)
+    end
+  end
+
+  client.handlers = vim.tbl_extend('force', client.handlers, {
+    [method] = function(err, result, context)
+      local buffer = vim.iter(pairs(client.attached_buffers)):find(function(attached)
+        return vim.uri_from_bufnr(attached) == result.uri
+      end)
+      if buffer and vim.api.nvim_buf_line_count(buffer) > LONG_BUFFER then
+        published[buffer] = { result = result, context = context, tick = vim.b[buffer].changedtick }
+        return feature.refresh(client, buffer)
+      elseif buffer then
+        asked[buffer][feature] = nil
+      end
+      return show(err, result, context)
+    end,
+  })
+end
+
+function M.limit(client)
   local request, asked = client.request, vim.defaulttable()
   follow_windows(client, asked)
+  limit_fading(client, asked)
   function client.request(self, method, parameters, handler, buffer)
     local feature = FEATURES[method]
     if not feature or not buffer or vim.api.nvim_buf_line_count(buffer) <= LONG_BUFFER then

@@ -134,8 +134,9 @@ export class StandInFiles implements vscode.FileSystemProvider {
     }
   }
 
-  async rename(from: vscode.Uri, to: vscode.Uri, options: { overwrite: boolean }): Promise<void> {
-    if (!this.arriving.delete(to.path)) await disk.rename(onDisk(from), onDisk(to), options);
+  /** Undo in the text would move the file back, without the question that a plain file gets. */
+  rename(from: vscode.Uri, to: vscode.Uri): void {
+    if (!this.arriving.delete(to.path)) throw new Error("Use the Explorer to undo a rename.");
     const saved = this.saved.get(from.path);
     if (saved) this.saved.set(to.path, saved);
   }
