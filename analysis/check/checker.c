@@ -1,5 +1,6 @@
 #include "analysis/check/checker.h"
 
+#include "analysis/check/hazards/hazards.h"
 #include "analysis/check/passes/control.h"
 #include "analysis/check/passes/ids.h"
 #include "analysis/check/passes/interface.h"
@@ -28,6 +29,7 @@ typedef enum {
     PHASE_INTERFACES,
     PHASE_MODULE,
     PHASE_WARNINGS, /* every error is known from here on */
+    PHASE_HAZARDS,
     PHASE_DONE,
 } Phase;
 
@@ -43,6 +45,7 @@ typedef struct CheckRun {
     /* Phis and calls refer to what comes later, and wait until that has been checked. */
     U32Array deferred;
     InstRef block_with_bad_phi;
+    Hazards *hazards;
     Target target;
     ARRAY(Diagnostic) sorted;
 } CheckRun;
@@ -64,6 +67,7 @@ Checker *checker_new(Module *module, CheckOptions options) {
 
 static void run_free(CheckRun *run) {
     findings_free(&run->findings);
+    hazards_free(run->hazards);
     needs_free(&run->needs);
     interface_free(&run->interfaces);
     array_free(&run->deferred);
@@ -344,6 +348,8 @@ bool checker_advance(Checker *checker, uint32_t budget) {
     if (run->phase == PHASE_WARNINGS && work < budget &&
         warnings_advance(checker->warnings, &run->findings, checker->options.fade,
                          budget - (uint32_t)work))
+        run->phase = PHASE_HAZARDS;
+    if (run->phase == PHASE_HAZARDS && hazards_advance(&run->hazards, &run->findings, budget))
         run->phase = PHASE_DONE;
     return run->phase == PHASE_DONE;
 }

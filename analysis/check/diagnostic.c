@@ -56,6 +56,14 @@ static const CheckKind kinds[CHECK_CODE_COUNT] = {
     [CHECK_BAD_ASSUMPTION] = WARNING("bad-assumption", "An assumed value does not fit its type"),
     [CHECK_UNUSED_RESULT] = FADED("unused-result", "Nothing uses the result"),
     [CHECK_DEAD_BLOCK] = FADED("dead-block", "The block never runs"),
+    [CHECK_DIVERGENT_BARRIER] =
+        WARNING("divergent-barrier", "Only some invocations reach a barrier"),
+    [CHECK_DIVERGENT_DERIVATIVE] =
+        WARNING("divergent-derivative", "Only part of a quad takes a derivative"),
+    [CHECK_MISSING_NONUNIFORM] = WARNING(
+        "missing-nonuniform", "A resource that differs between invocations lacks NonUniform"),
+    [CHECK_SHARED_RACE] =
+        WARNING("shared-race", "Two invocations race for a place in workgroup memory"),
     [CHECK_ASSEMBLER] = TOOLS("assembler", "The assembler rejects the text", SEVERITY_ERROR),
     [CHECK_VALIDATOR] = TOOLS("validator", "The validator rejects the module", SEVERITY_ERROR),
     [CHECK_VALIDATOR_WARNING] = TOOLS("validator-warning", "The validator warns", SEVERITY_WARNING),
