@@ -171,6 +171,8 @@ static Str name_of(Printer *printer, InstRef ref, uint32_t *first) {
     const Inst *inst = ir_inst(ir, ref);
     const GrammarEntry *entry = grammar_opcode(inst->opcode), *inner = NULL;
     *first = 0;
+    if (!entry && inst->flags & INST_HOLE)
+        return STR("missing");
     if (!entry) {
         write_escaped(&printer->draft, text_view(ir->text, ir_opcode_span(ir, ref)), MAX_WORD);
         return drafted_word(printer, 0)->text;

@@ -43,7 +43,7 @@ Str regions_choose(const Invocation *invocation, Input *input) {
     if (line && !input->chosen)
         return str_format(invocation->arena, "--line %s: there is no assembly on that line", line);
     bool takes_all = invocation->command && invocation->command->takes_hosts;
-    if (takes_all && !command_option(invocation, "--assume"))
+    if (takes_all && !input->chosen && !command_option(invocation, "--assume"))
         return (Str){0};
     if (!input->chosen)
         return ask_for_line(invocation->arena, input->host);

@@ -2,8 +2,8 @@
 #pragma once
 #include "server/cli/input.h"
 
-/* Call once the host is open. Finds the region of --line, and enters it unless the command takes
- * hosts. Returns why that failed, or an empty Str. */
+/* Call once the host is open. Enters the region of --line, or the only one; a command that takes
+ * hosts needs neither. Returns why that failed, or an empty Str. */
 Str regions_choose(const Invocation *invocation, Input *input);
 /* Sets `module` and `ir` to the next module, for a command that takes hosts. Start `*next` at 0.
  * False after the last. */

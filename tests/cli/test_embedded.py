@@ -199,6 +199,14 @@ class Commands(HostTest):
                 with self.subTest(command=command, name=name):
                     self.assertEqual(output(command, self.write(wrap(tour), name)), wrap(changed))
 
+    def test_explain_counts_instructions_in_the_only_module(self):
+        self.assertIn(SUM, output("explain", self.write(hosts.cpp()), "--at=11"))
+
+    def test_pseudo_code_names_a_hole(self):
+        start, end = MODULE.split("OpReturn\n")
+        text = f"Run({raw(start)} + more + {raw('OpReturn' + chr(10) + end)});"
+        self.assertIn("    missing();", output("pseudo", self.write(text)))
+
     def test_format_writes_and_checks_a_host(self):
         path = self.write(hosts.cpp())
         self.assertIn("test.cpp:7: not formatted", run("format", "--check", path).stderr)
@@ -217,7 +225,9 @@ class Commands(HostTest):
         self.assertIn(f'{SUM} )" + rest', output("format", self.write(text)))
 
     def test_a_command_for_one_module_takes_the_only_one_or_a_line(self):
-        self.assertIn('"%sum"', output("facts", self.write(hosts.cpp())))
+        for command in ["pseudo", "run"]:
+            alone = output(command, "-", stdin=MODULE)
+            self.assertEqual(output(command, self.write(hosts.cpp())), alone)
         path = self.write(f"Run({raw(MODULE)});\nRun({raw(MODULE.replace('%sum', '%other'))});\n")
         self.assertIn("holds 2 modules; choose one with --line 1, 17", run("facts", path).stderr)
         self.assertEqual(

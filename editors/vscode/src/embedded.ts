@@ -44,38 +44,55 @@ export function leaveHostsAlone(feature: lsp.StaticFeature | lsp.DynamicFeature<
 }
 
 /** Whether it is assembly, or a host that seems to hold some. */
-export function showsAssembly(document: vscode.TextDocument, lines?: vscode.Range): boolean {
+function showsAssembly(document: vscode.TextDocument, lines?: vscode.Range): boolean {
   if (document.languageId === LANGUAGE) return true;
   return servedHosts().includes(document.languageId) && SIGN.test(document.getText(lines));
 }
 
-/** Starts the server once a document shows assembly, and again when the setting changes. */
+/**
+ * Starts the server once a document shows assembly, and again when the setting changes. Tells the
+ * menus whether the active document is such a one.
+ */
 export function startWhenNeeded(restart: () => Promise<void>): vscode.Disposable {
-  let isNeeded = false;
-  function look(document: vscode.TextDocument, lines?: vscode.Range): void {
-    if (isNeeded || !showsAssembly(document, lines)) return;
-    isNeeded = true;
-    void restart();
+  let found = new WeakSet<vscode.TextDocument>();
+  let isStarted = false;
+
+  function tellMenus(): void {
+    const active = vscode.window.activeTextEditor?.document;
+    const shows = active !== undefined && found.has(active);
+    void vscode.commands.executeCommand("setContext", `${SECTION}.showsAssembly`, shows);
   }
+
+  function look(document: vscode.TextDocument, lines?: vscode.Range): void {
+    if (found.has(document) || !showsAssembly(document, lines)) return;
+    found.add(document);
+    tellMenus();
+    if (!isStarted) void restart();
+    isStarted = true;
+  }
+
   function lookAtAll(): void {
+    found = new WeakSet();
     for (const document of vscode.workspace.textDocuments) look(document);
+    tellMenus();
   }
 
   lookAtAll();
   return vscode.Disposable.from(
+    vscode.window.onDidChangeActiveTextEditor(tellMenus),
     vscode.workspace.onDidOpenTextDocument((document) => {
       look(document);
     }),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      for (const { range, text } of isNeeded ? [] : contentChanges) {
+      for (const { range, text } of contentChanges) {
         const line = range.start.line;
         look(document, new vscode.Range(line, 0, line + text.split("\n").length, 0));
       }
     }),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (!change.affectsConfiguration(`${SECTION}.${SETTING}`)) return;
-      if (isNeeded) void restart();
-      else lookAtAll();
+      if (isStarted) void restart();
+      lookAtAll();
     }),
   );
 }

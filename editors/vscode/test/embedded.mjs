@@ -54,6 +54,12 @@ await run(
       await code.seeCursor(placeOf("%three =", CPP)[0]);
     },
 
+    async "a region has pseudo-code"() {
+      await code.run("SPIR-V: Show Pseudo-code");
+      await code.seeLine(/void\smain\(\)/);
+      await code.close(".pseudo");
+    },
+
     async "a mistake is a note, and the file is not ours to format"() {
       await code.replaceWord(placeOf("four\nOpReturn", CPP), "fuor");
       await code.page.locator(".squiggly-info").waitFor();
