@@ -37,7 +37,7 @@ uint32_t literal_measure(const Literal *literal, Str from_opening);
 /* The start of a literal's bytes, and what it stands for. */
 typedef struct Decoded {
     uint32_t length; /* never 0 */
-    Str text;        /* those very bytes, or one byte for an escape, or nothing */
+    Str text;        /* those very bytes, or what an escape means, or nothing */
 } Decoded;
 
 /* The piece at `offset` of the literal's bytes, which is 0 or the end of the piece before. */

@@ -33,7 +33,7 @@ static void add_literal(HostRegion *region, uint32_t place, Builder *text) {
         Decoded piece = bytes.length ? literal_decode(literal, bytes, at) : (Decoded){0, STR("")};
         uint32_t start = (uint32_t)text->length;
         /* What follows a hole is no part of the hole's line if it starts an instruction. */
-        if (!at && start && text->data[start - 1] == LEXER_HOLE[0] &&
+        if (!at && place && region_part(region, place - 1) == PART_HOLE &&
             likeness_starts_instruction(piece.text)) {
             builder_char(text, '\n');
             start++;

@@ -113,10 +113,11 @@ bool lexer_is_hole(Str word) {
     bool is_string = str_starts_with(word, STR("\""));
     for (size_t at = 0; at < word.length; at++) {
         char byte = word.data[at];
-        if (byte == LEXER_HOLE[0] || (!is_string && (byte == '$' || byte == '{' || byte == '<')))
+        if (str_starts_with(str_slice(word, at, word.length), STR(LEXER_HOLE)) ||
+            (!is_string && (byte == '$' || byte == '{' || byte == '<')))
             return true;
     }
-    return str_starts_with(word, STR("...")) || str_starts_with(word, STR("\xE2\x80\xA6"));
+    return str_starts_with(word, STR("..."));
 }
 
 bool lexer_id_number(Str id, uint64_t *number) {

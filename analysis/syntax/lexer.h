@@ -17,9 +17,9 @@ Word lexer_next(Str source, uint32_t offset);
 uint32_t lexer_comment_end(Str source, uint32_t offset);
 /* '%' and one or more of A-Z, a-z, 0-9 and '_'. */
 bool lexer_is_id(Str word);
-/* Stands for an expression between two pieces of a fragment. */
-#define LEXER_HOLE "\x1A"
-/* Whether the word has such a byte, or is a placeholder: "${type}", "{0}", "<id>" or "...". */
+/* An ellipsis stands for an expression between two pieces of a fragment. */
+#define LEXER_HOLE "\xE2\x80\xA6"
+/* Whether the word has one, or is a placeholder: "${type}", "{0}", "<id>" or "...". */
 bool lexer_is_hole(Str word);
 /* Whether the assembler, when it keeps numeric ids, reads this id as a number: "%8", "%010" and
  * "%0x8" are then one id. */

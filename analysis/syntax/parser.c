@@ -75,14 +75,23 @@ static uint32_t equals_offset(const Parser *p) {
     return 0;
 }
 
-/* A hole is taken for operands where some are needed, or may follow on the line; else for whole
- * instructions. */
+static bool follows_blank_line(const Parser *p) {
+    unsigned line_ends = 0;
+    for (uint32_t at = p->out->span.end; at < p->word.span.start; at++)
+        line_ends += p->source.data[at] == '\n';
+    return line_ends > 1;
+}
+
+/* A hole is taken for operands where some may follow on the line, or are needed just above it; else
+ * for whole instructions. */
 static bool hole_starts_instruction(const Parser *p) {
     if (p->out->span.start == p->out->span.end || !lexer_is_hole(text_of(p, p->word)))
         return false;
     if (p->tracking != FOLLOWING)
         return p->word.starts_line;
-    return p->word.starts_line ? pattern_is_complete(&p->pattern) : !pattern_peek(&p->pattern);
+    if (!p->word.starts_line)
+        return !pattern_peek(&p->pattern);
+    return pattern_is_complete(&p->pattern) || follows_blank_line(p);
 }
 
 static bool at_boundary(const Parser *p) {

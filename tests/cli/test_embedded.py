@@ -119,6 +119,7 @@ class Fragments(HostTest):
         for code, text in [
             ("unknown-opcode", f"{SUM}\n%x = OpIAd %int %a %b\n"),
             ("missing-operand", f"%x = OpIAdd %int %a\n{SUM}\n"),
+            ("missing-operand", f"{SUM}\n%x = OpIAdd %int %a\n"),
             ("duplicate-id", f"{SUM}\n{SUM}\n"),
             ("type-mismatch", HEADER + "%x = OpFAdd %int %three %four\n"),
         ]:

@@ -120,6 +120,10 @@ class Features(EmbeddedTest):
             (item,) = self.ask("completion", "%thr ", 4)["items"]
             self.assertEqual(document.edited([item["textEdit"]]), text)
 
+    def test_completion_on_the_last_line_of_a_fragment(self):
+        self.open(raw(HEADER + "%p = OpTypePointer Priv\n"))
+        self.assertEqual(self.ask("completion", "Priv", 4)["items"][0]["label"], "Private")
+
     def test_a_rewrite_is_quoted_as_the_host_needs(self):
         module = MODULE.replace("OpReturn", "%user = OpIMul %int %sum %unknown\nOpReturn")
         module = module.replace("%main =", "%unknown = OpUndef %int\n%main =")
