@@ -55,6 +55,11 @@ async function rename(from, to) {
 
 await run(
   {
+    async "a binary shows as assembly in the first window after installing"() {
+      await seeProduct(42);
+      await code.seeTabCount(1);
+    },
+
     async "a failed save gives its reason first, and the next changes only what was edited"() {
       await open("edited.spv");
       await seeProduct(42);
@@ -214,5 +219,5 @@ await run(
       await rebuild("text.spv", made("times7"), () => seeProduct(42));
     },
   },
-  { height: 900 },
+  { file: "module.spv", height: 900 },
 );
