@@ -27,3 +27,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/generator/")
 add_library(analysis STATIC ${sources} opcode_tables.c)
 target_link_libraries(analysis PUBLIC grammar-tables m)
+
+# Nobody reads errno, and without it the folder's loops can drop or share calls such as sqrt.
+file(GLOB folder_sources eval/fold/*.c)
+set_source_files_properties(${folder_sources} PROPERTIES COMPILE_OPTIONS -fno-math-errno)

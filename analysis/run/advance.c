@@ -62,6 +62,11 @@ INLINE uint32_t execute_in(Run *run, uint32_t fuel, LaneForm form) {
             op++;
             continue;
         }
+        if (form != LANES_SOME && op->quick == QUICK_BULK &&
+            !op->bulk->loop(op->bulk, registers, op->bulk_count)) {
+            op++;
+            continue;
+        }
         if (op->quick == QUICK_NOTHING) {
             op++;
             continue;

@@ -1,5 +1,5 @@
 /* Opens and frees a run. */
-#include "analysis/run/decode/decoder.h"
+#include "analysis/run/instructions/instructions.h"
 #include "analysis/run/machine/image.h"
 #include "analysis/run/machine/memory.h"
 #include "analysis/run/machine/schedule.h"
@@ -39,16 +39,15 @@ static Run *create(const Ir *ir, const RunInputs *inputs) {
     memory_add(run, (RunObject){.footprint = &footprint_nothing});
     image_add(run, NULL, 0, STR("no image"));
     array_push(&run->origins, (Origin){0});
-    /* An arena keeps a block for as long as any of it is used. */
     arena_alloc(&run->scratch, SCRATCH_BYTES, 1);
-    arena_rewind(&run->scratch, sizeof(uint64_t));
+    arena_rewind(&run->scratch, SCRATCH_KEPT);
     return run;
 }
 
 static void decode(Run *run, const RunInputs *inputs) {
     static void (*const stages[])(RunDecoder *) = {
-        dispatch_choose_entry, gifts_collect,    globals_decode,
-        dispatch_decode,       functions_decode, dispatch_divide,
+        dispatch_choose_entry, gifts_collect,   globals_decode, dispatch_decode,
+        functions_decode,      dispatch_divide, compute_link,
     };
     RunDecoder decoder = {.run = run, .ir = run->ir, .inputs = inputs};
     for (size_t i = 0; i < COUNT_OF(stages) && decoder_is_sound(&decoder); i++)
@@ -96,6 +95,7 @@ void run_free(Run *run) {
         free(*registers);
     trace_free(run->trace);
     array_free(&run->ops);
+    array_free(&run->computations);
     array_free(&run->objects);
     array_free(&run->cfg_list);
     array_free(&run->start);

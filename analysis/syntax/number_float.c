@@ -2,30 +2,11 @@
 
 #include <math.h>
 
-static unsigned fraction_bits(NumberFormat format) {
-    switch (format.encoding) {
-    case NUMBER_BFLOAT16:
-        return 7;
-    case NUMBER_E4M3:
-        return 3;
-    case NUMBER_E5M2:
-        return 2;
-    default:
-        return format.width == 16 ? 10 : format.width == 32 ? 23 : 52;
-    }
-}
-
-FloatLayout number_float_layout(NumberFormat format) {
-    FloatLayout layout = {.fraction_bits = fraction_bits(format)};
-    uint64_t magnitude = number_mask(format.width) >> 1;
-    layout.sign = magnitude + 1;
-    layout.exponent = magnitude & ~number_mask(layout.fraction_bits);
-    layout.bias = (int)(layout.exponent >> layout.fraction_bits >> 1);
-    layout.largest = (format.encoding == NUMBER_E4M3 ? magnitude : layout.exponent) - 1;
-    return layout;
-}
-
 double number_to_double(NumberFormat format, uint64_t bits) {
+    float single;
+    memcpy(&single, &(uint32_t){(uint32_t)bits}, sizeof single);
+    if (format.width == 32 && !isnan(single))
+        return single;
     FloatLayout layout = number_float_layout(format);
     uint64_t magnitude = bits & (layout.sign - 1);
     double value = magnitude == layout.exponent ? INFINITY : NAN;

@@ -18,8 +18,30 @@ static inline bool number_is_float(NumberFormat format) {
     return format.encoding >= NUMBER_FLOAT;
 }
 
-FloatLayout number_float_layout(NumberFormat format);
-double number_to_double(NumberFormat format, uint64_t bits);
+static inline unsigned number_fraction_bits(NumberFormat format) {
+    switch (format.encoding) {
+    case NUMBER_BFLOAT16:
+        return 7;
+    case NUMBER_E4M3:
+        return 3;
+    case NUMBER_E5M2:
+        return 2;
+    default:
+        return format.width == 16 ? 10 : format.width == 32 ? 23 : 52;
+    }
+}
+
+static inline FloatLayout number_float_layout(NumberFormat format) {
+    FloatLayout layout = {.fraction_bits = number_fraction_bits(format)};
+    uint64_t magnitude = number_mask(format.width) >> 1;
+    layout.sign = magnitude + 1;
+    layout.exponent = magnitude & ~number_mask(layout.fraction_bits);
+    layout.bias = (int)(layout.exponent >> layout.fraction_bits >> 1);
+    layout.largest = (format.encoding == NUMBER_E4M3 ? magnitude : layout.exponent) - 1;
+    return layout;
+}
+
+double number_to_double(NumberFormat format, uint64_t bits) __attribute__((const));
 /* Any NaN becomes the format's positive quiet one. E4M3 has NaN in place of infinity. */
 uint64_t number_from_double(NumberFormat format, double value, Rounding rounding);
 bool number_is_denormal(NumberFormat format, uint64_t bits);

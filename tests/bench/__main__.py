@@ -8,7 +8,7 @@ import time
 
 from support import processes, program, tools
 
-from . import embedded, inputs, shapes, waiting
+from . import embedded, inputs, running, shapes, waiting
 from .editing import File, Ours, Peer, place
 from .replay import EDITORS, replay
 from .timing import Samples, Session, figure, sample, table, table_of_columns
@@ -54,6 +54,7 @@ def session_figures(start):
 class Benchmark:
     def __init__(self, options):
         self.peer, self.seed, self.lines = options.peer, options.seed, options.lines
+        self.interpreter = options.interpreter
         self.other = "Peer" if self.peer else "`spirv-as`"
         self.file = functools.cache(self._file)
         self.their_figures = functools.cache(self._their_figures)
@@ -196,6 +197,9 @@ class Benchmark:
 
         table(f"Beside SPIRV-Tools ({MS})", ["", "Ours", "Theirs", "Ours / theirs"], rows())
 
+    def run(self):
+        running.report(self.interpreter)
+
     def growth(self):
         def measure(text):
             whole = {"start": place(0), "end": place(text.count("\n") + 1)}
@@ -238,12 +242,14 @@ def main():
         "tools",
         "growth",
         "million",
+        "run",
     ]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--peer", metavar="PATH", help="Khronos' language server, to compare with")
     parser.add_argument(
         "--only", nargs="+", choices=parts, default=parts, help="the tables to make"
     )
+    parser.add_argument("--interpreter", metavar="PATH", help="another one, to compare with")
     parser.add_argument("--lines", type=int, default=100_000, help="of the large files")
     parser.add_argument("--seed", type=int, default=1, help="of the generated shaders")
     options = parser.parse_args()

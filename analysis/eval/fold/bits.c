@@ -1,5 +1,5 @@
 /* Booleans, bits and bit fields. A boolean is an integer of one bit. */
-#include "analysis/eval/fold/table.h"
+#include "analysis/eval/fold/loop.h"
 
 /* The variant of a bitwise row is its truth table, with bit 2a+b for the inputs a and b. */
 enum { AND = 8, OR = 14, XOR = 6, XNOR = 9, NOT = 3 };
@@ -125,7 +125,11 @@ static Lane select_lane(FoldSite *at, const Lane *x) {
 
 enum { BITWISE = LAW_COMMUTES | LAW_MODULAR };
 
-#define FOLD(names, shapes, ...) {shapes __VA_ARGS__},
-const Semantics fold_bits_rows[] = {
+#define FOLD(names, shapes, ...) LOOP_DEFINE(loop_lanes, NUMBER_UNSIGNED, shapes __VA_ARGS__)
 #include "analysis/opcodes/rows/bits.def"
+#undef FOLD
+
+#define FOLD(names, shapes, ...) {shapes __VA_ARGS__, .loop = LOOP_NAME},
+const Semantics fold_bits_rows[] = {
+#include "analysis/opcodes/rows/bits.def" /* NOLINT(readability-duplicate-include) */
 };

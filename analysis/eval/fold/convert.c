@@ -1,5 +1,5 @@
 /* Conversions, bitcasts, and packing into words. */
-#include "analysis/eval/fold/table.h"
+#include "analysis/eval/fold/loop.h"
 
 #include <math.h>
 
@@ -27,7 +27,9 @@ static double round_to_whole(double value, Mode mode) {
 static Lane float_to_integer(FoldSite *at, const Lane *x) {
     bool is_signed = at->row->variant & TO_SIGNED;
     double whole = round_to_whole(x[0].real, at->mode);
-    Wide value = isnan(whole) ? 0 : (Wide)fmax(-0x1p65, fmin(whole, 0x1p65));
+    Wide value = fabs(whole) < 0x1p63 ? (int64_t)whole
+                 : isnan(whole)       ? 0
+                                      : (Wide)fmax(-0x1p65, fmin(whole, 0x1p65));
     Wide kept = lane_clamp(at, value, is_signed);
     if (at->mode & MODE_SATURATED || (kept == value && !isnan(whole)))
         return lane_bits((uint64_t)kept);
@@ -184,7 +186,11 @@ static const Value *unpack(FoldSite *at) {
                                                                         : NULL;
 }
 
-#define FOLD(names, shapes, ...) {shapes __VA_ARGS__},
-const Semantics fold_convert_rows[] = {
+#define FOLD(names, shapes, ...) LOOP_DEFINE(loop_lanes, NUMBER_FLOAT, shapes __VA_ARGS__)
 #include "analysis/opcodes/rows/convert.def"
+#undef FOLD
+
+#define FOLD(names, shapes, ...) {shapes __VA_ARGS__, .loop = LOOP_NAME},
+const Semantics fold_convert_rows[] = {
+#include "analysis/opcodes/rows/convert.def" /* NOLINT(readability-duplicate-include) */
 };

@@ -1,5 +1,5 @@
 /* Float arithmetic, comparisons, and the functions that need no approximation. */
-#include "analysis/eval/fold/table.h"
+#include "analysis/eval/fold/loop.h"
 
 #include <math.h>
 
@@ -53,6 +53,8 @@ static Lane remainder_of(FoldSite *at, const Lane *x) {
 static Lane fused(FoldSite *at, const Lane *x) {
     double product = x[0].real * x[1].real, sum = product + x[2].real;
     at->steps.factors = 2;
+    if (at->is_bare) /* a product is no single, so its sum must not be rounded twice */
+        return lane_real(at, fmaf((float)x[0].real, (float)x[1].real, (float)x[2].real));
     if (at->format.width < 64) /* the product is exact as a double */
         return lane_add(at, product, x[2].real);
     at->steps.adds = true;
@@ -250,7 +252,11 @@ static Lane integer_exponent(FoldSite *at, const Lane *x) {
 enum { EXACT = LAW_KEEPS_DENORMALS | LAW_KEEPS_SPECIALS, SYMMETRIC = EXACT | LAW_COMMUTES };
 
 #define COMPARE .guard = guard_unordered, .lane = compare
-#define FOLD(names, shapes, ...) {shapes __VA_ARGS__},
-const Semantics fold_float_rows[] = {
+#define FOLD(names, shapes, ...) LOOP_DEFINE(loop_lanes, NUMBER_FLOAT, shapes __VA_ARGS__)
 #include "analysis/opcodes/rows/float.def"
+#undef FOLD
+
+#define FOLD(names, shapes, ...) {shapes __VA_ARGS__, .loop = LOOP_NAME},
+const Semantics fold_float_rows[] = {
+#include "analysis/opcodes/rows/float.def" /* NOLINT(readability-duplicate-include) */
 };

@@ -1,5 +1,5 @@
 /* Integer arithmetic and comparisons. */
-#include "analysis/eval/fold/table.h"
+#include "analysis/eval/fold/loop.h"
 
 enum { ROUND_HALF_UP = 1 }; /* the variant of an average */
 
@@ -246,7 +246,11 @@ static const Value *dot(FoldSite *at) {
                        saturated(at, sums[0] + sums[1] + wide(at, accumulator)));
 }
 
-#define FOLD(names, shapes, ...) {shapes __VA_ARGS__},
-const Semantics fold_integer_rows[] = {
+#define FOLD(names, shapes, ...) LOOP_DEFINE(loop_lanes, NUMBER_UNSIGNED, shapes __VA_ARGS__)
 #include "analysis/opcodes/rows/integer.def"
+#undef FOLD
+
+#define FOLD(names, shapes, ...) {shapes __VA_ARGS__, .loop = LOOP_NAME},
+const Semantics fold_integer_rows[] = {
+#include "analysis/opcodes/rows/integer.def" /* NOLINT(readability-duplicate-include) */
 };

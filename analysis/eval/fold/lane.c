@@ -16,18 +16,6 @@ Lane lane_read(const Value *value, uint32_t index) {
     return lane;
 }
 
-Lane lane_undefined(FoldSite *at, const char *reason) {
-    if (!at->undefined)
-        at->undefined = reason;
-    return (Lane){0};
-}
-
-Wide lane_clamp(const FoldSite *at, Wide value, bool is_signed) {
-    Wide most = number_mask(at->format.width) >> is_signed;
-    Wide least = is_signed ? -most - 1 : 0;
-    return value < least ? least : value > most ? most : value;
-}
-
 void lane_begin(FoldSite *at, NumberFormat format) {
     at->format = format;
     if (!at->undefined)
@@ -57,12 +45,7 @@ static Lane compute(FoldSite *at, uint32_t index) {
         lane_use(at, x[i]);
         all_known &= x[i].known;
     }
-    Lane early = row->guard ? row->guard(at, x) : (Lane){0};
-    if (early.known || at->undefined || !all_known)
-        return early;
-    if (row->lane)
-        return row->lane(at, x);
-    return lane_real(at, row->unary ? row->unary(x[0].real) : row->binary(x[0].real, x[1].real));
+    return lane_apply(at, row, x, all_known);
 }
 
 static const Value *fold_member(FoldSite *at, const Type *type) {

@@ -1,8 +1,10 @@
 /* Products of float vectors and matrices, and geometry. Each row computes one cell of its result
  * from the cells that it needs, so the rest of an operand may be unknown. */
-#include "analysis/eval/fold/table.h"
+#include "analysis/eval/fold/loop.h"
 
 #include <math.h>
+
+enum { MAX_BULK_CELLS = 16 };
 
 /* A scalar, a vector and a matrix are all grids. A vector is one column. */
 typedef struct Size {
@@ -12,8 +14,9 @@ typedef struct Size {
 typedef struct Grids {
     FoldSite *at;
     Size result, operand[3];
-    uint32_t column, row; /* the cell in hand */
-    bool missing;         /* it needs a cell that is unknown */
+    uint32_t column, row;           /* the cell in hand */
+    float (*cells)[MAX_BULK_CELLS]; /* of each operand, in a loop */
+    bool missing;                   /* it needs a cell that is unknown */
 } Grids;
 
 /* Zero unless the type is a grid of floats of `format`. */
@@ -27,6 +30,8 @@ static Size size_of(const Type *type, NumberFormat format) {
 }
 
 static double cell(Grids *grids, uint32_t operand, uint32_t column, uint32_t row) {
+    if (grids->at->is_bare)
+        return grids->cells[operand][column * grids->operand[operand].rows + row];
     const Value *value = grids->at->operation->values[operand];
     if (value && value->type->kind == TYPE_MATRIX) {
         grids->at->assumes |= value->inherited;
@@ -48,6 +53,7 @@ static double times(Grids *grids, double a, double b) {
 
 static Lane dot_of(Grids *grids, uint32_t left, uint32_t right, uint32_t right_column) {
     double terms[MAX_LANES] = {0};
+#pragma GCC unroll 4
     for (uint32_t i = 0; i < grids->operand[left].rows; i++)
         terms[i] = times(grids, component(grids, left, i), cell(grids, right, right_column, i));
     return lane_sum(grids->at, terms, grids->operand[left].rows);
@@ -60,6 +66,7 @@ static Lane row_times_columns(Grids *grids) {
 
 static Lane matrix_product(Grids *grids) {
     double terms[MAX_LANES] = {0};
+#pragma GCC unroll 4
     for (uint32_t i = 0; i < grids->operand[0].columns; i++)
         terms[i] = times(grids, cell(grids, 0, i, grids->row), cell(grids, 1, grids->column, i));
     return lane_formula(grids->at, lane_sum(grids->at, terms, grids->operand[0].columns));
@@ -86,10 +93,14 @@ static Lane cross(Grids *grids) {
 
 /* Devices square the components, which overflows and underflows long before the length does. */
 static double length_of(Grids *grids, bool of_difference) {
+    bool holds_squares = grids->at->format.width < 64;
     double length = 0;
-    for (uint32_t i = 0; i < grids->operand[0].rows; i++)
-        length =
-            hypot(length, component(grids, 0, i) - (of_difference ? component(grids, 1, i) : 0));
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < grids->operand[0].rows; i++) {
+        double part = component(grids, 0, i) - (of_difference ? component(grids, 1, i) : 0);
+        length = holds_squares ? length + part * part : hypot(length, part);
+    }
+    length = holds_squares ? sqrt(length) : length;
     double limit = lane_root_of_largest(grids->at);
     if (length != 0 && !(length < limit && length > 4 / limit))
         grids->at->assumes |= ASSUMES_FLOAT_RANGE;
@@ -255,9 +266,87 @@ static const Value *fold_grid(FoldSite *at) {
     return type == column ? columns[0] : lane_gather(at, type, columns);
 }
 
+/* The size of the result, or of operand `index - 1`. If `n` is not 0, every letter stands for it.
+ */
+LOOP_INLINE Size loop_size(const Bulk *bulk, const char *sizes, size_t index, uint32_t n) {
+    if (3 * index > strlen(sizes))
+        return (Size){0};
+    if (!n)
+        return (Size){bulk->sizes[index][0], bulk->sizes[index][1]};
+    return (Size){sizes[3 * index] == '1' ? 1 : n, sizes[3 * index + 1] == '1' ? 1 : n};
+}
+
+bool linear_measure(Bulk *bulk, const Semantics *row) {
+    Grids grids = {.at = &(FoldSite){.operation = bulk->operation, .row = row}};
+    if (row->whole != fold_grid || !measure(&grids, formulas[row->variant].sizes))
+        return false;
+    uint32_t n = grids.operand[0].rows;
+    bulk->only_size = (uint8_t)n;
+    for (uint32_t i = 0; i < MAX_BULK_OPERANDS; i++) {
+        Size size = i ? grids.operand[i - 1] : grids.result,
+             usual = loop_size(bulk, formulas[row->variant].sizes, i, n);
+        if (size.columns * size.rows > MAX_BULK_CELLS)
+            return false;
+        if (size.columns != usual.columns || size.rows != usual.rows)
+            bulk->only_size = 0;
+        bulk->sizes[i][0] = (uint8_t)size.columns;
+        bulk->sizes[i][1] = (uint8_t)size.rows;
+    }
+    return true;
+}
+
+LOOP_INLINE unsigned loop_grid_of(const Bulk *bulk, uint64_t *words, size_t count,
+                                  const Semantics *row, uint32_t n) {
+    const Formula formula = formulas[row->variant];
+    const size_t step = bulk->step;
+    FoldSite at = loop_site(bulk, row, NUMBER_FLOAT);
+    uint64_t seen = 0;
+    unsigned outcome = 0;
+    float cells[3][MAX_BULK_CELLS] = {0};
+    for (size_t j = 0; j < count; j++) {
+        Grids grids = {.at = &at, .result = loop_size(bulk, formula.sizes, 0, n), .cells = cells};
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < 3; i++) {
+            Size size = grids.operand[i] = loop_size(bulk, formula.sizes, i + 1, n);
+#pragma GCC unroll 4
+            for (size_t k = 0; k < (size_t)size.columns * size.rows; k++) {
+                uint64_t word = words[bulk->operands[i] + k * step + j];
+                seen |= word;
+                cells[i][k] = (float)loop_operand(word, NUMBER_FLOAT).real;
+            }
+        }
+        uint64_t *results = words + bulk->result + j;
+        for (grids.column = 0; grids.column < grids.result.columns; grids.column++) {
+#pragma GCC unroll 4
+            for (uint32_t k = 0; k < grids.result.rows; k++, results += step) {
+                grids.row = k;
+                Lane result = formula.compute(&grids);
+                outcome |= loop_outcome(&at, result);
+                *results = result.bits;
+            }
+        }
+    }
+    return outcome | (seen >> 32 ? BULK_FLAGGED : 0);
+}
+
+/* The usual sizes are compiled apart, so that the formula's own loops unroll. */
+LOOP_INLINE unsigned loop_grid(const Bulk *bulk, uint64_t *words, size_t count,
+                               const Semantics *row, NumberEncoding encoding) {
+    (void)encoding;
+    if (row->variant < DETERMINANT && bulk->only_size == 3)
+        return loop_grid_of(bulk, words, count, row, 3);
+    if (row->variant < DETERMINANT && bulk->only_size == 4)
+        return loop_grid_of(bulk, words, count, row, 4);
+    return loop_grid_of(bulk, words, count, row, 0);
+}
+
 enum { PRESERVES = LAW_KEEPS_DENORMALS | LAW_KEEPS_SPECIALS };
 
-#define FOLD(names, shapes, ...) {shapes __VA_ARGS__, .whole = fold_grid},
-const Semantics fold_linear_rows[] = {
+#define FOLD(names, shapes, ...) LOOP_DEFINE(loop_grid, NUMBER_FLOAT, shapes __VA_ARGS__)
 #include "analysis/opcodes/rows/linear.def"
+#undef FOLD
+
+#define FOLD(names, shapes, ...) {shapes __VA_ARGS__, .whole = fold_grid, .loop = LOOP_NAME},
+const Semantics fold_linear_rows[] = {
+#include "analysis/opcodes/rows/linear.def" /* NOLINT(readability-duplicate-include) */
 };

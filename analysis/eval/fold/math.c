@@ -1,5 +1,5 @@
 /* The functions that devices approximate. They are computed as doubles and rounded once. */
-#include "analysis/eval/fold/table.h"
+#include "analysis/eval/fold/loop.h"
 
 #include <math.h>
 
@@ -157,7 +157,12 @@ static Lane whole_root(FoldSite *at, const Lane *x) {
     return lane_real(at, is_odd ? copysign(root, x[0].real) : root);
 }
 
-#define FOLD(names, shapes, ...) {shapes __VA_ARGS__, .assumes = ASSUMES_MATH_FUNCTION},
-const Semantics fold_math_rows[] = {
+#define FOLD(names, shapes, ...) LOOP_DEFINE(loop_lanes, NUMBER_FLOAT, shapes __VA_ARGS__)
 #include "analysis/opcodes/rows/math.def"
+#undef FOLD
+
+#define FOLD(names, shapes, ...)                                                                   \
+    {shapes __VA_ARGS__, .assumes = ASSUMES_MATH_FUNCTION, .loop = LOOP_NAME},
+const Semantics fold_math_rows[] = {
+#include "analysis/opcodes/rows/math.def" /* NOLINT(readability-duplicate-include) */
 };

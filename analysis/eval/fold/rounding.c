@@ -11,10 +11,6 @@ bool lane_fits_relaxed(double value) {
            (fabs(value) >= 0x1p-14 && fabs(value) < 0x1p14 && significand == floor(significand));
 }
 
-double lane_root_of_largest(const FoldSite *at) {
-    return ldexp(1, (number_float_layout(at->format).bias - 1) / 2);
-}
-
 static bool keeps_denormals(const FoldSite *at) {
     return at->mode & MODE_DENORMAL_PRESERVE && at->row->laws & LAW_KEEPS_DENORMALS;
 }
@@ -61,7 +57,7 @@ static double stand_in(const FoldSite *at, double value, double error) {
     }
 }
 
-Lane lane_round(FoldSite *at, double value, double error) {
+Lane rounding_round(FoldSite *at, double value, double error) {
     NumberFormat format = at->format;
     FloatLayout layout = number_float_layout(format);
     Lane lane = {.format = format, .known = true};
@@ -88,11 +84,7 @@ Lane lane_round(FoldSite *at, double value, double error) {
     return lane;
 }
 
-Lane lane_real(FoldSite *at, double value) {
-    return lane_round(at, value, 0);
-}
-
-Lane lane_add(FoldSite *at, double a, double b) {
+Lane rounding_add(FoldSite *at, double a, double b) {
     double sum = a + b;
     at->steps.adds = true;
     at->steps.has_negative |= signbit(a) || signbit(b);
@@ -104,7 +96,7 @@ Lane lane_add(FoldSite *at, double a, double b) {
     return lane_round(at, sum, fabs(a) >= fabs(b) ? b - (sum - a) : a - (sum - b));
 }
 
-Lane lane_multiply(FoldSite *at, double a, double b) {
+Lane rounding_multiply(FoldSite *at, double a, double b) {
     double product = a * b;
     at->steps.factors = at->steps.factors ? at->steps.factors : 2;
     if (!isfinite(a) || !isfinite(b))
@@ -116,11 +108,7 @@ Lane lane_multiply(FoldSite *at, double a, double b) {
                       fma(a_scaled, b_scaled, -ldexp(product, -a_exponent - b_exponent)));
 }
 
-Lane lane_sum(FoldSite *at, const double *terms, uint32_t count) {
-    Lane sum = lane_real(at, terms[0]);
-    for (uint32_t i = 1; i < count; i++)
-        sum = lane_add(at, sum.real, terms[i]);
-
+void rounding_note_sum(FoldSite *at, const double *terms, uint32_t count) {
     /* Every partial sum is a multiple of `grain` and at most `reach`. */
     double reach = 0, grain = INFINITY;
     for (uint32_t i = 0; i < count; i++) {
@@ -134,13 +122,4 @@ Lane lane_sum(FoldSite *at, const double *terms, uint32_t count) {
         at->inexact = true;
     if (at->mode & MODE_RELAXED_PRECISION && !(reach / grain < 0x1p11 && reach < 0x1p14))
         at->assumes |= ASSUMES_RELAXED;
-    return sum;
-}
-
-Lane lane_formula(FoldSite *at, Lane result) {
-    if (at->inexact)
-        at->assumes |= ASSUMES_EVALUATION_ORDER;
-    else if (result.real == 0 && signbit(result.real))
-        at->assumes |= ASSUMES_ZERO_SIGN; /* a sum that starts from +0 loses the sign */
-    return result;
 }

@@ -1,9 +1,11 @@
 /* The functions that say what each instruction computes, and the scalars that they compute on.
  * Private to the folder. */
 #pragma once
-#include "analysis/eval/fold/fold.h"
+#include "analysis/eval/fold/bulk.h"
 #include "analysis/eval/wide.h"
 #include "analysis/opcodes/rows/shapes.h"
+
+#include <math.h>
 
 /* Longer vectors are not computed on. */
 enum { MAX_LANES = 16, MAX_OPERANDS = 4 };
@@ -39,6 +41,7 @@ typedef struct FoldSite {
     Assumes assumes;
     FloatSteps steps;
     bool inexact;          /* a step was rounded */
+    bool is_bare;          /* only the bits are wanted, of singles without float controls */
     const char *undefined; /* the first reason found; it ends the fold */
 } FoldSite;
 
@@ -64,6 +67,7 @@ typedef struct Semantics {
     double (*binary)(double, double);
     /* Gets as many operands as the grammar asks for, and checks their types itself. */
     const Value *(*whole)(FoldSite *at);
+    BulkLoop *loop; /* made of the functions above; see loop.h */
     uint8_t traits; /* OP_SIGNED and OP_COMPARES, as constants that the compiler can see */
     uint8_t laws;
     uint8_t variant; /* tells apart the rows that share a function */
@@ -79,6 +83,9 @@ extern const Semantics fold_integer_rows[], fold_bits_rows[], fold_float_rows[],
 const Semantics *fold_semantics(Code code);
 /* Folds a row that works component by component. */
 const Value *fold_lanes(FoldSite *at);
+
+/* Gives the bulk its sizes, if the row is of linear.def and the types fit it. */
+bool linear_measure(Bulk *bulk, const Semantics *row);
 
 /* Lanes */
 
@@ -106,14 +113,22 @@ static inline int64_t lane_signed(Lane lane) {
 }
 
 /* Gives an unknown lane. */
-Lane lane_undefined(FoldSite *at, const char *reason);
+static inline Lane lane_undefined(FoldSite *at, const char *reason) {
+    if (!at->undefined)
+        at->undefined = reason;
+    return (Lane){0};
+}
 
 static inline Wide lane_wide(Lane lane, bool is_signed) {
     return is_signed ? (Wide)lane_signed(lane) : (Wide)lane.bits;
 }
 
 /* The integer nearest to `value` that has the result's width. */
-Wide lane_clamp(const FoldSite *at, Wide value, bool is_signed);
+static inline Wide lane_clamp(const FoldSite *at, Wide value, bool is_signed) {
+    Wide most = number_mask(at->format.width) >> is_signed;
+    Wide least = is_signed ? -most - 1 : 0;
+    return value < least ? least : value > most ? most : value;
+}
 
 /* For lane_use: a known float operand. */
 void freedom_note_operand(FoldSite *at, Lane operand);
@@ -122,16 +137,70 @@ Spread freedom_finish(FoldSite *at, Lane result);
 
 /* Floats. Each Lane below is rounded to the result's format, under the float controls. */
 
-/* `error` has the sign of what `value`, the nearest double, lacks of the true result. */
-Lane lane_round(FoldSite *at, double value, double error);
-Lane lane_real(FoldSite *at, double value);
-Lane lane_add(FoldSite *at, double a, double b);
-Lane lane_multiply(FoldSite *at, double a, double b);
+/* The same steps for any format and mode, with all that they add to the assumptions. */
+Lane rounding_round(FoldSite *at, double value, double error);
+Lane rounding_add(FoldSite *at, double a, double b);
+Lane rounding_multiply(FoldSite *at, double a, double b);
+void rounding_note_sum(FoldSite *at, const double *terms, uint32_t count);
+
+/* `error` has the sign of what `value`, the nearest double, lacks of the true result. A double has
+ * enough bits that rounding twice does no harm to a sum, product or quotient of singles. */
+static inline Lane lane_round(FoldSite *at, double value, double error) {
+    if (!at->is_bare)
+        return rounding_round(at, value, error);
+    float single = (float)value;
+    uint32_t bits;
+    memcpy(&bits, &single, sizeof bits);
+    return (Lane){.bits = bits, .real = single, .format = {NUMBER_FLOAT, 32}, .known = true};
+}
+
+static inline Lane lane_real(FoldSite *at, double value) {
+    return lane_round(at, value, 0);
+}
+
+static inline Lane lane_add(FoldSite *at, double a, double b) {
+    return at->is_bare ? lane_real(at, a + b) : rounding_add(at, a, b);
+}
+
+static inline Lane lane_multiply(FoldSite *at, double a, double b) {
+    return at->is_bare ? lane_real(at, a * b) : rounding_multiply(at, a, b);
+}
+
 /* Adds in order, and is `inexact` if any order would be. */
-Lane lane_sum(FoldSite *at, const double *terms, uint32_t count);
+static inline Lane lane_sum(FoldSite *at, const double *terms, uint32_t count) {
+    Lane sum = lane_real(at, terms[0]);
+#pragma GCC unroll 4
+    for (uint32_t i = 1; i < count; i++)
+        sum = lane_add(at, sum.real, terms[i]);
+    if (!at->is_bare)
+        rounding_note_sum(at, terms, count);
+    return sum;
+}
+
 /* The result of a formula whose steps a device may reorder or fuse. */
-Lane lane_formula(FoldSite *at, Lane result);
+static inline Lane lane_formula(FoldSite *at, Lane result) {
+    if (at->inexact)
+        at->assumes |= ASSUMES_EVALUATION_ORDER;
+    else if (result.real == 0 && signbit(result.real))
+        at->assumes |= ASSUMES_ZERO_SIGN; /* a sum that starts from +0 loses the sign */
+    return result;
+}
+
 /* Whether the 16 bits that RelaxedPrecision may compute with hold this float. */
 bool lane_fits_relaxed(double value);
+
 /* The largest value whose square the result's format surely holds. */
-double lane_root_of_largest(const FoldSite *at);
+static inline double lane_root_of_largest(const FoldSite *at) {
+    return ldexp(1, (number_float_layout(at->format).bias - 1) / 2);
+}
+
+/* One scalar of a row that works component by component. */
+static inline __attribute__((always_inline)) Lane lane_apply(FoldSite *at, const Semantics *row,
+                                                             const Lane *x, bool all_known) {
+    Lane early = row->guard ? row->guard(at, x) : (Lane){0};
+    if (early.known || at->undefined || !all_known || row->whole)
+        return early;
+    if (row->lane)
+        return row->lane(at, x);
+    return lane_real(at, row->unary ? row->unary(x[0].real) : row->binary(x[0].real, x[1].real));
+}

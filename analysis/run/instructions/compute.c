@@ -5,14 +5,19 @@
 
 #include <math.h>
 
-enum { MAX_COMPUTED_OPERANDS = 4, MAX_COMPUTED_SCALARS = 32, FOLD_LABOUR = 16 };
+enum { MAX_COMPUTED_OPERANDS = 4, MAX_COMPUTED_SCALARS = 32, FOLD_LABOUR = 32, TAINT_LABOUR = 4 };
 
 /* An operation on flat lists of scalars. */
 typedef struct Computation {
     Operation operation;
     const Type *types[MAX_COMPUTED_OPERANDS];
     uint32_t literal;
-    bool by_component; /* the types are then those of one component */
+    bool by_component;       /* the types are then those of one component */
+    bool has_scalar_operand; /* that serves every component */
+    Bulk bulk;
+    Register result, args[MAX_COMPUTED_OPERANDS];
+    Bulk *parts; /* once linked: one for each component, or else just one */
+    uint32_t part_count;
 } Computation;
 
 typedef Scalar Scalars[MAX_COMPUTED_SCALARS];
@@ -40,6 +45,7 @@ static const char *fold_scalars(Run *run, Operation operation, Scalars *operands
             value_from(&run->scratch, operation.types[i], &(const Scalar *){operands[i]}, hides);
     operation.values = values;
     Folded folded = fold(&run->scratch, &operation);
+    run->labour += FOLD_LABOUR;
     if (!value_flatten(folded.value, result))
         memset(result, 0, operation.type->scalars * sizeof *result);
     return folded.undefined ? folded.undefined->reason : NULL;
@@ -70,46 +76,82 @@ static Taint taint_of_nan(Run *run, const Operation *operation, Scalars *operand
     return finding_taint(run, TAINT_NAN, run->op->inst, NULL);
 }
 
-/* An undefined operand counts as its bits, which are zero unless computed. The result is tainted
- * unless the folder knows it without that operand. */
-static void compute(Run *run, const Operation *operation, Scalars *operands, Scalar *result) {
+/* Whether an undefined operand may leave a result defined, as in `false && x`. */
+static bool may_not_matter(const Operation *operation, Scalars *operands) {
+    Code code = operation->code;
+    if (fold_is_lanewise(code))
+        return code == SpvOpLogicalAnd || code == SpvOpLogicalOr || code == SpvOpBitwiseAnd ||
+               code == SpvOpBitwiseOr;
+    for (uint32_t i = 0; i < operation->count; i++) {
+        bool is_all_undefined = true;
+        for (uint32_t j = 0; j < operation->types[i]->scalars; j++)
+            is_all_undefined &= taint_is_undefined(operands[i][j].taint);
+        if (is_all_undefined)
+            return false;
+    }
+    return true;
+}
+
+/* An undefined operand counts as its bits, which are zero unless computed. With `has_bits`, a loop
+ * has found the result's bits, and only its taints and the bits of a NaN are left to settle. */
+static void compute(Run *run, const Operation *operation, Scalars *operands, Scalar *result,
+                    bool has_bits) {
     Taint inherited = 0;
     for (uint32_t i = 0; i < operation->count; i++)
         for (uint32_t j = 0; j < operation->types[i]->scalars; j++)
             inherited = taint_join(inherited, operands[i][j].taint);
-    size_t mark = run->scratch.used;
     ValueScalar bits[VALUE_MAX_SCALARS], sure[VALUE_MAX_SCALARS];
-    const char *reason = fold_scalars(run, *operation, operands, false, bits);
-    bool has_undefined = taint_is_undefined(inherited);
-    if (has_undefined)
+    const char *reason = has_bits ? NULL : fold_scalars(run, *operation, operands, false, bits);
+    bool has_undefined = taint_is_undefined(inherited),
+         has_sure = has_undefined && may_not_matter(operation, operands);
+    if (has_sure)
         fold_scalars(run, *operation, operands, true, sure);
     for (uint32_t i = 0; i < operation->type->scalars; i++) {
-        result[i] = (Scalar){bits[i].bits, 0};
-        if (has_undefined && !sure[i].known)
+        NumberFormat format = format_at(operation->type, i);
+        result[i] = (Scalar){has_bits ? result[i].bits : bits[i].bits, 0};
+        bool is_a_nan = is_nan(format, result[i].bits);
+        if (is_a_nan && has_bits)
+            result[i].bits = number_from_double(format, NAN, ROUND_NEAREST_EVEN);
+        if (has_undefined && !(has_sure && sure[i].known))
             result[i].taint = inherited;
-        else if (!bits[i].known)
+        else if (!has_bits && !bits[i].known)
             result[i].taint = finding_taint(run, TAINT_UNDEFINED, run->op->inst,
                                             reason ? reason : "the device chooses this result");
-        else if (is_nan(format_at(operation->type, i), bits[i].bits))
+        else if (is_a_nan)
             result[i].taint = taint_of_nan(run, operation, operands, has_undefined ? 0 : inherited);
     }
-    arena_rewind(&run->scratch, mark);
-    run->labour += FOLD_LABOUR;
+    arena_rewind(&run->scratch, SCRATCH_KEPT);
+    run->labour += TAINT_LABOUR;
 }
 
+/* The same pair of types and the same instruction tend to come again and again. */
 Scalar compute_pair(Run *run, Code code, const Type *result, const Type *operands, Scalar a,
                     Scalar b) {
     if (!type_is_scalar(result) || !type_is_scalar(operands))
         return (Scalar){0};
-    Operation operation = {.code = code,
-                           .mode = run->is_kernel ? MODE_KERNEL : 0,
-                           .type = result,
-                           .count = 2,
-                           .types = (const Type *[]){operands, operands}};
-    Scalars pair[2], out;
-    pair[0][0] = a;
-    pair[1][0] = b;
-    compute(run, &operation, pair, out);
+    if (!run->last_pair)
+        run->last_pair = ARENA_NEW(&run->arena, Computation, 1);
+    Computation *pair = run->last_pair;
+    if (pair->operation.code != code || pair->operation.type != result ||
+        pair->types[0] != operands) {
+        pair->types[0] = pair->types[1] = operands;
+        pair->operation = (Operation){.code = code,
+                                      .mode = run->is_kernel ? MODE_KERNEL : 0,
+                                      .type = result,
+                                      .count = 2,
+                                      .types = pair->types};
+        pair->bulk = bulk_of(&pair->operation);
+        pair->bulk.operands[1] = 1;
+        pair->bulk.result = 2;
+        pair->bulk.arena = &run->scratch;
+    }
+    Cell cells[] = {cell_of(a.bits, a.taint), cell_of(b.bits, b.taint), 0};
+    if (pair->bulk.loop && !pair->bulk.loop(&pair->bulk, cells, 1))
+        return (Scalar){cells[2], 0};
+    Scalars both[2], out;
+    both[0][0] = a;
+    both[1][0] = b;
+    compute(run, &pair->operation, both, out, false);
     return out[0];
 }
 
@@ -123,26 +165,62 @@ static void set_result(Run *run, Register result, uint32_t index, uint64_t lane,
     machine_set(run, result, index, lane, value);
 }
 
-static void compute_lane(Run *run, const RunOp *op, uint64_t lane) {
-    const Computation *computation = op->data;
-    const Operation *operation = &computation->operation;
-    uint32_t rounds = computation->by_component ? op->result.footprint->count : 1;
-    for (uint32_t round = 0; round < rounds; round++) {
-        Scalars operands[MAX_COMPUTED_OPERANDS], result;
-        for (uint32_t i = 0; i < operation->count; i++) {
-            uint32_t first = op->args[i].footprint->kind == RUN_VECTOR ? round : 0;
-            for (uint32_t j = 0; j < operation->types[i]->scalars; j++)
-                operands[i][j] = machine_get(run, op->args[i], first + j, lane);
-        }
-        compute(run, operation, operands, result);
-        for (uint32_t j = 0; j < operation->type->scalars; j++)
-            set_result(run, op->result, round + j, lane, result[j]);
+/* `part` is the component, if the computation goes by those. */
+static void compute_lane(Run *run, const RunOp *op, uint32_t part, uint64_t lane, bool has_bits) {
+    const Operation *operation = &((const Computation *)op->data)->operation;
+    Scalars operands[MAX_COMPUTED_OPERANDS], result;
+    for (uint32_t i = 0; i < operation->count; i++) {
+        uint32_t first = op->args[i].footprint->kind == RUN_VECTOR ? part : 0;
+        for (uint32_t j = 0; j < operation->types[i]->scalars; j++)
+            operands[i][j] = machine_get(run, op->args[i], first + j, lane);
     }
+    for (uint32_t j = 0; has_bits && j < operation->type->scalars; j++)
+        result[j] = machine_get(run, op->result, part + j, lane);
+    compute(run, operation, operands, result, has_bits);
+    for (uint32_t j = 0; j < operation->type->scalars; j++)
+        set_result(run, op->result, part + j, lane, result[j]);
 }
 
 static void execute_computation(Run *run, const RunOp *op) {
-    EACH_LANE(lane, run->subgroup->active)
-    compute_lane(run, op, lane);
+    const Computation *computation = op->data;
+    for (uint32_t part = 0; part < computation->part_count; part++) {
+        const Bulk *bulk = computation->parts ? &computation->parts[part] : NULL;
+        for (const LaneSpan *span = run->spans; span < run->spans + run->span_count; span++) {
+            unsigned outcome =
+                bulk ? bulk->loop(bulk, run->registers + span->first, span->count) : BULK_FAILED;
+            for (uint32_t lane = span->first; outcome && lane < span->first + span->count; lane++)
+                compute_lane(run, op, part, lane, !(outcome & BULK_FAILED));
+        }
+    }
+}
+
+void compute_link(RunDecoder *decoder) {
+    Run *run = decoder->run;
+    ARRAY_EACH (item, run->computations) {
+        Computation *computation = *item;
+        computation->parts = ARENA_NEW(&run->arena, Bulk, computation->part_count);
+        for (uint32_t part = 0; part < computation->part_count; part++) {
+            Bulk *bulk = &computation->parts[part];
+            *bulk = computation->bulk;
+            bulk->arena = &run->scratch;
+            bulk->step = run->width;
+            bulk->result = (computation->result.slot + part) * run->width;
+            for (uint32_t i = 0; i < MAX_BULK_OPERANDS; i++) {
+                Register arg = computation->args[i < computation->operation.count ? i : 0];
+                bulk->operands[i] =
+                    (arg.slot + (arg.footprint->kind == RUN_VECTOR ? part : 0)) * run->width;
+            }
+        }
+    }
+    /* The components of vectors lie one after another, so one loop can cover them all. */
+    ARRAY_EACH (op, run->ops) {
+        const Computation *computation = op->execute == execute_computation ? op->data : NULL;
+        if (computation && computation->parts && !computation->has_scalar_operand) {
+            op->quick = QUICK_BULK;
+            op->bulk = computation->parts;
+            op->bulk_count = (size_t)computation->part_count * run->width;
+        }
+    }
 }
 
 static bool is_computable(const Type *type) {
@@ -169,6 +247,7 @@ static void decode_computation(RunDecoder *decoder, RunOp *op) {
         .literals = &computation->literal,
     };
     computation->by_component = by_component;
+    bool is_apart = true; /* as operands and result are in valid code */
     if (!is_computable_result(operation->type) || !op->count || op->count > MAX_COMPUTED_OPERANDS)
         return;
     for (uint32_t i = 0; i < op->count; i++) {
@@ -180,9 +259,19 @@ static void decode_computation(RunDecoder *decoder, RunOp *op) {
         }
         computation->types[operation->count++] =
             (by_component ? footprint_component(footprint) : footprint)->type;
+        computation->args[i] = op->args[i];
+        computation->has_scalar_operand |= by_component && footprint->kind != RUN_VECTOR;
         if (!is_computable(computation->types[i]))
             return;
+        is_apart &= op->args[i].slot != op->result.slot &&
+                    (!by_component || footprint->kind != RUN_VECTOR ||
+                     footprint->count == op->result.footprint->count);
     }
+    computation->result = op->result;
+    computation->part_count = by_component ? op->result.footprint->count : 1;
+    computation->bulk = bulk_of(operation);
+    if (computation->bulk.loop && is_apart)
+        array_push(&decoder->run->computations, computation);
     op->data = computation;
     op->execute = execute_computation;
 }
@@ -204,7 +293,7 @@ RunOp *compute_step(RunDecoder *decoder, Code code, Register result, const Regis
 
 void compute_round(RunOp *step, Rounding rounding) {
     Computation *computation = (Computation *)step->data;
-    if (computation)
+    if (computation && !computation->bulk.loop)
         computation->operation.mode |= MODE_ROUND_NEAREST_EVEN << rounding;
 }
 

@@ -10,6 +10,8 @@ Decode composite_decode, address_decode, compute_decode;
 Decode access_decode, atomic_decode, control_decode, group_decode, derivative_decode,
     texture_decode, print_decode, vector_memory_decode;
 
+/* The last stage of decoding, once the width of the registers is known. */
+void compute_link(RunDecoder *decoder);
 /* What the folder gives for an instruction on scalars of one type, blamed on the op in hand. */
 Scalar compute_pair(Run *run, Code code, const Type *result, const Type *operands, Scalar a,
                     Scalar b);

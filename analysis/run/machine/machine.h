@@ -5,12 +5,15 @@
  * variable has fixed slots; slot s of lane l is the cell registers[s * width + l]. */
 #pragma once
 #include "analysis/cfg/cfg.h"
-#include "analysis/eval/fold/fold.h"
+#include "analysis/eval/fold/bulk.h"
 #include "analysis/ir/place.h"
 #include "analysis/run/machine/footprint.h"
 #include "analysis/run/run.h"
 
 #define MAX_RUN_BYTES (UINT64_C(2) << 30)
+
+/* Run.scratch is rewound to this, as an arena keeps a block only while some of it is used. */
+enum { SCRATCH_KEPT = 8 };
 
 typedef uint64_t LaneMask;
 
@@ -54,12 +57,25 @@ typedef struct RunOp RunOp;
 typedef void Execute(Run *run, const RunOp *op);
 
 /* The main loop does all but the first itself, where nothing unusual happens. */
-typedef enum { QUICK_NEVER, QUICK_NOTHING, QUICK_MOVE, QUICK_JUMP, QUICK_BRANCH } QuickForm;
+typedef enum {
+    QUICK_NEVER,
+    QUICK_NOTHING,
+    QUICK_MOVE,
+    QUICK_BULK,
+    QUICK_JUMP,
+    QUICK_BRANCH
+} QuickForm;
 
 struct RunOp {
     QuickForm quick;
     Move move;
-    const RunEdge *edges[2]; /* of a branch: for true, and for false */
+    union {
+        const RunEdge *edges[2]; /* of a branch: for true, and for false */
+        struct {
+            const Bulk *bulk; /* of a computation, for all its lanes at once */
+            size_t bulk_count;
+        };
+    };
     Execute *execute;
     const void *data; /* what its decoder has prepared */
     Register result;
@@ -214,6 +230,8 @@ struct Run {
     uint32_t slice; /* ops until the next subgroup gets a turn */
     LaneMask asked; /* the lanes that pauses_at has seen at this op */
     Ordering ordering;
+    struct Computation *last_pair;            /* see compute_pair */
+    ARRAY(struct Computation *) computations; /* that have a loop */
 
     /* Results. */
     uint32_t watched;     /* RunInputs.invocation */
