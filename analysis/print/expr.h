@@ -54,7 +54,7 @@ typedef struct Numeric {
     uint8_t lanes;       /* 0 for any other type */
 } Numeric;
 
-enum { EXPR_SWIZZLE_LANES = 4 };
+enum { EXPR_SWIZZLE_LANES = 4, EXPR_WIDTH = 100 };
 
 typedef struct Expr Expr;
 struct Expr {
@@ -144,8 +144,8 @@ typedef ARRAY(ExprSpan) ExprSpans;
 
 /* One line, with as few parentheses as are right. `spans` may be null; inner nodes come first. */
 void expr_write(Builder *out, Expr *expr, ExprSpans *spans);
-/* The same, but a long chain such as a sum gets a line for each term, which starts with `indent`
- * spaces. */
+/* The same, but a chain such as a sum gets a line for each term, and arguments fill lines of
+ * EXPR_WIDTH. Each further line starts with `indent` spaces. */
 void expr_write_wrapped(Builder *out, Expr *expr, size_t indent);
 /* Such as "uint", "f16vec3" or "int64_t". */
 void numeric_write(Builder *out, Numeric numeric);

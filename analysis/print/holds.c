@@ -116,7 +116,7 @@ static Holding holding_from(Viewer *viewer, const Operand *use) {
     return holding;
 }
 
-Str holds_name(Viewer *viewer, InstRef inst) {
+Expr *holds_name(Viewer *viewer, InstRef inst) {
     const Ir *ir = viewer->printer.ir;
     Arena *arena = viewer->printer.arena;
     IdRef id = ir_inst(ir, inst)->result;
@@ -124,7 +124,7 @@ Str holds_name(Viewer *viewer, InstRef inst) {
     if (ir_id(ir, id)->annotations)
         own.name = annotation_name(arena, ir, id, ANNOTATION_NO_MEMBER);
     if (own.name.length && holds(viewer, &own))
-        return names_identifier(arena, own.name);
+        return expr_word(arena, names_identifier(arena, own.name), id);
     /* The latest that is above the place comes first, in whatever order the uses are listed. */
     InstRef limit = viewer->place;
     for (unsigned tried = 0; tried < MAX_NAMES_TRIED && ir_id(ir, id)->use_count <= MAX_USES;
@@ -140,8 +140,9 @@ Str holds_name(Viewer *viewer, InstRef inst) {
         if (!latest.since)
             break;
         if (holds(viewer, &latest))
-            return names_identifier(arena, latest.name);
+            return expr_word(arena, names_identifier(arena, latest.name),
+                             latest.read.variable ? ir_inst(ir, latest.read.variable)->result : id);
         limit = latest.since;
     }
-    return (Str){0};
+    return NULL;
 }

@@ -106,10 +106,12 @@ static Expr *local_operand(Printer *printer, IdRef id) {
         return reference(viewer, id);
     bool is_pointer = type_is(type_of(ir, id), TYPE_POINTER);
     bool is_shared = !direct_user(ir, id);
-    Str name =
-        is_pointer || (id == viewer->forced && !is_shared) ? (Str){0} : holds_name(viewer, inst);
-    if (name.length || !can_write_out(viewer, inst, is_shared))
-        return word_for(viewer, id, name.length ? name : id_text(viewer, id));
+    Expr *name =
+        is_pointer || (id == viewer->forced && !is_shared) ? NULL : holds_name(viewer, inst);
+    if (name)
+        return printer_named(printer, name, id);
+    if (!can_write_out(viewer, inst, is_shared))
+        return word_for(viewer, id, id_text(viewer, id));
     /* Each use of "(a + b).x" would show the sum again. */
     bool is_repeated =
         is_shared && !is_pointer && id != viewer->forced &&

@@ -50,5 +50,5 @@ InstRef view_sole_user(Viewer *viewer, InstRef inst);
 
 /* Whether nothing between the instruction and the viewer's place changes what it read. */
 bool holds_read(Viewer *viewer, InstRef inst, Access read);
-/* A name from the source that stands for the result at the viewer's place; else empty. */
-Str holds_name(Viewer *viewer, InstRef inst);
+/* A name from the source that stands for the result at the viewer's place; else null. */
+Expr *holds_name(Viewer *viewer, InstRef inst);

@@ -175,12 +175,31 @@ static void write_choice(Pen pen, Expr *expr) {
     write_within(pen, expr->args[2], BINDS_CHOICE);
 }
 
+static size_t column_of(const Builder *out) {
+    size_t column = 0;
+    while (column < out->length && column <= EXPR_WIDTH &&
+           out->data[out->length - 1 - column] != '\n')
+        column++;
+    return column;
+}
+
+/* When wrapping, an item that would pass the margin starts a new line. */
 static void write_list(Pen pen, const Expr *expr, const char *open, const char *between,
                        const char *close) {
     builder_text(pen.out, open);
     for (uint32_t i = 0; i < expr->count; i++) {
+        size_t start = pen.out->length;
         builder_text(pen.out, i ? between : "");
-        write_within(pen, expr->args[i], BINDS_CHOICE);
+        write_within(on_one_line(pen), expr->args[i], BINDS_CHOICE);
+        if (pen.indent && expr->count > 1 && column_of(pen.out) > EXPR_WIDTH &&
+            (i || expr->args[i]->count)) {
+            builder_truncate(pen.out, start);
+            builder_format(pen.out, "%s\n%*s", i ? "," : "", (int)pen.indent, "");
+            write_within(on_one_line(pen), expr->args[i], BINDS_CHOICE);
+        } else if (pen.indent && expr->count == 1 && column_of(pen.out) > EXPR_WIDTH) {
+            builder_truncate(pen.out, start);
+            write_within(pen, expr->args[i], BINDS_CHOICE);
+        }
     }
     builder_text(pen.out, close);
 }
@@ -229,11 +248,11 @@ static void write_node(Pen pen, Expr *expr) {
         break;
     case EXPR_CALL:
         builder_add(pen.out, expr->text);
-        write_list(flat, expr, "(", ", ", ")");
+        write_list(pen, expr, "(", ", ", ")");
         break;
     case EXPR_CONSTRUCT:
         numeric_write(pen.out, expr->numeric);
-        write_list(flat, expr, "(", ", ", ")");
+        write_list(pen, expr, "(", ", ", ")");
         break;
     case EXPR_MEMBER:
     case EXPR_SWIZZLE:

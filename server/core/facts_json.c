@@ -1,9 +1,9 @@
 #include "server/core/facts_json.h"
 
 #include "analysis/flow/bounds.h"
-#include "analysis/flow/evolution.h"
 #include "analysis/ide/reader.h"
 #include "analysis/ir/names.h"
+#include "analysis/print/loops/loops.h"
 #include "server/core/reply.h"
 
 #include <inttypes.h>
@@ -241,13 +241,14 @@ static void write_loop(Dump *dump, const Cfg *cfg, LoopRef ref) {
         write_label(dump, cfg, NULL, block);
     writer_end_array(out);
     /* Many readers of JSON, jansson among them, reject a number past 63 bits. */
-    TripCount count = trip_count(&dump->arena, dump->module, cfg->function, ref);
+    TripWords words = trip_words(&dump->arena, dump->module, cfg->function, ref);
+    TripCount count = words.count;
     if (count.is_exact && count.backedges <= INT64_MAX)
         writer_number(out, "backedgeCount", count.backedges);
     if (count.is_bounded && count.max_backedges <= INT64_MAX)
         writer_number(out, "maxBackedgeCount", count.max_backedges);
-    if (count.text.length)
-        reply_str(out, "tripCountText", count.text);
+    if (words.text.length)
+        reply_str(out, "tripCountText", words.text);
     if (count.assumes)
         write_assumes(out, count.assumes);
     writer_end_object(out);

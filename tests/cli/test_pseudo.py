@@ -104,8 +104,10 @@ class Source(unittest.TestCase):
 
     def test_calls_take_values_and_references(self):
         functions = "int twice(int a) { a *= 2; return a; }\nvoid bump(inout int a) { a++; }\n"
-        self.comes_back("data[0] = twice(n + 1);", functions)
-        text = pseudo(compiled("int k = twice(n); bump(k); n = k;", functions))
+        body = "int k = n + twice(twice(n + 1)) * twice(2);\nbump(k);\nbump(data[1]);\nn = k;"
+        module = compiled(body, functions)
+        self.assertEqual(last_body(module), body)
+        text = pseudo(module)
         self.assertIn("int twice(int a) {", text)
         self.assertIn("void bump(inout int a) {", text)
 
@@ -120,6 +122,19 @@ class Source(unittest.TestCase):
             f = subgroupInclusiveAdd(f);
             n = data.length();
             debugPrintfEXT("%d \\"%f\\"\\n", n, f);""")
+
+    def test_optimised_code_gets_its_variables_back(self):
+        loop = "for (int i = 0; i < n; i++) if (data[i] > 0) s += data[i];"
+        module = tools.optimize(compiled(f"int s = 0; {loop} data[0] = s;"), "-O")
+        self.assertEqual(
+            " ".join(re.sub(r"_[a-z]\d", "", last_body(module)).split()),
+            "int val = 0; for (int i = 0; i < n; i++) { if (data[i] > 0) { val += data[i]; } } "
+            "data[0] = val;",
+        )
+
+    def test_a_count_that_is_a_length_reads_as_its_path(self):
+        module = compiled("for (uint i = 0; i < data.length(); i++) data[i] = 1;")
+        self.assertIn("runs data.length() times", program.output("explain", "-", stdin=module))
 
     def test_precision_is_not_lost(self):
         text = last_body(compiled("precise float p = f * f + 1.0; v.x = p; v.y = f * f + 1.0;"))

@@ -85,11 +85,13 @@ static void ask(Harness *harness, const char *method, const json_t *params) {
 static json_t *parameters_at(Position place) {
     static const char *const graphs[] = {"cfg", "dom", "postdom", "calls"};
     json_t *start = json_pack("{s:i,s:i}", "line", place.line, "character", place.character);
-    return json_pack("{s:{s:s},s:O,s:[O],s:{s:o,s:{s:i,s:i}},s:{s:b,s:[]},s:s,s:s,s:s,s:s}",
+    return json_pack("{s:{s:s},s:O,s:[O],s:{s:o,s:{s:i,s:i}},s:{s:b,s:[]},s:s,s:s,s:s,s:s,s:s,s:s}",
                      "textDocument", "uri", URI, "position", start, "positions", start, "range",
                      "start", start, "end", "line", place.line + place.character, "character", 0,
                      "context", "includeDeclaration", 1, "diagnostics", "newName", "%renamed",
-                     "query", "a", "previousResultId", "1", "kind", graphs[place.line % 4]);
+                     "query", "a", "previousResultId", "1", "kind", graphs[place.line % 4],
+                     "direction", place.line % 2 ? "forward" : "backward", "at",
+                     place.line % 2 ? "7" : "0x80");
 }
 
 static void ask_all(Harness *harness, Position place, bool only_near) {

@@ -1,5 +1,5 @@
 /* Facts through calls: summaries, folding, and what callers pass. */
-#include "analysis/flow/evolution.h"
+#include "analysis/print/loops/loops.h"
 #include "tests/support/fixture.h"
 #include "tests/support/suite.h"
 #include "tests/support/values.h"
@@ -186,11 +186,11 @@ END_TEST
 
 static void check_count(const char *source, const char *summary, const char *values) {
     Fixture f = fixture_new(source, FIXTURE_OPENED);
-    TripCount count = trip_count(&f.arena, f.module, fixture_inst(&f, "%main"), 1);
+    TripWords words = trip_words(&f.arena, f.module, fixture_inst(&f, "%main"), 1);
     Str found = evolution_values(&f.arena, f.module, fixture_inst(&f, "%next")).values;
-    ck_assert_str_eq(count.summary.length ? count.summary.data : "", summary);
+    ck_assert_str_eq(words.summary.length ? words.summary.data : "", summary);
     ck_assert_str_eq(found.length ? found.data : "", values);
-    ck_assert(count.is_exact == !strcmp(summary, "runs 3 times"));
+    ck_assert(words.count.is_exact == !strcmp(summary, "runs 3 times"));
     fixture_free(&f);
 }
 

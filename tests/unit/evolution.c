@@ -1,5 +1,5 @@
 /* Recurrences, counts and refined values, as they are worded. */
-#include "analysis/flow/evolution.h"
+#include "analysis/print/loops/loops.h"
 #include "tests/support/fixture.h"
 #include "tests/support/suite.h"
 
@@ -25,10 +25,10 @@
 
 typedef Str Reading(Fixture *fixture, InstRef inst);
 
-static TripCount count_at(Fixture *fixture, InstRef label) {
+static TripWords count_at(Fixture *fixture, InstRef label) {
     InstRef function = ir_inst(fixture->ir, label)->function;
     const Cfg *cfg = facts_cfg(fixture->module, function);
-    return trip_count(&fixture->arena, fixture->module, function,
+    return trip_words(&fixture->arena, fixture->module, function,
                       loop_headed_by(cfg, cfg_block(cfg, label)));
 }
 

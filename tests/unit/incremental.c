@@ -2,10 +2,10 @@
  * one says. */
 #include "analysis/base/map.h"
 #include "analysis/flow/bounds.h"
-#include "analysis/flow/evolution.h"
 #include "analysis/ide/hints/hint.h"
 #include "analysis/ide/hints/lens.h"
 #include "analysis/ide/hover/hover.h"
+#include "analysis/print/loops/loops.h"
 #include "analysis/rewrite/peel/peel.h"
 #include "analysis/rewrite/rewrite.h"
 #include "analysis/syntax/lexer.h"
@@ -79,7 +79,7 @@ static void dump_facts(Builder *out, Module *module, InstRef ref, Map *numbers) 
         Liveness liveness = facts_liveness(module, inst->function, block);
         builder_format(out, " block%u live%d/%u", block, liveness.executable, liveness.assumes);
         LoopRef loop = loop_headed_by(facts_cfg(module, inst->function), block);
-        builder_add(out, trip_count(&arena, module, inst->function, loop).summary);
+        builder_add(out, trip_words(&arena, module, inst->function, loop).summary);
     }
     arena_free(&arena);
 }

@@ -190,9 +190,7 @@ static void check_loop(Visit *visit, const Cfg *cfg, BlockRef header) {
     if (!loop)
         return;
     visit->work += COST_OF_LOOP_QUERY;
-    Arena scratch = {0};
-    TripCount trips = trip_count(&scratch, findings->module, visit->function, loop);
-    arena_free(&scratch);
+    TripCount trips = trip_count(findings->module, visit->function, loop);
     if (!trips.never_ends || !is_certain(trips.assumes))
         return;
     const Block *block = &cfg->blocks[header];

@@ -1,12 +1,12 @@
 #include "analysis/ide/hints/hint.h"
 
-#include "analysis/flow/evolution.h"
 #include "analysis/ide/describe.h"
 #include "analysis/ide/hints/note.h"
 #include "analysis/ide/markup.h"
 #include "analysis/ir/annotation.h"
 #include "analysis/ir/names.h"
 #include "analysis/ir/pointer.h"
+#include "analysis/print/loops/loops.h"
 
 enum { MAX_SCALARS = 16, MAX_OPERAND_SCALARS = 4, MAX_OPERAND = 48, MAX_SENTENCE = 120 };
 

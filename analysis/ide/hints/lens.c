@@ -1,9 +1,9 @@
 #include "analysis/ide/hints/lens.h"
 
-#include "analysis/flow/evolution.h"
 #include "analysis/ide/describe.h"
 #include "analysis/ide/markup.h"
 #include "analysis/ir/calls.h"
+#include "analysis/print/loops/loops.h"
 
 enum { MAX_NAMED_PREDECESSORS = 3, MAX_NAME = 40, MAX_TITLE = 120 };
 
@@ -138,9 +138,9 @@ static void resolve_callers(Reader *reader, InstRef function, U32Array *targets)
 }
 
 void lens_write_loop(Builder *out, Reader *reader, InstRef function, LoopRef loop) {
-    TripCount trips = trip_count(&reader->arena, reader->module, function, loop);
-    if (trips.assumes & ASSUMES_APPROXIMATE)
-        describe_mark(out, trips.assumes);
+    TripWords trips = trip_words(&reader->arena, reader->module, function, loop);
+    if (trips.count.assumes & ASSUMES_APPROXIMATE)
+        describe_mark(out, trips.count.assumes);
     markup_line(out, trips.summary, MAX_TITLE);
 }
 

@@ -1,6 +1,5 @@
 /* What hover says about an id: a value, a type, a label or a function. */
 #include "analysis/flow/bounds.h"
-#include "analysis/flow/evolution.h"
 #include "analysis/ide/describe.h"
 #include "analysis/ide/hints/lens.h"
 #include "analysis/ide/hints/note.h"
@@ -8,6 +7,7 @@
 #include "analysis/ide/hover/struct.h"
 #include "analysis/ir/annotation.h"
 #include "analysis/ir/names.h"
+#include "analysis/print/loops/loops.h"
 #include "analysis/syntax/number_float.h"
 
 #include <inttypes.h>

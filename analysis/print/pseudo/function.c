@@ -2,7 +2,7 @@
 #include "analysis/ir/opcode.h"
 #include "analysis/print/pseudo/state.h"
 
-enum { INDENT = 4, MAX_INDENTS = 32, WIDTH = 100 };
+enum { INDENT = 4, MAX_INDENTS = 32 };
 
 typedef struct Typist {
     Pseudocoder *coder;
@@ -37,7 +37,7 @@ static void write_expr(Typist *typist, Expr *expr) {
     size_t start = typist->out->length;
     locals_visit(expr, bind_name, NULL);
     expr_write(typist->out, expr, NULL);
-    if (typist->out->length - typist->line_start > WIDTH) {
+    if (typist->out->length - typist->line_start > EXPR_WIDTH) {
         builder_truncate(typist->out, start);
         expr_write_wrapped(typist->out, expr, indent_of(typist->depth) + INDENT);
     }
@@ -266,10 +266,11 @@ void function_write(Pseudocoder *coder, InstRef function) {
     coder->function = function;
     coder->cfg = cfg_build(&coder->arena, ir, function);
     coder->locals.count = 0;
-    schedule_parameters(coder, function);
+    callees_find_modes(coder, function);
     schedule_function(coder);
     statements_make(coder);
     Statements body = structure_function(coder);
+    coalesce_function(coder, &body);
     tidy_function(coder, &body);
     scopes_place(coder, &body);
     Typist typist = {.coder = coder, .out = &coder->result.text};

@@ -198,7 +198,8 @@ static void write_value(Pseudocoder *coder, InstRef ref) {
                         printer_name(&coder->printer, inst->result));
         builder_text(out, " = ");
     }
-    expr_write(out, printer_instruction(&coder->printer, ref), NULL);
+    Expr *value = printer_instruction(&coder->printer, ref);
+    expr_write_wrapped(out, value, value->kind == EXPR_CALL ? strlen("    ") : 0);
     builder_text(out, ";\n");
 }
 

@@ -187,6 +187,20 @@ static Str destination_of(Pseudocoder *coder, InstRef inst) {
                     : (Str){0};
 }
 
+/* A phi to which a constant is added. */
+static bool is_counter(const Ir *ir, InstRef phi) {
+    for (uint32_t i = 0; ir_inst(ir, phi)->opcode == SpvOpPhi && i < ir_arg_count(ir, phi);
+         i += 2) {
+        InstRef step = ir_definition(ir, ir_arg_id(ir, phi, i));
+        uint32_t opcode = ir_inst(ir, step)->opcode;
+        if ((opcode == SpvOpIAdd || opcode == SpvOpISub) &&
+            ir_arg_id(ir, step, 0) == ir_inst(ir, phi)->result &&
+            ir_is_global(ir, ir_definition(ir, ir_arg_id(ir, step, 1))))
+            return true;
+    }
+    return false;
+}
+
 static Str made_up_stem(Pseudocoder *coder, InstRef inst, const Expr *value) {
     const Ir *ir = coder->ir;
     const Inst *at = ir_inst(ir, inst);
@@ -198,9 +212,7 @@ static Str made_up_stem(Pseudocoder *coder, InstRef inst, const Expr *value) {
         return destination.length ? destination : stem_of(&coder->arena, value);
     if (numeric_is_bool(numeric))
         return STR("cond");
-    bool counts = at->opcode == SpvOpPhi && numeric_is_integer(numeric) && numeric.lanes == 1 &&
-                  loop_headed_by(coder->cfg, cfg_block_of(coder->cfg, ir, inst));
-    return counts ? STR("i") : STR("val");
+    return is_counter(ir, inst) ? STR("i") : STR("val");
 }
 
 static Local *new_local(Pseudocoder *coder, Local fields) {
@@ -229,6 +241,9 @@ Local *naming_local(Pseudocoder *coder, InstRef inst, const Expr *value) {
                                  shape_of(coder, shaped, MAX_PATH_DEPTH));
     if (local.is_variable || local.is_parameter)
         slot_of(coder, inst)->shape = local.is_made_up ? 0 : str_hash(local.stem) | 1;
+    /* It keeps a value from one iteration to the next, even if it starts with none. */
+    local.is_variable |=
+        at->opcode == SpvOpPhi && loop_headed_by(coder->cfg, cfg_block_of(coder->cfg, ir, inst));
     return new_local(coder, local);
 }
 

@@ -1,7 +1,6 @@
 /* Decides which results are written out where they are used. Writing one out moves its evaluation
  * down to the statement that shows it, which is right only if nothing in between changes what it
  * reads, and, if it has an effect, nothing in between could tell. Three passes, each linear. */
-#include "analysis/ir/calls.h"
 #include "analysis/ir/names.h"
 #include "analysis/ir/opcode.h"
 #include "analysis/ir/pointer.h"
@@ -17,7 +16,9 @@ enum { QUALIFIER_PRECISE = 1, QUALIFIER_RELAXED = 2, QUALIFIER_OTHER = 4 };
 /* The positions of the nearest instructions below, in the block at hand. */
 typedef struct Horizon {
     uint32_t effect;
-    uint32_t whole_write[SPACE_COUNT], any_write[SPACE_COUNT], read[SPACE_COUNT];
+    /* Of an access that may touch all of a space, and of one that may touch any of it. */
+    uint32_t whole_write[SPACE_COUNT], any_write[SPACE_COUNT];
+    uint32_t whole_read[SPACE_COUNT], any_read[SPACE_COUNT];
 } Horizon;
 
 InstRef schedule_producer(const Pseudocoder *coder, IdRef id) {
@@ -27,67 +28,14 @@ InstRef schedule_producer(const Pseudocoder *coder, IdRef id) {
     return slot_of(coder, inst)->store ? slot_of(coder, inst)->store : inst;
 }
 
-/* Parameters */
-
-static bool always_gets_copies(const Pseudocoder *coder, IdRef function, uint32_t arg) {
-    const Ir *ir = coder->ir;
-    bool is_called = false;
-    IR_EACH_USE (use, ir, function) {
-        if (ir_inst(ir, use->inst)->opcode != SpvOpFunctionCall)
-            continue;
-        if (access_temporary(&coder->accesses, ir_arg_id(ir, use->inst, arg)).reader != use->inst)
-            return false;
-        is_called = true;
-    }
-    return is_called;
-}
-
-void schedule_parameters(Pseudocoder *coder, InstRef function) {
-    const Ir *ir = coder->ir;
-    if (slot_of(coder, function)->has_modes)
-        return;
-    slot_of(coder, function)->has_modes = true;
-    U32Array parameters = {0};
-    bool writes_any = false;
-    for (InstRef inst = ir_next(ir, function);
-         ir_inst(ir, inst)->function == function && !ir_inst(ir, inst)->block;
-         inst = ir_next(ir, inst)) {
-        if (ir_inst(ir, inst)->opcode != SpvOpFunctionParameter)
-            continue;
-        array_push(&parameters, inst);
-        if (!printer_is_reference(&coder->printer, inst))
-            continue;
-        Slot *slot = slot_of(coder, inst);
-        slot->is_by_value =
-            type_declared(ir, ir_inst(ir, inst)->type)->storage == SpvStorageClassUniformConstant ||
-            always_gets_copies(coder, ir_inst(ir, function)->result, parameters.count);
-        writes_any |= !slot->is_by_value && !pointer_is_only_read(ir, ir_inst(ir, inst)->result);
-    }
-    /* Each copy must be an argument that is passed by value, for its variable to be left out. */
-    for (uint32_t i = 0; i < parameters.count; i++) {
-        Slot *slot = slot_of(coder, parameters.items[i]);
-        slot->is_by_value |=
-            !writes_any &&
-            type_is(type_declared(ir, ir_inst(ir, parameters.items[i])->type), TYPE_POINTER) &&
-            type_declared(ir, ir_inst(ir, parameters.items[i])->type)->storage ==
-                SpvStorageClassFunction;
-        if (slot->is_by_value)
-            map_put(&coder->by_value, map_pair(function, i + 1), 1);
-    }
-    array_free(&parameters);
-}
-
 static void find_temporary(Pseudocoder *coder, InstRef variable) {
     const Ir *ir = coder->ir;
     IdRef id = ir_inst(ir, variable)->result;
     Temporary temporary = access_temporary(&coder->accesses, id);
-    InstRef callee = calls_callee(ir, temporary.reader);
     bool is_load = ir_inst(ir, temporary.reader)->opcode == SpvOpLoad, is_copy = is_load;
-    if (callee)
-        schedule_parameters(coder, callee);
-    IR_EACH_USE (use, ir, callee ? id : 0)
+    IR_EACH_USE (use, ir, temporary.reader && !is_load ? id : 0)
         if (use->inst == temporary.reader)
-            is_copy = map_get(&coder->by_value, map_pair(callee, (uint32_t)ir_arg_index(ir, use)));
+            is_copy = callees_takes_value(coder, use->inst, (uint32_t)ir_arg_index(ir, use));
     if (!is_copy)
         return;
     slot_of(coder, variable)->store = temporary.store;
@@ -276,7 +224,9 @@ static void weigh(Pseudocoder *coder, InstRef ref) {
     slot->weight = (uint16_t)(weight < UINT16_MAX ? weight : UINT16_MAX);
     /* "(a + b).xyz" is better named than "a + b". */
     slot->is_cheap = is_path && (is_pointer || !computes) && path_weight <= MAX_CHEAP_WEIGHT;
-    bool is_last = !ir_inst(ir, slot->user)->result && !slot_of(coder, slot->user)->is_copy;
+    const Inst *user = ir_inst(ir, slot->user);
+    bool is_last =
+        user->opcode == SpvOpPhi || (!user->result && !slot_of(coder, slot->user)->is_copy);
     uint32_t most =
         is_last || is_pointer || continues_sum(coder, ref) ? MAX_SUM_WEIGHT : MAX_WEIGHT;
     slot->needs_name = weight > most && inst->result;
@@ -298,33 +248,53 @@ static void note_at(uint32_t *positions, unsigned spaces, uint32_t position) {
             positions[space] = position;
 }
 
-static bool stays_unchanged(const Pseudocoder *coder, const Horizon *horizon, const Slot *slot,
-                            Access read) {
-    if (!read.spaces)
-        return true;
-    uint32_t write =
-        nearest(read.variable ? horizon->whole_write : horizon->any_write, read.spaces);
-    uint32_t own = read.variable ? slot_of(coder, read.variable)->next_write : 0;
-    /* A position above the reader is left over from another function. */
-    bool is_overwritten = own > slot->position && own < slot->last_use;
-    return slot->last_use != OTHER_BLOCK && write >= slot->last_use && !is_overwritten;
+/* The nearest access below `position` that may overlap this one. A variable's own position is left
+ * over from another function if it is above. */
+static uint32_t nearest_overlap(const uint32_t *whole, const uint32_t *any, Access access,
+                                uint32_t own, uint32_t position) {
+    uint32_t least = nearest(access.variable ? whole : any, access.spaces);
+    return access.variable && own > position && own < least ? own : least;
 }
 
-/* Notes what the instruction writes, and returns the spaces that it touches. */
-static unsigned note_writes(Pseudocoder *coder, Horizon *horizon, InstRef inst) {
+static bool stays_unchanged(const Pseudocoder *coder, const Horizon *horizon, const Slot *slot,
+                            Access read) {
+    return !read.spaces || (slot->last_use != OTHER_BLOCK &&
+                            nearest_overlap(horizon->whole_write, horizon->any_write, read,
+                                            slot_of(coder, read.variable)->next_write,
+                                            slot->position) >= slot->last_use);
+}
+
+/* What it writes through an argument. A copy that was made for the call does not count. */
+static Access written_through(Pseudocoder *coder, InstRef inst, uint32_t arg) {
+    Access written = access_written_through(&coder->accesses, inst, arg);
+    return slot_of(coder, written.variable)->store ? (Access){0} : written;
+}
+
+/* Notes what the instruction writes. Returns the position of the nearest read that could tell. */
+static uint32_t note_writes(Pseudocoder *coder, Horizon *horizon, InstRef inst, bool is_quiet) {
     uint32_t position = slot_of(coder, inst)->position;
-    unsigned whole = access_spaces_written(&coder->accesses, inst), any = whole;
+    unsigned whole = is_quiet ? 0 : access_spaces_written(&coder->accesses, inst), any = whole;
+    uint32_t reader = nearest(horizon->any_read, whole);
     for (uint32_t i = 0; i < ir_arg_count(coder->ir, inst); i++) {
-        Access written = access_written_through(&coder->accesses, inst, i);
-        if (slot_of(coder, written.variable)->store)
-            continue;
+        Access written = written_through(coder, inst, i);
+        Slot *variable = slot_of(coder, written.variable);
+        uint32_t own = nearest_overlap(horizon->whole_read, horizon->any_read, written,
+                                       variable->next_read, position);
+        reader = own < reader ? own : reader;
         any |= written.spaces;
         whole |= written.variable ? 0 : written.spaces;
-        slot_of(coder, written.variable)->next_write = position;
+        variable->next_write = position;
     }
     note_at(horizon->whole_write, whole, position);
     note_at(horizon->any_write, any, position);
-    return any;
+    return reader;
+}
+
+static bool writes_through_any(Pseudocoder *coder, InstRef call) {
+    for (uint32_t i = 0; i < ir_arg_count(coder->ir, call); i++)
+        if (written_through(coder, call, i).spaces)
+            return true;
+    return false;
 }
 
 static void pass_uses_on(Pseudocoder *coder, InstRef inst, bool stays) {
@@ -354,6 +324,11 @@ static void decide(Pseudocoder *coder, Horizon *horizon, InstRef ref) {
     Slot *slot = slot_of(coder, ref);
     Access read = slot->is_copy ? (Access){0} : access_read(&coder->accesses, ref);
     bool has_effect = !slot->is_copy && (ir_flags(ir, ref) & OP_EFFECTS || read.is_volatile);
+    bool is_quiet = inst->opcode == SpvOpFunctionCall && callees_is_quiet(coder, ref);
+    if (is_quiet && !writes_through_any(coder, ref)) {
+        has_effect = false;
+        read.spaces = SPACE_PRIVATE | SPACE_BUFFER | SPACE_GROUP;
+    }
     bool is_single = slot->uses == 1 && slot->last_use != OTHER_BLOCK;
     /* An operation shows its precision only by the declaration that it is part of. */
     bool keeps_qualifiers = slot->qualifiers == slot->context || !inst->result ||
@@ -364,15 +339,17 @@ static void decide(Pseudocoder *coder, Horizon *horizon, InstRef ref) {
                     !(slot->is_guarded && (has_effect || read.spaces & SPACE_GROUP));
     if (has_effect) {
         uint32_t next_effect = horizon->effect;
-        unsigned written = note_writes(coder, horizon, ref);
-        slot->is_inlined = may_move && is_single && next_effect >= slot->last_use &&
-                           nearest(horizon->read, written) >= slot->last_use;
+        uint32_t reader = note_writes(coder, horizon, ref, is_quiet);
+        slot->is_inlined =
+            may_move && is_single && next_effect >= slot->last_use && reader >= slot->last_use;
         horizon->effect = slot->position;
     } else {
         slot->is_inlined = may_move && (slot->is_cheap || is_single) &&
                            stays_unchanged(coder, horizon, slot, read);
         slot->is_omitted = !slot->uses && slot->is_cheap && !slot->needs_name;
-        note_at(horizon->read, read.spaces, slot->position);
+        note_at(horizon->whole_read, read.variable ? 0 : read.spaces, slot->position);
+        note_at(horizon->any_read, read.spaces, slot->position);
+        slot_of(coder, read.variable)->next_read = slot->position;
     }
     if (!slot->is_omitted && inst->opcode != SpvOpPhi)
         pass_uses_on(coder, ref, !slot->is_inlined || has_effect);

@@ -3,6 +3,7 @@
  *   schedule.c   decides which results are written out where they are used, and which get a name
  *   statements.c makes the statements of each block, and the copies that stand for phis
  *   structure.c  nests the blocks as if, switch and loops
+ *   coalesce.c   lets locals share a name, so that the copies between them go
  *   tidy.c       makes that read well, as with &&, ?: and for
  *   scopes.c     finds where to declare each local
  *   function.c   names the locals, and writes the text */
@@ -24,6 +25,10 @@ typedef struct Local {
     bool is_made_up;   /* the source has no name for it */
     bool may_dissolve; /* into the statement that follows its one assignment */
     uint32_t mentions;
+    /* For coalesce.c. */
+    uint32_t candidate;
+    bool is_checked, is_unfollowed;
+    struct Local *merged_into;
     /* For scopes.c: its first and last mention, and the depth of the list that holds them all. */
     Statement *first, *last;
     uint32_t depth;
@@ -62,6 +67,7 @@ struct Statement {
     uint32_t breaks, continues; /* that have it as their target or, for the latter, leave it */
     BlockRef block;             /* of a label or a goto */
     bool carries_results;       /* of a loop whose step is written at the top of its body */
+    struct LiveAtJumps *live;   /* for coalesce.c */
     /* Set by scopes.c. */
     Statement *parent;
     uint32_t depth, number;
@@ -78,14 +84,15 @@ typedef struct Slot {
     InstRef absorbed_by; /* the instruction whose statement took in its own */
     InstRef store;       /* of a temporary variable: the store that stands for it */
     uint32_t position, shape;
-    uint32_t direct, uses; /* mentions by instructions, and in the text that is written */
-    uint32_t last_use;     /* the position at which the last of those is evaluated */
-    uint32_t next_write;   /* of a variable */
+    uint32_t direct, uses;          /* mentions by instructions, and in the text that is written */
+    uint32_t last_use;              /* the position at which the last of those is evaluated */
+    uint32_t next_write, next_read; /* of a variable */
     uint16_t weight;
     uint8_t qualifiers, context;
     bool is_inlined : 1, is_omitted : 1, is_cheap : 1, needs_name : 1, is_guarded : 1;
-    bool is_copy : 1;                    /* the store to a temporary, or the load from it */
-    bool is_by_value : 1, has_modes : 1; /* of a parameter, and of its function */
+    bool is_copy : 1;     /* the store to a temporary, or the load from it */
+    bool is_by_value : 1; /* of a parameter */
+    bool has_modes : 1, has_effects_known : 1, is_quiet : 1; /* of a function */
 } Slot;
 
 /* The assignment that a phi needs on one edge. */
@@ -162,11 +169,18 @@ void qualifiers_write_of(Pseudocoder *coder, Builder *out, IdRef id);
 /* Whether the decoration shows among the qualifiers. */
 bool qualifiers_shows(uint32_t kind);
 
+/* callees.c */
+
+/* Works out which pointer parameters of the function are, in effect, passed by value. */
+void callees_find_modes(Pseudocoder *coder, InstRef function);
+bool callees_takes_value(Pseudocoder *coder, InstRef call, uint32_t arg);
+/* Whether it is a call that changes nothing but what its arguments point to. */
+bool callees_is_quiet(Pseudocoder *coder, InstRef inst);
+
 /* schedule.c */
 
 void schedule_function(Pseudocoder *coder);
-/* Works out which pointer parameters of the function are, in effect, passed by value. */
-void schedule_parameters(Pseudocoder *coder, InstRef function);
+
 /* The instruction of this function that gives the id its value, or 0. */
 InstRef schedule_producer(const Pseudocoder *coder, IdRef id);
 
@@ -202,9 +216,10 @@ static inline Local *statement_assigns(const Statement *statement) {
 /* Calls `visit` for each word of the tree that is a local, from left to right. */
 void locals_visit(Expr *expr, void (*visit)(void *data, Expr *word), void *data);
 
-/* structure.c, tidy.c, scopes.c and function.c. Statements nest a bounded number of levels. */
+/* The further passes, each in its own file. Statements nest a bounded number of levels. */
 
 Statements structure_function(Pseudocoder *coder);
+void coalesce_function(Pseudocoder *coder, Statements *body);
 void tidy_function(Pseudocoder *coder, Statements *body);
 void scopes_place(Pseudocoder *coder, Statements *body);
 void function_write(Pseudocoder *coder, InstRef function);

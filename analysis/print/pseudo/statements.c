@@ -68,21 +68,6 @@ static Local *local_of(Pseudocoder *coder, InstRef inst, const Expr *value) {
     return slot->local;
 }
 
-/* A phi whose only use is to pass its value to a phi of the next block shares that one's variable.
- * Both then hold a value only at the start of their own block, so neither overwrites the other. */
-static InstRef phi_that_holds(const Pseudocoder *coder, InstRef phi) {
-    const Ir *ir = coder->ir;
-    const Cfg *cfg = coder->cfg;
-    const Slot *slot = slot_of(coder, phi);
-    BlockRef own = cfg_block_of(cfg, ir, phi), next = cfg_block_of(cfg, ir, slot->user);
-    bool passes_on = ir_inst(ir, phi)->opcode == SpvOpPhi && slot->direct == 1 &&
-                     ir_inst(ir, slot->user)->opcode == SpvOpPhi && next > own &&
-                     cfg->blocks[own].successors.count == 1 &&
-                     cfg->blocks[own].successors.items[0] == next && slot->last_use != UINT32_MAX &&
-                     slot->qualifiers == slot_of(coder, slot->user)->qualifiers;
-    return passes_on && cfg->loops[cfg->blocks[next].loop].header != next ? slot->user : 0;
-}
-
 Expr *statements_operand(Printer *printer, IdRef id) {
     Pseudocoder *coder = (Pseudocoder *)printer;
     InstRef producer = schedule_producer(coder, id);
@@ -101,18 +86,11 @@ Expr *statements_operand(Printer *printer, IdRef id) {
 static bool add_insertion(Pseudocoder *coder, Statements *list, InstRef inst) {
     const Ir *ir = coder->ir;
     Printer *printer = &coder->printer;
-    InstRef base = schedule_producer(coder, ir_arg_id(ir, inst, 1));
-    Slot *slot = slot_of(coder, inst), *earlier = slot_of(coder, base);
     Expr *whole = printer_operand(printer, ir_arg_id(ir, inst, 1));
     if (ir_inst(ir, inst)->flags & INST_OPAQUE || !printer_part(printer, whole, inst) ||
         ir_arg_count(ir, inst) > TYPE_MAX_DEPTH)
         return false;
-    bool takes_over = ir_inst(ir, base)->opcode == SpvOpCompositeInsert && earlier->direct == 1 &&
-                      ir_inst(ir, base)->block == ir_inst(ir, inst)->block && earlier->local &&
-                      earlier->local->is_made_up && !slot->local;
-    if (takes_over)
-        slot->local = earlier->local;
-    else if (ir_inst(ir, ir_definition(ir, ir_arg_id(ir, inst, 1)))->opcode != SpvOpUndef)
+    if (ir_inst(ir, ir_definition(ir, ir_arg_id(ir, inst, 1)))->opcode != SpvOpUndef)
         statements_add_assignment(coder, list, inst, local_of(coder, inst, whole), whole);
     Expr *part = printer_part(printer, statements_word(coder, local_of(coder, inst, NULL)), inst);
     statements_add(
@@ -159,11 +137,6 @@ static void add_instruction(Pseudocoder *coder, Statements *list, InstRef ref) {
 void statements_make(Pseudocoder *coder) {
     const Ir *ir = coder->ir;
     const Cfg *cfg = coder->cfg;
-    for (uint32_t i = coder->insts.count; i--;) {
-        InstRef holder = phi_that_holds(coder, coder->insts.items[i]);
-        if (holder)
-            slot_of(coder, coder->insts.items[i])->local = local_of(coder, holder, NULL);
-    }
     coder->blocks = ARENA_NEW(&coder->arena, Statements, coder->block_starts.count);
     for (uint32_t block = 1; block + 1 < coder->block_starts.count; block++) {
         const Block *own = &cfg->blocks[block <= cfg->block_count ? block : 0];

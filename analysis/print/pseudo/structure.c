@@ -36,6 +36,7 @@ typedef struct Nester {
     const Ir *ir;
     const Cfg *cfg;
     BlockUse *uses;
+    ARRAY(Statement *) exit_tests; /* after the switches that have `leaves_loop` */
 } Nester;
 
 static void add_sequence(Nester *nester, Statements *list, BlockRef block, Context context);
@@ -51,6 +52,13 @@ static BlockRef claim(Nester *nester, BlockRef block) {
         return 0;
     use->is_claimed = true;
     return block;
+}
+
+/* The same for a block that only paths through `header` reach. */
+static BlockRef claim_below(Nester *nester, BlockRef header, BlockRef block) {
+    const Cfg *cfg = nester->cfg;
+    bool is_below = !cfg_is_reachable(cfg, block) || dom_dominates(cfg->dominators, header, block);
+    return is_below ? claim(nester, block) : 0;
 }
 
 static void add_goto(Nester *nester, Statements *list, InstRef inst, BlockRef to) {
@@ -125,7 +133,8 @@ static void add_arm(Nester *nester, Statements *list, BlockRef from, uint32_t ar
 static BlockRef claim_merge(Nester *nester, BlockRef block) {
     InstRef merge = nester->cfg->blocks[block].merge;
     bool is_given = ir_inst(nester->ir, merge)->opcode == SpvOpSelectionMerge;
-    return claim(nester, is_given ? target_of(nester, merge, 0) : nester->uses[block].meeting);
+    return claim_below(nester, block,
+                       is_given ? target_of(nester, merge, 0) : nester->uses[block].meeting);
 }
 
 /* Selections */
@@ -272,6 +281,7 @@ static BlockRef add_switch(Nester *nester, Statements *list, BlockRef block, Con
         Statement *test =
             statements_add(coder, list, STATEMENT_IF, 0, statements_word(coder, open.leaves_loop));
         leave_loop(nester, &test->body, 0, outer);
+        array_push(&nester->exit_tests, test);
     }
     return merge;
 }
@@ -295,8 +305,8 @@ static BlockRef add_loop(Nester *nester, Statements *list, BlockRef header, Cont
     InstRef given = nester->cfg->blocks[header].merge;
     bool is_given = ir_inst(nester->ir, given)->opcode == SpvOpLoopMerge;
     BlockRef exit = is_given ? target_of(nester, given, 0) : natural_merge(nester, header);
-    BlockRef merge = claim(nester, exit);
-    BlockRef step = is_given ? claim(nester, target_of(nester, given, 1)) : 0;
+    BlockRef merge = claim_below(nester, header, exit);
+    BlockRef step = is_given ? claim_below(nester, header, target_of(nester, given, 1)) : 0;
     Statement *loop =
         statements_add(nester->coder, list, STATEMENT_LOOP, is_given ? given : 0, NULL);
     Context context = {.follow = step ? step : header,
@@ -397,7 +407,7 @@ static void count_entries(Nester *nester) {
 Statements structure_function(Pseudocoder *coder) {
     const Cfg *cfg = coder->cfg;
     Nester nester = {coder, coder->ir, cfg,
-                     ARENA_NEW(&coder->arena, BlockUse, cfg->block_count + 1)};
+                     .uses = ARENA_NEW(&coder->arena, BlockUse, cfg->block_count + 1)};
     coder->labels = ARENA_NEW(&coder->arena, Local *, cfg->block_count + 1);
     coder->has_gotos = false;
     if (!cfg->block_count)
@@ -420,5 +430,13 @@ Statements structure_function(Pseudocoder *coder) {
             has_more = true;
         }
     }
+    /* A goto may lead back into a switch, past the statement that clears its flag. */
+    for (uint32_t i = 0; i < nester.exit_tests.count && coder->has_gotos; i++) {
+        Statement *test = nester.exit_tests.items[i];
+        Statements reset = {0};
+        statements_add_assignment(coder, &reset, 0, test->expr->local, truth(&nester, false));
+        statements_splice(&test->body, NULL, &reset);
+    }
+    array_free(&nester.exit_tests);
     return body;
 }

@@ -2,7 +2,13 @@
  * keeps the meaning, and none moves a label. */
 #include "analysis/print/pseudo/state.h"
 
-enum { MAX_CHOICE_SIZE = 40, MAX_MERGED_SIZE = 56, MAX_UNFOLDED_DEPTH = 8, MAX_LOOKED_BACK = 16 };
+enum {
+    MAX_CHOICE_SIZE = 40,
+    MAX_MERGED_SIZE = 56,
+    MAX_STEP_SIZE = 7,
+    MAX_UNFOLDED_DEPTH = 8,
+    MAX_LOOKED_BACK = 16
+};
 
 static void tidy_list(Pseudocoder *coder, Statements *list);
 
@@ -123,11 +129,11 @@ static bool join_lanes(Pseudocoder *coder, Statements *list, Statement *at) {
     Expr **first = at->previous->expr->args, **second = at->expr->args;
     Local *source = second[1]->args[0]->local;
     uint32_t count = (uint32_t)first[0]->numeric.lanes + second[0]->numeric.lanes;
-    if (!source || source->is_variable || source->is_parameter || count > EXPR_SWIZZLE_LANES ||
-        first[1]->args[0]->local != source || !expr_equal(first[0]->args[0], second[0]->args[0]) ||
-        !is_fixed_place(first[0]->args[0]) || second[0]->numeric.lanes != 1 ||
-        first[1]->numeric.lanes != count - 1 || second[1]->numeric.lanes != 1 ||
-        memchr(first[0]->lanes, second[0]->lanes[0], count - 1))
+    if (!source || source->is_parameter || mentions(first[0], source) ||
+        count > EXPR_SWIZZLE_LANES || first[1]->args[0]->local != source ||
+        !expr_equal(first[0]->args[0], second[0]->args[0]) || !is_fixed_place(first[0]->args[0]) ||
+        second[0]->numeric.lanes != 1 || first[1]->numeric.lanes != count - 1 ||
+        second[1]->numeric.lanes != 1 || memchr(first[0]->lanes, second[0]->lanes[0], count - 1))
         return false;
     Expr *sides[2];
     for (unsigned side = 0; side < 2; side++) {
@@ -138,10 +144,84 @@ static bool join_lanes(Pseudocoder *coder, Statements *list, Statement *at) {
     }
     at->expr = expr_binary(&coder->arena, OPERATOR_ASSIGN, sides[0], sides[1]);
     source->mentions--;
-    source->may_dissolve =
-        source->is_made_up && !slot_of(coder, ir_definition(coder->ir, source->id))->qualifiers;
+    source->may_dissolve = source->is_made_up && !source->is_variable &&
+                           !slot_of(coder, ir_definition(coder->ir, source->id))->qualifiers;
     absorb(coder, at, at->previous);
     drop(list, at->previous);
+    return true;
+}
+
+/* Calls */
+
+static bool is_argument_copy(const Local *local) {
+    return local && local->is_variable && !local->is_parameter && local->mentions <= 3 &&
+           (local->is_made_up || str_equal(local->stem, STR("param")));
+}
+
+static bool is_literal_place(const Expr *place) {
+    for (; place->kind == EXPR_MEMBER || place->kind == EXPR_SWIZZLE || place->kind == EXPR_INDEX;
+         place = place->args[0])
+        if (place->kind == EXPR_INDEX && place->args[1]->kind != EXPR_NUMBER)
+            return false;
+    return place->kind == EXPR_WORD;
+}
+
+/* The statement "copy = place" above the call, past the copies of its other arguments; else null.
+ */
+static Statement *copy_in(const Statement *call, const Local *copy, Expr *place) {
+    Statement *at = call->previous;
+    for (unsigned steps = 0; is_argument_copy(statement_assigns(at)) && !at->expr->has_effect &&
+                             steps < MAX_LOOKED_BACK;
+         steps++) {
+        if (statement_assigns(at) == copy)
+            return expr_equal(at->expr->args[1], place) ? at : NULL;
+        if (mentions(place, statement_assigns(at)))
+            break;
+        at = at->previous;
+    }
+    return NULL;
+}
+
+static bool is_passed_by_reference(Pseudocoder *coder, InstRef call, const Local *copy) {
+    for (uint32_t i = 1; i < ir_arg_count(coder->ir, call); i++)
+        if (ir_arg_id(coder->ir, call, i) == copy->id)
+            return !callees_takes_value(coder, call, i);
+    return false;
+}
+
+/* "param = x; f(param); x = param;" is what GLSL means by "f(x)". True if `at` is gone. */
+static bool pass_in_place(Pseudocoder *coder, Statements *list, Statement *at) {
+    Statement *above = at->previous;
+    if (at->kind != STATEMENT_EXPRESSION || !expr_is(at->expr, OPERATOR_ASSIGN) || !above ||
+        above->kind != STATEMENT_EXPRESSION)
+        return false;
+    Expr *place = at->expr->args[0], *value = at->expr->args[1];
+    Local *copy = value->kind == EXPR_WORD ? value->local : NULL,
+          *result = statement_assigns(above);
+    Expr *call = result ? above->expr->args[1] : above->expr;
+    if (!is_argument_copy(copy) || call->kind != EXPR_CALL || !call->id ||
+        !is_literal_place(place) || (result && (result->is_variable || mentions(place, result))))
+        return false;
+    Expr **argument = NULL;
+    for (uint32_t i = 0; i < call->count; i++) {
+        if (call->args[i]->has_effect)
+            return false;
+        argument = expr_equal(call->args[i], value) ? &call->args[i] : argument;
+    }
+    Statement *first = copy->mentions == 3 ? copy_in(above, copy, place) : NULL;
+    if (!argument || !is_passed_by_reference(coder, above->inst, copy) ||
+        (copy->mentions == 3 && !first))
+        return false;
+    *argument = place;
+    absorb(coder, above, at);
+    drop(list, at);
+    if (first) {
+        absorb(coder, above, first);
+        drop(list, first);
+    }
+    if (result)
+        result->may_dissolve =
+            result->is_made_up && !slot_of(coder, ir_definition(coder->ir, result->id))->qualifiers;
     return true;
 }
 
@@ -329,11 +409,12 @@ static void tidy_loop(Pseudocoder *coder, Statements *list, Statement *loop) {
     if (loop->continues && !has_plain_step)
         move_step_to_top(coder, list, loop);
     bool has_condition = take_condition(coder, list, loop, body, body->first);
-    if (!loop->continues && !statements_end_in_jump(body)) {
-        Local *counter = has_condition ? statement_assigns(step->last) : NULL;
-        bool is_counted = (counter && mentions(loop->expr, counter)) ||
-                          (has_plain_step && step->first && only(step) &&
-                           step->first->expr->size < MAX_UNFOLDED_DEPTH);
+    if (!loop->continues && (!has_plain_step || !statements_end_in_jump(body))) {
+        Local *counter =
+            has_condition && !statements_end_in_jump(body) ? statement_assigns(step->last) : NULL;
+        bool is_counted =
+            (counter && mentions(loop->expr, counter)) ||
+            (has_plain_step && only(step) && step->first->expr->size <= MAX_STEP_SIZE);
         Statement *last_moved = is_counted ? step->last->previous : step->last;
         Statements moved =
             last_moved ? statements_cut(step, step->first, last_moved) : (Statements){0};
@@ -353,6 +434,8 @@ static void tidy_list(Pseudocoder *coder, Statements *list) {
         next = at->next;
         tidy_list(coder, &at->body);
         tidy_list(coder, &at->other);
+        if (pass_in_place(coder, list, at))
+            continue;
         join_lanes(coder, list, at);
         while (dissolve_previous(coder, list, at)) {
         }

@@ -200,7 +200,7 @@ Hoisted hand_over_round(Hoister *hoister, uint32_t rounds, Str *refusal) {
     const PeelRegion *region = hoister->region;
     Patch *patch = hoister->lines->patch;
     CounterTest test = find_test(patch->module, region);
-    TripCount trips = trip_count(patch->arena, patch->module, region->cfg->function, region->loop);
+    TripCount trips = trip_count(patch->module, region->cfg->function, region->loop);
     if (trips.is_exact && !trips.assumes && trips.backedges <= UINT32_MAX) {
         uint64_t total = trips.backedges + is_below_body(region, test.block);
         return hoist_scalar(hoister, declare_unsigned(hoister->declarations, 32),
