@@ -54,6 +54,18 @@ static void check_pieces(const char *source, PeelEnd end, const char *const *pie
 
 #define CHECK_PEEL(source, end, ...) check_pieces(source, end, (const char *[]){__VA_ARGS__, NULL})
 
+START_TEST(a_division_is_not_moved_above_what_may_end_the_invocation) {
+#define BELOW_QUOTIENT(before)                                                                     \
+    LOOP("", "None",                                                                               \
+         "OpCopyObject %bool %true\n" before "%bound = OpSDiv %int %int_4 %n\n"                    \
+         "%below = OpSLessThan %bool %i %bound",                                                   \
+         "OpBranchConditional %below %on %end\n%on = OpLabel\n", PLUS_1, "")
+    CHECK_PEEL(BELOW_QUOTIENT(""), PEEL_LAST, "%bound_before = OpSDiv");
+    CHECK_PEEL(BELOW_QUOTIENT("%hit = OpReportIntersectionKHR %bool %float_1 %uint_0\n"), PEEL_LAST,
+               "refused: its bound");
+}
+END_TEST
+
 START_TEST(a_plain_loop_needs_no_join) {
     CHECK_PEEL(LOOP("OpName %i \"i\"\nOpDecorate %next NoSignedWrap\n", "Unroll", BELOW_N,
                     "OpStore %out %i ; why\n", PLUS_1, "OpStore %out %i\n"),
@@ -259,7 +271,7 @@ START_TEST(damaged_loops_give_orderly_edits) {
 END_TEST
 
 SUITE("peel", damaged_loops_give_orderly_edits, a_bound_is_read_early_only_where_that_is_safe,
-      a_plain_loop_needs_no_join, a_break_joins_the_values_used_later,
-      a_known_count_gives_a_constant_limit, promises_about_the_count_are_withdrawn,
-      a_barrier_needs_a_uniform_hand_over, the_last_rounds_need_a_counter, broken_loops_are_refused,
-      errors_elsewhere_do_not_matter)
+      a_plain_loop_needs_no_join, a_division_is_not_moved_above_what_may_end_the_invocation,
+      a_break_joins_the_values_used_later, a_known_count_gives_a_constant_limit,
+      promises_about_the_count_are_withdrawn, a_barrier_needs_a_uniform_hand_over,
+      the_last_rounds_need_a_counter, broken_loops_are_refused, errors_elsewhere_do_not_matter)

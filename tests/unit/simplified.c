@@ -179,6 +179,11 @@ START_TEST(each_use_of_an_undefined_value_may_differ) {
     check(BODY("%a = OpVectorShuffle %ivec2 %at %at 0 4294967295  %r = OpISub %ivec2 %a %a"),
           "nothing");
     check(BODY("%a = OpSDiv %int %x %int_0  %r = OpBitwiseXor %int %a %a"), "nothing");
+    check(
+        UNDEFINED("OpBranch %head  %head = OpLabel  %a = OpPhi %int %x %entry %b %head\n"
+                  "%r = OpISub %int %a %a  %b = OpIAdd %int %a %i\n"
+                  "OpLoopMerge %end %head None  OpBranchConditional %c %head %end  %end = OpLabel"),
+        "nothing");
     /* What holds whatever the bits are still does. */
     check(UNDEFINED("%a = OpBitwiseAnd %int %i %int_3  %r = OpSLessThan %bool %a %int_4"), "true");
     check(UNDEFINED("%a = OpCompositeInsert %ivec2 %x %j 0  %b = OpCompositeExtract %int %a 0\n"
