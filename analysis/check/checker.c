@@ -84,7 +84,9 @@ void checker_restart(Checker *checker, CheckOptions options) {
     run_free(&checker->run);
     checker->options = options;
     checker->run = (CheckRun){
-        .findings = {.module = checker->module, .ir = module_ir(checker->module)},
+        .findings = {.module = checker->module,
+                     .ir = module_ir(checker->module),
+                     .ignored = options.ignored},
         .target = {target_universal(TARGET_NEWEST), TARGET_NEWEST, TARGET_INFERRED},
     };
     warnings_restart(checker->warnings);

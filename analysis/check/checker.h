@@ -1,6 +1,6 @@
 /* Every check of one module, as a job that can stop and resume. It borrows the module. */
 #pragma once
-#include "analysis/check/diagnostic.h"
+#include "analysis/check/ignore.h"
 #include "analysis/check/target.h"
 #include "analysis/check/verdict.h"
 #include "analysis/flow/module.h"
@@ -10,6 +10,7 @@ typedef struct CheckOptions {
     bool from_binary; /* the text is a disassembly as it was made, and verdicts are on the binary */
     bool keeps_version; /* the header holds, whatever the environment: it is a binary's own */
     bool fade;          /* also find unused results and dead blocks */
+    CheckCodes ignored;
 } CheckOptions;
 
 typedef struct Checker Checker;

@@ -50,7 +50,10 @@ Diagnostic *findings_add(Findings *findings, CheckCode code, Anchor place, const
     InstRef function = ir_inst(findings->ir, place.inst)->function;
     if (kind->severity == SEVERITY_ERROR && function)
         map_put(&findings->broken_functions, function, true);
-    if (!admit(findings, kind))
+    bool is_ignored = kind->severity != SEVERITY_ERROR &&
+                      (findings->ignored >> code & 1 ||
+                       (place.inst && ignore_is_asked(findings->ir, place.inst, code)));
+    if (is_ignored || !admit(findings, kind))
         return &findings->spare;
 
     char message[LONGEST_MESSAGE];

@@ -1,7 +1,7 @@
 /* What the checks have found so far, and what they no longer trust because of it. */
 #pragma once
 #include "analysis/base/map.h"
-#include "analysis/check/diagnostic.h"
+#include "analysis/check/ignore.h"
 #include "analysis/check/target.h"
 #include "analysis/flow/module.h"
 #include "analysis/ir/type.h"
@@ -22,6 +22,7 @@ typedef struct Nameless {
 typedef struct Findings {
     Module *module;
     const Ir *ir;
+    CheckCodes ignored;
     Arena arena;
     ARRAY(Diagnostic) items;
     uint32_t problems, errors, faded, left_out;

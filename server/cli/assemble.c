@@ -61,7 +61,7 @@ Status assemble_input(const Invocation *invocation, Input *input, Str *binary) {
     Status status = input->is_whole ? report_lost_text(invocation, input) : STATUS_FAILED;
     if (status != STATUS_OK)
         return status;
-    Checker *checker = checker_new(input->module, input_check_options(invocation, input));
+    Checker *checker = checker_new(input->module, input_check_options(input));
     IdRef unusable = encode_find_unusable(input->ir);
     ToolsOutput output = assemble_module(invocation->arena, checker, !unusable);
     *binary = output.bytes;

@@ -1,8 +1,8 @@
 /* `check`: workers take files in turn, and the main thread prints their results in order. */
 #include "analysis/eval/rules/rules.h"
 #include "analysis/syntax/number.h"
-#include "server/cli/check_files.h"
 #include "server/cli/check_printer.h"
+#include "server/cli/folders.h"
 #include "server/cli/regions.h"
 #include "server/core/validator.h"
 #include "server/host/stream.h"
@@ -14,18 +14,32 @@ typedef struct Batch {
     const Invocation *invocation;
     ValidatorOptions validator;
     RuleBook *rules; /* making them costs as much as parsing a small module */
-    bool validates;
+    CheckCodes ignored;
+    bool validates, fails_on_warnings;
     Paths paths;
     CheckResult *results; /* one for each path */
 } Batch;
 
+/* The options, and for those that are not given, the project's settings. */
+static ValidatorOptions validator_options(ValidatorOptions given, const Settings *settings) {
+    ValidatorOptions merged = settings->validator;
+    merged.seconds = given.seconds ? given.seconds : merged.seconds;
+    merged.megabytes = given.megabytes ? given.megabytes : merged.megabytes;
+    merged.rules.given |= given.rules.given;
+    for (unsigned i = 0; i < VALIDATION_OPTION_COUNT; i++)
+        if (given.rules.given >> i & 1)
+            merged.rules.values[i] = given.rules.values[i];
+    return merged;
+}
+
 static void check_module(const Batch *batch, Validator *validator, const Input *input,
                          CheckResult *result) {
-    Checker *checker = checker_new(input->module, input_check_options(batch->invocation, input));
+    Checker *checker = checker_new(input->module, input_check_options(input));
     while (!checker_advance(checker, UINT16_MAX)) {
     }
-    if (batch->validates && checker_needs_validator(checker)) {
-        validator_ask(validator, checker, input->words, batch->validator);
+    if (batch->validates && input->settings.validates && checker_needs_validator(checker)) {
+        validator_ask(validator, checker, input->words,
+                      validator_options(batch->validator, &input->settings));
         while (!validator_take(validator, checker))
             events_wait(validator->loop);
     }
@@ -39,6 +53,7 @@ static void check_file(const Batch *batch, Validator *validator, const char *pat
     invocation.arena = &result->arena;
     invocation.rules = batch->rules;
     Input input = input_load(&invocation, path);
+    input.settings.ignored |= batch->ignored;
     result->name = input.name;
     result->status = input.status == STATUS_UNUSABLE ? STATUS_UNUSABLE : STATUS_OK;
     result->failure = input.problem;
@@ -48,6 +63,9 @@ static void check_file(const Batch *batch, Validator *validator, const char *pat
     if (input.problem.length && result->status == STATUS_OK)
         check_result_refuse(result, input.is_binary ? CHECK_BAD_BINARY : CHECK_ENCODING,
                             input.problem, input.text, input.damage);
+    ARRAY_EACH (problem, result->problems)
+        if (batch->fails_on_warnings && problem->kind->severity == SEVERITY_WARNING)
+            result->status = STATUS_FAILED;
     input_close(&input);
 }
 
@@ -123,9 +141,27 @@ static bool read_count(const Invocation *invocation, const char *name, uint32_t 
     return true;
 }
 
+static Status read_ignored(const Invocation *invocation, CheckCodes *ignored) {
+    ARRAY_EACH (given, invocation->options) {
+        if (strcmp(given->option->name, "--ignore") != 0)
+            continue;
+        for (const char *at = given->value; *at; at += *at == ',') {
+            Str name = {at, strcspn(at, ",")};
+            Str problem = ignore_add(invocation->arena, ignored, name);
+            if (problem.length)
+                return command_misuse(invocation, "--ignore: %s", problem.data);
+            at += name.length;
+        }
+    }
+    return STATUS_OK;
+}
+
 static Status run(const Invocation *invocation) {
     Batch batch = {.invocation = invocation,
-                   .validates = !command_option(invocation, "--no-validator")};
+                   .validates = !command_option(invocation, "--no-validator"),
+                   .fails_on_warnings = command_option(invocation, "--warnings-as-errors")};
+    if (read_ignored(invocation, &batch.ignored) != STATUS_OK)
+        return STATUS_UNUSABLE;
     uint32_t threads = 0;
     if (!read_count(invocation, "--jobs", 1, &threads) ||
         !read_count(invocation, "--validator-timeout", 1, &batch.validator.seconds) ||
@@ -141,7 +177,7 @@ static Status run(const Invocation *invocation) {
 
     Status worst = STATUS_OK;
     ARRAY_EACH (path, invocation->files)
-        if (check_files_add(invocation->arena, &batch.paths, *path) != STATUS_OK)
+        if (folders_expand(invocation->arena, &batch.paths, *path, true) != STATUS_OK)
             worst = STATUS_UNUSABLE;
     int format = command_choice(invocation, "--format");
     CheckPrinter printer = check_printer_start(format < 0 ? FORMAT_TEXT : (CheckFormat)format);
@@ -157,6 +193,8 @@ static Status run(const Invocation *invocation) {
 
 static const Option options[] = {
     {"--format", "text|json|sarif", "How to print the results; text by default"},
+    {"--warnings-as-errors", NULL, "Fail on a warning too"},
+    {"--ignore", "CODE", "Leave out the warnings and notes with this code" MAY_BE_REPEATED},
     {"--jobs", "N", "Check N files at once; by default one for each core"},
     {"--no-validator", NULL, "Do not run SPIRV-Tools' validator"},
     {"--validator-timeout", "SECONDS", "The validator's time for one file; 30 by default"},

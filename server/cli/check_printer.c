@@ -31,33 +31,48 @@ static void print_problem(Builder *out, const CheckPrinter *printer, const char 
         builder_format(out, "%5u | %.*s\n%*s | %s%.*s%s\n", at.line, STR_ARG(problem->source),
                        snprintf(NULL, 0, "%5u", at.line), "", colour, STR_ARG(problem->marker),
                        plain);
-    for (uint32_t i = 0; i < problem->related_count; i++)
-        builder_format(out, "      = line %u: %s\n", problem->related[i].location.line,
-                       problem->related[i].message);
+    struct Origin origin = problem->remark.origin;
+    if (origin.line)
+        builder_format(out, "      = from %s:%u%s%s\n", origin.file, origin.line,
+                       *origin.text ? ": " : "", origin.text);
+    for (uint32_t i = 0; i < problem->related_count; i++) {
+        const Remark *related = &problem->related[i];
+        builder_format(out, "      = line %u", related->location.line);
+        if (related->origin.line)
+            builder_format(out, ", from %s:%u", related->origin.file, related->origin.line);
+        builder_format(out, ": %s\n", related->message);
+    }
     for (uint32_t i = 0; i < problem->fix_count; i++)
         builder_format(out, "      = fix: %s\n", problem->fixes[i]);
 }
 
 /* JSON */
 
-static void write_location(Writer *out, Location at) {
+static void write_location(Writer *out, const Remark *remark) {
+    Location at = remark->location;
     writer_number(out, "line", at.line);
     writer_number(out, "column", at.column);
     writer_number(out, "endLine", at.end_line);
     writer_number(out, "endColumn", at.end_column);
+    if (remark->origin.line) {
+        writer_object(out, "source");
+        writer_text(out, "file", remark->origin.file);
+        writer_number(out, "line", remark->origin.line);
+        writer_end_object(out);
+    }
 }
 
 static void write_problem(Writer *out, const char *name, const Problem *problem) {
     writer_object(out, NULL);
     writer_text(out, "file", name);
-    write_location(out, problem->remark.location);
+    write_location(out, &problem->remark);
     writer_text(out, "severity", severities[problem->kind->severity].name);
     writer_text(out, "code", problem->kind->code);
     writer_text(out, "message", problem->remark.message);
     writer_array(out, "related");
     for (uint32_t i = 0; i < problem->related_count; i++) {
         writer_object(out, NULL);
-        write_location(out, problem->related[i].location);
+        write_location(out, &problem->related[i]);
         writer_text(out, "message", problem->related[i].message);
         writer_end_object(out);
     }
@@ -96,38 +111,55 @@ static void write_uri(Writer *out, const char *path) {
     builder_free(&uri);
 }
 
-static void write_physical_location(Writer *out, const char *name, Location at) {
+/* In the module, or in the source that it was compiled from. */
+static void write_physical_location(Writer *out, const char *name, const Remark *remark,
+                                    bool in_source) {
+    Location at = remark->location;
     writer_object(out, "physicalLocation");
     writer_object(out, "artifactLocation");
-    write_uri(out, name);
+    write_uri(out, in_source ? remark->origin.file : name);
     writer_end_object(out);
     writer_object(out, "region");
-    writer_number(out, "startLine", at.line);
-    writer_number(out, "startColumn", at.column);
-    writer_number(out, "endLine", at.end_line);
-    writer_number(out, "endColumn", at.end_column);
+    writer_number(out, "startLine", in_source ? remark->origin.line : at.line);
+    if (!in_source) {
+        writer_number(out, "startColumn", at.column);
+        writer_number(out, "endLine", at.end_line);
+        writer_number(out, "endColumn", at.end_column);
+    }
     writer_end_object(out);
     writer_end_object(out);
 }
 
+static void write_related(Writer *out, uint32_t id, const char *name, const Remark *remark,
+                          bool in_source) {
+    writer_object(out, NULL);
+    writer_number(out, "id", id);
+    write_physical_location(out, name, remark, in_source);
+    write_message(out, "message", remark->message);
+    writer_end_object(out);
+}
+
+/* Only the first location of a result is annotated. A warning is mended in the source, so that
+ * comes first; an error is one of the module. The other place is a related one. */
 static void write_result(Writer *out, const char *name, const Problem *problem) {
+    Remark remark = problem->remark;
+    bool in_source = remark.origin.line && problem->kind->severity != SEVERITY_ERROR;
     writer_object(out, NULL);
     writer_text(out, "ruleId", problem->kind->code);
     writer_text(out, "level", severities[problem->kind->severity].name);
     write_message(out, "message", problem->remark.message);
     writer_array(out, "locations");
     writer_object(out, NULL);
-    write_physical_location(out, name, problem->remark.location);
+    write_physical_location(out, name, &remark, in_source);
     writer_end_object(out);
     writer_end_array(out);
     writer_array(out, "relatedLocations");
-    for (uint32_t i = 0; i < problem->related_count; i++) {
-        writer_object(out, NULL);
-        writer_number(out, "id", i);
-        write_physical_location(out, name, problem->related[i].location);
-        write_message(out, "message", problem->related[i].message);
-        writer_end_object(out);
-    }
+    for (uint32_t i = 0; i < problem->related_count; i++)
+        write_related(out, i, name, &problem->related[i],
+                      in_source && problem->related[i].origin.line);
+    remark.message = in_source ? "the instruction" : "its source";
+    if (remark.origin.line)
+        write_related(out, problem->related_count, name, &remark, !in_source);
     writer_end_array(out);
     writer_end_object(out);
 }

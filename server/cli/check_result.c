@@ -3,6 +3,7 @@
 #include "analysis/base/ascii.h"
 #include "analysis/check/fixes/fixes.h"
 #include "analysis/ide/markup.h"
+#include "analysis/ir/source_line.h"
 #include "protocol/position.h"
 
 enum {
@@ -14,6 +15,7 @@ typedef struct Locator {
     const Text *text;         /* of the file */
     const HostRegion *region; /* that the diagnostics are of, or null */
     Span plain; /* the last line found to be ASCII, so that a huge one is read only once */
+    Sources sources;
 } Locator;
 
 /* Editors do not show a byte-order mark, so it takes no column. */
@@ -90,8 +92,29 @@ static Span in_file(const Locator *locator, Span span) {
     return locator->region ? region_host_span(locator->region, span) : span;
 }
 
+static const char *printable(Arena *arena, Str text) {
+    Builder line = {0};
+    markup_line(&line, text, SIZE_MAX);
+    return builder_finish(&line, arena).data;
+}
+
+static struct Origin origin_of(Arena *arena, Sources *sources, Span span) {
+    const Ir *ir = sources->ir;
+    InstRef inst = ir_at_offset(ir, span.start);
+    /* The line of a block is set after its label. */
+    if (ir_inst(ir, inst)->opcode == SpvOpLabel)
+        inst = ir_last_of(ir, inst);
+    SourceLine line = ir_inst(ir, inst)->block ? source_line_of(ir, inst) : (SourceLine){0};
+    SourceText source = line.file ? source_line_text(arena, sources, line) : (SourceText){0};
+    if (!source.file.length)
+        return (struct Origin){0};
+    return (struct Origin){printable(arena, source.file), printable(arena, source.text),
+                           line.number};
+}
+
 static Remark remark_of(Arena *arena, Locator *locator, Span span, Str message) {
-    return (Remark){locate(locator, in_file(locator, span)), str_copy(arena, message).data};
+    return (Remark){locate(locator, in_file(locator, span)), str_copy(arena, message).data,
+                    origin_of(arena, &locator->sources, span)};
 }
 
 static void add_fixes(Problem *problem, Arena *arena, Checker *checker,
@@ -109,7 +132,8 @@ static void add_fixes(Problem *problem, Arena *arena, Checker *checker,
 void check_result_add(CheckResult *result, Checker *checker, const Input *input) {
     Arena *arena = &result->arena;
     Locator locator = {.text = input->host ? host_text(input->host) : input->ir->text,
-                       .region = input->region};
+                       .region = input->region,
+                       .sources.ir = input->ir};
     Diagnostics diagnostics = checker_diagnostics(checker);
     ARRAY_EACH (diagnostic, diagnostics) {
         if (input->region && !region_shows(input->region, diagnostic, &result->seen))
@@ -133,14 +157,14 @@ void check_result_add(CheckResult *result, Checker *checker, const Input *input)
             diagnostic->code == CHECK_VALIDATOR_UNFINISHED)
             result->status = STATUS_FAILED;
     }
+    source_line_free(&locator.sources);
 }
 
 void check_result_refuse(CheckResult *result, CheckCode code, Str message, const Text *text,
                          Span span) {
-    Builder line = {0};
-    markup_line(&line, message, SIZE_MAX);
-    Problem problem = {.kind = diagnostic_kind(code),
-                       .remark = {{1, 1, 1, 1}, builder_finish(&line, &result->arena).data}};
+    Problem problem = {
+        .kind = diagnostic_kind(code),
+        .remark = {.location = {1, 1, 1, 1}, .message = printable(&result->arena, message)}};
     if (text)
         problem.remark.location = locate(&(Locator){.text = text}, span);
     if (span.start < span.end)

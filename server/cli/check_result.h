@@ -11,6 +11,11 @@ typedef struct Location {
 typedef struct Remark {
     Location location;
     const char *message;
+    /* Where debug information says that the instruction came from. The line is 0 without any. */
+    struct Origin {
+        const char *file, *text; /* safe to print; the text may be empty */
+        uint32_t line;
+    } origin;
 } Remark;
 
 typedef struct Problem {

@@ -1,12 +1,13 @@
 #include "server/cli/command.h"
 
+#include "server/cli/folders.h"
 #include "server/cli/input.h"
 #include "server/core/tools.h"
 #include "server/host/stream.h"
 
 static const Option shared_options[] = {
     {"--target-env", "ENV", "The target, by a name that spirv-val takes"},
-    {"--assume", "PLACE=VALUE", "Pin a result, a variable or a part of one; may be repeated"},
+    {"--assume", "PLACE=VALUE", "Pin a result, a variable or a part of one" MAY_BE_REPEATED},
     {"--line", "N", "In a C++, Amber or Markdown file, only the module at line N"},
     {"--help", NULL, "Print this help"},
     {0},
@@ -96,7 +97,7 @@ static Status add_option(Invocation *invocation, GivenOption given) {
                               given.value);
     if (assumes && !strchr(given.value, '='))
         return command_misuse(invocation, "--assume takes PLACE=VALUE, not '%s'", given.value);
-    if (!assumes && strcmp(option->name, "--buffer") != 0 && find_given(invocation, option->name))
+    if (!strstr(option->help, MAY_BE_REPEATED) && find_given(invocation, option->name))
         return command_misuse(invocation, "%s is given twice", option->name);
     array_push(&invocation->options, given);
     return STATUS_OK;
@@ -181,10 +182,17 @@ static Status run(Invocation *invocation) {
         worst = command->run(invocation);
     if (worst != STATUS_OK || !command->run_on)
         return worst;
-    ARRAY_EACH (path, invocation->files) {
+    if (command->files == FILES_ONE)
+        return run_on_file(invocation, invocation->files.items[0]);
+    Paths paths = {0};
+    ARRAY_EACH (path, invocation->files)
+        if (folders_expand(invocation->arena, &paths, *path, false) != STATUS_OK)
+            worst = STATUS_UNUSABLE;
+    ARRAY_EACH (path, paths) {
         Status status = run_on_file(invocation, *path);
         worst = status > worst ? status : worst;
     }
+    array_free(&paths);
     return worst;
 }
 

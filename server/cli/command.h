@@ -11,6 +11,9 @@ typedef struct Option {
     const char *help;
 } Option;
 
+/* Ends the help of an option that may be given more than once. */
+#define MAY_BE_REPEATED "; may be repeated"
+
 typedef struct Command Command;
 typedef struct Input Input;
 
@@ -22,7 +25,7 @@ typedef struct GivenOption {
 typedef struct Invocation {
     const Command *command;
     ARRAY(const char *) files;
-    ARRAY(GivenOption) options;     /* only --assume and --buffer may be given twice */
+    ARRAY(GivenOption) options;
     const Environment *environment; /* of --target-env, or null */
     const struct RuleBook *rules;   /* for many files to share, or null */
     Arena *arena;
@@ -36,6 +39,7 @@ struct Command {
     bool refuses_unread_text;    /* as a syntax error; the other commands warn of it and go on */
     bool takes_hosts;            /* and goes through their modules; the others are given one */
     bool skips_parsing_binaries; /* their text is enough */
+    bool ignores_settings;       /* so a fault in the project's file does not stop it */
     bool reads_assumptions;      /* itself, so that they are not given to the module */
     /* Runs first, if it is set; any status but STATUS_OK ends the command. */
     Status (*run)(const Invocation *invocation);

@@ -29,5 +29,6 @@ const Command disassemble_command = {
     .refuses_unread_text = true,
     .skips_parsing_binaries = true,
     .run = assemble_protect_input,
+    .ignores_settings = true,
     .run_on = disassemble,
 };

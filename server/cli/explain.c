@@ -7,6 +7,14 @@ static const Option options[] = {
     {0},
 };
 
+static ExplainOptions options_of(const Input *input) {
+    return (ExplainOptions){input->settings.hints, input->settings.lenses};
+}
+
+static TextEdits edits_of(Arena *arena, const Input *input) {
+    return explain_edits(arena, input->module, options_of(input));
+}
+
 static Status explain(const Invocation *invocation, Input *input) {
     const char *at = command_option(invocation, "--at");
     if (at && input->host && !input->chosen)
@@ -17,9 +25,8 @@ static Status explain(const Invocation *invocation, Input *input) {
         return output_error(STATUS_UNUSABLE, "%s: --at %s: %.*s", input->name, at,
                             STR_ARG(found.problem));
     if (input->host && !at)
-        return input_save_edited(input, regions_edit_each(invocation->arena, input, explain_edits),
-                                 "-");
-    explain_write(input->module, found.inst, output_write);
+        return input_save_edited(input, regions_edit_each(invocation->arena, input, edits_of), "-");
+    explain_write(input->module, options_of(input), found.inst, output_write);
     return STATUS_OK;
 }
 

@@ -32,9 +32,8 @@ static Status report_broken(const Input *input) {
     return STATUS_OK;
 }
 
-static TextEdits format_module(Arena *arena, Module *module) {
-    const Ir *ir = module_ir(module);
-    return format_edits(arena, ir, (Span){0, text_length(ir->text)});
+static TextEdits format_module(Arena *arena, const Input *input) {
+    return format_edits(arena, input->ir, (Span){0, text_length(input->ir->text)});
 }
 
 static Status run_on(const Invocation *invocation, Input *input) {
@@ -54,10 +53,11 @@ static Status run_on(const Invocation *invocation, Input *input) {
 
 const Command format_command = {
     .name = "format",
-    .summary = "Lay out assembly as spirv-dis does",
+    .summary = "Lay out assembly as spirv-dis does, in files or in folders of them",
     .options = options,
     .files = FILES_MANY,
     .takes_hosts = true,
     .run = check_usage,
+    .ignores_settings = true,
     .run_on = run_on,
 };

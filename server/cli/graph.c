@@ -29,5 +29,6 @@ const Command graph_command = {
     .name = "graph",
     .summary = "Print control flow, dominators or calls as Graphviz DOT",
     .options = options,
+    .ignores_settings = true,
     .run_on = run_on,
 };

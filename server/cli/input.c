@@ -3,6 +3,7 @@
 #include "analysis/syntax/hex.h"
 #include "server/cli/regions.h"
 #include "server/core/binary.h"
+#include "server/core/project.h"
 #include "server/host/file.h"
 
 static void fail(Input *input, Status status, Str problem) {
@@ -104,6 +105,17 @@ static void assume(Input *input, Arena *arena, const char *text) {
         fail(input, STATUS_UNUSABLE, str_format(arena, "--assume %s: %s", text, problem.data));
 }
 
+static void read_settings(const Invocation *invocation, Input *input) {
+    input->settings = settings_default();
+    if (strcmp(input->path, "-") != 0 && !invocation->command->ignores_settings) {
+        Str problem = project_read(invocation->arena, input->path, &input->settings);
+        if (problem.length)
+            fail(input, STATUS_UNUSABLE, problem);
+    }
+    if (invocation->environment)
+        input->settings.environment = invocation->environment;
+}
+
 Input input_load(const Invocation *invocation, const char *path) {
     bool is_stdin = !strcmp(path, "-");
     Input input = {.path = path, .name = is_stdin ? "<stdin>" : path, .is_whole = true};
@@ -114,6 +126,7 @@ Input input_load(const Invocation *invocation, const char *path) {
     else
         decode(&input, invocation->arena, &bytes);
     builder_free(&bytes);
+    read_settings(invocation, &input);
     if (input.status == STATUS_OK)
         parse(invocation, &input);
     ARRAY_EACH (given, invocation->options)
@@ -123,8 +136,9 @@ Input input_load(const Invocation *invocation, const char *path) {
     return input;
 }
 
-CheckOptions input_check_options(const Invocation *invocation, const Input *input) {
-    return (CheckOptions){.environment = invocation->environment,
+CheckOptions input_check_options(const Input *input) {
+    return (CheckOptions){.environment = input->settings.environment,
+                          .ignored = input->settings.ignored,
                           .from_binary = input->is_binary,
                           .keeps_version = input->is_binary};
 }

@@ -3,6 +3,7 @@
 #include "analysis/check/checker.h"
 #include "analysis/embed/host.h"
 #include "server/cli/command.h"
+#include "server/core/settings.h"
 
 struct Input {
     const char *path; /* as given */
@@ -12,6 +13,7 @@ struct Input {
     Text *text;       /* of the whole file */
     Module *module;   /* null for a binary, if the command skips parsing one */
     const Ir *ir;
+    Settings settings; /* of its project, under the options */
     /* Of a file in another language. The module is that of `region`; for a command that takes
      * hosts there may be none until regions_next. */
     HostFile *host;
@@ -29,7 +31,7 @@ struct Input {
  * Threads may call it, each with a copy of the invocation that has its own arena. */
 Input input_load(const Invocation *invocation, const char *path);
 void input_close(Input *input);
-CheckOptions input_check_options(const Invocation *invocation, const Input *input);
+CheckOptions input_check_options(const Input *input);
 /* The module's text, or the host's if no module is entered. */
 const Text *input_text(const Input *input);
 /* The line of the file that holds an `offset` of that text, from 1. */

@@ -23,5 +23,6 @@ const Command pseudo_command = {
     .name = "pseudo",
     .summary = "Print the module as pseudo-code, in the manner of GLSL",
     .options = options,
+    .ignores_settings = true,
     .run_on = run_on,
 };

@@ -65,14 +65,13 @@ bool regions_next(Input *input, uint32_t *next) {
     return input->region;
 }
 
-TextEdits regions_edit_each(Arena *arena, Input *input, TextEdits (*make)(Arena *, Module *)) {
+TextEdits regions_edit_each(Arena *arena, Input *input, TextEdits (*make)(Arena *, const Input *)) {
     if (!input->host)
-        return make(arena, input->module);
+        return make(arena, input);
     ARRAY(TextEdit) all = {0};
     for (uint32_t next = 0; regions_next(input, &next);) {
         Arena scratch = {0};
-        TextEdits edits =
-            region_cosmetic_edits(&scratch, input->region, make(&scratch, input->module));
+        TextEdits edits = region_cosmetic_edits(&scratch, input->region, make(&scratch, input));
         ARRAY_EACH (edit, edits)
             array_push(&all, (TextEdit){edit->span, str_copy(arena, edit->text)});
         arena_free(&scratch);

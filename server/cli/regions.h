@@ -10,4 +10,4 @@ Str regions_choose(const Invocation *invocation, Input *input);
 bool regions_next(Input *input, uint32_t *next);
 /* Edits of input_text: what `make` gives for each module. They must change only layout and
  * comments, since those that the host cannot take are left out. */
-TextEdits regions_edit_each(Arena *arena, Input *input, TextEdits (*make)(Arena *, Module *));
+TextEdits regions_edit_each(Arena *arena, Input *input, TextEdits (*make)(Arena *, const Input *));

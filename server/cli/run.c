@@ -11,7 +11,7 @@ static const Option options[] = {
     {"--entry", "NAME", "The entry point, if there are several"},
     {"--inputs", "FILE.json", "Values, images and the dispatch, as --template prints them"},
     {"--template", NULL, "Print a file of inputs to fill in, and do not run"},
-    {"--buffer", "SET.BINDING=PATH", "Raw bytes for a buffer, or for 'push'; may be repeated"},
+    {"--buffer", "SET.BINDING=PATH", "Raw bytes for a buffer, or for 'push'" MAY_BE_REPEATED},
     {"--groups", "X,Y,Z", "The workgroups to dispatch; 1,1,1 by default"},
     {"--workgroup-size", "X,Y,Z", "For a kernel that does not state it"},
     {"--subgroup-size", "N", "A power of two up to 64; 32 by default"},
@@ -69,8 +69,8 @@ static bool is_harmless(CheckCode code) {
            code == CHECK_VERSION;
 }
 
-static Status refuse_errors(const Invocation *invocation, const Input *input) {
-    Checker *checker = checker_new(input->module, input_check_options(invocation, input));
+static Status refuse_errors(const Input *input) {
+    Checker *checker = checker_new(input->module, input_check_options(input));
     Status status = STATUS_OK;
     checker_find_errors(checker);
     Diagnostics diagnostics = checker_diagnostics(checker);
@@ -207,7 +207,7 @@ static Status run_module(const Invocation *invocation, Input *input) {
     RunInputs inputs;
     Status status = read_inputs(invocation, &inputs);
     if (status == STATUS_OK)
-        status = refuse_errors(invocation, input);
+        status = refuse_errors(input);
     if (status != STATUS_OK)
         return status;
     Run *run = run_open(input->ir, &inputs);

@@ -1,26 +1,47 @@
-/* Where the settings come from: the options of "initialize", and over those the workspace's. */
+/* Where a document's settings come from: its project's file, over that the options of "initialize",
+ * and over those the workspace's. */
+#include "server/core/project.h"
 #include "server/core/report.h"
 #include "server/core/state.h"
+#include "server/host/file.h"
 
-#define SECTION "spirv-analyzer"
-
-static Settings read_over(Server *server, Settings settings, json_t *section) {
+/* Keeps the section, and says once what is wrong with it. */
+static void keep(Server *server, json_t **kept, json_t *section) {
     Builder problems = {0};
-    settings_read(&settings, section, &problems);
+    settings_read(&(Settings){0}, section, &problems);
     if (problems.length)
         server_show(server, SHOW_WARNING, builder_view(&problems));
     builder_free(&problems);
-    return settings;
-}
-
-static json_t *section_of(json_t *settings) {
-    json_t *section = json_object_get(settings, SECTION);
-    return section ? section : settings;
+    json_decref(*kept);
+    *kept = json_incref(section);
 }
 
 void configuration_initialize(Server *server, json_t *options) {
-    server->initial_settings = read_over(server, settings_default(), section_of(options));
-    server->settings = server->initial_settings;
+    keep(server, &server->initial_options, options);
+}
+
+void configuration_free(Server *server) {
+    json_decref(server->initial_options);
+    json_decref(server->workspace_options);
+    builder_free(&server->project_problem);
+}
+
+Settings configuration_of(Server *server, Str uri) {
+    Settings settings = settings_default();
+    Arena arena = {0};
+    const char *path = file_path_of_uri(&arena, uri);
+    Str problem = path ? project_read(&arena, path, &settings) : (Str){0};
+    if (problem.length && !str_equal(problem, builder_view(&server->project_problem))) {
+        server_show(server, SHOW_WARNING, problem);
+        builder_truncate(&server->project_problem, 0);
+        builder_add(&server->project_problem, problem);
+    }
+    arena_free(&arena);
+    Builder shown_before = {0};
+    settings_read(&settings, server->initial_options, &shown_before);
+    settings_read(&settings, server->workspace_options, &shown_before);
+    builder_free(&shown_before);
+    return settings;
 }
 
 static void refresh(Server *server, const char *capability, const char *method) {
@@ -28,18 +49,32 @@ static void refresh(Server *server, const char *capability, const char *method) 
         server_ask(server, method, &(Writer){0});
 }
 
-static void apply(Server *server, json_t *section) {
-    Settings old = server->settings;
-    const Settings *now = &server->settings;
-    server->settings = read_over(server, server->initial_settings, section);
-    if (memcmp(&old.hints, &now->hints, sizeof old.hints) != 0)
+void configuration_refresh(Server *server, Document *const *documents, uint32_t count) {
+    bool hints_differ = false, lenses_differ = false;
+    for (uint32_t i = 0; i < count; i++) {
+        Settings old = documents[i]->settings, now = configuration_of(server, documents[i]->uri);
+        documents[i]->settings = now;
+        hints_differ |= memcmp(&old.hints, &now.hints, sizeof old.hints) != 0;
+        lenses_differ |= memcmp(&old.lenses, &now.lenses, sizeof old.lenses) != 0;
+        if (memcmp(&old.validator, &now.validator, sizeof old.validator) != 0 ||
+            old.validates != now.validates || old.environment != now.environment ||
+            old.ignored != now.ignored)
+            report_again(server->reporter, documents[i]);
+    }
+    if (hints_differ)
         refresh(server, "workspace.inlayHint.refreshSupport", "workspace/inlayHint/refresh");
-    if (memcmp(&old.lenses, &now->lenses, sizeof old.lenses) != 0)
+    if (lenses_differ)
         refresh(server, "workspace.codeLens.refreshSupport", "workspace/codeLens/refresh");
-    if (memcmp(&old.validator, &now->validator, sizeof old.validator) != 0 ||
-        old.validates != now->validates || old.environment != now->environment)
-        ARRAY_EACH (document, server->documents)
-            report_again(server->reporter, *document);
+}
+
+void configuration_file_changed(Server *server, Message *message) {
+    (void)message;
+    configuration_refresh(server, server->documents.items, server->documents.count);
+}
+
+static void apply(Server *server, json_t *section) {
+    keep(server, &server->workspace_options, section);
+    configuration_refresh(server, server->documents.items, server->documents.count);
 }
 
 static void ask(Server *server, const char *method, json_t *params) {
@@ -51,7 +86,8 @@ static void ask(Server *server, const char *method, json_t *params) {
 static bool pull(Server *server) {
     if (!client_has(&server->client, "workspace.configuration"))
         return false;
-    ask(server, "workspace/configuration", json_pack("{s:[{s:s}]}", "items", "section", SECTION));
+    ask(server, "workspace/configuration",
+        json_pack("{s:[{s:s}]}", "items", "section", SETTINGS_SECTION));
     server->configuration_call = server->last_call;
     return true;
 }
@@ -61,17 +97,23 @@ void configuration_subscribe(Server *server, Message *message) {
     if (client_has(&server->client, "workspace.didChangeConfiguration.dynamicRegistration"))
         ask(server, "client/registerCapability",
             json_pack("{s:[{s:s,s:s,s:{s:s}}]}", "registrations", "id", "settings", "method",
-                      "workspace/didChangeConfiguration", "registerOptions", "section", SECTION));
+                      "workspace/didChangeConfiguration", "registerOptions", "section",
+                      SETTINGS_SECTION));
+    if (client_has(&server->client, "workspace.didChangeWatchedFiles.dynamicRegistration"))
+        ask(server, "client/registerCapability",
+            json_pack("{s:[{s:s,s:s,s:{s:[{s:s}]}}]}", "registrations", "id", "project", "method",
+                      "workspace/didChangeWatchedFiles", "registerOptions", "watchers",
+                      "globPattern", "**/" PROJECT_FILE));
     (void)pull(server);
 }
 
 void configuration_changed(Server *server, Message *message) {
     json_t *settings = json_object_get(message->params, "settings");
-    if (!json_object_get(settings, SECTION) && pull(server))
+    if (!json_object_get(settings, SETTINGS_SECTION) && pull(server))
         return;
     server->configuration_call = 0; /* an answer that is on its way is older than this */
     if (json_is_object(settings))
-        apply(server, section_of(settings));
+        apply(server, settings);
 }
 
 void configuration_answered(Server *server, const Message *response) {

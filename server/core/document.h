@@ -5,6 +5,7 @@
 #include "analysis/embed/host.h"
 #include "analysis/ide/navigation/tokens.h"
 #include "protocol/position.h"
+#include "server/core/settings.h"
 
 typedef struct Document {
     Str uri; /* followed by a NUL */
@@ -12,6 +13,7 @@ typedef struct Document {
     uint64_t revision; /* changes with every edit, and is never used again by any document */
     Module *module;
     Encoding encoding;
+    Settings settings; /* not of a region: see document_settings */
     /* The last full answer of semantic tokens, for the next delta. */
     U32Array sent_tokens;
     uint64_t sent_tokens_id;
@@ -43,6 +45,10 @@ typedef struct Document {
         const char *refusal; /* why the edits of the reply in hand were left out */
     } region;
 } Document;
+
+static inline const Settings *document_settings(const Document *document) {
+    return &(document->region.of ? document->region.file : document)->settings;
+}
 
 /* Copies the URI, and takes over the text. */
 Document *document_open(Str uri, Text *text, HostLanguage language, Encoding encoding,

@@ -91,7 +91,8 @@ void report_schedule(Reporter *reporter, Document *document) {
         client_lists_number(&server->client, "textDocument.publishDiagnostics.tagSupport.valueSet",
                             REPLY_TAG_UNNECESSARY);
     checker_restart(document->checker,
-                    (CheckOptions){.environment = server->settings.environment,
+                    (CheckOptions){.environment = document_settings(document)->environment,
+                                   .ignored = document_settings(document)->ignored,
                                    .keeps_version = is_open_binary(document->uri),
                                    .fade = can_fade});
     uint64_t delay = LEAST_CHECK_DELAY + document->report.nanoseconds / 1000000;
@@ -122,7 +123,8 @@ static bool check_until(Server *server, Document *module, uint64_t deadline) {
     while (report->stage == REPORT_CHECKING && clock_nanoseconds() < deadline) {
         if (!checker_advance(module->checker, INSTRUCTIONS_AT_A_TIME))
             continue;
-        bool validates = server->settings.validates && checker_needs_validator(module->checker);
+        bool validates =
+            document_settings(module)->validates && checker_needs_validator(module->checker);
         report->stage = validates ? REPORT_VALIDATING : REPORT_DONE;
     }
     return report->stage == REPORT_VALIDATING || report->stage == REPORT_DONE;
@@ -137,6 +139,9 @@ static Document *next_to_validate(Documents modules) {
 
 static void check_slice(Server *server, Document *document) {
     struct DocumentReport *report = &document->report;
+    /* Not every editor watches the project's file. */
+    if (!report->nanoseconds)
+        configuration_refresh(server, &document, 1);
     uint64_t start = clock_nanoseconds();
     Documents modules = modules_of(server, &document);
     bool is_done = true;
@@ -158,7 +163,7 @@ static void validate_next(Reporter *reporter, Document *document) {
     reporter->validated = next_to_validate(modules);
     if (reporter->validated) {
         validator_ask(&reporter->validator, reporter->validated->checker, (Str){0},
-                      server->settings.validator);
+                      document->settings.validator);
         return;
     }
     validator_stop(&reporter->validator);

@@ -27,6 +27,7 @@ Str request_string(const json_t *object, const char *key) {
 
 void request_use(Request *request, Document *document) {
     request->document = document;
+    request->settings = document_settings(document);
     request->module = document->module;
     request->ir = module_ir(document->module);
     request->span =
@@ -146,7 +147,6 @@ bool request_answer(Server *server, const Message *message) {
                        .out = &out,
                        .arena = &arena,
                        .client = &server->client,
-                       .settings = &server->settings,
                        .server = server};
     message_begin_response(&out, message->id);
     writer_key(&out, "result", strlen("result"));

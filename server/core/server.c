@@ -12,7 +12,6 @@ Server *server_new(Host host) {
     Server *server = memory_zeroed(1, sizeof *server);
     server->host = host;
     server->pacer = (Pacer){.go_on = give_way, .data = server};
-    server->initial_settings = server->settings = settings_default();
     server->reporter = report_start(server);
     return server;
 }
@@ -24,6 +23,7 @@ void server_free(Server *server) {
     array_free(&server->documents);
     queue_free(&server->queue);
     frame_free(&server->framer);
+    configuration_free(server);
     client_free(&server->client);
     free(server);
 }
@@ -133,6 +133,7 @@ static void notice(Server *server, Message *message) {
         {"textDocument/didClose", sync_close},
         {"initialized", configuration_subscribe},
         {"workspace/didChangeConfiguration", configuration_changed},
+        {"workspace/didChangeWatchedFiles", configuration_file_changed},
     };
     server->has_exited |= !strcmp(message->method, "exit");
     for (size_t i = 0; i < COUNT_OF(notifications) && server->phase == PHASE_RUNNING; i++)

@@ -97,8 +97,24 @@ static void read_environment(SettingsParser *reader, Settings *settings) {
         complain(reader, "empty, or a name that spirv-val takes, such as vulkan1.3 or spv1.6");
 }
 
+/* Codes add up: no source of settings takes back what another ignores. */
+static void read_ignored(SettingsParser *reader, CheckCodes *ignored) {
+    const json_t *names = look_up(reader, "", "ignore");
+    if (names && !json_is_array(names))
+        complain(reader, "a list of codes");
+    Arena arena = {0};
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        Str problem = name ? ignore_add(&arena, ignored, str_of(name)) : STR("each is a string");
+        if (problem.length)
+            complain(reader, str_format(&arena, "a list of codes: %.*s", STR_ARG(problem)).data);
+    }
+    arena_free(&arena);
+}
+
 void settings_read(Settings *settings, json_t *section, Builder *problems) {
-    SettingsParser reader = {.section = section, .problems = problems};
+    const json_t *inner = json_object_get(section, SETTINGS_SECTION);
+    SettingsParser reader = {.section = inner ? inner : section, .problems = problems};
     for (const Switch *row = switches; row < switches + COUNT_OF(switches); row++) {
         bool *value = (bool *)((char *)settings + row->offset);
         *value = read_switch(&reader, row->group, row->name, *value);
@@ -109,4 +125,5 @@ void settings_read(Settings *settings, json_t *section, Builder *problems) {
     read_number(&reader, "validator", "memoryMegabytes", 1, MAX_LIMIT,
                 &settings->validator.megabytes);
     read_environment(&reader, settings);
+    read_ignored(&reader, &settings->ignored);
 }

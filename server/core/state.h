@@ -16,8 +16,9 @@ struct Server {
     bool has_exited;
     int client_process; /* 0 if it cannot be watched */
     Client client;
-    Settings initial_settings, settings;
-    uint64_t last_call, configuration_call; /* ids of the server's own requests */
+    json_t *initial_options, *workspace_options; /* settings, as the client gave them */
+    Builder project_problem;                     /* the last that was shown */
+    uint64_t last_call, configuration_call;      /* ids of the server's own requests */
 
     ARRAY(Document *) documents;
     uint64_t last_revision;
@@ -53,6 +54,12 @@ void sync_change(Server *server, Message *message);
 void sync_close(Server *server, Message *message);
 
 void configuration_initialize(Server *server, json_t *options);
+void configuration_free(Server *server);
+/* Reads the document's project file, if it has one. */
+Settings configuration_of(Server *server, Str uri);
+/* Reads the settings of open documents again, and has redone what rests on those that changed. */
+void configuration_refresh(Server *server, Document *const *documents, uint32_t count);
+void configuration_file_changed(Server *server, Message *message);
 void configuration_subscribe(Server *server, Message *message);
 void configuration_changed(Server *server, Message *message);
 void configuration_answered(Server *server, const Message *response);

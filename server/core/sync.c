@@ -63,6 +63,7 @@ void sync_open(Server *server, Message *message) {
     message->body = (Builder){0};
     HostLanguage language = host_language_of_id(request_string(item, "languageId"));
     document = document_open(uri, adopted, language, server->client.encoding, &server->pacer);
+    document->settings = configuration_of(server, document->uri);
     add_document(server, document);
     note_version(server, document, item);
 }

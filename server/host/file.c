@@ -2,6 +2,7 @@
 
 #include "server/host/stream.h"
 
+#include <ctype.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <uv.h>
@@ -225,4 +226,45 @@ const char *file_make_folder(const char *path) {
     }
     builder_free(&above);
     return file_kind(path) == FILE_FOLDER ? NULL : reason(failure);
+}
+
+const char *file_find_above(Arena *arena, const char *path, const char *name) {
+    uv_fs_t request;
+    Str start = file_folder_of(path);
+    Builder candidate = {0};
+    if (!uv_fs_realpath(NULL, &request, start.length ? str_copy(arena, start).data : ".", NULL))
+        builder_format(&candidate, "%s/", (const char *)request.ptr);
+    uv_fs_req_cleanup(&request);
+    const char *found = NULL;
+    for (size_t length = candidate.length; length && !found; length--) {
+        if (!strchr(SEPARATORS, candidate.data[length - 1]))
+            continue;
+        builder_truncate(&candidate, length);
+        builder_text(&candidate, name);
+        if (file_kind(candidate.data) == FILE_REGULAR)
+            found = str_copy(arena, builder_view(&candidate)).data;
+    }
+    builder_free(&candidate);
+    return found;
+}
+
+const char *file_path_of_uri(Arena *arena, Str uri) {
+    char *path = strchr(str_copy(arena, uri).data, ':');
+    if (!path++)
+        return NULL;
+    path += str_starts_with(str_of(path), STR("///")) ? 2 : 0;
+    if (path[0] != '/' || path[1] == '/')
+        return NULL;
+    char *to = path;
+    for (const char *at = path; *at && *at != '?' && *at != '#'; at++) {
+        bool is_escape =
+            at[0] == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
+        *to++ = is_escape ? (char)strtol((const char[]){at[1], at[2], '\0'}, NULL, 16) : *at;
+        at += is_escape ? 2 : 0;
+    }
+    *to = '\0';
+#ifdef _WIN32
+    path += path[1] && path[2] == ':'; /* "/c:/shaders" */
+#endif
+    return path;
 }

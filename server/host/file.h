@@ -30,3 +30,8 @@ const char *file_list(Arena *arena, const char *folder, Paths *entries);
 const char *file_make_folder(const char *path);
 /* What precedes the last name of the path, with its separator; may be empty. */
 Str file_folder_of(const char *path);
+/* The regular file of this name in the folder of `path`, or else in the nearest folder above that
+ * has one; null if none has. */
+const char *file_find_above(Arena *arena, const char *path, const char *name);
+/* The path in a URI of any scheme; null if it names another machine, or has no absolute path. */
+const char *file_path_of_uri(Arena *arena, Str uri);

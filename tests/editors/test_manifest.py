@@ -32,7 +32,7 @@ class Manifest(unittest.TestCase):
         )
         words = set(re.findall(r'"(\w+)"', source))
         names = words | {f"{group}.{word}" for group in words for word in words} | set(settings())
-        with lsp.Client(settings=dict.fromkeys(names, [])) as client:
+        with lsp.Client(settings=dict.fromkeys(names, [0])) as client:
             message = client.expect("window/showMessage")["message"]
         self.assertCountEqual(re.findall(r"spirv-analyzer\.(\S+) must", message), settings())
 

@@ -4,6 +4,7 @@ import unittest
 
 from support import corpus
 from support.lsp import Client
+from support.projects import DIVISION, WARNING, project
 
 EXAMPLE = corpus.tour()
 NO_FOLDS = {"hints": {"fold": False}}
@@ -73,6 +74,7 @@ class Settings(unittest.TestCase):
             ({"hints": {"fold": True}}, []),
         ]:
             with Client({"workspace": REFRESHES}) as client:
+                client.open(EXAMPLE)
                 change(client, {"spirv-analyzer": settings})
                 self.assertEqual(calls(client), expected)
 
@@ -94,3 +96,42 @@ class Settings(unittest.TestCase):
             change(client, {"spirv-analyzer": {"validator": {"scalarBlockLayout": True}}})
             own, validated = document.diagnostics(), document.diagnostics()
             self.assertEqual((own, validated), ([], []))
+
+
+def warnings(diagnostics):
+    return [found["code"] for found in diagnostics if found["severity"] <= 2]
+
+
+class ProjectFile(unittest.TestCase):
+    def test_it_lies_under_the_editors_settings(self):
+        for own, shown in [(None, False), ({"hints.fold": True}, True)]:
+            with project(NO_FOLDS) as (_, module), Client(settings=own) as client:
+                self.assertEqual(shows_folds(client.open(EXAMPLE, module.as_uri())), shown)
+                self.assertTrue(shows_folds(client.open(EXAMPLE)))
+
+    def test_a_change_of_it_is_followed(self):
+        with project({}) as (root, module), Client() as client:
+            document = client.open(WARNING, module.as_uri())
+            self.assertEqual(warnings(document.diagnostics()), ["undefined-result"])
+            (root / ".spirv-analyzer.json").write_text('{"ignore": ["undefined-result"]}')
+            client.notify("workspace/didChangeWatchedFiles", {"changes": []})
+            document.diagnostics(until=lambda found: not warnings(found))
+            (root / ".spirv-analyzer.json").write_text("{")
+            document.replace("%two = ", "%two =  ")
+            self.assertEqual(warnings(document.diagnostics()), ["undefined-result"])
+            self.assertIn("is not JSON", client.expect("window/showMessage")["message"])
+
+    def test_a_quick_fix_ignores_a_warning(self):
+        kinds = {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}
+        with Client({"textDocument": {"codeAction": kinds}}) as client:
+            document = client.open(WARNING)
+            document.diagnostics(until=warnings)
+            (fix,) = document.request(
+                "textDocument/codeAction",
+                range=document.range_of(DIVISION),
+                context={"diagnostics": [], "only": ["quickfix"]},
+            )
+            self.assertEqual(fix["title"], "Ignore undefined-result here")
+            text = document.edited(fix["edit"]["changes"][document.uri])
+            self.assertIn(f"{DIVISION}  ; @ignore undefined-result\n", text)
+            self.assertEqual(warnings(client.open(text).diagnostics()), [])

@@ -264,6 +264,19 @@ static void mend(Mender *mender, const Diagnostic *diagnostic) {
         mend_header(mender);
 }
 
+/* It mends nothing, so it is never the preferred fix. */
+static void offer_to_ignore(Mender *mender, const Diagnostic *diagnostic) {
+    const CheckKind *kind = diagnostic_kind(diagnostic->code);
+    if (kind->severity != SEVERITY_WARNING || !diagnostic->inst)
+        return;
+    TextEdit edit = ignore_edit(mender->arena, mender->ir, diagnostic->inst, diagnostic->code);
+    if (!edit.text.length)
+        return;
+    mender->offered++;
+    array_push(&mender->edits, edit);
+    offer(mender, str_format(mender->arena, "Ignore %s here", kind->code));
+}
+
 static Mender mender_new(Arena *arena, Checker *checker) {
     return (Mender){.arena = arena, .ir = checker_ir(checker), .target = checker_target(checker)};
 }
@@ -293,7 +306,9 @@ Fixes fixes_in(Arena *arena, Checker *checker, Span span) {
     ARRAY_EACH (diagnostic, diagnostics)
         if (diagnostic->span.start <= lines.end && diagnostic->span.end >= lines.start &&
             (diagnostic_kind(diagnostic->code)->severity != SEVERITY_ERROR ||
-             mended++ < MAX_ERRORS_MENDED))
+             mended++ < MAX_ERRORS_MENDED)) {
             mend(&mender, diagnostic);
+            offer_to_ignore(&mender, diagnostic);
+        }
     return mender_finish(&mender);
 }

@@ -16,6 +16,6 @@ typedef struct Fixes {
 
 /* The best first. A misspelled id costs a look at every id. */
 Fixes fixes_for(Arena *arena, Checker *checker, const Diagnostic *diagnostic);
-/* For the warnings and the first few errors on the lines that `span` touches. Finds the errors
- * first. */
+/* For the warnings and the first few errors on the lines that `span` touches. A warning can
+ * also be ignored. Finds the errors first. */
 Fixes fixes_in(Arena *arena, Checker *checker, Span span);

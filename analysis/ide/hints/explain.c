@@ -18,6 +18,7 @@ typedef struct LineEnd {
 
 typedef struct Explainer {
     Reader reader;
+    ExplainOptions options;
     Str source;
     Hints hints;
     Lenses lenses;
@@ -150,9 +151,8 @@ static void add_hints(Explainer *explainer, InstRef inst, bool shares_line) {
 static void explain_inst(Explainer *explainer, InstRef inst) {
     Reader *reader = &explainer->reader;
     explainer->hints.count = explainer->lenses.count = 0;
-    hints_of(reader, inst, &HINT_DEFAULTS, &explainer->hints);
-    lenses_of(reader, inst, &(LensOptions){.redundant = true, .loops = true, .source_lines = true},
-              &explainer->lenses);
+    hints_of(reader, inst, &explainer->options.hints, &explainer->hints);
+    lenses_of(reader, inst, &explainer->options.lenses, &explainer->lenses);
     if (!explainer->hints.count && !explainer->lenses.count && inst != explainer->marked)
         return;
     const Ir *ir = reader->ir;
@@ -185,11 +185,13 @@ static Span indices_around(const Ir *ir, InstRef marked) {
 }
 
 /* Every instruction, or those around the marked one. */
-static void explain_all(Module *module, InstRef marked, void (*emit)(void *data, TextEdit edit),
-                        void *data) {
+static void explain_all(Module *module, ExplainOptions options, InstRef marked,
+                        void (*emit)(void *data, TextEdit edit), void *data) {
     const Ir *ir = module_ir(module);
     Str source = text_view(ir->text, (Span){0, text_length(ir->text)});
+    options.lenses.functions = options.lenses.blocks = false;
     Explainer explainer = {.reader = reader_open(module),
+                           .options = options,
                            .source = source,
                            .marked = marked,
                            .emit = emit,
@@ -225,7 +227,8 @@ static void write_note(void *data, TextEdit edit) {
     }
 }
 
-void explain_write(Module *module, InstRef marked, void (*drain)(Str piece)) {
+void explain_write(Module *module, ExplainOptions options, InstRef marked,
+                   void (*drain)(Str piece)) {
     const Ir *ir = module_ir(module);
     Span lines = {0, text_length(ir->text)};
     if (marked) {
@@ -237,7 +240,7 @@ void explain_write(Module *module, InstRef marked, void (*drain)(Str piece)) {
                         .offset;
     }
     ExplainedText text = {.source = ir->text, .copied = lines.start, .drain = drain};
-    explain_all(module, marked, write_note, &text);
+    explain_all(module, options, marked, write_note, &text);
     drain(builder_view(&text.out));
     if (text.copied <= lines.end) {
         drain(text_view(text.source, (Span){text.copied, lines.end}));
@@ -256,9 +259,9 @@ static void keep_note(void *data, TextEdit edit) {
     array_push(&kept->edits, (TextEdit){edit.span, str_copy(kept->arena, edit.text)});
 }
 
-TextEdits explain_edits(Arena *arena, Module *module) {
+TextEdits explain_edits(Arena *arena, Module *module, ExplainOptions options) {
     ExplainedEdits kept = {.arena = arena};
-    explain_all(module, 0, keep_note, &kept);
+    explain_all(module, options, 0, keep_note, &kept);
     TextEdits edits = {ARENA_ITEMS(arena, kept.edits), kept.edits.count};
     array_free(&kept.edits);
     return edits;

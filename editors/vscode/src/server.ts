@@ -3,6 +3,7 @@ import * as lsp from "vscode-languageclient/node";
 import { documentSelector, leaveHostsAlone, servedHosts } from "./embedded";
 import { messageOf, PATH_SETTING, Program, SECTION } from "./program";
 import { listRewrites } from "./rewrites";
+import { chosenSettings } from "./settings";
 
 const SHOW_LOCATIONS = "spirv-analyzer.showLocations";
 
@@ -114,14 +115,15 @@ export class Server implements vscode.Disposable {
     const options: lsp.LanguageClientOptions = {
       documentSelector: documentSelector(),
       outputChannel: this.log,
-      initializationOptions: () => vscode.workspace.getConfiguration(SECTION),
       middleware: {
         provideCodeActions: listRewrites,
         workspace: {
+          configuration: ({ items }) => items.map(() => chosenSettings(SECTION)),
           // A server that is being replaced cannot be told.
-          didChangeConfiguration: async (sections, next) => {
+          didChangeConfiguration: async () => {
             if (this.program.path === command && servedHosts().length === hosts) {
-              await next(sections);
+              const settings = { [SECTION]: chosenSettings(SECTION) };
+              await this.client?.sendNotification("workspace/didChangeConfiguration", { settings });
             }
           },
         },
