@@ -173,11 +173,11 @@ static void write_argument(const SweptCall *call, uint32_t index, CallOutput out
         sweep_escape(sweep, pointer);
     } else if (usage & USAGE_WRITES && !output.is_untouched &&
                (!type || type->kind == TYPE_POINTER)) {
-        bool may_stay_unset = call->summary->kind == SUMMARY_KNOWN &&
+        bool may_stay_undefined = call->summary->kind == SUMMARY_KNOWN &&
                               !(usage & USAGE_ALWAYS_WRITES) && type &&
                               node_at(&sweep->graph, sweep_read(sweep, pointer))->is_arbitrary;
         sweep_write(sweep, pointer,
-                    output_node(call, type_pointee(sweep->ir, type), output.value, may_stay_unset));
+                    output_node(call, type_pointee(sweep->ir, type), output.value, may_stay_undefined));
     }
 }
 

@@ -3,7 +3,8 @@
 #include "analysis/flow/scev/trip.h"
 #include "analysis/flow/sweep/sweep.h"
 
-/* A variable that is unset before the loop is mostly a temporary of its body, and worth little. */
+/* A variable that is unset before the loop is mostly a temporary of its body, and worth little,
+ * unless it is an array that the loop fills. */
 enum { MAX_STEPS_FOR_UNSET = 1024 };
 
 typedef struct ShortLoop {
@@ -40,8 +41,11 @@ static bool tests_a_counter(const Sweep *sweep, const Loop *loop) {
     return false;
 }
 
-static const Node *entry_of(const Graph *graph, const Carried *carried) {
-    return node_at(graph, node_args(graph, carried->node)[0]);
+/* Whether it may be unset before the loop, wholly or in part. */
+static bool starts_unset(const Graph *graph, const Carried *carried) {
+    NodeRef entry = node_args(graph, carried->node)[0];
+    return node_at(graph, entry)->is_arbitrary ||
+           node_identity_assumes(graph, entry) & ASSUMES_DEFINED;
 }
 
 static void find_goals(ShortLoop *run) {
@@ -54,7 +58,7 @@ static void find_goals(ShortLoop *run) {
         if (!carried->owns_node || (value && value->complete) || is_counter(graph, carried->node))
             continue;
         NodeRef entry = sweep_after_loop(sweep, node_args(graph, carried->node)[0]);
-        if (node_at(graph, entry)->value || node_at(graph, entry)->is_arbitrary)
+        if (node_at(graph, entry)->value || starts_unset(graph, carried))
             array_push(&run->goals, carried);
     }
 }
@@ -68,8 +72,7 @@ static bool is_worth_going_on(void *data, Trial *trial) {
         const Carried *carried = *goal;
         const Value *value = carried->phi ? trial_result(trial, carried->phi)
                                           : trial_contents(trial, carried->variable);
-        bool is_temporary = entry_of(&sweep->graph, carried)->is_arbitrary &&
-                            type_lane_count(node_at(&sweep->graph, carried->node)->type) &&
+        bool is_temporary = starts_unset(&sweep->graph, carried) &&
                             !type_is_array(node_at(&sweep->graph, carried->node)->type);
         if (value && (!is_temporary || trial->steps < MAX_STEPS_FOR_UNSET))
             return true;
