@@ -138,6 +138,44 @@ START_TEST(equal_calls_of_a_pure_function_are_equal) {
 }
 END_TEST
 
+START_TEST(equal_calls_agree_only_as_far_as_their_instructions_do) {
+#define DIFFERENCE MAIN(CALL("%a", "%v %w %x") CALL("%b", "%v %w %x") "%r = OpISub %int %a %b\n")
+    values_check(DIFFERENCE CALLEE("%y = OpSDiv %int %n %int_3\n", "%y"), "0");
+    values_check(DIFFERENCE CALLEE("%y = OpSDiv %int %int_3 %n\n", "%y"), "0 device");
+    values_check(
+        DIFFERENCE CALLEE(
+            "%y = OpBitcast %float %n\n%z = OpFMul %float %y %y\n%s = OpBitcast %int %z\n", "%s"),
+        "0 rounding");
+}
+END_TEST
+
+#define LOOP_TYPES                                                                                 \
+    "%ivec2 = OpTypeVector %int 2\n%ptr_pair = OpTypePointer Function %ivec2\n"                    \
+    "%ones = OpConstantComposite %ivec2 %int_1 %int_2\n"                                           \
+    "%row = OpTypeArray %int %int_3\n%ptr_row = OpTypePointer Function %row\n"
+#define LOOP_LOCALS                                                                                \
+    "%pair = OpVariable %ptr_pair Function %ones\n%list = OpVariable %ptr_row Function\n"
+
+START_TEST(a_short_loop_leaves_its_final_values) {
+#define GROWS "%old = OpLoad %ivec2 %pair\n%new = OpIAdd %ivec2 %old %old\nOpStore %pair %new\n"
+#define AFTER(bound, body, load)                                                                   \
+    IN_MODULE("", GLOBALS LOOP_TYPES, LOOP_LOCALS LOCALS FOR("%entry", bound, body) load)
+#define PAIR "%r = OpLoad %ivec2 %pair\n"
+    values_check(AFTER("%int_3", GROWS, PAIR), "(8, 16)");
+    values_check(AFTER("%spec", GROWS, PAIR), "(2, 4) spec-defaults");
+    values_check(AFTER("%x", GROWS, PAIR), "?");
+    values_check(AFTER("%big", GROWS, PAIR), "?");
+    values_check(AFTER("%int_3", "%at = OpAccessChain %ptr_int %list %i\nOpStore %at %i\n",
+                       "%r = OpLoad %row %list\n"),
+                 "(0, 1, 2)");
+    values_check(AFTER("%int_3", CALL("%c", "%v %w %i"), LOAD("%v")) SETS_P, "2");
+#define BREAKS(test)                                                                               \
+    DOUBLE("%v") "%stop = " test "\nOpBranchConditional %stop %done %on\n%on = OpLabel\n"
+    values_check(AFTER("%int_9", BREAKS("OpSGreaterThan %bool %new %int_9"), LOAD("%v")), "16");
+    values_check(AFTER("%int_9", BREAKS("OpSGreaterThan %bool %new %x"), LOAD("%v")), "?");
+}
+END_TEST
+
 START_TEST(a_parameter_has_the_value_that_every_caller_passes) {
 #define COPIES CALLEE("%r = OpCopyObject %int %n\n", "%r")
     values_check(MAIN(CALL("%a", "%v %w %int_3") CALL("%b", "%w %v %int_3")) COPIES, "3");
@@ -252,7 +290,8 @@ START_TEST(a_value_goes_down_a_chain_of_ten_thousand_calls) {
 }
 END_TEST
 
-SUITE("calls", variables_survive_calls_that_cannot_touch_them,
+SUITE("calls", equal_calls_agree_only_as_far_as_their_instructions_do,
+      a_short_loop_leaves_its_final_values, variables_survive_calls_that_cannot_touch_them,
       a_callee_out_of_sight_may_do_anything, calls_fold, both_ways_of_an_unknown_branch_count,
       two_pointers_may_be_one, equal_calls_of_a_pure_function_are_equal,
       a_parameter_has_the_value_that_every_caller_passes, a_summary_tells_every_path_from_some,

@@ -335,14 +335,24 @@ static bool has_unknown_limit(const Graph *graph, NodeRef ref) {
     return false;
 }
 
+Assumes node_identity_of(Code code, Mode mode, const Type *type) {
+    if (!type || !type->format.width)
+        return 0;
+    if (number_is_float(type->format))
+        return !(mode & MODE_UNFUSED) && fold_computes(code) ? ASSUMES_REARRANGED : 0;
+    return type->format.width > 1 && fold_is_guarded(code) ? ASSUMES_DEFINED : 0;
+}
+
+void node_loosen_identity(Graph *graph, NodeRef ref, Assumes assumes) {
+    graph->nodes.items[ref].may_be_undefined |= (assumes & ASSUMES_DEFINED) != 0;
+    graph->nodes.items[ref].may_round_freely |= (assumes & ASSUMES_REARRANGED) != 0;
+}
+
 static void learn_identity(Graph *graph, NodeRef ref) {
-    Node *node = &graph->nodes.items[ref];
-    if (!node->type || !node->type->format.width)
-        return;
-    if (number_is_float(node->type->format))
-        node->may_round_freely |= !(node->mode & MODE_UNFUSED) && fold_computes(node->code);
-    else if (node->type->format.width > 1 && fold_is_guarded(node->code))
-        node->may_be_undefined |= has_unknown_limit(graph, ref);
+    const Node *node = node_at(graph, ref);
+    Assumes assumes = node_identity_of(node->code, node->mode, node->type);
+    if (assumes && (assumes != ASSUMES_DEFINED || has_unknown_limit(graph, ref)))
+        node_loosen_identity(graph, ref, assumes);
 }
 
 bool node_has_undefined_lane(const Graph *graph, NodeRef node) {

@@ -115,6 +115,11 @@ NodeRef node_use(Graph *graph, NodeRef node, uint32_t origin);
 /* What it takes for two instructions that have this number to give the same bits. Neither an
  * undefined result nor a float that a device may rearrange need come out the same twice. */
 Assumes node_identity_assumes(const Graph *graph, NodeRef node);
+/* What one instruction adds to that. ASSUMES_DEFINED counts only if an operand after the first is
+ * not known. */
+Assumes node_identity_of(Code code, Mode mode, const Type *type);
+/* For a new node that stands for several instructions. */
+void node_loosen_identity(Graph *graph, NodeRef ref, Assumes assumes);
 bool node_has_undefined_lane(const Graph *graph, NodeRef node);
 
 /* The interned node of an expression, or 0. */

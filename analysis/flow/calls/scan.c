@@ -3,6 +3,7 @@
  * returns. */
 #include "analysis/flow/calls/scan.h"
 
+#include "analysis/eval/graph/node.h"
 #include "analysis/ir/pointer.h"
 
 /* A small composite of the function's own has a bit for each part, since compilers fill those one
@@ -149,6 +150,7 @@ static void scan_call(Scan *scan, InstRef call) {
     Summary *summary = &scan->summary;
     summary->flags |= callee->flags;
     summary->is_repeatable &= callee->is_repeatable;
+    summary->identity |= callee->identity;
     summary->uses_undef |= callee->uses_undef;
     summary->has_pins |= callee->has_pins;
     access_globals(scan, &callee->reads, USAGE_READS);
@@ -156,6 +158,19 @@ static void scan_call(Scan *scan, InstRef call) {
     scan_operands(scan, call, callee, (Usage)~USAGE_READS);
     access_globals(scan, &callee->writes, USAGE_WRITES);
     access_globals(scan, &callee->always_writes, USAGE_ALWAYS_WRITES);
+}
+
+static Assumes identity_of(const Scan *scan, InstRef inst) {
+    const Ir *ir = scan->ir;
+    uint32_t first = 0;
+    Code code = ir_code(ir, inst, &first);
+    Assumes assumes = node_identity_of(code, mode_of(ir, &scan->globals->modes, inst),
+                                       type_declared(ir, ir_inst(ir, inst)->type));
+    bool knows_limits = true;
+    for (uint32_t i = first + 1; assumes == ASSUMES_DEFINED && i < ir_arg_count(ir, inst); i++)
+        knows_limits &=
+            value_is_exact(globals_get(scan->globals, ir_arg_id(ir, inst, i))->folded.value);
+    return assumes == ASSUMES_DEFINED && knows_limits ? 0 : assumes;
 }
 
 static void scan_inst(Scan *scan, InstRef ref) {
@@ -175,6 +190,8 @@ static void scan_inst(Scan *scan, InstRef ref) {
              !(inst->flags & INST_DEBUG))
         summary->is_repeatable = false;
     summary->flags |= flags & OP_ANYTHING;
+    if (scan->follows_paths && summary->is_repeatable && flags & OP_PURE)
+        summary->identity |= identity_of(scan, ref);
     const GlobalSet *unnamed = globals_reached_unnamed(scan->globals, flags);
     if (unnamed)
         access_globals(scan, unnamed, USAGE_READS | USAGE_WRITES);
@@ -336,5 +353,6 @@ Summary scan_function(Summaries *summaries, InstRef function) {
                  .summary = {.is_repeatable = true}};
     SummaryKind kind = scan_body(&scan);
     map_free(&scan.places);
+    scan.summary.identity = scan.summary.is_repeatable ? scan.summary.identity : 0;
     return kind == SUMMARY_KNOWN ? scan.summary : summary_worst(scan.globals, kind);
 }

@@ -28,13 +28,14 @@ typedef enum {
 /* A function is read again after every edit in it, which must not delay typing. */
 enum { MAX_SUMMARY_INSTRUCTIONS = 10000, MAX_SUMMARY_PARAMETERS = 64 };
 
-/* Compared with memcmp, so it has no padding. */
+/* Compared with memcmp. */
 typedef struct Summary {
     GlobalSet reads, writes, always_writes; /* as for Usage */
     /* Those of its instructions together. OP_READS and OP_WRITES are only for memory that others
      * can reach: not its own variables, the globals above, or what its callers' variables hold. */
     OpcodeFlags flags;
-    uint32_t parameter_count;
+    Assumes identity; /* if it is repeatable: see node_identity_assumes */
+    uint16_t parameter_count;
     Usage parameters[MAX_SUMMARY_PARAMETERS];
     Usage other_parameters; /* of each argument past those */
     uint8_t kind;           /* a SummaryKind */
@@ -44,8 +45,11 @@ typedef struct Summary {
     bool has_outputs;   /* a result, or a write to a parameter or to one of the globals */
     bool has_pins;      /* something that it computes or reads has an assumed value */
     bool folds_unaided; /* an output may be known even if no input is */
-    bool unused;
+    uint8_t padding[7];
 } Summary;
+
+_Static_assert(sizeof(Summary) == offsetof(Summary, padding) + sizeof((Summary){0}.padding),
+               "a summary has no hidden padding");
 
 typedef enum { CALLEE_EDITED, CALLEE_OUTDATED, CALLEE_IN_PROGRESS, CALLEE_CURRENT } CalleeState;
 

@@ -174,10 +174,11 @@ static void write_argument(const SweptCall *call, uint32_t index, CallOutput out
     } else if (usage & USAGE_WRITES && !output.is_untouched &&
                (!type || type->kind == TYPE_POINTER)) {
         bool may_stay_undefined = call->summary->kind == SUMMARY_KNOWN &&
-                              !(usage & USAGE_ALWAYS_WRITES) && type &&
-                              node_at(&sweep->graph, sweep_read(sweep, pointer))->is_arbitrary;
-        sweep_write(sweep, pointer,
-                    output_node(call, type_pointee(sweep->ir, type), output.value, may_stay_undefined));
+                                  !(usage & USAGE_ALWAYS_WRITES) && type &&
+                                  node_at(&sweep->graph, sweep_read(sweep, pointer))->is_arbitrary;
+        sweep_write(
+            sweep, pointer,
+            output_node(call, type_pointee(sweep->ir, type), output.value, may_stay_undefined));
     }
 }
 
@@ -200,9 +201,9 @@ static void write_outputs(const SweptCall *call, const CallOutputs *outputs) {
 }
 
 NodeRef sweep_call(Sweep *sweep, InstRef inst, const Type *type) {
-    SweptCall call = {sweep, inst, summaries_of_call(&sweep->context->summaries, inst),
-                      {0},   NULL, false,
-                      false, false};
+    SweptCall call = {.sweep = sweep,
+                      .inst = inst,
+                      .summary = summaries_of_call(&sweep->context->summaries, inst)};
     read_inputs(&call);
     bool has_result = type && type->kind != TYPE_VOID;
     U32Array inputs = {0};
@@ -214,12 +215,13 @@ NodeRef sweep_call(Sweep *sweep, InstRef inst, const Type *type) {
     CallOutputs outputs = {0};
     if (summary_is_worth_folding(call.summary, call.knows_an_input) && (!result || call.writes))
         fold_call(&call, &outputs);
-    if (is_numbered && !result)
-        result =
-            node_intern(&sweep->graph, &expression, 0,
-                        outputs.result && outputs.result->type == type ? outputs.result : NULL);
-    else if (has_result && !result)
+    if (is_numbered && !result) {
+        bool fits = outputs.result && outputs.result->type == type;
+        result = node_intern(&sweep->graph, &expression, 0, fits ? outputs.result : NULL);
+        node_loosen_identity(&sweep->graph, result, call.summary->identity);
+    } else if (has_result && !result) {
         result = output_node(&call, type, outputs.result, false);
+    }
     write_outputs(&call, &outputs);
     array_free(&inputs);
     array_free(&call.arguments);

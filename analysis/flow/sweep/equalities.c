@@ -30,7 +30,8 @@ static void learn(Sweep *sweep, NodeRef node, const Value *value) {
     if (!value_is_scalar(value) || given->mode & MODE_RELAXED_PRECISION ||
         (given->value && (value->assumes || !given->value->assumes)))
         return;
-    value = value_scalar(&graph->arena, given->type, value->bits, value->assumes);
+    value = value_scalar(&graph->arena, given->type, value->bits,
+                         value->assumes | node_identity_assumes(graph, node));
     const uint32_t key[] = {sweep->block, sweep->equalities.count, 0};
     sweep_equate(sweep, node,
                  value->assumes
