@@ -6,8 +6,10 @@
 #include "analysis/flow/calls/summaries.h"
 #include "analysis/flow/state.h"
 
-/* A function with more calls than this is told nothing, and nor is a larger value passed on. */
-enum { MAX_CALL_SITES = 4096, MAX_PARTS_PASSED = 1024 };
+/* An edit in a function may sweep again all that lead to it. So one that is called more often or
+ * from deeper than this is told nothing. */
+enum { MAX_CALL_SITES = 4096, MAX_CALL_DEPTH = 64 };
+enum { MAX_PARTS_PASSED = 1024, MAX_GLOBALS_PASSED = 32, MAX_SINCE_STORE = 64 };
 enum { INPUT_SLOTS = MAX_SUMMARY_PARAMETERS + MAX_FOLLOWED_GLOBALS };
 
 /* Callees */
@@ -40,11 +42,13 @@ static bool may_receive(Module *module, InstRef function) {
     const Ir *ir = module->ir;
     const Globals *globals = &module->context.globals;
     IdRef id = ir_inst(ir, function)->result;
-    return (globals->followed.count || has_parameters(ir, function)) && !globals->hides_ids &&
-           function && ir_sound_definition(ir, id) == function &&
-           ir_id(ir, id)->use_count <= MAX_CALL_SITES &&
-           !annotation_has(ir, id, SpvDecorationLinkageAttributes) &&
-           !calls_node(summaries_graph(&module->context.summaries), function)->is_below_cycle;
+    if (!(globals->followed.count || has_parameters(ir, function)) || globals->hides_ids ||
+        !function || ir_sound_definition(ir, id) != function ||
+        ir_id(ir, id)->use_count > MAX_CALL_SITES ||
+        annotation_has(ir, id, SpvDecorationLinkageAttributes))
+        return false;
+    const CallNode *node = calls_node(summaries_graph(&module->context.summaries), function);
+    return !node->is_below_cycle && node->depth <= MAX_CALL_DEPTH;
 }
 
 /* The parameters, and then the followed globals. */
@@ -92,10 +96,57 @@ static Deadness read_call(Module *module, const Sweep *caller, InstRef call, con
     for (uint32_t i = 0; i + 1 < ir_arg_count(module->ir, call) && i < MAX_SUMMARY_PARAMETERS; i++)
         values[i] = node_at(&caller->graph, caller->passed.items[record->first_passed + i])->value;
     const Summary *summary = summaries_of_call(&module->context.summaries, call);
-    GLOBAL_SET_EACH(number, &summary->reads)
-    values[MAX_SUMMARY_PARAMETERS + number] =
-        node_at(&caller->graph, locals_get(&caller->store, record->locals, number))->value;
+    uint32_t known = 0;
+    GLOBAL_SET_EACH (number, &summary->reads) {
+        NodeRef held = locals_get(&caller->store, record->locals, number);
+        values[MAX_SUMMARY_PARAMETERS + number] = node_at(&caller->graph, held)->value;
+        known += values[MAX_SUMMARY_PARAMETERS + number] != NULL;
+        if (known == MAX_GLOBALS_PASSED)
+            break;
+    }
     return caller->blocks[caller->records.items[record->record].block].deadness;
+}
+
+/* The id that the argument is, or that was stored in it just before; else 0. That is how compilers
+ * pass a value. Only a store through the name of another variable is sure to leave it alone. */
+static IdRef written_argument(const Globals *globals, InstRef call, uint32_t index) {
+    const Ir *ir = globals->ir;
+    IdRef argument = ir_arg_id(ir, call, index + 1);
+    if (ir_inst(ir, ir_sound_definition(ir, argument))->opcode != SpvOpVariable)
+        return argument;
+    if (mode_of(ir, &globals->modes, ir_definition(ir, argument)) ||
+        globals_may_change(globals, argument) || pins_name(&globals->pins, argument) ||
+        globals->has_addresses)
+        return 0;
+    InstRef inst = call;
+    for (unsigned seen = 0; seen < MAX_SINCE_STORE; seen++) {
+        inst = ir_previous(ir, inst);
+        IdRef target = ir_arg_id(ir, inst, 0);
+        bool stores = ir_inst(ir, inst)->opcode == SpvOpStore && ir_arg_count(ir, inst) == 2 &&
+                      ir_inst(ir, ir_sound_definition(ir, target))->opcode == SpvOpVariable;
+        if (stores && target == argument)
+            return ir_arg_id(ir, inst, 1);
+        if (ir_inst(ir, inst)->opcode == SpvOpLabel ||
+            (!stores && ir_flags(ir, inst) & (OP_EFFECTS | OP_TERMINATOR)))
+            break;
+    }
+    return 0;
+}
+
+/* Whether the call plainly passes the constants that the others agree on. It then changes nothing,
+ * whether it runs or not, and its function need not be swept. */
+static bool plainly_agrees(const Gathering *gathering, InstRef call) {
+    const Globals *globals = &gathering->module->context.globals;
+    bool agrees = gathering->live.sites;
+    for (uint32_t slot = 0; agrees && slot < gathering->slots; slot++) {
+        const Value *agreed = gathering->live.values[slot];
+        if (!agreed)
+            continue;
+        IdRef id = slot < MAX_SUMMARY_PARAMETERS ? written_argument(globals, call, slot) : 0;
+        const Value *passed = globals_get(globals, id)->folded.value;
+        agrees = value_is_literal(passed) && value_equal(passed, agreed);
+    }
+    return agrees;
 }
 
 /* The calls and entry points that name the function, in order. None if anything else does. */
@@ -129,6 +180,8 @@ static bool gather(Gathering *gathering, InstRef function, uint32_t *budget) {
         Deadness deadness = {0};
         if (ir_inst(ir, site)->opcode == SpvOpEntryPoint) {
             read_initializers(gathering, values);
+        } else if (plainly_agrees(gathering, site)) {
+            continue;
         } else {
             Sweep *caller = module_sweep(module, ir_inst(ir, site)->function);
             goes_on = module_advance(module, caller, site, UINT32_MAX, budget);

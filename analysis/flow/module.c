@@ -6,7 +6,7 @@
 /* The functions share a number of steps for trials, so that no module takes long. It is shared out
  * by powers of two, since a change forgets all facts. */
 static uint32_t spare_steps(const Ir *ir) {
-    enum { STEPS_OF_MODULE = 1 << 22, MAX_SPARE_STEPS = 1 << 17 };
+    enum { STEPS_OF_MODULE = 1 << 21, MAX_SPARE_STEPS = 1 << 17 };
     uint32_t steps = MAX_SPARE_STEPS;
     while ((uint64_t)steps * ir_functions(ir).count > STEPS_OF_MODULE)
         steps /= 2;

@@ -112,7 +112,7 @@ static void append(InstList *list, InstRef *room, InstRef function) {
 }
 
 /* Takes away functions without callers until only the cycles, and what they lead to, are left. */
-static void find_cycles(CallGraph *graph, InstList functions, uint32_t *waiting) {
+static void find_depths(CallGraph *graph, InstList functions, uint32_t *waiting) {
     U32Array ready = {0};
     for (uint32_t i = 1; i <= functions.count; i++) {
         waiting[i] = graph->nodes[i].callers.count;
@@ -120,10 +120,14 @@ static void find_cycles(CallGraph *graph, InstList functions, uint32_t *waiting)
             array_push(&ready, i);
     }
     while (ready.count) {
-        InstList callees = graph->nodes[ready.items[--ready.count]].callees;
-        ARRAY_EACH (callee, callees)
-            if (!--waiting[map_get(&graph->places, *callee)])
-                array_push(&ready, map_get(&graph->places, *callee));
+        const CallNode *caller = &graph->nodes[ready.items[--ready.count]];
+        ARRAY_EACH (callee, caller->callees) {
+            uint32_t place = map_get(&graph->places, *callee);
+            if (graph->nodes[place].depth <= caller->depth)
+                graph->nodes[place].depth = caller->depth + 1;
+            if (!--waiting[place])
+                array_push(&ready, place);
+        }
     }
     for (uint32_t i = 1; i <= functions.count; i++)
         graph->nodes[i].is_below_cycle = waiting[i];
@@ -153,7 +157,7 @@ CallGraph calls_graph(const Ir *ir) {
         append(&graph.nodes[to].callers, callers + incoming[to], caller);
     }
     array_free(&calls);
-    find_cycles(&graph, functions, incoming);
+    find_depths(&graph, functions, incoming);
     return graph;
 }
 

@@ -24,6 +24,7 @@ typedef struct CallNode {
     InstList callees;    /* without repeats, in the order of the first call to each */
     InstList callers;    /* without repeats, in the order of the text */
     bool is_below_cycle; /* it is recursive, or a recursive function leads to it */
+    uint32_t depth;      /* if not: the most calls in a row that lead to it */
 } CallNode;
 
 /* All calls of a module. It lasts until an OpFunction or an OpFunctionCall changes or moves. */

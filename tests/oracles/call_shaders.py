@@ -1,4 +1,4 @@
-"""Random GLSL with helpers, their parameters of every kind, and globals. All results are defined."""
+"""Random GLSL with helpers, parameters of every kind, and globals. All results are defined."""
 
 import re
 
@@ -47,7 +47,8 @@ class Writer:
     def condition(self):
         if self.chance.random() < 0.4:
             sign = self.chance.choice(["==", "!=", "<"])
-            return f"({self.chance.choice(self.places + self.values)} {sign} {self.chance.randrange(4)}u)"
+            tested = self.chance.choice(self.places + self.values)
+            return f"({tested} {sign} {self.chance.randrange(4)}u)"
         return (
             f"({self.expression(1)} {self.chance.choice(['<', '>=', '!='])} {self.expression(1)})"
         )

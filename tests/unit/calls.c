@@ -158,8 +158,8 @@ END_TEST
 
 START_TEST(a_short_loop_leaves_its_final_values) {
 #define GROWS "%old = OpLoad %ivec2 %pair\n%new = OpIAdd %ivec2 %old %old\nOpStore %pair %new\n"
-#define AFTER(bound, body, load)                                                                   \
-    IN_MODULE("", GLOBALS LOOP_TYPES, LOOP_LOCALS LOCALS FOR("%entry", bound, body) load)
+#define WITH_PARTS(code) IN_MODULE("", GLOBALS LOOP_TYPES, LOOP_LOCALS LOCALS code)
+#define AFTER(bound, body, load) WITH_PARTS(FOR("%entry", bound, body) "" load "")
 #define PAIR "%r = OpLoad %ivec2 %pair\n"
     values_check(AFTER("%int_3", GROWS, PAIR), "(8, 16)");
     values_check(AFTER("%spec", GROWS, PAIR), "(2, 4) spec-defaults");
@@ -188,6 +188,12 @@ START_TEST(a_parameter_has_the_value_that_every_caller_passes) {
                  "3 spec-defaults");
     values_check(MAIN(FOR("%entry", "%int_3", CALL("%a", "%v %w %i"))) COPIES, "?");
     values_check(MAIN("") COPIES, "?");
+#define STORED(between)                                                                            \
+    MAIN(CALL("%a", "%v %w %x") "OpStore %v %int_1\n" between CALL("%b", "%v %w %x"))              \
+    CALLEE(LOAD("%p"), "%r")
+    values_check(STORED("OpStore %w %x\n"), "1");
+    values_check(STORED("%same = OpCopyObject %ptr_int %v\nOpStore %same %x\n"), "?");
+    values_check(STORED(IF("%maybe", "OpStore %v %x\n")), "?");
     values_check(WITH("OpDecorate %f LinkageAttributes \"f\" Export\n", CALL("%a", "%v %w %int_3"))
                      COPIES,
                  "?");
@@ -266,7 +272,7 @@ START_TEST(an_edit_reaches_callers_only_if_it_matters_to_them) {
 END_TEST
 
 /* Each adds one to what it was given, and passes that on. */
-START_TEST(a_value_goes_down_a_chain_of_ten_thousand_calls) {
+START_TEST(a_chain_of_ten_thousand_calls_is_followed_only_so_far) {
     enum { LENGTH = 10000 };
     Builder source = {0};
     builder_text(&source, IN_MODULE("", "%sig = OpTypeFunction %int %int\n",
@@ -283,8 +289,11 @@ START_TEST(a_value_goes_down_a_chain_of_ten_thousand_calls) {
     }
     Fixture f = fixture_new(source.data, FIXTURE_OPENED);
     ck_assert_ptr_null(facts_of(f.module, fixture_inst(&f, "%c")).value);
-    ck_assert_uint_eq(facts_of(f.module, fixture_inst(&f, "%s9999")).value->bits, LENGTH + 1);
-    ck_assert_uint_eq(facts_of(f.module, fixture_inst(&f, "%c9990")).value->bits, LENGTH + 1);
+    ck_assert_uint_eq(facts_of(f.module, fixture_inst(&f, "%s60")).value->bits, 62);
+    ck_assert_ptr_null(facts_of(f.module, fixture_inst(&f, "%s9999")).value);
+    ck_assert_uint_eq(facts_flags(f.module, fixture_inst(&f, "%c")), 0);
+    fixture_replace(&f, "OpReturnValue %s9999", "OpKill");
+    ck_assert_uint_eq(facts_flags(f.module, fixture_inst(&f, "%c")), OP_MAY_END);
     fixture_free(&f);
     builder_free(&source);
 }
@@ -297,4 +306,4 @@ SUITE("calls", equal_calls_agree_only_as_far_as_their_instructions_do,
       a_parameter_has_the_value_that_every_caller_passes, a_summary_tells_every_path_from_some,
       a_callee_that_may_end_the_invocation_makes_a_count_a_maximum,
       an_edit_reaches_callers_only_if_it_matters_to_them,
-      a_value_goes_down_a_chain_of_ten_thousand_calls)
+      a_chain_of_ten_thousand_calls_is_followed_only_so_far)

@@ -297,8 +297,8 @@ static bool knows_an_input(Trial *trial, InstRef call, const Summary *summary) {
         knows =
             knows || argument.value || (usage & USAGE_READS && trial_load(trial, argument.address));
     }
-    GLOBAL_SET_EACH(number, &summary->reads)
-    knows = knows || (trial_spend(trial, 1) && trial_contents(trial, number));
+    GLOBAL_SET_EACH (number, &summary->reads)
+        knows = knows || (trial_spend(trial, 1) && trial_contents(trial, number));
     return knows;
 }
 

@@ -205,9 +205,9 @@ uint32_t trial_forget_written(Trial *trial, uint32_t since) {
 }
 
 void trial_forget_globals(Trial *trial, const GlobalSet *globals) {
-    GLOBAL_SET_EACH(number, globals)
-    if (trial_spend(trial, 1))
-        set_contents(trial, number, NULL);
+    GLOBAL_SET_EACH (number, globals)
+        if (trial_spend(trial, 1))
+            set_contents(trial, number, NULL);
 }
 
 /* Loads and stores */

@@ -57,8 +57,8 @@ static void read_inputs(SweptCall *call) {
     array_push(&sweep->calls, record);
     if (sweep->context->globals.followed.count)
         sweep->store.frozen = sweep->store.forks.count;
-    GLOBAL_SET_EACH(number, &call->summary->reads)
-    note_input(call, locals_get(&sweep->store, sweep->locals, number));
+    GLOBAL_SET_EACH (number, &call->summary->reads)
+        note_input(call, locals_get(&sweep->store, sweep->locals, number));
     call->writes |= !global_set_is_empty(&call->summary->writes);
 }
 
@@ -89,7 +89,8 @@ static bool may_overlap(const SweptCall *call) {
 /* Fills `inputs` with all that the result depends on. False if some of that has no node. */
 static bool list_inputs(const SweptCall *call, U32Array *inputs) {
     Sweep *sweep = call->sweep;
-    if (!call->summary->is_repeatable || (call->writes && may_overlap(call)))
+    if (!call->summary->is_repeatable || !sweep_has_room_for_locals(sweep) ||
+        (call->writes && may_overlap(call)))
         return false;
     bool is_complete = true;
     for (uint32_t i = 0; i < call->arguments.count; i++) {
@@ -103,7 +104,7 @@ static bool list_inputs(const SweptCall *call, U32Array *inputs) {
         array_push(inputs, input);
         is_complete &= input != 0;
     }
-    GLOBAL_SET_EACH(number, &call->summary->reads) {
+    GLOBAL_SET_EACH (number, &call->summary->reads) {
         array_push(inputs, sweep_contents(sweep, number));
         is_complete &= inputs->items[inputs->count - 1] != 0;
     }
@@ -136,8 +137,8 @@ static void take_outputs(const SweptCall *call, Trial *trial, CallOutputs *outpu
             usage_of(call, i) & USAGE_WRITES)
             take_output(sweep, trial, address->variable, address->indices, &outputs->arguments[i]);
     }
-    GLOBAL_SET_EACH(number, &call->summary->writes)
-    take_output(sweep, trial, number, (Indices){0}, &outputs->globals[number]);
+    GLOBAL_SET_EACH (number, &call->summary->writes)
+        take_output(sweep, trial, number, (Indices){0}, &outputs->globals[number]);
 }
 
 /* First without assumptions, so that what needs none has no mark. */
@@ -186,7 +187,7 @@ static void write_argument(const SweptCall *call, uint32_t index, CallOutput out
 static void write_outputs(const SweptCall *call, const CallOutputs *outputs) {
     Sweep *sweep = call->sweep;
     GlobalSet unknown = {0};
-    GLOBAL_SET_EACH(number, &call->summary->writes) {
+    GLOBAL_SET_EACH (number, &call->summary->writes) {
         const CallOutput *output = &outputs->globals[number];
         if (output->value && !output->is_untouched)
             sweep_set_contents(sweep, number,

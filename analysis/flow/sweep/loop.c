@@ -41,8 +41,8 @@ static InstRef root_within(const Sweep *sweep, IdRef id, const Loop *loop) {
 }
 
 static void survey_globals(Sweep *sweep, const GlobalSet *globals) {
-    GLOBAL_SET_EACH(number, globals)
-    array_push(&sweep->survey.writes, number << 1);
+    GLOBAL_SET_EACH (number, globals)
+        array_push(&sweep->survey.writes, number << 1);
 }
 
 /* For a pointer whose root is no local. */

@@ -57,8 +57,8 @@ void sweep_set_contents(Sweep *sweep, uint32_t variable, NodeRef contents) {
 
 void sweep_forget_globals(Sweep *sweep, const GlobalSet *globals) {
     NodeRef unknown = global_set_is_empty(globals) ? 0 : sweep_opaque(sweep, NULL);
-    GLOBAL_SET_EACH(number, globals)
-    sweep_set_contents(sweep, number, unknown);
+    GLOBAL_SET_EACH (number, globals)
+        sweep_set_contents(sweep, number, unknown);
 }
 
 /* What a write through a pointer does to the variables that it may reach under another name. What

@@ -142,7 +142,7 @@ void sweep_run_short_loop(Sweep *sweep, LoopRef ref) {
     ShortLoop run = {.site = {sweep, state->entry, ref},
                      .is_counted = tests_a_counter(sweep, loop)};
     find_goals(&run);
-    bool is_open = (run.goals.count || !run.is_counted) && !is_too_long(sweep, ref);
+    bool is_open = !run.is_counted || (run.goals.count && !is_too_long(sweep, ref));
     for (bool may_assume = false; is_open; may_assume = true) {
         Trial trial = sweep_start_trial(&run.site, may_assume);
         trial.around.is_worth_going_on = is_worth_going_on;
