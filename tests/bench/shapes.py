@@ -103,6 +103,21 @@ def recursion(n):
     return module("%r = OpFunctionCall %void %f1\n", functions=functions)
 
 
+def calls(n):
+    """Each function calls the next twice, so running them all would take 2^n steps."""
+    function = (
+        "%f{i} = OpFunction %int None %step\n%n{i} = OpFunctionParameter %int\n%e{i} = OpLabel\n"
+        "%a{i} = OpFunctionCall %int %f{next} %n{i}\n%b{i} = OpFunctionCall %int %f{next} %a{i}\n"
+        "OpReturnValue %b{i}\nOpFunctionEnd\n"
+    )
+    last = (
+        f"%f{n} = OpFunction %int None %step\n%n = OpFunctionParameter %int\n%e = OpLabel\n"
+        "%sum = OpIAdd %int %n %one\nOpReturnValue %sum\nOpFunctionEnd\n"
+    )
+    start, step = "%r = OpFunctionCall %int %f0 %one\n", "%step = OpTypeFunction %int %int\n"
+    return module(start, step, each(n, function) + last)
+
+
 def one_line(n):
     return chain(n).replace("\n", " ")
 
@@ -119,6 +134,7 @@ SHAPES = [
     ("a switch", switch, 30_000),
     ("deep types", deep_types, 50_000),
     ("cyclic types", cyclic_types, 50_000),
+    ("a chain of calls", calls, 20_000),
     ("a cycle of calls", recursion, 20_000),
     ("a chain on one line (10 MB)", one_line, 280_000),
 ]
