@@ -6,6 +6,7 @@
 void layout_free(Layouts *layouts) {
     arena_free(&layouts->arena);
     map_free(&layouts->places);
+    map_free(&layouts->blocks);
     array_free(&layouts->structs);
 }
 
@@ -69,6 +70,20 @@ const Member *layout_members(Layouts *layouts, const Type *type) {
 bool layout_is_block(const Ir *ir, const Type *type) {
     return type_is(type, TYPE_STRUCT) && (annotation_has(ir, type->id, SpvDecorationBlock) ||
                                           annotation_has(ir, type->id, SpvDecorationBufferBlock));
+}
+
+uint32_t layout_block_kind(Layouts *layouts, const Type *type) {
+    if (!type_is(type, TYPE_STRUCT))
+        return 0;
+    uint32_t known = map_get(&layouts->blocks, type->id);
+    if (!known) {
+        known = 1 + (annotation_has(layouts->ir, type->id, SpvDecorationBufferBlock)
+                         ? SpvDecorationBufferBlock
+                     : layout_is_block(layouts->ir, type) ? SpvDecorationBlock
+                                                          : 0);
+        map_put(&layouts->blocks, type->id, known);
+    }
+    return known - 1;
 }
 
 bool layout_is_anonymous(Layouts *layouts, IdRef variable) {

@@ -21,6 +21,7 @@ typedef struct Layouts {
     Arena arena;
     Map places; /* from a struct's id to its place in `structs`, plus one */
     ARRAY(Member *) structs;
+    Map blocks; /* see layout_block_kind */
 } Layouts;
 
 void layout_free(Layouts *layouts);
@@ -33,6 +34,8 @@ uint64_t layout_stride(const Ir *ir, const Type *type, const Type *parent, const
  * end counts as empty. */
 uint64_t layout_size(Layouts *layouts, const Type *type);
 bool layout_is_block(const Ir *ir, const Type *type);
+/* SpvDecorationBlock, SpvDecorationBufferBlock or 0, in constant time after the first call. */
+uint32_t layout_block_kind(Layouts *layouts, const Type *type);
 /* Whether memory of this SpvStorageClass is laid out by decorations. */
 bool layout_is_explicit(uint32_t storage);
 /* Whether the source gave the variable's block no instance name, so that a path starts with the

@@ -1,55 +1,63 @@
 #include "analysis/print/access.h"
 
 #include "analysis/ir/annotation.h"
-#include "analysis/ir/layout.h"
 #include "analysis/ir/opcode.h"
 #include "analysis/ir/pointer.h"
 
-enum { MARK_SEEN = 1, MARK_VOLATILE = 2, MARK_FIXED = 4, MARK_BLOCK = 8 };
+/* What the decorations of a variable, or of its struct, say. */
+enum {
+    MARK_SEEN = 1 << 0,
+    MARK_VOLATILE = 1 << 1,
+    MARK_READ_ONLY = 1 << 2,
+    MARK_ALIASED = 1 << 3,
+    MARK_BLOCK = 1 << 4,
+    MARK_BUFFER_BLOCK = 1 << 5,
+};
 
 typedef struct Marks {
     const Ir *ir;
-    uint32_t fixed_members;
-    bool is_volatile, is_fixed, is_aliased, is_buffer_block;
+    uint32_t found, read_only_members;
 } Marks;
 
 void access_free(Accesses *accesses) {
-    map_free(&accesses->globals);
+    map_free(&accesses->marks);
 }
 
 static void note_mark(void *data, Decoration decoration) {
     Marks *marks = data;
-    uint64_t built_in = decoration.kind == SpvDecorationBuiltIn
-                            ? annotation_parameter(marks->ir, decoration)
-                            : SpvBuiltInMax;
-    bool is_whole = decoration.member == ANNOTATION_NO_MEMBER;
-    marks->is_volatile |= decoration.kind == SpvDecorationVolatile ||
-                          built_in == SpvBuiltInHelperInvocation ||
-                          built_in == SpvBuiltInRayTmaxKHR;
-    marks->is_aliased |= decoration.kind == SpvDecorationAliased;
-    marks->is_buffer_block |= decoration.kind == SpvDecorationBufferBlock;
-    marks->is_fixed |= decoration.kind == SpvDecorationNonWritable && is_whole;
-    marks->fixed_members += decoration.kind == SpvDecorationNonWritable && !is_whole;
+    uint32_t kind = decoration.kind;
+    uint64_t built_in =
+        kind == SpvDecorationBuiltIn ? annotation_parameter(marks->ir, decoration) : SpvBuiltInMax;
+    if (kind == SpvDecorationVolatile || built_in == SpvBuiltInHelperInvocation ||
+        built_in == SpvBuiltInRayTmaxKHR)
+        marks->found |= MARK_VOLATILE;
+    else if (kind == SpvDecorationNonWritable && decoration.member != ANNOTATION_NO_MEMBER)
+        marks->read_only_members++;
+    else if (kind == SpvDecorationNonWritable)
+        marks->found |= MARK_READ_ONLY;
+    else if (kind == SpvDecorationAliased)
+        marks->found |= MARK_ALIASED;
+    else if (kind == SpvDecorationBlock || kind == SpvDecorationBufferBlock)
+        marks->found |= kind == SpvDecorationBlock ? MARK_BLOCK : MARK_BUFFER_BLOCK;
 }
 
-static uint32_t marks_of(Accesses *accesses, InstRef variable, uint32_t storage) {
-    uint32_t known = map_get(&accesses->globals, variable);
-    if (known)
-        return known;
-    const Ir *ir = accesses->ir;
-    IdRef id = ir_inst(ir, variable)->result;
-    const Type *type = type_innermost(type_pointee(ir, type_of(ir, id)));
-    Marks marks = {.ir = ir};
-    annotation_visit(ir, id, note_mark, &marks);
-    if (type_is(type, TYPE_STRUCT))
-        annotation_visit(ir, type->id, note_mark, &marks);
-    bool is_fixed = marks.is_fixed || (marks.fixed_members && marks.fixed_members == type->count);
-    is_fixed = (is_fixed && !marks.is_aliased) ||
-               (storage == SpvStorageClassUniform && type && !marks.is_buffer_block);
-    known = MARK_SEEN | (marks.is_volatile ? MARK_VOLATILE : 0) | (is_fixed ? MARK_FIXED : 0) |
-            (!type || layout_is_block(ir, type) ? MARK_BLOCK : 0);
-    map_put(&accesses->globals, variable, known);
-    return known;
+static uint32_t marks_of(Accesses *accesses, IdRef id) {
+    Marks marks = {accesses->ir, map_get(&accesses->marks, id), 0};
+    if (marks.found)
+        return marks.found;
+    annotation_visit(accesses->ir, id, note_mark, &marks);
+    const Type *type = type_declared(accesses->ir, id);
+    if (type_is(type, TYPE_STRUCT) && marks.read_only_members == type->count)
+        marks.found |= MARK_READ_ONLY;
+    map_put(&accesses->marks, id, marks.found | MARK_SEEN);
+    return marks.found;
+}
+
+/* Memory of which nothing is known counts as a block that may be written. */
+static uint32_t marks_of_variable(Accesses *accesses, InstRef variable) {
+    IdRef id = ir_inst(accesses->ir, variable)->result;
+    const Type *type = type_innermost(type_pointee(accesses->ir, type_of(accesses->ir, id)));
+    return marks_of(accesses, id) | (type ? marks_of(accesses, type->id) : MARK_BUFFER_BLOCK);
 }
 
 static Access access_through(Accesses *accesses, IdRef pointer) {
@@ -68,7 +76,9 @@ static Access access_through(Accesses *accesses, IdRef pointer) {
                                      : SPACE_LOCAL | SPACE_PARAMETER,
                         false};
     }
-    uint32_t marks = variable ? marks_of(accesses, variable, type->storage) : MARK_BLOCK;
+    uint32_t marks = marks_of_variable(accesses, variable);
+    bool is_uniform = type->storage == SpvStorageClassUniform && !(marks & MARK_BUFFER_BLOCK);
+    bool is_fixed = is_uniform || (marks & (MARK_READ_ONLY | MARK_ALIASED)) == MARK_READ_ONLY;
     if (marks & MARK_VOLATILE)
         return (Access){0, SPACE_PRIVATE | SPACE_BUFFER, true};
     switch (type->storage) {
@@ -79,12 +89,13 @@ static Access access_through(Accesses *accesses, IdRef pointer) {
         return (Access){0};
     case SpvStorageClassWorkgroup:
         /* Its blocks all start at the same address. */
-        return (Access){marks & MARK_BLOCK ? 0 : variable, SPACE_PRIVATE, false};
+        return (Access){marks & (MARK_BLOCK | MARK_BUFFER_BLOCK) ? 0 : variable, SPACE_PRIVATE,
+                        false};
     case SpvStorageClassPrivate:
     case SpvStorageClassOutput:
         return (Access){variable, SPACE_PRIVATE, false};
     default:
-        return (Access){.spaces = marks & MARK_FIXED ? 0 : SPACE_BUFFER};
+        return (Access){.spaces = is_fixed ? 0 : SPACE_BUFFER};
     }
 }
 

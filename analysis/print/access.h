@@ -24,7 +24,7 @@ typedef struct Access {
 typedef struct Accesses {
     const Ir *ir;
     bool has_addresses;
-    Map globals; /* from a variable to what its decorations say */
+    Map marks; /* from a variable or a struct to what its decorations say */
 } Accesses;
 
 void access_free(Accesses *accesses);

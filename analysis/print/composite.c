@@ -67,7 +67,8 @@ static Expr *pointee(const Spelled *at, uint32_t index, const Type *type) {
     Expr *value = spelled_operand(at, index);
     if (expr_is(value, OPERATOR_ADDRESS))
         return value->args[0];
-    if (pointer->storage == SpvStorageClassPhysicalStorageBuffer && layout_is_block(at->ir, type))
+    if (pointer->storage == SpvStorageClassPhysicalStorageBuffer &&
+        layout_block_kind(at->printer->layouts, type))
         return value;
     Expr *object = expr_prefix(at->arena, OPERATOR_DEREFERENCE, value);
     object->numeric = numeric_of(type);

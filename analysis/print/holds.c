@@ -15,29 +15,42 @@ typedef struct Holding {
     IdRef value;
 } Holding;
 
-static bool is_named(Viewer *viewer, IdRef id, Str name) {
+/* A name that an instruction gives: to its result, by a DebugValue, or by a store to a variable. */
+typedef struct Naming {
+    Str name;
+    IdRef value; /* 0 if only a part of what has the name gets a value */
+} Naming;
+
+static Naming naming_by(Viewer *viewer, InstRef ref) {
     const Ir *ir = viewer->printer.ir;
     Arena *arena = viewer->printer.arena;
-    return ir_id(ir, id)->annotations &&
-           str_equal(annotation_name(arena, ir, id, ANNOTATION_NO_MEMBER), name);
-}
-
-static bool gives_name_away(Viewer *viewer, InstRef ref, const Holding *holding) {
-    const Ir *ir = viewer->printer.ir;
     const Inst *inst = ir_inst(ir, ref);
-    if (inst->flags & INST_DEBUG) {
-        InstRef variable = ir_definition(ir, ir_arg_id(ir, ref, 2));
-        InstRef string =
-            names_is_debug(ir, ref, "DebugValue") ? names_debug_string(ir, variable) : 0;
-        return string && (ir_arg_id(ir, ref, 3) != holding->value || ir_arg_count(ir, ref) > 5) &&
-               str_equal(ir_string(viewer->printer.arena, ir, ir_arg(ir, string, 0)),
-                         holding->name);
+    if (names_is_debug(ir, ref, "DebugValue")) {
+        InstRef string = names_debug_string(ir, ir_definition(ir, ir_arg_id(ir, ref, 2)));
+        return (Naming){ir_string(arena, ir, ir_arg(ir, string, 0)),
+                        ir_arg_count(ir, ref) > 5 ? 0 : ir_arg_id(ir, ref, 3)};
     }
     if (inst->opcode != SpvOpStore)
-        return inst->result != holding->value && is_named(viewer, inst->result, holding->name);
+        return (Naming){annotation_name(arena, ir, inst->result, ANNOTATION_NO_MEMBER),
+                        inst->result};
     IdRef variable = ir_inst(ir, pointer_root(ir, ir_arg_id(ir, ref, 0)))->result;
-    return (ir_arg_id(ir, ref, 1) != holding->value || ir_arg_id(ir, ref, 0) != variable) &&
-           str_equal(names_in_source(viewer->printer.arena, ir, variable), holding->name);
+    return (Naming){names_in_source(arena, ir, variable),
+                    ir_arg_id(ir, ref, 0) == variable ? ir_arg_id(ir, ref, 1) : 0};
+}
+
+/* Walks pass the same instructions again and again, so the hash of each one's name is kept. */
+static bool gives_name_away(Viewer *viewer, InstRef ref, const Holding *holding, uint32_t hash) {
+    const Ir *ir = viewer->printer.ir;
+    const Inst *inst = ir_inst(ir, ref);
+    if (inst->opcode != SpvOpStore && !(inst->flags & INST_DEBUG) &&
+        !ir_id(ir, inst->result)->annotations)
+        return false;
+    struct RecentName *recent = &viewer->recent_names[ir_index(ir, ref) % VIEW_RECENT_NAMES];
+    if (recent->inst == ref && recent->hash != hash)
+        return false;
+    Naming naming = naming_by(viewer, ref);
+    *recent = (struct RecentName){ref, str_hash(naming.name)};
+    return naming.value != holding->value && str_equal(naming.name, holding->name);
 }
 
 /* False if no block is known to lead here, or too many do. */
@@ -69,15 +82,16 @@ static bool holds(Viewer *viewer, const Holding *holding) {
     if (ir_index(ir, viewer->place) - ir_index(ir, holding->since) > MAX_STEPS)
         return false;
     viewer->branches.count = 0;
+    uint32_t hash = str_hash(holding->name);
     InstRef at = ir_previous(ir, viewer->place);
     for (uint32_t steps = 0, next = 0; at && steps < MAX_STEPS; steps++) {
         bool is_label = ir_inst(ir, at)->opcode == SpvOpLabel;
         if (at != holding->since) {
-            bool is_lost = is_label
-                               ? !add_predecessors(viewer, at)
-                               : !ir_inst(ir, at)->block ||
-                                     access_changes(&viewer->accesses, at, holding->read) ||
-                                     (holding->name.length && gives_name_away(viewer, at, holding));
+            bool is_lost =
+                is_label ? !add_predecessors(viewer, at)
+                         : !ir_inst(ir, at)->block ||
+                               access_changes(&viewer->accesses, at, holding->read) ||
+                               (holding->name.length && gives_name_away(viewer, at, holding, hash));
             if (is_lost)
                 return false;
             if (!is_label) {

@@ -87,7 +87,7 @@ static void write_pointer(Builder *out, Printer *printer, const Type *type, unsi
         builder_text(out, "void");
     /* GLSL names a buffer reference by its block. */
     if (type->storage != SpvStorageClassPhysicalStorageBuffer ||
-        !layout_is_block(printer->ir, type_pointee(printer->ir, type)))
+        !layout_block_kind(printer->layouts, type_pointee(printer->ir, type)))
         builder_char(out, '*');
 }
 

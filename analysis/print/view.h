@@ -8,12 +8,18 @@
 #include "analysis/print/access.h"
 #include "analysis/print/printer.h"
 
+enum { VIEW_RECENT_NAMES = 512 };
+
 /* It must not move, nor outlive an edit. */
 typedef struct Viewer {
     Printer printer; /* first, so that its callbacks find the rest */
     Module *module;
     Accesses accesses;
     U32Array branches; /* that the walk at hand has met */
+    struct RecentName {
+        InstRef inst;
+        uint32_t hash;
+    } recent_names[VIEW_RECENT_NAMES];
     ExprSpans spans;
     /* Of the tree that is being built. */
     InstRef place, home; /* where it is read, and the block whose instructions it writes out */

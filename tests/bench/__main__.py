@@ -3,6 +3,7 @@
 import argparse
 import functools
 import os
+import shutil
 import subprocess
 import time
 
@@ -194,6 +195,10 @@ class Benchmark:
                     f"`assemble`, {label}", ["assemble", *to_output], ["spirv-as", *to_output]
                 )
                 yield row(f"`disassemble`, {label}", ["disassemble", binary], ["spirv-dis", binary])
+                if key[0] == "many" and shutil.which("spirv-cross"):
+                    for kind, given in (("text", path), ("binary", binary)):
+                        name = f"`pseudo` of {kind}, beside `spirv-cross`, {label}"
+                        yield row(name, ["pseudo", given], ["spirv-cross", "-V", binary])
 
         table(f"Beside SPIRV-Tools ({MS})", ["", "Ours", "Theirs", "Ours / theirs"], rows())
 

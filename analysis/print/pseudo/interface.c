@@ -68,7 +68,7 @@ static void write_entry_point(Pseudocoder *coder, InstRef entry_point, Map *seen
 
 /* Variables */
 
-static const char *storage_word(const Ir *ir, uint32_t storage, const Type *held) {
+static const char *storage_word(Layouts *layouts, uint32_t storage, const Type *held) {
     static const struct {
         uint32_t storage;
         const char *word;
@@ -89,8 +89,8 @@ static const char *storage_word(const Ir *ir, uint32_t storage, const Type *held
         {SpvStorageClassIncomingCallableDataKHR, "callableDataInEXT"},
         {SpvStorageClassTaskPayloadWorkgroupEXT, "taskPayloadSharedEXT"},
     };
-    if (held && storage == SpvStorageClassUniform &&
-        annotation_has(ir, held->id, SpvDecorationBufferBlock))
+    if (storage == SpvStorageClassUniform &&
+        layout_block_kind(layouts, held) == SpvDecorationBufferBlock)
         return "buffer";
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (words[i].storage == storage)
@@ -157,10 +157,11 @@ static void write_variable(Pseudocoder *coder, InstRef inst) {
         pseudo_mark(coder, decoration->inst);
     qualifiers_write(coder, out, decorations.items, decorations.count,
                      layout_word(coder, storage, held));
-    const char *word = storage_word(ir, storage, held);
+    const char *word = storage_word(&coder->layouts, storage, held);
     builder_format(out, "%s%s", word, *word ? " " : "");
     Str name = printer_name(&coder->printer, variable->result);
-    Slot *block = slot_of(coder, layout_is_block(ir, held) ? ir_definition(ir, held->id) : 0);
+    Slot *block =
+        slot_of(coder, layout_block_kind(&coder->layouts, held) ? ir_definition(ir, held->id) : 0);
     /* Many variables may share one block, whose members are then listed once. */
     if (block == coder->slots || block->is_omitted) {
         printer_declare(out, &coder->printer, type, name);
