@@ -2,6 +2,7 @@
 
 import re
 import unittest
+from pathlib import Path
 
 from support.program import ROOT
 
@@ -21,7 +22,9 @@ LAYERS = [
     "ide",
     "embed",
 ]
-LAYERS = [name for name in LAYERS if (ROOT / "analysis" / name).is_dir()]
+# These are parts of a module's facts, so they know neither the module nor the way to its facts.
+FLOW = ["scev", "calls", "sweep"]
+ABOVE_FLOW = tuple(f"analysis/flow/{name}.h" for name in ("module", "facts", "state"))
 SERVER = ["host", "core", "lsp", "dap", "cli"]
 SERVER = [name for name in SERVER if (ROOT / "server" / name).is_dir()]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
@@ -49,6 +52,17 @@ def trespasses(folder, allowed, foreign):
     ]
 
 
+def reached(paths):
+    """The project's headers that the files lead to, through each header's own source too."""
+    found, pending = set(), list(paths)
+    while pending:
+        for name in INCLUDE.findall(pending.pop().read_text()):
+            if name not in found and (ROOT / name).is_file():
+                found.add(name)
+                pending += filter(Path.is_file, [ROOT / name, (ROOT / name).with_suffix(".c")])
+    return found
+
+
 class Layers(unittest.TestCase):
     def test_every_folder_of_analysis_is_a_layer(self):
         folders = [path.name for path in (ROOT / "analysis").iterdir() if path.is_dir()]
@@ -58,6 +72,13 @@ class Layers(unittest.TestCase):
         for index, layer in enumerate(LAYERS):
             allowed = tuple(f"analysis/{name}/" for name in LAYERS[: index + 1])
             self.assertEqual(trespasses(f"analysis/{layer}", allowed, FOREIGN), [])
+
+    def test_the_parts_of_flow_make_no_circle(self):
+        for index, part in enumerate(FLOW):
+            later = (*ABOVE_FLOW, *(f"analysis/flow/{name}/" for name in FLOW[index + 1 :]))
+            found = reached(sources(f"analysis/flow/{part}"))
+            self.assertIn("analysis/ir/ir.h", found)
+            self.assertEqual([name for name in found if name.startswith(later)], [], part)
 
     def test_analysis_does_no_input_or_output(self):
         found = [path.name for path in sources("analysis") if INPUT_OUTPUT.search(path.read_text())]
