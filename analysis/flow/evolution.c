@@ -1,4 +1,4 @@
-/* What one instruction's value does from round to round. */
+/* What one instruction's value does from iteration to iteration. */
 #include "analysis/flow/evolution.h"
 
 #include "analysis/flow/iterations.h"
@@ -50,13 +50,14 @@ Step evolution_step(Module *module, InstRef inst, LoopRef loop) {
     return step;
 }
 
-/* The last of the rounds from 0 on in which the block is sure to run; negative if there is none. */
-static Wide last_sure_round(Scev *scev, LoopRef loop, BlockRef block) {
-    Rounds rounds = iterations_of_block(scev, loop, block);
+/* The last of the iterations from 0 on in which the block is sure to run; negative if there is
+ * none. */
+static Wide last_sure_iteration(Scev *scev, LoopRef loop, BlockRef block) {
+    Iterations iterations = iterations_of_block(scev, loop, block);
     const Count *backedges = &trip_analyse(scev, loop)->backedges;
-    if (!rounds.is_all || !trip_is_constant(backedges) || backedges->latest > UINT32_MAX)
+    if (!iterations.is_all || !trip_is_constant(backedges) || backedges->latest > UINT32_MAX)
         return -1;
-    /* It runs in the round that leaves only if it comes before every exit. */
+    /* It runs in the iteration that leaves only if it comes before every exit. */
     return backedges->latest - (block > scev->source->cfg->loops[loop].first_exiting);
 }
 
@@ -72,7 +73,7 @@ static ReachedValues reached_values(const LoopInst *site, Scev *scev) {
         Recurrence line = poly_split(&scev->arena, poly, loops[loop].header);
         if (line.count != 1 && (line.count != 2 || !poly_is_constant(line.parts[1])))
             return (ReachedValues){0};
-        Wide last = last_sure_round(scev, loop, site->block);
+        Wide last = last_sure_iteration(scev, loop, site->block);
         if (last < 0)
             return (ReachedValues){0};
         Wide step = range_read(poly_constant_term(line.parts[1]), poly->width, true);

@@ -1,4 +1,4 @@
-/* How values change from one round of a loop to the next, and how often each loop runs.
+/* How values change from one iteration of a loop to the next, and how often each loop runs.
  *
  * A query sweeps to the end of the loop in question, and then takes bounded time. */
 #pragma once
@@ -8,7 +8,7 @@
 /* The outermost loop around `inst` in which its value never changes, or 0. */
 LoopRef evolution_invariant_in(Module *module, InstRef inst);
 
-/* What a value gains in each round: `constant`, times `node` if that is not 0. */
+/* What a value gains in each iteration: `constant`, times `node` if that is not 0. */
 typedef struct Step {
     bool is_linear; /* the value is {start,+,step} in this loop, and that rests on nothing */
     int64_t constant;
@@ -24,7 +24,8 @@ typedef struct ReachedValues {
     Assumes assumes;
 } ReachedValues;
 
-/* For `id` as an operand of `user`, which must run in every round of loops with known counts. */
+/* For `id` as an operand of `user`, which must run in every iteration of loops with known counts.
+ */
 ReachedValues evolution_reached(Module *module, InstRef user, IdRef id);
 
 typedef struct TripCount {

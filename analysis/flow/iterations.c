@@ -41,38 +41,40 @@ static bool is_counter(const Recurrence *recurrence) {
            poly_is_constant(recurrence->parts[1]);
 }
 
-Rounds iterations_of_block(Scev *scev, LoopRef loop, BlockRef block) {
+Iterations iterations_of_block(Scev *scev, LoopRef loop, BlockRef block) {
     const Cfg *cfg = scev->source->cfg;
     const Trips *trips = trip_analyse(scev, loop);
-    Rounds rounds = {0, trip_last_round(scev, loop, block), true};
-    /* Within an inner loop, it is that loop which runs in every round or does not. */
+    Iterations iterations = {0, trip_last_iteration(scev, loop, block), true};
+    /* Within an inner loop, it is that loop which runs in every iteration or does not. */
     for (LoopRef inner = cfg->blocks[block].loop; inner != loop; inner = cfg->loops[inner].parent) {
-        rounds.is_all &= trip_runs_every_round(cfg, inner, block);
+        iterations.is_all &= trip_runs_every_iteration(cfg, inner, block);
         block = cfg->loops[inner].header;
         if (cfg->loops[inner].depth - cfg->loops[loop].depth > SCEV_MAX_LOOPS)
-            return (Rounds){0, TRIP_NEVER, false};
+            return (Iterations){0, TRIP_NEVER, false};
     }
-    rounds.is_all &= trip_runs_every_round(cfg, loop, block) &&
-                     (rounds.last == TRIP_NEVER || !scev_source_may_end(scev->source, loop));
-    if (trip_is_constant(&trips->backedges) || rounds.last == TRIP_NEVER)
-        return rounds;
+    iterations.is_all &=
+        trip_runs_every_iteration(cfg, loop, block) &&
+        (iterations.last == TRIP_NEVER || !scev_source_may_end(scev->source, loop));
+    if (trip_is_constant(&trips->backedges) || iterations.last == TRIP_NEVER)
+        return iterations;
     /* Only a bound that the text states is worth showing; the width of a type gives one too. */
     if (!trips->backedges.at_most || !poly_is_constant(trips->backedges.formula))
-        return (Rounds){0, TRIP_NEVER, rounds.is_all};
-    return (Rounds){0, rounds.last, false};
+        return (Iterations){0, TRIP_NEVER, iterations.is_all};
+    return (Iterations){0, iterations.last, false};
 }
 
-Rounds iterations_narrowed(Scev *scev, Rounds rounds, const Poly *poly, BlockRef block) {
+Iterations iterations_narrowed(Scev *scev, Iterations iterations, const Poly *poly,
+                               BlockRef block) {
     Recurrence line = poly_split(&scev->arena, poly, poly ? poly->origin : 0);
-    if (rounds.is_all || rounds.last == TRIP_NEVER || !is_counter(&line))
-        return rounds;
+    if (iterations.is_all || iterations.last == TRIP_NEVER || !is_counter(&line))
+        return iterations;
     Range range = scev_range(scev, poly, block);
     uint64_t start = poly_constant_term(line.parts[0]);
     uint64_t step = poly_constant_term(line.parts[1]);
     uint64_t leading = 0;
     uint64_t trailing = 0;
-    if (range_first_hit(range, start, step, &leading) && leading <= rounds.last &&
-        range_first_hit(range, start + (uint64_t)rounds.last * step, -step, &trailing))
-        return (Rounds){leading, rounds.last - trailing, false};
-    return rounds;
+    if (range_first_hit(range, start, step, &leading) && leading <= iterations.last &&
+        range_first_hit(range, start + (uint64_t)iterations.last * step, -step, &trailing))
+        return (Iterations){leading, iterations.last - trailing, false};
+    return iterations;
 }

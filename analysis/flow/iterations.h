@@ -14,18 +14,19 @@ typedef struct LoopInst {
     NodeRef node; /* of the value in question */
 } LoopInst;
 
-/* The rounds of a loop in which a block runs. */
-typedef struct Rounds {
+/* The iterations of a loop in which a block runs. */
+typedef struct Iterations {
     Wide first, last; /* the last may be TRIP_NEVER */
     bool is_all;      /* it runs in every one up to the last, if there is one */
-} Rounds;
+} Iterations;
 
 /* For the result of `value`, as `inst` sees it. Sweeps as far as that needs. */
 LoopInst iterations_site(Module *module, InstRef inst, InstRef value);
 /* Ends a question. True if it must be asked again, now that the loops that it awaited are swept. */
 bool iterations_ask_again(LoopInst *site, Scev *scev);
-/* The value as a polynomial; null if it is sure to be none in the rounds of a loop around it. */
+/* The value as a polynomial; null if it is sure to be none in the iterations of a loop around it.
+ */
 const Poly *iterations_poly(const LoopInst *site, Scev *scev);
-Rounds iterations_of_block(Scev *scev, LoopRef loop, BlockRef block);
-/* Drops the rounds at either end in which guards keep a counter of constants from the block. */
-Rounds iterations_narrowed(Scev *scev, Rounds rounds, const Poly *poly, BlockRef block);
+Iterations iterations_of_block(Scev *scev, LoopRef loop, BlockRef block);
+/* Drops the iterations at either end in which guards keep a counter of constants from the block. */
+Iterations iterations_narrowed(Scev *scev, Iterations iterations, const Poly *poly, BlockRef block);

@@ -17,10 +17,10 @@ static const Option options[] = {
 };
 
 /* 0 if it is no number from 1 up. */
-static uint32_t read_rounds(const char *text) {
-    uint64_t rounds;
-    NumberStatus status = number_parse(str_of(text), NUMBER_WORD, &rounds);
-    return status == NUMBER_OK && text[0] != '0' ? (uint32_t)rounds : 0;
+static uint32_t read_iterations(const char *text) {
+    uint64_t iterations;
+    NumberStatus status = number_parse(str_of(text), NUMBER_WORD, &iterations);
+    return status == NUMBER_OK && text[0] != '0' ? (uint32_t)iterations : 0;
 }
 
 static Status check_usage(const Invocation *invocation) {
@@ -39,7 +39,7 @@ static Status check_usage(const Invocation *invocation) {
         return command_misuse(invocation, "--loop goes with one of --peel-first and --peel-last");
     if (rewrites)
         return command_misuse(invocation, "peeling cannot be combined with another rewrite");
-    if (!read_rounds(first ? first : last))
+    if (!read_iterations(first ? first : last))
         return command_misuse(invocation, "N is a number from 1 to %u, not '%s'", UINT32_MAX,
                               first ? first : last);
     return STATUS_OK;
@@ -50,7 +50,7 @@ static Status peel(const Invocation *invocation, const Input *input, const char 
     Peeling peeling = {
         .header = ir_definition(input->ir, ir_find_id(input->ir, str_of(loop))),
         .end = first ? PEEL_FIRST : PEEL_LAST,
-        .rounds = read_rounds(first ? first : command_option(invocation, "--peel-last")),
+        .iterations = read_iterations(first ? first : command_option(invocation, "--peel-last")),
     };
     Peeled peeled = peeling.header ? peel_loop(invocation->arena, input->module, peeling)
                                    : (Peeled){.refusal = STR("the file does not define it")};

@@ -26,7 +26,7 @@ typedef struct Action {
     ActionType type;
     uint32_t variant; /* a RewriteKind or a PeelEnd */
     Span span;        /* what to name; or it starts at the instruction or the loop header */
-    uint32_t rounds;
+    uint32_t iterations;
 } Action;
 
 typedef struct Listing {
@@ -45,7 +45,7 @@ static TextEdits make_edits(Request *request, Action action) {
         return rewrite_file(request->arena, request->module, action.variant);
     case ACTION_PEEL:
         return peel_loop(request->arena, request->module,
-                         (Peeling){inst, action.variant, action.rounds})
+                         (Peeling){inst, action.variant, action.iterations})
             .edits;
     default:
         return naming_edits(request->arena, request->module, action.span);
@@ -90,7 +90,7 @@ static void write_data(Request *request, Action action) {
     writer_number(out, "variant", action.variant);
     writer_number(out, "start", action.span.start);
     writer_number(out, "end", action.span.end);
-    writer_number(out, "rounds", action.rounds);
+    writer_number(out, "iterations", action.iterations);
     writer_end_object(out);
 }
 
@@ -161,7 +161,7 @@ static void offer_rewrites(const Listing *listing, InstRef inst) {
 }
 
 static void offer_peeling(const Listing *listing, InstRef header, PeelEnd end) {
-    static const uint32_t offered_rounds[] = {1, 2, 4};
+    static const uint32_t offered_iterations[] = {1, 2, 4};
     Request *request = listing->request;
     const char *which = end == PEEL_FIRST ? "first" : "last";
     Str title = str_format(request->arena, "Peel the %s iteration", which);
@@ -169,12 +169,12 @@ static void offer_peeling(const Listing *listing, InstRef header, PeelEnd end) {
     if (refusal.length)
         write_disabled(request, title, REFACTOR,
                        str_format(request->arena, "Cannot peel this loop: %.*s", STR_ARG(refusal)));
-    for (size_t i = 0; i < COUNT_OF(offered_rounds) && !refusal.length; i++) {
-        uint32_t rounds = offered_rounds[i];
-        if (rounds > 1)
-            title = str_format(request->arena, "Peel the %s %u iterations", which, rounds);
+    for (size_t i = 0; i < COUNT_OF(offered_iterations) && !refusal.length; i++) {
+        uint32_t iterations = offered_iterations[i];
+        if (iterations > 1)
+            title = str_format(request->arena, "Peel the %s %u iterations", which, iterations);
         offer(listing, title, REFACTOR,
-              (Action){ACTION_PEEL, end, ir_span(request->ir, header), rounds});
+              (Action){ACTION_PEEL, end, ir_span(request->ir, header), iterations});
     }
 }
 
@@ -294,10 +294,10 @@ static bool read_action(const Request *request, const json_t *data, Action *acti
     *action = (Action){read_number(data, "type"),
                        read_number(data, "variant"),
                        {read_number(data, "start"), read_number(data, "end")},
-                       read_number(data, "rounds")};
+                       read_number(data, "iterations")};
     bool peels = action->type == ACTION_PEEL;
     return action->type < ACTION_TYPES &&
-           (peels ? action->variant <= PEEL_LAST && action->rounds
+           (peels ? action->variant <= PEEL_LAST && action->iterations
                   : action->variant < REWRITE_KINDS) &&
            action->span.start <= action->span.end &&
            action->span.end <= text_length(request->ir->text);

@@ -129,7 +129,7 @@ class RewriteCommand(unittest.TestCase):
 
     def test_a_refusal_names_its_reason_and_prints_nothing(self):
         reasons = {
-            "%loop": "its last rounds cannot be told in advance",
+            "%loop": "its last iterations cannot be told in advance",
             "%end": "it is not the header of a loop",
             "%missing": "the file does not define it",
         }

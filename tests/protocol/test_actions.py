@@ -126,7 +126,12 @@ class Actions(unittest.TestCase):
     def test_damaged_data_is_an_error(self):
         with Client(LAZY_CLIENT) as client:
             action = offered(client.open(SHADER), "%loop = ")["Peel the first iteration"]
-            for key, value in (("type", 9), ("variant", -1), ("end", 10**9), ("rounds", "many")):
+            for key, value in (
+                ("type", 9),
+                ("variant", -1),
+                ("end", 10**9),
+                ("iterations", "many"),
+            ):
                 with self.assertRaises(RpcError) as caught:
                     damaged = {**action, "data": {**action["data"], key: value}}
                     client.request("codeAction/resolve", damaged)

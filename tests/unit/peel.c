@@ -145,11 +145,11 @@ START_TEST(a_barrier_needs_a_uniform_hand_over) {
 }
 END_TEST
 
-START_TEST(the_last_rounds_need_a_counter) {
+START_TEST(the_last_iterations_need_a_counter) {
     CHECK_PEEL(LOOP("", "None", BELOW_N, "", "OpLoad %int %out", ""), PEEL_LAST,
-               "refused: its last rounds cannot be told in advance");
+               "refused: its last iterations cannot be told in advance");
     CHECK_PEEL(LOOP("", "None", BELOW_N, "", "OpISub %int %i %int_1", ""), PEEL_LAST,
-               "refused: its last rounds cannot be told in advance");
+               "refused: its last iterations cannot be told in advance");
 }
 END_TEST
 
@@ -274,4 +274,4 @@ SUITE("peel", damaged_loops_give_orderly_edits, a_bound_is_read_early_only_where
       a_plain_loop_needs_no_join, a_division_is_not_moved_above_what_may_end_the_invocation,
       a_break_joins_the_values_used_later, a_known_count_gives_a_constant_limit,
       promises_about_the_count_are_withdrawn, a_barrier_needs_a_uniform_hand_over,
-      the_last_rounds_need_a_counter, broken_loops_are_refused, errors_elsewhere_do_not_matter)
+      the_last_iterations_need_a_counter, broken_loops_are_refused, errors_elsewhere_do_not_matter)

@@ -82,7 +82,7 @@ static const Poly *random_recurrence(Arena *arena, Random *random) {
 }
 
 static uint64_t value_at(Arena *arena, const Poly *poly, uint64_t round) {
-    const Poly *value = poly_at_round(arena, poly, 1, round);
+    const Poly *value = poly_at_iteration(arena, poly, 1, round);
     ck_assert(poly_is_constant(value));
     return poly_constant_term(value);
 }

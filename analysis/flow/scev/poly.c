@@ -179,8 +179,8 @@ uint64_t poly_binomial(uint64_t n, unsigned order) {
     return product;
 }
 
-static bool is_round_of(const Atom *atom, BlockRef header) {
-    return atom->kind == ATOM_ROUND && atom->origin == header;
+static bool is_iteration_of(const Atom *atom, BlockRef header) {
+    return atom->kind == ATOM_ITERATION && atom->origin == header;
 }
 
 /* Adds term * factors, where `factors` is sorted. Recurses once for each. */
@@ -191,18 +191,18 @@ static void sum_add_product(Arena *arena, Sum *sum, Term term, const Atom *const
         return;
     }
     const Atom *atom = factors[0];
-    for (uint32_t i = 0; atom->kind == ATOM_ROUND && i < term.count; i++) {
-        if (!is_round_of(term.factors[i], atom->origin))
+    for (uint32_t i = 0; atom->kind == ATOM_ITERATION && i < term.count; i++) {
+        if (!is_iteration_of(term.factors[i], atom->origin))
             continue;
         /* C(k, a) * C(k, b) is the sum over n of C(n, a) * C(a, n - b) * C(k, n). */
         unsigned a = atom->order;
         unsigned b = term.factors[i]->order;
         sum->failed |= a + b > POLY_MAX_ORDER;
         for (unsigned n = a > b ? a : b; n <= a + b && !sum->failed; n++) {
-            Atom *round = arena_copy(arena, atom, 1, sizeof *atom);
-            round->order = (uint8_t)n;
+            Atom *iteration = arena_copy(arena, atom, 1, sizeof *atom);
+            iteration->order = (uint8_t)n;
             Term part = term;
-            part.factors[i] = round;
+            part.factors[i] = iteration;
             part.coefficient *= poly_binomial(n, a) * poly_binomial(a, n - b);
             sum_add_product(arena, sum, part, factors + 1, count - 1);
         }
@@ -284,29 +284,31 @@ const Poly *poly_combine(Arena *arena, AtomKind kind, const Poly *left, const Po
 
 typedef struct Mapping {
     Arena *arena;
-    PolyRound *round_of; /* may be null */
+    PolyIteration *iteration_of; /* may be null */
     void *data;
 } Mapping;
 
 static const Poly *map_poly(const Mapping *mapping, const Poly *poly, unsigned width);
 
-static const Poly *map_round(const Mapping *mapping, const Atom *atom, unsigned width) {
+static const Poly *map_iteration(const Mapping *mapping, const Atom *atom, unsigned width) {
     Arena *arena = mapping->arena;
-    const Poly *round = mapping->round_of ? mapping->round_of(mapping->data, atom->loop) : NULL;
-    if (poly_is_constant(round))
-        return poly_constant(arena, poly_binomial(poly_constant_term(round), atom->order), width);
-    return round && atom->order == 1 ? poly_resize(arena, round, width, false)
-                                     : poly_of_atom(arena, *atom, width);
+    const Poly *iteration =
+        mapping->iteration_of ? mapping->iteration_of(mapping->data, atom->loop) : NULL;
+    if (poly_is_constant(iteration))
+        return poly_constant(arena, poly_binomial(poly_constant_term(iteration), atom->order),
+                             width);
+    return iteration && atom->order == 1 ? poly_resize(arena, iteration, width, false)
+                                         : poly_of_atom(arena, *atom, width);
 }
 
 static const Poly *map_atom(const Mapping *mapping, const Atom *atom, unsigned width) {
     Arena *arena = mapping->arena;
-    if (atom->kind == ATOM_ROUND)
-        return map_round(mapping, atom, width);
-    if (!atom->left || (atom->right && !mapping->round_of))
+    if (atom->kind == ATOM_ITERATION)
+        return map_iteration(mapping, atom, width);
+    if (!atom->left || (atom->right && !mapping->iteration_of))
         return poly_of_atom(arena, *atom, width);
     const Poly *left =
-        mapping->round_of ? map_poly(mapping, atom->left, atom->left->width) : atom->left;
+        mapping->iteration_of ? map_poly(mapping, atom->left, atom->left->width) : atom->left;
     if (atom->right)
         left = poly_combine(arena, atom->kind, left, map_poly(mapping, atom->right, atom->width));
     return poly_resize(arena, left, width, atom->kind == ATOM_SIGNED);
@@ -344,8 +346,8 @@ static bool is_changed_by(const Mapping *mapping, const Poly *poly) {
     for (uint32_t i = 0; poly && poly->origin && i < poly->count; i++) {
         for (uint32_t j = 0; j < poly->terms[i].count; j++) {
             const Atom *atom = poly->terms[i].factors[j];
-            if (atom->kind == ATOM_ROUND
-                    ? mapping->round_of(mapping->data, atom->loop) != NULL
+            if (atom->kind == ATOM_ITERATION
+                    ? mapping->iteration_of(mapping->data, atom->loop) != NULL
                     : is_changed_by(mapping, atom->left) || is_changed_by(mapping, atom->right))
                 return true;
         }
@@ -353,27 +355,29 @@ static bool is_changed_by(const Mapping *mapping, const Poly *poly) {
     return false;
 }
 
-const Poly *poly_substitute(Arena *arena, const Poly *poly, PolyRound *round_of, void *data) {
-    Mapping mapping = {arena, round_of, data};
+const Poly *poly_substitute(Arena *arena, const Poly *poly, PolyIteration *iteration_of,
+                            void *data) {
+    Mapping mapping = {arena, iteration_of, data};
     return is_changed_by(&mapping, poly) ? map_poly(&mapping, poly, poly->width) : poly;
 }
 
-typedef struct OneRound {
+typedef struct OneIteration {
     LoopRef loop;
-    const Poly *round;
-} OneRound;
+    const Poly *iteration;
+} OneIteration;
 
-static const Poly *one_round(void *data, LoopRef loop) {
-    const OneRound *one = data;
-    return loop == one->loop ? one->round : NULL;
+static const Poly *one_iteration(void *data, LoopRef loop) {
+    const OneIteration *one = data;
+    return loop == one->loop ? one->iteration : NULL;
 }
 
-const Poly *poly_at(Arena *arena, const Poly *poly, LoopRef loop, const Poly *round) {
-    return round ? poly_substitute(arena, poly, one_round, &(OneRound){loop, round}) : NULL;
+const Poly *poly_at(Arena *arena, const Poly *poly, LoopRef loop, const Poly *iteration) {
+    return iteration ? poly_substitute(arena, poly, one_iteration, &(OneIteration){loop, iteration})
+                     : NULL;
 }
 
-const Poly *poly_at_round(Arena *arena, const Poly *poly, LoopRef loop, uint64_t round) {
-    return poly_at(arena, poly, loop, poly_constant(arena, round, 64));
+const Poly *poly_at_iteration(Arena *arena, const Poly *poly, LoopRef loop, uint64_t iteration) {
+    return poly_at(arena, poly, loop, poly_constant(arena, iteration, 64));
 }
 
 Recurrence poly_split(Arena *arena, const Poly *poly, BlockRef header) {
@@ -386,10 +390,11 @@ Recurrence poly_split(Arena *arena, const Poly *poly, BlockRef header) {
         Sum sum;
         sum_start(&sum, poly->width);
         for (uint32_t i = 0; i < poly->count; i++) {
-            /* A round sorts after every other atom, and after the rounds of earlier loops. */
+            /* An iteration sorts after every other atom, and after the iterations of earlier loops.
+             */
             Term term = poly->terms[i];
             uint32_t found = 0;
-            if (term.count && is_round_of(term.factors[term.count - 1], header))
+            if (term.count && is_iteration_of(term.factors[term.count - 1], header))
                 found = term.factors[--term.count]->order;
             if (found == order)
                 sum_add_term(&sum, term);
@@ -407,9 +412,9 @@ const Poly *poly_join(Arena *arena, const Recurrence *recurrence, LoopRef loop, 
     const Poly *poly = recurrence->count ? recurrence->parts[0] : NULL;
     for (uint8_t order = 1; poly && order < recurrence->count; order++) {
         Atom atom = {
-            .kind = ATOM_ROUND, .width = 64, .order = order, .origin = header, .loop = loop};
-        const Poly *round = poly_of_atom(arena, atom, poly->width);
-        poly = poly_add(arena, poly, poly_multiply(arena, recurrence->parts[order], round));
+            .kind = ATOM_ITERATION, .width = 64, .order = order, .origin = header, .loop = loop};
+        const Poly *iteration = poly_of_atom(arena, atom, poly->width);
+        poly = poly_add(arena, poly, poly_multiply(arena, recurrence->parts[order], iteration));
     }
     return poly;
 }
@@ -417,7 +422,7 @@ const Poly *poly_join(Arena *arena, const Recurrence *recurrence, LoopRef loop, 
 LoopRef poly_latest_loop(const Poly *poly) {
     for (uint32_t i = 0; poly && i < poly->count; i++) {
         const Term *term = &poly->terms[i];
-        if (term->count && is_round_of(term->factors[term->count - 1], poly->origin))
+        if (term->count && is_iteration_of(term->factors[term->count - 1], poly->origin))
             return term->factors[term->count - 1]->loop;
     }
     return 0;

@@ -24,7 +24,7 @@ typedef enum {
     ATOM_UNSIGNED_MAX,
     ATOM_SIGNED_MIN,
     ATOM_SIGNED_MAX,
-    ATOM_ROUND, /* C(k, order) */
+    ATOM_ITERATION, /* C(k, order) */
 } AtomKind;
 
 typedef struct Poly Poly;
@@ -33,7 +33,7 @@ typedef struct Poly Poly;
 typedef struct Atom {
     uint8_t kind; /* an AtomKind */
     uint8_t width, order;
-    BlockRef origin; /* as a node's; a round's is the header of its loop */
+    BlockRef origin; /* as a node's; an iteration's is the header of its loop */
     union {
         NodeRef node;
         LoopRef loop;
@@ -102,15 +102,16 @@ typedef struct Recurrence {
 
 Recurrence poly_split(Arena *arena, const Poly *poly, BlockRef header);
 const Poly *poly_join(Arena *arena, const Recurrence *recurrence, LoopRef loop, BlockRef header);
-/* The loop whose round is the polynomial's latest atom, or 0. */
+/* The loop whose iteration is the polynomial's latest atom, or 0. */
 LoopRef poly_latest_loop(const Poly *poly);
 
-/* Gives the unsigned number of a loop's round, or null to leave that loop alone. */
-typedef const Poly *PolyRound(void *data, LoopRef loop);
+/* Gives the unsigned number of a loop's iteration, or null to leave that loop alone. */
+typedef const Poly *PolyIteration(void *data, LoopRef loop);
 
-/* The polynomial in those rounds. Orders above the first need a constant round. */
-const Poly *poly_substitute(Arena *arena, const Poly *poly, PolyRound *round_of, void *data);
-const Poly *poly_at(Arena *arena, const Poly *poly, LoopRef loop, const Poly *round);
-const Poly *poly_at_round(Arena *arena, const Poly *poly, LoopRef loop, uint64_t round);
+/* The polynomial in those iterations. Orders above the first need a constant iteration. */
+const Poly *poly_substitute(Arena *arena, const Poly *poly, PolyIteration *iteration_of,
+                            void *data);
+const Poly *poly_at(Arena *arena, const Poly *poly, LoopRef loop, const Poly *iteration);
+const Poly *poly_at_iteration(Arena *arena, const Poly *poly, LoopRef loop, uint64_t iteration);
 /* C(n, order), modulo 2^64. */
 uint64_t poly_binomial(uint64_t n, unsigned order);

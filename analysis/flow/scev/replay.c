@@ -65,9 +65,9 @@ static const Value *compute(Replay *replay, NodeRef ref) {
     return node_fold(graph, &replay->scev->arena, ref, values).value;
 }
 
-/* Only the goal must be known: the round that leaves the loop may index past the end of a table, in
- * a block that it never comes to. */
-static bool run_round(Replay *replay) {
+/* Only the goal must be known: the iteration that leaves the loop may index past the end of a
+ * table, in a block that it never comes to. */
+static bool run_iteration(Replay *replay) {
     for (ReplayNode *entry = replay->nodes; entry < replay->nodes + replay->count; entry++) {
         if (entry->is_invariant || entry->next)
             continue;
@@ -99,7 +99,7 @@ bool replay_start(Replay *replay, Scev *scev, LoopRef loop, NodeRef goal) {
         if (!expand(replay, &replay->nodes[i], source->cfg->loops[loop].header))
             return false;
     qsort(replay->nodes, replay->count, sizeof *replay->nodes, by_age);
-    return run_round(replay);
+    return run_iteration(replay);
 }
 
 bool replay_advance(Replay *replay) {
@@ -116,13 +116,13 @@ bool replay_advance(Replay *replay) {
         return false;
     for (uint32_t i = 0; i < replay->count; i++)
         replay->nodes[i].value = next[i];
-    return run_round(replay);
+    return run_iteration(replay);
 }
 
-bool replay_skip(Replay *replay, Wide rounds) {
-    if (rounds > MAX_FOLDS)
+bool replay_skip(Replay *replay, Wide iterations) {
+    if (iterations > MAX_FOLDS)
         return false;
-    for (; rounds; rounds--)
+    for (; iterations; iterations--)
         if (!replay_advance(replay))
             return replay->is_settled;
     return true;

@@ -54,7 +54,7 @@ typedef struct Viewpoint {
     BlockRef block;
 } Viewpoint;
 
-static const Poly *final_round(void *data, LoopRef loop) {
+static const Poly *final_iteration(void *data, LoopRef loop) {
     Viewpoint *view = data;
     if (cfg_loop_contains(view->scev->source->cfg, loop, view->block))
         return NULL;
@@ -63,10 +63,10 @@ static const Poly *final_round(void *data, LoopRef loop) {
 
 const Poly *scev_at(Scev *scev, NodeRef node, BlockRef block) {
     const Poly *poly = scev_of(scev, node);
-    /* A count may speak of the rounds of an outer loop that has ended too. */
+    /* A count may speak of the iterations of an outer loop that has ended too. */
     Viewpoint view = {scev, block};
     for (int pass = 0; pass < SCEV_MAX_LOOPS; pass++) {
-        const Poly *later = poly_substitute(&scev->arena, poly, final_round, &view);
+        const Poly *later = poly_substitute(&scev->arena, poly, final_iteration, &view);
         if (!later || later == poly || poly_equal(later, poly))
             break;
         poly = later;

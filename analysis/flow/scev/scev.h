@@ -1,4 +1,4 @@
-/* Scalar evolution: integer nodes as polynomials in the rounds of loops, with their ranges.
+/* Scalar evolution: integer nodes as polynomials in the iterations of loops, with their ranges.
  *
  * A Scev serves one question. It starts empty and has a fixed amount of fuel, so an answer takes
  * bounded time and never depends on what was asked before, or on the edits that led here. Where the
@@ -74,7 +74,7 @@ bool scev_may_evolve(Scev *scev, NodeRef node, BlockRef header);
 const Poly *scev_recall(const Scev *scev, NodeRef node);
 /* Null unless the node is a scalar integer. */
 const Poly *scev_of(Scev *scev, NodeRef node);
-/* The same as `block` sees it: a loop that has ended by then is in its last round. */
+/* The same as `block` sees it: a loop that has ended by then is in its last iteration. */
 const Poly *scev_at(Scev *scev, NodeRef node, BlockRef block);
 /* The node is a counter, or its next value, and a decoration says that stepping it never wraps. */
 bool scev_is_declared_not_to_wrap(Scev *scev, NodeRef node, bool is_signed, bool rising);

@@ -17,7 +17,7 @@ static NodeRef arg_of(const Scev *scev, NodeRef node, uint32_t index) {
 /* The block in which a node that stands for itself may change. */
 static BlockRef origin_of(const ScevSource *source, NodeRef ref) {
     const Node *node = node_at(source->graph, ref);
-    /* The ways into a loop meet at its header, but before its first round. */
+    /* The ways into a loop meet at its header, but before its first iteration. */
     return node->origin - (node->code == NODE_JOIN &&
                            scev_join_block(source->graph, ref) == node->origin &&
                            loop_headed_by(source->cfg, node->origin));
@@ -38,7 +38,8 @@ static const Poly *remember(Scev *scev, NodeRef node, const Poly *poly) {
     return poly;
 }
 
-/* A value that is `next` of the round before, and `start` in the first: `next` shifted by one. */
+/* A value that is `next` of the iteration before, and `start` in the first: `next` shifted by one.
+ */
 static const Poly *trailing(Arena *arena, const Poly *start, const Poly *next, BlockRef header) {
     Recurrence ahead = poly_split(arena, next, header);
     if (ahead.count == 1)

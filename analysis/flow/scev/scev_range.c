@@ -89,8 +89,8 @@ static Bearing bearing_on(Scev *scev, const Poly *poly, BlockRef block,
     return bearing;
 }
 
-static Range of_round(RangeQuery place, const Atom *atom) {
-    Wide last = trip_last_round(place.scev, atom->loop, place.block);
+static Range of_iteration(RangeQuery place, const Atom *atom) {
+    Wide last = trip_last_iteration(place.scev, atom->loop, place.block);
     if (last == TRIP_NEVER || (atom->order > 1 && last > UINT16_MAX))
         return range_full(64);
     return range_between(0, poly_binomial((uint64_t)last, atom->order), 64);
@@ -141,8 +141,8 @@ static Range of_combination(AtomKind kind, Range left, Range right) {
 }
 
 static Range of_atom(RangeQuery place, const Atom *atom) {
-    if (atom->kind == ATOM_ROUND)
-        return of_round(place, atom);
+    if (atom->kind == ATOM_ITERATION)
+        return of_iteration(place, atom);
     if (!atom->left)
         return atom->kind == ATOM_NODE ? of_node(place, atom) : range_full(atom->width);
     Range left = range_of(place, atom->left);
@@ -181,7 +181,7 @@ static Range range_of(RangeQuery place, const Poly *poly) {
         for (uint32_t i = 0; i < term->count; i++) {
             const Atom *atom = term->factors[i];
             Range factor = of_atom(place, atom);
-            if (atom->kind != ATOM_ROUND)
+            if (atom->kind != ATOM_ITERATION)
                 factor = within_guards(place, poly_of_atom(&place.scev->arena, *atom, atom->width),
                                        factor);
             product = range_multiply(product, range_resize(factor, poly->width, false));

@@ -3,9 +3,10 @@
 
 enum { MAX_LATCHES = 16 };
 
-Count trip_constant(Arena *arena, Wide rounds) {
-    const Poly *formula = rounds > UINT64_MAX ? NULL : poly_constant(arena, (uint64_t)rounds, 64);
-    return (Count){.earliest = rounds, .latest = rounds, .formula = formula};
+Count trip_constant(Arena *arena, Wide iterations) {
+    const Poly *formula =
+        iterations > UINT64_MAX ? NULL : poly_constant(arena, (uint64_t)iterations, 64);
+    return (Count){.earliest = iterations, .latest = iterations, .formula = formula};
 }
 
 /* The narrowest width that holds the formula: 0 for a constant that fits in `other`. */
@@ -42,7 +43,7 @@ Count trip_earlier(Arena *arena, Count a, Count b) {
     return count;
 }
 
-bool trip_runs_every_round(const Cfg *cfg, LoopRef loop, BlockRef block) {
+bool trip_runs_every_iteration(const Cfg *cfg, LoopRef loop, BlockRef block) {
     BlockList latches = loop_latches(cfg, loop);
     if (latches.count > MAX_LATCHES)
         return block == cfg->loops[loop].header;
@@ -82,15 +83,15 @@ static Count one_more(Arena *arena, Count count) {
 static Exit analyse_exit(Scev *scev, LoopRef loop, BlockRef block) {
     const Cfg *cfg = scev->source->cfg;
     if (!may_run(scev, block))
-        return (Exit){.round = trip_constant(&scev->arena, TRIP_NEVER)};
+        return (Exit){.iteration = trip_constant(&scev->arena, TRIP_NEVER)};
     BlockList targets = cfg->blocks[block].successors;
     BlockRef outside = targets.items[cfg_loop_contains(cfg, loop, targets.items[0])];
     Claim leaves = claim_of_edge(scev->source, block, outside);
     if (!leaves.node)
-        return (Exit){.round = trip_unknown()};
+        return (Exit){.iteration = trip_unknown()};
     Exit exit = trip_solve(scev, loop, leaves);
-    if (!trip_runs_every_round(cfg, loop, block))
-        return (Exit){.round = {.earliest = exit.round.earliest, .latest = TRIP_NEVER}};
+    if (!trip_runs_every_iteration(cfg, loop, block))
+        return (Exit){.iteration = {.earliest = exit.iteration.earliest, .latest = TRIP_NEVER}};
     exit.block = block;
     return exit;
 }
@@ -104,9 +105,9 @@ static Trips analyse_exits(Scev *scev, LoopRef loop) {
     for (int seen = 0; block && seen < TRIP_MAX_EXITS; seen++) {
         Exit exit = analyse_exit(scev, loop, block);
         bool at_top = trip_exit_precedes_body(scev->source, loop, block);
-        trips.backedges = trip_earlier(arena, trips.backedges, exit.round);
-        trips.runs =
-            trip_earlier(arena, trips.runs, at_top ? exit.round : one_more(arena, exit.round));
+        trips.backedges = trip_earlier(arena, trips.backedges, exit.iteration);
+        trips.runs = trip_earlier(arena, trips.runs,
+                                  at_top ? exit.iteration : one_more(arena, exit.iteration));
         if (exit.block)
             exits[trips.exits.count++] = exit;
         block = cfg->blocks[block].next_exiting;
@@ -149,12 +150,12 @@ bool trip_follows(const Cfg *cfg, LoopRef loop, const Exit *exit, BlockRef block
            dom_dominates(cfg->dominators, exit->block, block);
 }
 
-Wide trip_last_round(Scev *scev, LoopRef loop, BlockRef block) {
+Wide trip_last_iteration(Scev *scev, LoopRef loop, BlockRef block) {
     const Cfg *cfg = scev->source->cfg;
     const Trips *trips = trip_analyse(scev, loop);
     Wide last = trips->backedges.latest;
     ARRAY_EACH (exit, trips->exits)
-        if (trip_follows(cfg, loop, exit, block) && exit->round.latest == last &&
+        if (trip_follows(cfg, loop, exit, block) && exit->iteration.latest == last &&
             last != TRIP_NEVER && last)
             return last - 1;
     return last;

@@ -1,5 +1,5 @@
-/* In which round each exit of a loop is taken. Rounds count from 0, so the round in which a loop
- * ends is the number of times that its back edge was taken. */
+/* In which iteration each exit of a loop is taken. Iterations count from 0, so the iteration in
+ * which a loop ends is the number of times that its back edge was taken. */
 #pragma once
 #include "analysis/cfg/loop.h"
 #include "analysis/flow/scev/scev.h"
@@ -8,7 +8,7 @@
 
 enum { TRIP_MAX_EXITS = 16 };
 
-/* An unsigned number of rounds. */
+/* An unsigned number of iterations. */
 typedef struct Count {
     Wide earliest, latest; /* either may be TRIP_NEVER */
     const Poly *formula;   /* invariant in the loop; may be null */
@@ -22,7 +22,7 @@ typedef struct Count {
 
 typedef struct Exit {
     BlockRef block;
-    Count round;
+    Count iteration;
     Relation progress; /* how a counter that never wraps compares with its start; may be zero */
 } Exit;
 
@@ -31,30 +31,30 @@ typedef struct Trips {
     Count backedges;
     Count runs; /* of the body, as a person counts them */
     struct {
-        const Exit *items; /* those whose test runs in every round */
+        const Exit *items; /* those whose test runs in every iteration */
         uint32_t count;
     } exits;
 } Trips;
 
 /* Never null; it belongs to the Scev. */
 const Trips *trip_analyse(Scev *scev, LoopRef loop);
-/* The last round in which `block` can run, or else the last of the loop. May be TRIP_NEVER. */
-Wide trip_last_round(Scev *scev, LoopRef loop, BlockRef block);
-/* The block is in the loop, and runs only in rounds that have passed the exit by. */
+/* The last iteration in which `block` can run, or else the last of the loop. May be TRIP_NEVER. */
+Wide trip_last_iteration(Scev *scev, LoopRef loop, BlockRef block);
+/* The block is in the loop, and runs only in iterations that have passed the exit by. */
 bool trip_follows(const Cfg *cfg, LoopRef loop, const Exit *exit, BlockRef block);
-/* The block runs in every round that takes the back edge. */
-bool trip_runs_every_round(const Cfg *cfg, LoopRef loop, BlockRef block);
+/* The block runs in every iteration that takes the back edge. */
+bool trip_runs_every_iteration(const Cfg *cfg, LoopRef loop, BlockRef block);
 /* Whether a person would say that the body has not begun when the loop ends at this exit: no work
  * comes before it, and something comes after it. */
 bool trip_exit_precedes_body(const ScevSource *source, LoopRef loop, BlockRef exiting);
-/* The first round in which the claim holds. */
+/* The first iteration in which the claim holds. */
 Exit trip_solve(Scev *scev, LoopRef loop, Claim leaves);
 
 static inline Count trip_unknown(void) {
     return (Count){.latest = TRIP_NEVER};
 }
 
-Count trip_constant(Arena *arena, Wide rounds);
+Count trip_constant(Arena *arena, Wide iterations);
 Count trip_earlier(Arena *arena, Count a, Count b);
 
 /* The formula, if it holds without reserve. */

@@ -1,4 +1,4 @@
-/* Solves one exit condition for the first round in which it holds. */
+/* Solves one exit condition for the first iteration in which it holds. */
 #include "analysis/flow/scev/replay.h"
 #include "analysis/flow/scev/trip.h"
 
@@ -49,27 +49,27 @@ static Wide signed_step(const Side *side) {
     return range_read(poly_constant_term(side->step), side->step->width, true);
 }
 
-/* Whether a side of constants stays within its type up to this round. */
-static bool stays_in_type(const Side *side, Wide round, bool is_signed) {
+/* Whether a side of constants stays within its type up to this iteration. */
+static bool stays_in_type(const Side *side, Wide iteration, bool is_signed) {
     unsigned width = side->start->width;
     Wide last = range_read(poly_constant_term(side->start), width, is_signed);
-    if (round == TRIP_NEVER)
+    if (iteration == TRIP_NEVER)
         return !moves(side);
-    last += round * signed_step(side);
+    last += iteration * signed_step(side);
     return range_type_holds(width, is_signed, last, last);
 }
 
-/* Whether the side can be trusted as far as this round: it neither wraps against a decoration,
+/* Whether the side can be trusted as far as this iteration: it neither wraps against a decoration,
  * which is undefined, nor leaves the 16 bits of RelaxedPrecision unremarked. */
-static bool is_defined_until(Scev *scev, const Side *side, Wide round) {
+static bool is_defined_until(Scev *scev, const Side *side, Wide iteration) {
     for (int is_signed = 0; is_signed < 2; is_signed++)
-        if (!stays_in_type(side, round, is_signed) &&
+        if (!stays_in_type(side, iteration, is_signed) &&
             scev_is_declared_not_to_wrap(scev, side->node, is_signed, signed_step(side) > 0))
             return false;
     uint64_t start = poly_constant_term(side->start);
-    uint64_t last = start + (uint64_t)round * poly_constant_term(side->step);
+    uint64_t last = start + (uint64_t)iteration * poly_constant_term(side->step);
     return scev_admit(scev, start, side->start->width) &&
-           scev_admit(scev, stays_in_type(side, round, true) ? last : INT32_MAX,
+           scev_admit(scev, stays_in_type(side, iteration, true) ? last : INT32_MAX,
                       side->start->width);
 }
 
@@ -78,16 +78,16 @@ static Count solve_numbers(const ExitTest *test) {
     Wide bound = poly_constant_term(test->right.start);
     Range limit = range_between(bound, bound, test->width);
     Order leaves = test->order ^ ORDER_ANY;
-    Wide round = TRIP_NEVER;
+    Wide iteration = TRIP_NEVER;
     uint64_t hit = 0;
     if (range_order(range_full(test->width), limit, test->is_signed) & leaves &&
         range_first_hit(range_allowed(leaves, test->is_signed, limit),
                         poly_constant_term(test->left.start), poly_constant_term(test->left.step),
                         &hit))
-        round = hit;
-    if (!is_defined_until(test->scev, &test->left, round))
+        iteration = hit;
+    if (!is_defined_until(test->scev, &test->left, iteration))
         return trip_unknown();
-    return trip_constant(&test->scev->arena, round);
+    return trip_constant(&test->scev->arena, iteration);
 }
 
 static Count of_formula(const ExitTest *test, const Poly *formula) {
@@ -107,7 +107,7 @@ static uint64_t inverse(uint64_t odd) {
     return result;
 }
 
-/* The round in which gap - k * speed is 0, where the speed is a constant. */
+/* The iteration in which gap - k * speed is 0, where the speed is a constant. */
 static Count solve_meeting(const ExitTest *test, const Poly *gap, uint64_t speed) {
     Arena *arena = &test->scev->arena;
     if (number_signed(speed, test->width) < 0) {
@@ -240,15 +240,16 @@ static Count count_race(const Race *race, bool surely_starts, bool is_safe) {
 static Exit solve_race(const ExitTest *test, Order at_start) {
     Race race;
     if (!start_race(test, &race))
-        return (Exit){.round = trip_unknown()};
+        return (Exit){.iteration = trip_unknown()};
     bool is_safe = race.slowest > 0 && ends_before_wrapping(&race);
-    Exit exit = {.round = count_race(&race, !(at_start & ORDER_GREATER), is_safe)};
+    Exit exit = {.iteration = count_race(&race, !(at_start & ORDER_GREATER), is_safe)};
     if (!is_safe && is_numeric(&test->left) && is_numeric(&test->right)) {
-        Wide round = (most_gap(&race) + race.slowest - 1) / race.slowest;
+        Wide iteration = (most_gap(&race) + race.slowest - 1) / race.slowest;
         bool fits = race.slowest == signed_step(&test->left) - signed_step(&test->right) &&
-                    round <= UINT64_MAX && stays_in_type(&test->left, round, test->is_signed) &&
-                    stays_in_type(&test->right, round, test->is_signed);
-        exit.round = fits ? trip_constant(&test->scev->arena, round) : trip_unknown();
+                    iteration <= UINT64_MAX &&
+                    stays_in_type(&test->left, iteration, test->is_signed) &&
+                    stays_in_type(&test->right, iteration, test->is_signed);
+        exit.iteration = fits ? trip_constant(&test->scev->arena, iteration) : trip_unknown();
     }
     if (is_safe) {
         const Side *counter = moves(&test->left) ? &test->left : &test->right;
@@ -263,19 +264,19 @@ static Exit solve_test(ExitTest test) {
     if (!moves(&test.left))
         test = swapped(test);
     if (is_numeric(&test.left) && poly_is_constant(test.right.poly))
-        return (Exit){.round = solve_numbers(&test)};
+        return (Exit){.iteration = solve_numbers(&test)};
     if (test.order & ORDER_GREATER)
         test = swapped(test);
     Order at_start =
         scev_order(scev, test.left.start, test.right.start, test.is_signed, test.header);
     if (!(at_start & test.order))
-        return (Exit){.round = trip_constant(&scev->arena, 0)};
+        return (Exit){.iteration = trip_constant(&scev->arena, 0)};
     if (!moves(&test.left) && !moves(&test.right))
-        return (Exit){.round = at_start & ~test.order
-                                   ? (Count){.latest = TRIP_NEVER, .now_or_never = true}
-                                   : trip_constant(&scev->arena, TRIP_NEVER)};
+        return (Exit){.iteration = at_start & ~test.order
+                                       ? (Count){.latest = TRIP_NEVER, .now_or_never = true}
+                                       : trip_constant(&scev->arena, TRIP_NEVER)};
     if (!order_has_direction(test.order))
-        return (Exit){.round = solve_equality(&test)};
+        return (Exit){.iteration = solve_equality(&test)};
     return solve_race(&test, at_start);
 }
 
@@ -284,16 +285,16 @@ static Count solve_by_replay(Scev *scev, LoopRef loop, Claim leaves) {
     Replay replay;
     if (!replay_start(&replay, scev, loop, leaves.node))
         return trip_unknown();
-    for (uint32_t round = 0;; round++) {
+    for (uint32_t iteration = 0;; iteration++) {
         if ((replay_value(&replay)->bits != 0) == leaves.holds)
-            return trip_constant(&scev->arena, round);
+            return trip_constant(&scev->arena, iteration);
         if (!replay_advance(&replay))
-            return (Count){.earliest = replay.is_settled ? TRIP_NEVER : round + 1,
+            return (Count){.earliest = replay.is_settled ? TRIP_NEVER : iteration + 1,
                            .latest = TRIP_NEVER};
     }
 }
 
-/* The first round in which two claims hold at once. */
+/* The first iteration in which two claims hold at once. */
 static Count at_once(Count a, Count b) {
     if (trip_exact(&a) && poly_equal(trip_exact(&a), trip_exact(&b)))
         return a;
@@ -308,8 +309,8 @@ static Exit solve_by_form(Scev *scev, LoopRef loop, Claim leaves) {
         Exit a = trip_solve(scev, loop, junction.parts[0]);
         Exit b = trip_solve(scev, loop, junction.parts[1]);
         if (junction.kind == JUNCTION_BOTH)
-            return (Exit){.round = at_once(a.round, b.round)};
-        return (Exit){.round = trip_earlier(&scev->arena, a.round, b.round),
+            return (Exit){.iteration = at_once(a.iteration, b.iteration)};
+        return (Exit){.iteration = trip_earlier(&scev->arena, a.iteration, b.iteration),
                       .progress = a.progress.left ? a.progress : b.progress};
     }
     Comparison stays = claim_comparison(source->graph, claim_negated(leaves));
@@ -321,26 +322,26 @@ static Exit solve_by_form(Scev *scev, LoopRef loop, Claim leaves) {
     if (stays.left && read_side(scev, stays.left, test.header, &test.left) &&
         read_side(scev, stays.right, test.header, &test.right))
         return solve_test(test);
-    Exit exit = {.round = trip_unknown()};
-    exit.round.now_or_never = node_at(source->graph, leaves.node)->origin < test.header;
+    Exit exit = {.iteration = trip_unknown()};
+    exit.iteration.now_or_never = node_at(source->graph, leaves.node)->origin < test.header;
     return exit;
 }
 
 Exit trip_solve(Scev *scev, LoopRef loop, Claim leaves) {
     const Value *value = scev_value(scev, leaves.node);
     if (value_is_scalar(value))
-        return (Exit){.round = trip_constant(&scev->arena,
-                                             (value->bits != 0) == leaves.holds ? 0 : TRIP_NEVER)};
+        return (Exit){.iteration = trip_constant(
+                          &scev->arena, (value->bits != 0) == leaves.holds ? 0 : TRIP_NEVER)};
     if (!scev_enter(scev))
-        return (Exit){.round = trip_unknown()};
+        return (Exit){.iteration = trip_unknown()};
     leaves = claim_plain(scev->source->graph, leaves);
     Exit exit = solve_by_form(scev, loop, leaves);
-    if (exit.round.earliest == exit.round.latest) {
-        exit.round = trip_constant(&scev->arena, exit.round.latest);
-    } else if (!exit.round.formula) {
+    if (exit.iteration.earliest == exit.iteration.latest) {
+        exit.iteration = trip_constant(&scev->arena, exit.iteration.latest);
+    } else if (!exit.iteration.formula) {
         Count replayed = solve_by_replay(scev, loop, leaves);
-        if (replayed.earliest > exit.round.earliest || trip_is_constant(&replayed))
-            exit.round = replayed;
+        if (replayed.earliest > exit.iteration.earliest || trip_is_constant(&replayed))
+            exit.iteration = replayed;
     }
     scev_leave(scev);
     return exit;

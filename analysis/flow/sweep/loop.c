@@ -1,12 +1,12 @@
-/* What a loop carries from one round to the next: surveyed, guessed at its header, and checked
+/* What a loop carries from one iteration to the next: surveyed, guessed at its header, and checked
  * against its back edges. */
 #include "analysis/flow/calls/summaries.h"
 #include "analysis/flow/sweep/sweep.h"
 #include "analysis/ir/pointer.h"
 
-/* A small loop runs at most MAX_ROUNDS times for itself and again for each small loop around it.
+/* A small loop runs at most MAX_PASSES times for itself and again for each small loop around it.
  * Each loop goes through the writes of all those inside it, hence the limit on depth. */
-enum { MAX_SMALL_INSTRUCTIONS = 2000, MAX_GUESSING_DEPTH = 8, MAX_ROUNDS = 4, MAX_DEPTH = 64 };
+enum { MAX_SMALL_INSTRUCTIONS = 2000, MAX_GUESSING_DEPTH = 8, MAX_PASSES = 4, MAX_DEPTH = 64 };
 
 /* A write is a variable's number, shifted left, with this bit if the variable escapes. */
 enum { WRITE_ESCAPES = 1 };
@@ -175,14 +175,14 @@ static uint64_t guess_key(LoopRef loop, const Carried *carried) {
     return map_pair(loop << 1 | (carried->phi != 0), (carried->phi + carried->variable) << 1);
 }
 
-static uint64_t rounds_key(LoopRef loop) {
+static uint64_t passes_key(LoopRef loop) {
     return map_pair(0, loop);
 }
 
 static bool may_guess(const Sweep *sweep, LoopRef loop) {
     return sweep->loops[loop].is_small && sweep->cfg->loops[loop].depth <= MAX_GUESSING_DEPTH &&
            !sweep->blocks[sweep->block].deadness.is_dead &&
-           map_get(&sweep->guesses, rounds_key(loop)) + 1 < MAX_ROUNDS;
+           map_get(&sweep->guesses, passes_key(loop)) + 1 < MAX_PASSES;
 }
 
 static Guess noted_guess(const Sweep *sweep, LoopRef loop, const Carried *carried) {
@@ -320,7 +320,7 @@ static bool confirm_definite(Sweep *sweep, LoopRef loop, const Carried *carried,
     const Graph *graph = &sweep->graph;
     if (!node_at(graph, back)->is_arbitrary || node_at(graph, carried->node)->is_arbitrary ||
         !sweep->loops[loop].is_small || sweep->cfg->loops[loop].depth > MAX_GUESSING_DEPTH ||
-        map_get(&sweep->guesses, rounds_key(loop)) + 1 >= MAX_ROUNDS)
+        map_get(&sweep->guesses, passes_key(loop)) + 1 >= MAX_PASSES)
         return true;
     map_put(&sweep->guesses, arbitrary_key(loop, carried), true);
     return !carried->owns_node;
@@ -347,6 +347,6 @@ bool sweep_leave_loop(Sweep *sweep, LoopRef loop) {
         confirmed &= confirm_definite(sweep, loop, carried, back.what);
     }
     if (!confirmed)
-        map_put(&sweep->guesses, rounds_key(loop), map_get(&sweep->guesses, rounds_key(loop)) + 1);
+        map_put(&sweep->guesses, passes_key(loop), map_get(&sweep->guesses, passes_key(loop)) + 1);
     return confirmed;
 }

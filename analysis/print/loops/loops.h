@@ -3,7 +3,7 @@
 #pragma once
 #include "analysis/flow/evolution.h"
 
-/* An integer that is a polynomial in the round number of a loop, modulo its width. */
+/* An integer that is a polynomial in the iteration number of a loop, modulo its width. */
 typedef struct Evolution {
     LoopRef loop;    /* the innermost in which it changes; 0 if it is no such integer */
     Str start, step; /* "0" and "4"; either may be symbolic, or a recurrence itself */

@@ -84,16 +84,16 @@ static Expr *recurrence_tree(PolyWriter *writer, const Recurrence *recurrence, B
     return tree;
 }
 
-static Expr *round_tree(PolyWriter *writer, const Atom *atom, unsigned width) {
+static Expr *iteration_tree(PolyWriter *writer, const Atom *atom, unsigned width) {
     Arena *arena = &writer->scev->arena;
-    const Poly *round = poly_of_atom(arena, *atom, width);
+    const Poly *iteration = poly_of_atom(arena, *atom, width);
     if (writer->wording == WORDING_RECURRENCES) {
-        Recurrence recurrence = poly_split(arena, round, atom->origin);
+        Recurrence recurrence = poly_split(arena, iteration, atom->origin);
         return recurrence_tree(writer, &recurrence, atom->origin, true);
     }
     /* Counting the loop brings its counter to light. */
     trip_analyse(writer->scev, atom->loop);
-    Expr *alias = alias_tree(writer, round);
+    Expr *alias = alias_tree(writer, iteration);
     return alias ? alias : id_tree(writer, 0);
 }
 
@@ -130,8 +130,8 @@ static Expr *atom_tree(PolyWriter *writer, const Atom *atom, unsigned width) {
     Arena *arena = &writer->scev->arena;
     const Ir *ir = writer->scev->source->ir;
     Expr *tree = NULL;
-    if (atom->kind == ATOM_ROUND)
-        return round_tree(writer, atom, width);
+    if (atom->kind == ATOM_ITERATION)
+        return iteration_tree(writer, atom, width);
     if (atom->kind == ATOM_GLOBAL) {
         tree = id_tree(writer, ir_inst(ir, ir_at_index(ir, atom->place))->result);
     } else if (atom->kind == ATOM_NODE) {
@@ -180,13 +180,14 @@ static Expr *poly_tree(PolyWriter *writer, const Poly *poly, bool is_signed) {
         number->is_bare = true;
         return number;
     }
-    bool has_round = poly_latest_loop(poly);
-    if (has_round && writer->wording == WORDING_RECURRENCES) {
+    bool has_iteration = poly_latest_loop(poly);
+    if (has_iteration && writer->wording == WORDING_RECURRENCES) {
         Recurrence recurrence = poly_split(&writer->scev->arena, poly, poly->origin);
         if (recurrence.count)
             return recurrence_tree(writer, &recurrence, poly->origin, is_signed);
     }
-    Expr *alias = has_round || poly->weight > MAX_PLAIN_WEIGHT ? alias_tree(writer, poly) : NULL;
+    Expr *alias =
+        has_iteration || poly->weight > MAX_PLAIN_WEIGHT ? alias_tree(writer, poly) : NULL;
     return alias ? alias : sum_tree(writer, poly);
 }
 

@@ -9,7 +9,7 @@ enum { MAX_LISTED = 4, MAX_END_WEIGHT = 5 };
 /* Longer formulas read better as a recurrence, and would not fit a hint. */
 enum { MAX_VALUES_LENGTH = 96 };
 
-/* A value by its round: as a polynomial, or else by replay. */
+/* A value by its iteration: as a polynomial, or else by replay. */
 typedef struct Sequence {
     PolyWriter writer;
     LoopRef loop;
@@ -19,34 +19,34 @@ typedef struct Sequence {
     uint32_t lead; /* how many values show the pattern */
 } Sequence;
 
-static bool write_value(Sequence *sequence, Wide round) {
+static bool write_value(Sequence *sequence, Wide iteration) {
     Scev *scev = sequence->writer.scev;
     if (sequence->poly) {
         const Poly *value =
-            poly_at_round(&scev->arena, sequence->poly, sequence->loop, (uint64_t)round);
+            poly_at_iteration(&scev->arena, sequence->poly, sequence->loop, (uint64_t)iteration);
         polynomial_write(&sequence->writer, value);
         return !sequence->writer.has_gap &&
                (!poly_is_constant(value) ||
                 scev_admit(scev, poly_constant_term(value), value->width));
     }
-    if (!replay_skip(sequence->replay, round - sequence->replayed))
+    if (!replay_skip(sequence->replay, iteration - sequence->replayed))
         return false;
-    sequence->replayed = round;
+    sequence->replayed = iteration;
     value_write(&sequence->writer.out, replay_value(sequence->replay), 1);
     return true;
 }
 
-/* The value in the last round of a loop that has one exit, and a count that is no number. */
+/* The value in the last iteration of a loop that has one exit, and a count that is no number. */
 static bool write_symbolic_end(Sequence *sequence, BlockRef block) {
     Scev *scev = sequence->writer.scev;
     Arena *arena = &scev->arena;
     const Trips *trips = trip_analyse(scev, sequence->loop);
     if (!sequence->poly || !trip_exact(&trips->backedges) || trips->exits.count != 1)
         return false;
-    const Poly *round = trips->backedges.formula;
+    const Poly *iteration = trips->backedges.formula;
     if (trip_follows(scev->source->cfg, sequence->loop, trips->exits.items, block))
-        round = poly_offset(arena, trip_brief(&trips->backedges), UINT64_MAX);
-    const Poly *end = poly_at(arena, sequence->poly, sequence->loop, round);
+        iteration = poly_offset(arena, trip_brief(&trips->backedges), UINT64_MAX);
+    const Poly *end = poly_at(arena, sequence->poly, sequence->loop, iteration);
     if (!end || end->weight > MAX_END_WEIGHT || end->origin >= sequence->poly->origin)
         return false;
     polynomial_write(&sequence->writer, end);
@@ -56,14 +56,14 @@ static bool write_symbolic_end(Sequence *sequence, BlockRef block) {
 static bool write_sequence(Sequence *sequence, BlockRef block) {
     Scev *scev = sequence->writer.scev;
     Builder *out = &sequence->writer.out;
-    Rounds rounds = iterations_narrowed(scev, iterations_of_block(scev, sequence->loop, block),
-                                        sequence->poly, block);
-    Wide count = rounds.last - rounds.first + 1;
-    builder_text(out, rounds.is_all || count == 1 ? "" : "some of ");
+    Iterations iterations = iterations_narrowed(
+        scev, iterations_of_block(scev, sequence->loop, block), sequence->poly, block);
+    Wide count = iterations.last - iterations.first + 1;
+    builder_text(out, iterations.is_all || count == 1 ? "" : "some of ");
     bool is_whole = count <= MAX_LISTED || count <= sequence->lead + 1;
     for (Wide i = 0; i < (is_whole ? count : sequence->lead); i++) {
         builder_text(out, i ? ", " : "");
-        if (!write_value(sequence, rounds.first + i))
+        if (!write_value(sequence, iterations.first + i))
             return false;
     }
     if (is_whole)
@@ -71,8 +71,8 @@ static bool write_sequence(Sequence *sequence, BlockRef block) {
     builder_text(out, ", …");
     size_t length = out->length;
     builder_char(out, ' ');
-    if (!(rounds.last == TRIP_NEVER ? write_symbolic_end(sequence, block)
-                                    : write_value(sequence, rounds.last)))
+    if (!(iterations.last == TRIP_NEVER ? write_symbolic_end(sequence, block)
+                                        : write_value(sequence, iterations.last)))
         out->length = length;
     return true;
 }

@@ -82,8 +82,8 @@ static bool match_condition(Module *module, const PeelRegion *region, Condition 
     return false;
 }
 
-/* The first that runs in every round. Without one there is no counter, and the block is that of
- * the first exit which is tested in every round, if any. */
+/* The first that runs in every iteration. Without one there is no counter, and the block is that of
+ * the first exit which is tested in every iteration, if any. */
 static CounterTest find_test(Module *module, const PeelRegion *region) {
     const Ir *ir = region->ir;
     const Cfg *cfg = region->cfg;
@@ -110,8 +110,8 @@ static CounterTest find_test(Module *module, const PeelRegion *region) {
     return uncounted;
 }
 
-/* Whether the round in which the test fails has done the loop's work, as in a do-while. The body
- * then runs once more than the test passes. */
+/* Whether the iteration in which the test fails has done the loop's work, as in a do-while. The
+ * body then runs once more than the test passes. */
 static bool is_below_body(const PeelRegion *region, BlockRef test) {
     bool work_follows = false;
     for (BlockRef at = region->header; at <= region->cfg->loops[region->loop].last; at++) {
@@ -126,7 +126,7 @@ static bool is_below_body(const PeelRegion *region, BlockRef test) {
     return !work_follows;
 }
 
-/* How far the counter moves towards the bound in a round; never 0. */
+/* How far the counter moves towards the bound in an iteration; never 0. */
 static Hoisted find_stride(Hoister *hoister, const CounterTest *test, const Type *type) {
     uint64_t factor = (uint64_t)test->step.constant;
     Hoisted stride = hoist_scalar(hoister, type, test->rises ? factor : 0 - factor);
@@ -164,7 +164,7 @@ static Hoisted count_passes(Hoister *hoister, const CounterTest *test, Hoisted d
     return HOIST_APPLY(hoister, "passes", SpvOpIAdd, type, distance, one);
 }
 
-static Hoisted count_from_test(Hoister *hoister, const CounterTest *test, uint32_t rounds,
+static Hoisted count_from_test(Hoister *hoister, const CounterTest *test, uint32_t iterations,
                                Str *refusal) {
     const PeelRegion *region = hoister->region;
     uint8_t width = type_of(region->ir, test->counter)->format.width;
@@ -179,7 +179,7 @@ static Hoisted count_from_test(Hoister *hoister, const CounterTest *test, uint32
                                   : STR("its counter's start cannot be computed before the loop");
         return (Hoisted){0};
     }
-    uint64_t kept = rounds - is_below_body(region, test->block);
+    uint64_t kept = iterations - is_below_body(region, test->block);
     Hoisted keep =
         hoist_scalar(hoister, type, kept < number_mask(width) ? kept : number_mask(width));
     Hoisted enters =
@@ -196,7 +196,7 @@ static Hoisted count_from_test(Hoister *hoister, const CounterTest *test, uint32
                        hoist_scalar(hoister, type, 0));
 }
 
-Hoisted hand_over_round(Hoister *hoister, uint32_t rounds, Str *refusal) {
+Hoisted hand_over_iteration(Hoister *hoister, uint32_t iterations, Str *refusal) {
     const PeelRegion *region = hoister->region;
     Patch *patch = hoister->lines->patch;
     CounterTest test = find_test(patch->module, region);
@@ -204,19 +204,21 @@ Hoisted hand_over_round(Hoister *hoister, uint32_t rounds, Str *refusal) {
     if (trips.is_exact && !trips.assumes && trips.backedges <= UINT32_MAX) {
         uint64_t total = trips.backedges + is_below_body(region, test.block);
         return hoist_scalar(hoister, declare_unsigned(hoister->declarations, 32),
-                            total > rounds ? total - rounds : 0);
+                            total > iterations ? total - iterations : 0);
     }
     if (!test.counter) {
         *refusal =
-            STR("its last rounds cannot be told in advance: no exit compares a bound with an "
+            STR("its last iterations cannot be told in advance: no exit compares a bound with an "
                 "integer that moves towards it by a fixed step");
         return (Hoisted){0};
     }
-    Hoisted round = count_from_test(hoister, &test, rounds, refusal);
-    /* Invocations that handed over in different rounds would run different rounds together. */
-    InstRef convergent = round.type && !round.is_uniform ? region_find_convergent(region) : 0;
+    Hoisted iteration = count_from_test(hoister, &test, iterations, refusal);
+    /* Invocations that handed over in different iterations would run different iterations together.
+     */
+    InstRef convergent =
+        iteration.type && !iteration.is_uniform ? region_find_convergent(region) : 0;
     if (!convergent)
-        return round;
+        return iteration;
     *refusal = str_format(patch->arena,
                           "its trip count may differ between invocations, and %s depends on which "
                           "of them run together",

@@ -19,7 +19,7 @@ typedef struct Hoister {
     uint32_t budget;
 } Hoister;
 
-/* What `id` holds in the first round. */
+/* What `id` holds in the first iteration. */
 Hoisted hoist_first(Hoister *hoister, IdRef id);
 /* The same, if the loop does not itself change it later. */
 Hoisted hoist_invariant(Hoister *hoister, IdRef id);

@@ -70,10 +70,10 @@ static void write_counter(Peeler *peeler) {
     const PeelRegion *region = &peeler->region;
     const Type *type = peeler->limit.type;
     IdRef header = peeler_copy_of(peeler, peeler->header);
-    IdRef round = patch_derive(&peeler->patch, header, "round");
+    IdRef iteration = patch_derive(&peeler->patch, header, "round");
     IdRef next = patch_derive(&peeler->patch, header, "next");
     IdRef more = patch_derive(&peeler->patch, header, "more");
-    LINES_ADD(lines, round, SpvOpPhi, type->id, declare_scalar(&peeler->declarations, type, 0),
+    LINES_ADD(lines, iteration, SpvOpPhi, type->id, declare_scalar(&peeler->declarations, type, 0),
               peeler->preheader);
     ARRAY_EACH (source, region->cfg->blocks[region->header].predecessors) {
         if (region->holds[*source]) {
@@ -81,9 +81,9 @@ static void write_counter(Peeler *peeler) {
             lines_id(lines, peeler_copy_of_source(peeler, region_label(region, *source)));
         }
     }
-    LINES_ADD(lines, next, SpvOpIAdd, type->id, round,
+    LINES_ADD(lines, next, SpvOpIAdd, type->id, iteration,
               declare_scalar(&peeler->declarations, type, 1));
-    LINES_ADD(lines, more, SpvOpULessThan, declare_bool(&peeler->declarations)->id, round,
+    LINES_ADD(lines, more, SpvOpULessThan, declare_bool(&peeler->declarations)->id, iteration,
               hoist_id(&peeler->declarations, peeler->limit));
     if (region->loop_merge)
         copy_loop_merge(peeler);
@@ -177,10 +177,10 @@ static void plan(Peeler *peeler, Peeling peeling) {
     EACH_PHI(phi, peeler, region->header)
     map_put(&peeler->starts, ir_inst(peeler->ir, phi)->result, start_value(peeler, phi));
     Hoister hoister = {region, &peeler->declarations, &peeler->before, &peeler->starts, 0};
-    peeler->limit =
-        peeling.end == PEEL_LAST
-            ? hand_over_round(&hoister, peeling.rounds, &peeler->refusal)
-            : hoist_scalar(&hoister, declare_unsigned(&peeler->declarations, 32), peeling.rounds);
+    peeler->limit = peeling.end == PEEL_LAST
+                        ? hand_over_iteration(&hoister, peeling.iterations, &peeler->refusal)
+                        : hoist_scalar(&hoister, declare_unsigned(&peeler->declarations, 32),
+                                       peeling.iterations);
 }
 
 static Peeled peel(Arena *arena, Module *module, Peeling peeling, bool writes) {

@@ -1,6 +1,6 @@
 /* Loop peeling. A copy of the loop goes before it, runs under a counter of its own, and hands over
- * to the original for the remaining rounds. The copy keeps all of the loop's exits, so the meaning
- * never rests on a trip count: a count only chooses the round of the hand-over. */
+ * to the original for the remaining iterations. The copy keeps all of the loop's exits, so the
+ * meaning never rests on a trip count: a count only chooses the iteration of the hand-over. */
 #pragma once
 #include "analysis/flow/module.h"
 
@@ -9,7 +9,7 @@ typedef enum { PEEL_FIRST, PEEL_LAST } PeelEnd;
 typedef struct Peeling {
     InstRef header; /* its OpLabel */
     PeelEnd end;
-    uint32_t rounds; /* at least 1 */
+    uint32_t iterations; /* at least 1 */
 } Peeling;
 
 typedef struct Peeled {
