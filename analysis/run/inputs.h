@@ -5,6 +5,7 @@
 
 #define RUN_EVERY_INVOCATION UINT32_MAX
 #define RUN_DEFAULT_MAX_STEPS UINT64_C(250000000)
+#define RUN_DEFAULT_MAX_BYTES (UINT64_C(2) << 30)
 
 enum {
     RUN_DEFAULT_SUBGROUP_SIZE = 32,
@@ -53,7 +54,7 @@ typedef struct RunInputs {
     uint32_t groups[3];         /* workgroups; for a vertex shader, the first counts vertices */
     uint32_t workgroup_size[3]; /* of a kernel that does not state it */
     uint32_t subgroup_size;
-    uint64_t max_steps;
+    uint64_t max_steps, max_bytes;
     /* The invocation whose Output variables are kept, and which is traced. Invocations are numbered
      * from 0, workgroup after workgroup, by their local index. A fragment is invocation 0; if it
      * needs a quad, 1 to 3 are its helpers to the right, below, and both. */

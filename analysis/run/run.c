@@ -24,6 +24,7 @@ static Run *create(const Ir *ir, const RunInputs *inputs) {
                  .ids = memory_zeroed(ir->ids.count + 1, sizeof *run->ids),
                  .op_of = memory_zeroed(ir->insts.count + 1, sizeof *run->op_of),
                  .max_steps = inputs->max_steps ? inputs->max_steps : RUN_DEFAULT_MAX_STEPS,
+                 .max_bytes = inputs->max_bytes ? inputs->max_bytes : RUN_DEFAULT_MAX_BYTES,
                  .watched = inputs->invocation};
     run->places = ARENA_NEW(&run->arena, Places, 1);
     run->places->layouts.ir = ir;

@@ -93,22 +93,19 @@ static void add_line(Builder *out, Builder *line) {
     builder_truncate(line, 0);
 }
 
+/* What is printed keeps its spacing. */
 static void write_prints(Builder *out, const Run *run) {
     RunPrints prints = run_prints(run);
-    Builder line = {0};
     ARRAY_EACH (print, prints) {
         for (Str rest = print->text; rest.length;) {
             const char *end = memchr(rest.data, '\n', rest.length);
             size_t length = end ? (size_t)(end - rest.data) : rest.length;
-            builder_format(&line, "[%u] ", print->invocation);
-            builder_add(&line, str_slice(rest, 0, length));
-            add_line(out, &line);
+            builder_format(out, "[%u] %.*s\n", print->invocation, (int)length, rest.data);
             rest = str_slice(rest, length + (end != NULL), rest.length);
         }
     }
     if (prints.dropped)
         builder_format(out, "[and %llu more prints]\n", (unsigned long long)prints.dropped);
-    builder_free(&line);
 }
 
 /* A block is shown by its members. */

@@ -1,6 +1,6 @@
 find_program(PYTHON python3 REQUIRED)
 
-foreach(name framing parser session)
+foreach(name framing parser session run)
   add_executable(fuzz-${name} ${name}.c harness.c)
   target_link_libraries(fuzz-${name} PRIVATE server)
   target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)

@@ -4,6 +4,7 @@ By default the run is short and seeded. With SPIRV_ANALYZER_FUZZ_SECONDS it last
 keeps what it finds beside the program, for the next run to go on from.
 """
 
+import itertools
 import json
 import os
 import random
@@ -13,11 +14,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from support import corpus, hosts
+from support import corpus, hosts, running
 from support.lsp import frame
 from support.program import ROOT
 
-SHORT_RUNS = {"framing": 10000, "parser": 4000, "session": 600}
+SHORT_RUNS = {"framing": 10000, "parser": 4000, "session": 600, "run": 4000}
 
 
 def modules():
@@ -48,6 +49,24 @@ def sessions():
             swap_line = bytes([0, dice.choice([0, 32])]) + dice.choice(lines) + b"\n"
             parts.append(number.to_bytes(2, "little") + dice.choice([swap_word, swap_line]))
         yield b"\f".join(parts)
+
+
+def runs():
+    """Modules with a word swapped for another of its kind, and their inputs, as in run.c."""
+    dice = random.Random(1)
+    image = {"size": [2, 2], "levels": 2, "texels": [1, 2, 3, 4], "wrap": "border"}
+    values = [3, [1, 2, 3], image, [{"length": 2, "first": [1]}], "1,0,0,1", [[[1], {}]]]
+    for text in modules() + [re.sub(r"(?m)^ +", "", text).encode() for text in running.samples()]:
+        names = [
+            name.decode() for name in re.findall(rb"(%\w+) = Op(?:Variable|SpecConstant) ", text)
+        ]
+        for name, value in zip(names, itertools.cycle(values)):
+            yield text + b"\f" + json.dumps({"groups": 2, "subgroupSize": 4, name: value}).encode()
+        words = [*re.finditer(rb"%\w+|Op\w+|\b\d+", text)]
+        for _ in range(30):
+            word = dice.choice(words)
+            alike = [other[0] for other in words if other[0][:1] == word[0][:1]]
+            yield text[: word.start()] + dice.choice(alike) + text[word.end() :]
 
 
 def streams():
@@ -81,7 +100,7 @@ def dictionary(seeds):
 
 
 def main(name, fuzzer):
-    seeds = list({"framing": streams, "parser": modules, "session": sessions}[name]())
+    seeds = list({"framing": streams, "parser": modules, "session": sessions, "run": runs}[name]())
     seconds = os.environ.get("SPIRV_ANALYZER_FUZZ_SECONDS")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(f"{fuzzer}-corpus") if seconds else Path(scratch, "corpus")

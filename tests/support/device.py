@@ -1,7 +1,7 @@
 """Runs shaders on lavapipe, Mesa's Vulkan device on the CPU.
 
 A shader has the entry point "main" and one storage buffer at set 0, binding 0. One workgroup runs,
-or one fragment.
+or one fragment. Images lie at bindings 1 and 2; see oracles/device_run.c.
 """
 
 import io
@@ -13,7 +13,7 @@ from . import tools
 from .program import BUILD, PATIENCE, SCALE
 
 RUNNER = BUILD / "tests" / "device_run"
-MODULE, BUFFER, VERTEX = range(3)
+MODULE, BUFFER, VERTEX, IMAGE = range(4)
 POINT = "#version 450\nvoid main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 1.0; }"
 NO_DEVICE = 77
 ENVIRONMENT = {
@@ -24,13 +24,17 @@ ENVIRONMENT = {
 }
 
 
-def run_all(jobs, stage="comp"):
-    """For each (binary, buffers), the buffers as the shader leaves them, one run for each."""
+def run_all(jobs, stage="comp", images=None):
+    """For each (binary, buffers), the buffers as the shader leaves them, one run for each.
+
+    `images` has an image record for each job.
+    """
     if not RUNNER.exists():
         tools.skip("the Vulkan loader was not found at build time")
     records = []
     before = [(VERTEX, tools.compile_glsl(POINT, stage="vert"))] if stage == "frag" else []
-    for binary, buffers in jobs:
+    for index, (binary, buffers) in enumerate(jobs):
+        records += [(IMAGE, images[index])] if images else []
         records += [*before, (MODULE, binary), *((BUFFER, buffer) for buffer in buffers)]
     done = subprocess.run(
         [RUNNER],

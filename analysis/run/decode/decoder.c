@@ -41,9 +41,12 @@ bool decoder_expect(RunDecoder *decoder, bool operands_fit) {
 uint32_t decoder_slots(RunDecoder *decoder, uint64_t cells) {
     Run *run = decoder->run;
     uint32_t slot = run->start.count;
-    if (cells > MAX_SLOTS - slot) {
+    uint32_t most = run->max_bytes / sizeof(Cell) < MAX_SLOTS
+                        ? (uint32_t)(run->max_bytes / sizeof(Cell))
+                        : MAX_SLOTS;
+    if (slot + cells > most) {
         decoder_fail(decoder, "an invocation needs more than %u MiB for its values and variables",
-                     MAX_SLOTS * CELL_BYTES >> 20);
+                     most * CELL_BYTES >> 20);
         return 0;
     }
     array_extend_to(&run->start, slot + (uint32_t)cells);

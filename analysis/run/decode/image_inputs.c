@@ -198,6 +198,7 @@ static void lay_out(ImageReader *reader, const Datum *datum) {
     uint32_t most_levels =
         32 - (uint32_t)__builtin_clz(image->size[0] | image->size[1] | image->size[2]);
     RunObject *object = &run->objects.items[image->object];
+    run->bytes -= object->cells ? object->size / CELL_BYTES * sizeof(Cell) : 0;
     free(object->cells);
     object->cells = NULL;
     if (image->levels > most_levels)

@@ -71,9 +71,9 @@ void machine_labour(Run *run, uint64_t cells) {
 }
 
 void *machine_allocate(Run *run, uint64_t count, size_t size) {
-    if (count > MAX_RUN_BYTES || count * size > MAX_RUN_BYTES - run->bytes) {
-        finding_abort(run, RUN_MEMORY_LIMIT, "the run needs more than %u GiB of memory",
-                      (unsigned)(MAX_RUN_BYTES >> 30));
+    if (count > (run->max_bytes - run->bytes) / size) {
+        finding_abort(run, RUN_MEMORY_LIMIT, "the run needs more than %u MiB of memory",
+                      (unsigned)(run->max_bytes >> 20));
         return NULL;
     }
     run->bytes += count * size;

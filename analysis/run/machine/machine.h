@@ -10,8 +10,6 @@
 #include "analysis/run/machine/footprint.h"
 #include "analysis/run/run.h"
 
-#define MAX_RUN_BYTES (UINT64_C(2) << 30)
-
 /* Run.scratch is rewound to this, as an arena keeps a block only while some of it is used. */
 enum { SCRATCH_KEPT = 8 };
 
@@ -202,7 +200,7 @@ struct Run {
     Footprints footprints;
     RunState state;
     RunProblem problem;
-    uint64_t bytes; /* counted against MAX_RUN_BYTES */
+    uint64_t bytes, max_bytes; /* of registers, objects and their histories */
 
     /* The program. */
     RunId *ids;      /* by IdRef */
@@ -302,7 +300,7 @@ void machine_copy(Run *run, Register to, uint64_t to_lane, Register from, uint64
 void machine_activate(Run *run, LaneMask lanes);
 /* Counts the work of an op that handles this many cells. */
 void machine_labour(Run *run, uint64_t cells);
-/* Zeroed. Past MAX_RUN_BYTES it ends the run and gives null. Release with free. */
+/* Zeroed. Past the limit it ends the run and gives null. Release with free. */
 void *machine_allocate(Run *run, uint64_t count, size_t size);
 /* The line of an instruction, for a message. */
 static inline unsigned machine_line(const Run *run, InstRef inst) {

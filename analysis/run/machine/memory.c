@@ -92,10 +92,10 @@ Spot memory_find(Run *run, Scalar pointer, uint32_t size, uint64_t lane, bool wr
         report_outside(run, pointer, size, lane, writes);
     if (!fits || (is_outside && !layout_is_explicit(object->storage)))
         return (Spot){0};
-    object->is_written |= writes;
     if (object->slot)
         return (Spot){object, machine_cell(run, object->slot, lane), run->width, offset, lane};
     Cell *cells = memory_cells(run, object);
+    object->is_written |= writes && cells;
     return (Spot){cells ? object : NULL, cells, 1, offset, lane};
 }
 
