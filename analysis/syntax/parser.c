@@ -6,6 +6,9 @@
 
 enum { MAX_WORDS = 65535 };
 
+/* Keeps what only fragments need out of the loops that read every word of a file. */
+#define RARE __attribute__((cold, noinline))
+
 typedef enum {
     FOLLOWING, /* the pattern says what comes next */
     RAW,       /* after a "!n": numbers, strings and ids, matched to the pattern while they fit */
@@ -37,7 +40,7 @@ static void resume(Parser *p, Lookahead look) {
     p->ahead = look.ahead;
 }
 
-static void note_hole(Parser *p) {
+RARE static void note_hole(Parser *p) {
     bool is_hole = lexer_is_hole(text_of(p, p->word));
     p->is_on_line_of_hole = is_hole || (p->is_on_line_of_hole && !p->word.starts_line);
     if (is_hole) {
@@ -46,7 +49,7 @@ static void note_hole(Parser *p) {
     }
 }
 
-static void take(Parser *p) {
+static inline void take(Parser *p) {
     if (p->has_holes)
         note_hole(p);
     p->out->span.end = p->word.span.end;
@@ -94,14 +97,20 @@ static bool hole_starts_instruction(const Parser *p) {
     return pattern_is_complete(&p->pattern) || follows_blank_line(p);
 }
 
-static bool at_boundary(const Parser *p) {
+static bool at_plain_boundary(const Parser *p) {
     Str word = text_of(p, p->word);
-    /* The hole may be the "%x =" of the opcode after it. */
-    if (p->is_on_line_of_hole && word.length && !p->word.starts_line)
-        return false;
-    if (p->has_holes && hole_starts_instruction(p))
-        return true;
     return !word.length || is_opcode_like(word) || equals_offset(p);
+}
+
+RARE static bool at_boundary_among_holes(const Parser *p) {
+    /* The hole may be the "%x =" of the opcode after it. */
+    if (p->is_on_line_of_hole && text_of(p, p->word).length && !p->word.starts_line)
+        return false;
+    return hole_starts_instruction(p) || at_plain_boundary(p);
+}
+
+static bool at_boundary(const Parser *p) {
+    return p->has_holes ? at_boundary_among_holes(p) : at_plain_boundary(p);
 }
 
 static void fail(Parser *p, SyntaxError error) {

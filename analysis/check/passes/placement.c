@@ -195,7 +195,8 @@ static bool repeats_last(const Placement *placement, const Ir *ir, const Inst *i
 bool placement_check(Placement *placement, Findings *findings, InstRef inst, bool is_whole) {
     const Inst *record = ir_inst(findings->ir, inst);
     /* The text before a fragment may have opened a function, and declared anything. */
-    placement->given_up |= hides_layout(record) || ir_is_fragment(findings->ir);
+    placement->given_up |=
+        hides_layout(record) || (!placement->last && ir_is_fragment(findings->ir));
     bool in_doubt = (!is_whole || placement->given_up) && placement->section < SECTION_MEMORY_MODEL;
     placement->declarations_in_doubt |= in_doubt;
     placement->has_memory_model |= in_doubt || record->opcode == SpvOpMemoryModel;
