@@ -203,6 +203,10 @@ class Commands(HostTest):
     def test_explain_counts_instructions_in_the_only_module(self):
         self.assertIn(SUM, output("explain", self.write(hosts.cpp()), "--at=11"))
 
+    def test_pseudo_code_of_shaders_that_a_lost_end_has_merged(self):
+        script = hosts.amber().replace("END\n", "") + hosts.amber()
+        self.assertEqual(output("pseudo", self.write(script, "a.amber")).count("int sum = "), 2)
+
     def test_pseudo_code_names_a_hole(self):
         start, end = MODULE.split("OpReturn\n")
         text = f"Run({raw(start)} + more + {raw('OpReturn' + chr(10) + end)});"

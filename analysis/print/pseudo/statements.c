@@ -110,6 +110,12 @@ static void add_variable(Pseudocoder *coder, Statements *list, InstRef inst) {
                                   printer_operand(&coder->printer, initializer));
 }
 
+/* An id that is defined twice has one local, but a local does not outlive its function. */
+static InstRef namesake_of(const Ir *ir, InstRef inst) {
+    InstRef first = ir_definition(ir, ir_inst(ir, inst)->result);
+    return ir_inst(ir, first)->function == ir_inst(ir, inst)->function ? first : inst;
+}
+
 static void add_instruction(Pseudocoder *coder, Statements *list, InstRef ref) {
     const Ir *ir = coder->ir;
     const Inst *inst = ir_inst(ir, ref);
@@ -128,8 +134,8 @@ static void add_instruction(Pseudocoder *coder, Statements *list, InstRef ref) {
     if (slot->is_inlined)
         slot->expr = expr;
     else if (inst->result && is_used && !type_is(type_declared(ir, inst->type), TYPE_VOID))
-        statements_add_assignment(coder, list, ref,
-                                  local_of(coder, ir_definition(ir, inst->result), expr), expr);
+        statements_add_assignment(coder, list, ref, local_of(coder, namesake_of(ir, ref), expr),
+                                  expr);
     else
         statements_add(coder, list, STATEMENT_EXPRESSION, ref, expr);
 }
