@@ -2,6 +2,10 @@
 
 enum { MAX_QUEUED = 4096, MAX_QUEUED_BYTES = 64 << 20, MAX_LOOKED_AT = 64 };
 
+/* After so many others have gone ahead of a message, it has its turn, or its next stretch of work.
+ */
+enum { MAX_PASSES = 32 };
+
 void queue_free(Queue *queue) {
     for (uint32_t i = queue->start; i < queue->waiting.count; i++)
         message_free(&queue->waiting.items[i].message);
@@ -40,6 +44,8 @@ static const Waiting *waiting_at(const Queue *queue, uint32_t place) {
 }
 
 static bool may_pass(const Waiting *later, const Waiting *earlier) {
+    if (earlier->passes >= MAX_PASSES)
+        return false;
     return (later->is_local && earlier->is_question) ||
            (later->uri && earlier->uri && !json_equal(later->uri, earlier->uri));
 }
@@ -73,6 +79,11 @@ bool queue_find_short(const Queue *queue, uint32_t *place) {
 Waiting queue_take(Queue *queue, uint32_t place) {
     Waiting *first = &queue->waiting.items[queue->start];
     Waiting taken = first[place];
+    taken.passes = 0;
+    for (uint32_t i = 0; i < place; i++)
+        first[i].passes++;
+    for (Task *task = queue->task; task; task = task->outer)
+        task->waiting.passes++;
     memmove(first + 1, first, place * sizeof *first);
     if (++queue->start == queue->waiting.count)
         queue->bytes = queue->start = queue->waiting.count = 0;

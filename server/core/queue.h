@@ -10,6 +10,7 @@ typedef struct Waiting {
     bool is_local;     /* a question that may be answered in the middle of any other */
     bool is_short;     /* it is local, or its document or its change is small */
     bool is_cancelled;
+    unsigned passes; /* how many have gone ahead of it since it came, or last did some work */
 } Waiting;
 
 /* A message that has left the queue. One may be handled in a pause of another. */

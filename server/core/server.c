@@ -203,7 +203,7 @@ static bool is_outdated(const Server *server, const Waiting *waiting) {
  * have no task, and end their slices themselves. */
 static bool give_way(void *data) {
     Server *server = data;
-    const Task *task = server->queue.task;
+    Task *task = server->queue.task;
     if (!task || clock_nanoseconds() - server->last_pause < server->host.nanoseconds_between_pauses)
         return true;
     server->host.catch_up(server->host.data);
@@ -211,6 +211,7 @@ static bool give_way(void *data) {
                          !server->host.is_congested(server->host.data) &&
                          queue_find_short(&server->queue, &place);)
         handle(server, place);
+    task->waiting.passes = 0;
     server->last_pause = clock_nanoseconds();
     return !task->waiting.is_cancelled && !is_outdated(server, &task->waiting);
 }

@@ -36,7 +36,8 @@ typedef struct Editor {
     const char *const *late;
     unsigned pauses;
     bool is_congested;
-    Builder replies; /* each one's id, and its error code if it has one */
+    unsigned repeats; /* how many more replies it follows with another hover */
+    Builder replies;  /* each one's id, and its error code if it has one */
 } Editor;
 
 /* 4,000 numbered constants, and then a function that is one loop of as many instructions. */
@@ -77,6 +78,8 @@ static void take_reply(void *data, Builder body) {
         builder_format(&editor->replies, " %d", (int)json_integer_value(id));
     if (code)
         builder_format(&editor->replies, ":%d", (int)json_integer_value(code));
+    if (id && editor->repeats && editor->repeats--)
+        send_json(editor->server, HOVER("3", BIG));
     json_decref(reply);
     builder_free(&body);
 }
@@ -107,7 +110,7 @@ static void handle_all(Server *server) {
 }
 
 /* The client retries a request only if it is for hints. */
-static void check_replies(const char *work, const char *const *late, const char *expected) {
+static Builder replies_to(const char *work, const char *const *late, unsigned repeats) {
     uv_loop_t loop;
     ck_assert_int_eq(uv_loop_init(&loop), 0);
     Editor editor = {.late = (const char *[]){NULL}};
@@ -122,13 +125,21 @@ static void check_replies(const char *work, const char *const *late, const char 
     handle_all(editor.server);
     editor.late = late;
     editor.pauses = 0;
+    editor.repeats = repeats;
+    if (repeats)
+        send_json(editor.server, HOVER("3", BIG));
     send_json(editor.server, work);
     handle_all(editor.server);
-    ck_assert_msg(!strcmp(editor.replies.data, expected), "%s: %s", work, editor.replies.data);
-    builder_free(&editor.replies);
     server_free(editor.server);
     uv_run(&loop, UV_RUN_DEFAULT);
     ck_assert_int_eq(uv_loop_close(&loop), 0);
+    return editor.replies;
+}
+
+static void check_replies(const char *work, const char *const *late, const char *expected) {
+    Builder replies = replies_to(work, late, 0);
+    ck_assert_msg(!strcmp(replies.data, expected), "%s: %s", work, replies.data);
+    builder_free(&replies);
 }
 
 #define LATE(...) ((const char *[]){__VA_ARGS__, NULL})
@@ -233,8 +244,15 @@ START_TEST(errors_that_were_found_in_a_pause_are_not_found_again) {
 }
 END_TEST
 
-SUITE("giving way", a_request_at_the_cursor_is_answered_meanwhile,
-      a_request_that_has_started_can_be_cancelled,
+START_TEST(a_client_that_never_stops_asking_starves_no_request) {
+    Builder replies = replies_to(ASK("textDocument/formatting", ""), LATE(""), 12000);
+    ck_assert_ptr_nonnull(strstr(replies.data, " 3 2 3 3 3"));
+    builder_free(&replies);
+}
+END_TEST
+
+SUITE("giving way", a_client_that_never_stops_asking_starves_no_request,
+      a_request_at_the_cursor_is_answered_meanwhile, a_request_that_has_started_can_be_cancelled,
       a_change_ends_only_what_the_client_would_ask_again,
       another_document_is_edited_and_read_meanwhile,
       only_its_own_requests_wait_for_a_text_to_be_parsed,
