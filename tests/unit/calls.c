@@ -169,6 +169,12 @@ START_TEST(a_short_loop_leaves_its_final_values) {
                        "%r = OpLoad %row %list\n"),
                  "(0, 1, 2)");
     values_check(AFTER("%int_3", CALL("%c", "%v %w %i"), LOAD("%v")) SETS_P, "2");
+    values_check(
+        MAIN("OpBranch %again\n%again = OpLabel\n" CALL(
+            "%c", "%v %w %int_0") "%more = OpSLessThan %bool %c %int_9\nOpBranchConditional %more "
+                                  "%again %done\n%done = OpLabel\n" LOAD("%g"))
+            CALLEE(DOUBLE("%g"), "%new"),
+        "16");
 #define BREAKS(test)                                                                               \
     DOUBLE("%v") "%stop = " test "\nOpBranchConditional %stop %done %on\n%on = OpLabel\n"
     values_check(AFTER("%int_9", BREAKS("OpSGreaterThan %bool %new %int_9"), LOAD("%v")), "16");

@@ -124,6 +124,7 @@ static void take_results(const ShortLoop *run, Trial *trial, Edge exit) {
     for (uint32_t i = 0; i < state->carried_count; i++) {
         const Carried *carried = &sweep->carried.items[state->first_carried + i];
         NodeRef held = carried->phi ? 0 : locals_get(&sweep->store, *locals, carried->variable);
+        held = sweep_typed(sweep, carried->variable, held);
         if (held)
             *locals =
                 locals_set(&sweep->store, *locals, carried->variable,
