@@ -2,6 +2,7 @@
 #include "server/core/server.h"
 #include "server/core/tools.h"
 #include "server/core/validator.h"
+#include "server/dap/adapter.h"
 #include "server/host/stream.h"
 
 #include "analysis/grammar/grammar.h"
@@ -23,6 +24,7 @@ static const Command *const commands[] = {
 static void write_help(Builder *out) {
     builder_text(out, "A language server and analyzer for SPIR-V assembly.\n\n"
                       "Usage: spirv-analyzer [--stdio]                 Serve an editor over LSP\n"
+                      "       spirv-analyzer debug                     Serve a debugger over DAP\n"
                       "       spirv-analyzer COMMAND FILE [OPTION]...\n"
                       "       spirv-analyzer COMMAND --help\n"
                       "       spirv-analyzer --version\n\n"
@@ -49,11 +51,24 @@ static Status print(void (*write)(Builder *out)) {
     return STATUS_OK;
 }
 
+static int serve(const Service *service) {
+    if (stream_is_terminal(STREAM_INPUT))
+        (void)output_error(STATUS_OK, "waiting for an editor; see 'spirv-analyzer --help'");
+    return transport_serve(service);
+}
+
 static Status run(int count, char *const *arguments) {
     const char *first = arguments[0];
     for (const Command *const *command = commands; *command; command++)
         if (!strcmp(first, (*command)->name))
             return command_run(*command, count - 1, arguments + 1);
+    if (!strcmp(first, "debug") && count == 2 && !strcmp(arguments[1], "--help"))
+        return print(write_help);
+    if (!strcmp(first, "debug"))
+        return count == 1 ? (Status)serve(&adapter_service)
+                          : output_error(STATUS_UNUSABLE,
+                                         "debug takes no arguments: the editor names the file; for "
+                                         "a terminal there is 'spirv-analyzer run'");
     if (!strcmp(first, "--help") || !strcmp(first, "-h") || !strcmp(first, "help"))
         return print(write_help);
     if (!strcmp(first, "--version"))
@@ -75,10 +90,7 @@ int main(int count, char **arguments) {
     int next = 1;
     while (next < count && is_server_option(arguments[next]))
         next++;
-    if (next >= count) {
-        if (stream_is_terminal(STREAM_INPUT))
-            (void)output_error(STATUS_OK, "waiting for an editor; see 'spirv-analyzer --help'");
-        return transport_serve(&server_service);
-    }
+    if (next >= count)
+        return serve(&server_service);
     return run(count - next, arguments + next);
 }

@@ -307,3 +307,15 @@ Stretches host_stretches(Arena *arena, HostFile *host, Span view, StretchKind ki
     array_free(&found);
     return stretches;
 }
+
+HostRegion *host_region_on_line(HostFile *host, uint64_t line) {
+    const Text *text = host_text(host);
+    if (!line || line > text_line_count(text))
+        return NULL;
+    Arena arena = {0};
+    Stretches found = host_stretches(&arena, host, text_line(text, (uint32_t)line - 1),
+                                     STRETCH_JOINED, &(Pace){0});
+    HostRegion *region = found.count ? found.items[0].region : NULL;
+    arena_free(&arena);
+    return region;
+}

@@ -51,5 +51,7 @@ typedef enum {
 /* Those in a span of the host, in the host's order. Brings their modules up to date, and gives way
  * between them. */
 Stretches host_stretches(Arena *arena, HostFile *host, Span view, StretchKind kind, Pace *pace);
+/* The first that has assembly on the line, which counts from 1; or null. */
+HostRegion *host_region_on_line(HostFile *host, uint64_t line);
 /* Covers every edit since the last call, and every token that one may have changed. */
 Span host_take_changes(HostFile *host);

@@ -5,6 +5,7 @@
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
 enum { MAX_LOOK_BACK = 4096, MAX_RUNS = 1024, MAX_TEXT = 1024, FIRST_MODERN_GLSL = 330 };
+enum { MAX_SKIPPED = 100000 }; /* lines that #line directives may leave out of a whole file */
 
 /* One string of an embedded source, without its quotes. */
 typedef struct Piece {
@@ -44,7 +45,7 @@ SourceLine source_line_set_by(const Ir *ir, InstRef inst) {
     return line.number ? line : (SourceLine){0};
 }
 
-static bool sets_or_clears_line(const Ir *ir, InstRef inst) {
+bool source_line_is_set_or_cleared(const Ir *ir, InstRef inst) {
     uint32_t opcode = ir_inst(ir, inst)->opcode;
     return opcode == SpvOpLine || opcode == SpvOpNoLine ||
            is_debug_info(ir, inst, NonSemanticShaderDebugInfo100DebugLine) ||
@@ -53,7 +54,7 @@ static bool sets_or_clears_line(const Ir *ir, InstRef inst) {
 
 SourceLine source_line_of(const Ir *ir, InstRef inst) {
     for (unsigned steps = 0; inst && steps < MAX_LOOK_BACK; steps++) {
-        if (sets_or_clears_line(ir, inst))
+        if (source_line_is_set_or_cleared(ir, inst))
             return source_line_set_by(ir, inst);
         inst = ir_previous(ir, inst);
         uint32_t opcode = ir_inst(ir, inst)->opcode;
@@ -145,10 +146,15 @@ static uint32_t first_piece_of(const SourceFile *file, uint32_t row) {
     return low;
 }
 
-/* Appends the start of a row, which may run over several pieces. Returns its first part's span. */
-static Span read_row(Builder *out, const Ir *ir, const SourceFile *file, uint32_t row) {
+typedef enum { ROW_START, ROW_WHOLE } RowPart;
+
+/* Appends a row, which may run over several pieces, or its start without the indent. Returns its
+ * first part's span. */
+static Span read_row(Builder *out, const Ir *ir, const SourceFile *file, uint32_t row,
+                     RowPart part) {
+    size_t most = part == ROW_WHOLE ? SIZE_MAX : MAX_TEXT;
     Span first = {0};
-    for (uint32_t i = first_piece_of(file, row); i < file->pieces.count && out->length < MAX_TEXT;
+    for (uint32_t i = first_piece_of(file, row); i < file->pieces.count && out->length < most;
          i++) {
         const Piece *piece = &file->pieces.items[i];
         if (row < piece->first_row)
@@ -158,10 +164,10 @@ static Span read_row(Builder *out, const Ir *ir, const SourceFile *file, uint32_
         span.end = row == piece->last_row ? piece->span.end : span.end;
         first = first.end > first.start ? first : span;
         Str raw = text_view(ir->text, span);
-        for (size_t at = 0; at < raw.length && out->length < MAX_TEXT; at++) {
+        for (size_t at = 0; at < raw.length && out->length < most; at++) {
             if (raw.data[at] == '\\' && ++at == raw.length)
                 break;
-            if (out->length || !ascii_is_blank(raw.data[at]))
+            if (part == ROW_WHOLE || out->length || !ascii_is_blank(raw.data[at]))
                 builder_char(out, raw.data[at]);
         }
     }
@@ -198,7 +204,7 @@ static void read_directive(SourceFile *file, const char *text, uint32_t row) {
 
 static void read_runs(const Ir *ir, SourceFile *file) {
     Builder text = {0};
-    read_row(&text, ir, file, 0);
+    read_row(&text, ir, file, 0, ROW_START);
     /* glslang puts its options in front of the source, and "#line 1" after them. */
     bool has_preface = str_starts_with(builder_view(&text), STR("// OpModuleProcessed"));
     array_push(&file->runs, (LineRun){0, UINT32_MAX, 1, true});
@@ -209,7 +215,7 @@ static void read_runs(const Ir *ir, SourceFile *file) {
             uint32_t line = text_line_of(ir->text, piece->span.start + (uint32_t)(at - raw.data));
             uint32_t row = piece->first_row + line - piece->buffer_line;
             builder_free(&text);
-            read_row(&text, ir, file, row);
+            read_row(&text, ir, file, row, ROW_START);
             read_directive(file, text.data, row);
             at = row == piece->last_row
                      ? end
@@ -235,12 +241,14 @@ static const SourceFile *file_of(Sources *sources, IdRef id) {
     return file;
 }
 
+static uint32_t row_count(const SourceFile *file) {
+    return file->pieces.count ? file->pieces.items[file->pieces.count - 1].last_row + 1 : 0;
+}
+
 SourceText source_line_text(Arena *arena, Sources *sources, SourceLine line) {
     const Ir *ir = sources->ir;
     const SourceFile *file = file_of(sources, line.file);
-    uint32_t rows =
-        file->pieces.count ? file->pieces.items[file->pieces.count - 1].last_row + 1 : 0;
-    uint32_t matches = 0, row = 0;
+    uint32_t rows = row_count(file), matches = 0, row = 0;
     ARRAY_EACH (run, file->runs) {
         uint64_t candidate = (uint64_t)run->first_row + (line.number - run->first_number);
         if (run->is_own && line.number >= run->first_number && candidate < run->end_row &&
@@ -253,10 +261,29 @@ SourceText source_line_text(Arena *arena, Sources *sources, SourceLine line) {
     SourceText found = {file->name, {0}, definition ? ir_span(ir, definition) : (Span){0}};
     if (matches == 1) {
         Builder text = {0};
-        found.span = read_row(&text, ir, file, row);
+        found.span = read_row(&text, ir, file, row, ROW_START);
         found.text = builder_finish(&text, arena);
     }
     return found;
+}
+
+bool source_line_write_file(Builder *out, Sources *sources, IdRef id) {
+    const SourceFile *file = file_of(sources, id);
+    uint32_t rows = row_count(file), written = 0, skipped = 0;
+    ARRAY_EACH (run, file->runs) {
+        uint32_t end = run->end_row < rows ? run->end_row : rows;
+        if (!run->is_own || run->first_row >= end)
+            continue;
+        if (run->first_number <= written || run->first_number - written > MAX_SKIPPED - skipped)
+            return false;
+        for (; written + 1 < run->first_number; written++, skipped++)
+            builder_char(out, '\n');
+        for (uint32_t row = run->first_row; row < end; row++, written++) {
+            read_row(out, sources->ir, file, row, ROW_WHOLE);
+            builder_char(out, '\n');
+        }
+    }
+    return written;
 }
 
 void source_line_free(Sources *sources) {

@@ -11,6 +11,8 @@ typedef struct SourceLine {
 
 /* The line that this instruction sets, if it is an OpLine or a DebugLine. */
 SourceLine source_line_set_by(const Ir *ir, InstRef inst);
+/* Whether it is one of those, or ends their reach as OpNoLine does. */
+bool source_line_is_set_or_cleared(const Ir *ir, InstRef inst);
 /* The line in force at an instruction. Looks back a bounded way. */
 SourceLine source_line_of(const Ir *ir, InstRef inst);
 /* Whether it sets another line than the last such instruction of its function did. */
@@ -33,4 +35,7 @@ typedef struct SourceText {
 } SourceText;
 
 SourceText source_line_text(Arena *arena, Sources *sources, SourceLine line);
+/* Appends a file's embedded text, with each line where its number says. False, and the text is then
+ * of no use, if there is none, or if its #line directives give two lines one number. */
+bool source_line_write_file(Builder *out, Sources *sources, IdRef id);
 void source_line_free(Sources *sources);

@@ -42,6 +42,19 @@ static const Subgroup *subgroup_of(const Run *run, uint32_t invocation) {
     return subgroup->registers && subgroup->alive & lane_bit(index % run->width) ? subgroup : NULL;
 }
 
+bool run_is_active(const Run *run, uint32_t invocation) {
+    uint32_t lane = invocation - run->subgroup->first;
+    return lane < run->width && run->subgroup->active & lane_bit(lane);
+}
+
+bool run_has_ended(const Run *run, uint32_t invocation) {
+    uint32_t index = invocation - run->dispatch.first;
+    if (index >= run->dispatch.count)
+        return invocation < run->dispatch.first;
+    return run->subgroups.items[index / run->width].state != SUBGROUP_NEW &&
+           !subgroup_of(run, invocation);
+}
+
 /* Gives the op that the lane executes next, and how many frames lie above that. */
 static uint32_t find_lane(const Run *run, const Subgroup *subgroup, LaneMask lane,
                           uint32_t *depth) {

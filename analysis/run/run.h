@@ -81,6 +81,9 @@ bool run_supports(uint32_t model);
 /* Appends "invocation 37 (5, 2, 0)", with the global id where there is more than one dimension. */
 void run_write_invocation(Builder *out, const Run *run, uint32_t invocation);
 
+/* Whether the invocation takes part in the next instruction. */
+bool run_is_active(const Run *run, uint32_t invocation);
+bool run_has_ended(const Run *run, uint32_t invocation);
 /* Innermost first: the instruction that the invocation executes next, then the calls that led
  * there. Empty if its subgroup has not started, or if it has ended. */
 InstList run_stack(Arena *arena, const Run *run, uint32_t invocation);

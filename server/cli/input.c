@@ -1,8 +1,7 @@
 #include "server/cli/input.h"
 
-#include "analysis/syntax/hex.h"
 #include "server/cli/regions.h"
-#include "server/core/binary.h"
+#include "server/core/decoding.h"
 #include "server/core/project.h"
 #include "server/host/file.h"
 
@@ -11,73 +10,15 @@ static void fail(Input *input, Status status, Str problem) {
     input->problem = problem;
 }
 
-static void adopt(Input *input, Builder *text) {
-    input->text = text_adopt(text->data, (Span){0, (uint32_t)text->length});
-    *text = (Builder){0};
-}
-
-static void decode_binary(Input *input, Arena *arena, Str bytes) {
-    Disassembly made = binary_disassemble(arena, bytes);
-    input->words = made.words;
-    input->problem = made.fault;
-    input->damage = made.place;
-    input->is_whole = made.is_whole;
-    if (!made.text.length)
-        input->status = STATUS_FAILED;
-    else if (made.text.length > TEXT_MAX_BYTES)
-        fail(input, STATUS_UNUSABLE, STR("its assembly is over the limit of 512 MiB"));
-    else
-        adopt(input, &made.text);
-    builder_free(&made.text);
-}
-
-static void decode_hex(Input *input, Arena *arena, Str text) {
-    enum { MAX_QUOTED = 40 };
-    Builder bytes = {0};
-    Span stray = hex_read(text, &bytes);
-    Str word = str_slice(text, stray.start, stray.end);
-    uint32_t line = 1;
-    for (uint32_t at = 0; word.length && at < stray.start; at++)
-        line += text.data[at] == '\n';
-    if (str_equal(word, STR("{")))
-        fail(input, STATUS_FAILED,
-             str_format(arena,
-                        "a second array starts on line %u; give each module a file of its own",
-                        line));
-    else if (word.length)
-        fail(input, STATUS_FAILED,
-             str_format(
-                 arena,
-                 "the module is in hexadecimal, but '%.*s' on line %u is no number like the others",
-                 word.length < MAX_QUOTED ? (int)word.length : MAX_QUOTED, word.data, line));
-    else
-        decode_binary(input, arena, builder_view(&bytes));
-    builder_free(&bytes);
-}
-
-/* A C++ file that starts with such an array, and goes on, is a host. */
-static bool is_hex(const Input *input, Str text) {
-    if (!hex_is_module(text))
-        return false;
-    Builder bytes = {0};
-    Span stray = host_language_of_path(str_of(input->path)) ? hex_read(text, &bytes) : (Span){0};
-    builder_free(&bytes);
-    return stray.start == stray.end;
-}
-
-/* May take the bytes, and leave them empty. */
 static void decode(Input *input, Arena *arena, Builder *bytes) {
-    Str view = builder_view(bytes);
-    const char *problem = checker_encoding_problem(view);
-    input->is_binary = hex_is_magic(view) || (!problem && is_hex(input, view));
-    if (hex_is_magic(view))
-        decode_binary(input, arena, view);
-    else if (problem)
-        fail(input, STATUS_FAILED, str_of(problem));
-    else if (input->is_binary)
-        decode_hex(input, arena, view);
-    else
-        adopt(input, bytes);
+    DecodedFile file = decoding_read(arena, str_of(input->path), bytes);
+    input->is_binary = file.is_binary;
+    input->is_whole = file.is_whole;
+    input->words = file.words;
+    input->text = file.text;
+    input->damage = file.damage;
+    input->problem = file.problem;
+    input->status = file.text ? STATUS_OK : file.is_too_large ? STATUS_UNUSABLE : STATUS_FAILED;
 }
 
 static void parse(const Invocation *invocation, Input *input) {

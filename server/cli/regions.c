@@ -10,15 +10,10 @@ static void enter(Input *input, HostRegion *region) {
     input->ir = region ? module_ir(input->module) : NULL;
 }
 
-static HostRegion *region_on_line(Arena *arena, HostFile *host, const char *number) {
+static HostRegion *region_on_line(HostFile *host, const char *number) {
     uint64_t line = 0;
-    const Text *text = host_text(host);
-    if (number_parse(str_of(number), NUMBER_WORD, &line) != NUMBER_OK || !line ||
-        line > text_line_count(text))
-        return NULL;
-    Stretches found = host_stretches(arena, host, text_line(text, (uint32_t)line - 1),
-                                     STRETCH_JOINED, &(Pace){0});
-    return found.count ? found.items[0].region : NULL;
+    bool is_number = number_parse(str_of(number), NUMBER_WORD, &line) == NUMBER_OK;
+    return is_number ? host_region_on_line(host, line) : NULL;
 }
 
 static Str ask_for_line(Arena *arena, HostFile *host) {
@@ -37,7 +32,7 @@ static Str ask_for_line(Arena *arena, HostFile *host) {
 Str regions_choose(const Invocation *invocation, Input *input) {
     const char *line = command_option(invocation, "--line");
     HostRegions regions = host_regions(input->host);
-    input->chosen = line                 ? region_on_line(invocation->arena, input->host, line)
+    input->chosen = line                 ? region_on_line(input->host, line)
                     : regions.count == 1 ? regions.items[0]
                                          : NULL;
     if (line && !input->chosen)

@@ -1,11 +1,10 @@
 #include "analysis/ide/markup.h"
+#include "analysis/ide/outcome.h"
 #include "analysis/ide/traced.h"
 #include "server/cli/input.h"
 #include "server/core/run_inputs.h"
 #include "server/core/run_json.h"
 #include "server/host/file.h"
-
-enum { MAX_SHOWN_SCALARS = 32, MAX_LINE = 2000, MAX_NAMED = 8 };
 
 static const Option options[] = {
     {"--entry", "NAME", "The entry point, if there are several"},
@@ -63,12 +62,6 @@ static Status read_inputs(const Invocation *invocation, RunInputs *inputs) {
     return is_read ? STATUS_OK : output_error(STATUS_UNUSABLE, "%.*s", STR_ARG(reader.problem));
 }
 
-/* What a module forgets to ask of its target does not change what it computes. */
-static bool is_harmless(CheckCode code) {
-    return code == CHECK_MISSING_CAPABILITY || code == CHECK_MISSING_EXTENSION ||
-           code == CHECK_VERSION;
-}
-
 static Status refuse_errors(const Input *input) {
     Checker *checker = checker_new(input->module, input_check_options(input));
     Status status = STATUS_OK;
@@ -77,7 +70,7 @@ static Status refuse_errors(const Input *input) {
     ARRAY_EACH (diagnostic, diagnostics) {
         if (status != STATUS_OK || diagnostic_kind(diagnostic->code)->severity != SEVERITY_ERROR)
             continue;
-        status = is_harmless(diagnostic->code) ? STATUS_OK : STATUS_FAILED;
+        status = outcome_overlooks(diagnostic->code) ? STATUS_OK : STATUS_FAILED;
         output_error(status, "%s:%u: %s: %.*s", input->name,
                      input_line(input, diagnostic->span.start),
                      status == STATUS_OK ? "warning" : "cannot run a module with errors",
@@ -87,74 +80,21 @@ static Status refuse_errors(const Input *input) {
     return status;
 }
 
-static void add_line(Builder *out, Builder *line) {
-    markup_line(out, builder_view(line), MAX_LINE);
-    builder_char(out, '\n');
-    builder_truncate(line, 0);
-}
-
-/* What is printed keeps its spacing. */
-static void write_prints(Builder *out, const Run *run) {
-    RunPrints prints = run_prints(run);
-    ARRAY_EACH (print, prints) {
-        for (Str rest = print->text; rest.length;) {
-            const char *end = memchr(rest.data, '\n', rest.length);
-            size_t length = end ? (size_t)(end - rest.data) : rest.length;
-            builder_format(out, "[%u] %.*s\n", print->invocation, (int)length, rest.data);
-            rest = str_slice(rest, length + (end != NULL), rest.length);
-        }
-    }
-    if (prints.dropped)
-        builder_format(out, "[and %llu more prints]\n", (unsigned long long)prints.dropped);
-}
-
-/* A block is shown by its members. */
-static void write_output(Builder *out, Builder *line, RunPlace place) {
-    bool is_block = run_value_kind(place.value) == RUN_STRUCT;
-    for (uint32_t i = 0; i < (is_block ? run_value_count(place.value) : 1); i++) {
-        builder_format(line, "%.*s%s%.*s = ", STR_ARG(place.name), is_block ? "." : "",
-                       STR_ARG(run_value_part_name(place.value, i)));
-        run_value_write(line, is_block ? run_value_part(place.value, i) : place.value,
-                        MAX_SHOWN_SCALARS);
-        add_line(out, line);
-    }
-}
-
-static void write_zeroed(Builder *out, Builder *line, RunPlaces inputs) {
-    uint32_t count = 0;
-    ARRAY_EACH (input, inputs)
-        if (input->is_zeroed && ++count <= MAX_NAMED)
-            builder_format(line, "%s%.*s",
-                           count > 1 ? ", " : "Not given, so zero: ", STR_ARG(input->name));
-    if (count > MAX_NAMED)
-        builder_format(line, " and %u more", count - MAX_NAMED);
-    if (count) {
-        builder_text(line, ". See --template.");
-        add_line(out, line);
-    }
-}
-
 static void write_text(Builder *out, Arena *arena, const Input *input, const Run *run) {
-    Builder line = {0};
-    RunPlaces outputs = run_outputs(arena, run);
+    RunPrints prints = run_prints(run);
     RunFindings findings = run_findings(run);
-    write_prints(out, run);
-    ARRAY_EACH (output, outputs)
-        write_output(out, &line, *output);
-    if (run_is_discarded(run))
-        builder_text(out, "The fragment is discarded.\n");
+    ARRAY_EACH (print, prints)
+        outcome_write_print(out, print);
+    outcome_write_outputs(out, arena, run);
     ARRAY_EACH (finding, findings) {
-        builder_format(&line, "%s:%u: ", input->name, ir_line_number(input->ir, finding->inst));
-        run_write_invocation(&line, run, finding->invocation);
-        builder_format(&line, ": %.*s [%s]", STR_ARG(finding->message), finding->code);
-        add_line(out, &line);
+        markup_line(out, str_of(input->name), SIZE_MAX);
+        builder_format(out, ":%u: ", ir_line_number(input->ir, finding->inst));
+        outcome_write_finding(out, run, finding);
+        builder_char(out, '\n');
     }
-    write_zeroed(out, &line, run_inputs(arena, run));
-    builder_format(out, "%s %llu step%s, with %u finding%s.\n",
-                   run_state(run) == RUN_FINISHED ? "Finished in" : "Stopped after",
-                   (unsigned long long)run_steps(run), run_steps(run) == 1 ? "" : "s",
-                   findings.count, findings.count == 1 ? "" : "s");
-    builder_free(&line);
+    outcome_write_zeroed(out, arena, run, "See --template.");
+    outcome_write_end(out, run);
+    builder_text(out, ".\n");
 }
 
 static Status save_buffers(Arena *arena, const Run *run, const char *folder) {

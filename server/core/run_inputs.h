@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+/* The editors take the inputs of a module from the file of its name and this ending. */
+#define INPUTS_ENDING ".inputs.json"
+
 /* Zero it and set `arena`, which then owns all that it reads. What is added later wins. */
 typedef struct InputsReader {
     Arena *arena;
