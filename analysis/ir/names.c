@@ -160,10 +160,20 @@ static uint32_t storage_of(const Ir *ir, IdRef id) {
 
 static Str built_in_name(Arena *arena, const Ir *ir, IdRef id) {
     uint32_t built_in;
+    uint32_t storage = storage_of(ir, id);
+    const Type *held = type_pointee(ir, type_of(ir, id)), *block = type_innermost(held);
+    bool is_vertex_array = (storage == SpvStorageClassInput || storage == SpvStorageClassOutput) &&
+                           held != block && type_is(block, TYPE_STRUCT) &&
+                           annotation_find(ir, block->id, 0, SpvDecorationBuiltIn).inst;
+    if (is_vertex_array)
+        return storage == SpvStorageClassInput ? STR("gl_in") : STR("gl_out");
     if (!decorated(ir, id, SpvDecorationBuiltIn, &built_in))
         return (Str){0};
-    if (built_in == SpvBuiltInSampleMask && storage_of(ir, id) == SpvStorageClassInput)
-        return STR("gl_SampleMaskIn");
+    /* A stage may have these both as an input and as an output. */
+    if (storage == SpvStorageClassInput &&
+        (built_in == SpvBuiltInSampleMask || built_in == SpvBuiltInPosition ||
+         built_in == SpvBuiltInPointSize))
+        return str_format(arena, "%sIn", names_built_in(arena, built_in).data);
     return names_built_in(arena, built_in);
 }
 

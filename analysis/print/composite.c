@@ -211,13 +211,67 @@ bool spell_is_splat(const Spelled *at) {
     return true;
 }
 
+/* The vector that an argument of a constructor is one lane of, if the extraction serves nothing
+ * else and has nothing said about it; else 0. */
+static IdRef spread_vector(const Ir *ir, InstRef construct, uint32_t index) {
+    IdRef id = ir_arg_id(ir, construct, index);
+    InstRef extract = ir_sound_definition(ir, id);
+    const Inst *inst = ir_inst(ir, extract);
+    if (inst->opcode != SpvOpCompositeExtract || ir_id(ir, id)->use_count != 1 ||
+        ir_id(ir, id)->annotations || !inst->block ||
+        inst->block != ir_inst(ir, construct)->block || !ir_is_before(ir, extract, construct))
+        return 0;
+    const Type *vector = type_of(ir, ir_arg_id(ir, extract, 0));
+    bool is_lane = is_swizzled(vector) && ir_arg_count(ir, extract) == 2 &&
+                   ir_arg_literal(ir, extract, 1) < vector->count;
+    return is_lane ? ir_arg_id(ir, extract, 0) : 0;
+}
+
+/* Compilers write "vec4(a * b, 1.0)" as three extractions from the product. */
+static bool continues_spread(const Ir *ir, InstRef construct, uint32_t index) {
+    const Inst *inst = ir_inst(ir, construct);
+    if (inst->opcode != SpvOpCompositeConstruct || inst->flags & INST_OPAQUE || !index ||
+        ir_arg_count(ir, construct) > EXPR_SWIZZLE_LANES ||
+        !is_swizzled(type_declared(ir, inst->type)))
+        return false;
+    IdRef vector = spread_vector(ir, construct, index);
+    return vector && vector == spread_vector(ir, construct, index - 1);
+}
+
+bool spell_continues_spread(const Spelled *extract) {
+    const Ir *ir = extract->ir;
+    const Id *id = ir_id(ir, ir_inst(ir, extract->inst)->result);
+    const Operand *use = &ir->operands.items[id->uses];
+    return id->use_count == 1 && continues_spread(ir, use->inst, (uint32_t)ir_arg_index(ir, use));
+}
+
+/* The part that starts at `*index`, which moves past it. */
+static Expr *next_part(const Spelled *at, uint32_t *index) {
+    uint32_t first = (*index)++;
+    while (!at->given && continues_spread(at->ir, at->inst, *index))
+        ++*index;
+    if (*index == first + 1)
+        return spelled_operand(at, first);
+    uint8_t lanes[EXPR_SWIZZLE_LANES] = {0};
+    for (uint32_t i = first; i < *index; i++)
+        lanes[i - first] =
+            (uint8_t)ir_arg_literal(at->ir, ir_definition(at->ir, spelled_id(at, i)), 1);
+    IdRef id = spread_vector(at->ir, at->inst, first);
+    Expr *vector = printer_operand(at->printer, id);
+    /* In broken text, a tree may lack the type of its id. */
+    if (vector->numeric.lanes != type_of(at->ir, id)->count)
+        vector = expr_call(at->arena, printer_type(at->printer, type_of(at->ir, id)->id),
+                           numeric_of(type_of(at->ir, id)), &vector, 1);
+    return expr_swizzle(at->arena, vector, lanes, *index - first);
+}
+
 Expr *spell_construct(const Spelled *at) {
     /* One part for a whole matrix or array would read as something else. */
     if (!at->type || (at->count == 1 && at->type->count > 1 && at->type->kind != TYPE_VECTOR))
         return NULL;
-    uint32_t count = at->count && spell_is_splat(at) ? 1 : at->count;
-    Expr **parts = ARENA_NEW(at->arena, Expr *, count);
-    for (uint32_t i = 0; i < count; i++)
-        parts[i] = spelled_operand(at, i);
+    uint32_t end = at->count && spell_is_splat(at) ? 1 : at->count, count = 0;
+    Expr **parts = ARENA_NEW(at->arena, Expr *, end);
+    for (uint32_t index = 0; index < end;)
+        parts[count++] = next_part(at, &index);
     return constructor(at, parts, count);
 }

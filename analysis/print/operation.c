@@ -181,6 +181,8 @@ Mention printer_mention(const Ir *ir, InstRef inst, uint32_t index) {
     case SPELL_CONSTRUCT:
         return index && index < EXPR_SWIZZLE_LANES && spell_is_splat(&at) ? MENTION_NEVER
                                                                           : MENTION_ONCE;
+    case SPELL_EXTRACT:
+        return spell_continues_spread(&at) ? MENTION_NEVER : MENTION_ONCE;
     case SPELL_SHUFFLE:
         return spell_shuffle_mention(&at, index);
     case SPELL_INSERT:

@@ -126,6 +126,8 @@ Expr *spell_shuffle(const Spelled *at);
 Expr *spell_construct(const Spelled *at);
 Mention spell_shuffle_mention(const Spelled *at, uint32_t index);
 bool spell_is_splat(const Spelled *at);
+/* Whether a constructor takes this lane together with the one before it. */
+bool spell_continues_spread(const Spelled *extract);
 
 /* image.c */
 Expr *spell_image(const Spelled *at);

@@ -100,6 +100,7 @@ class Source(unittest.TestCase):
             u = uint(n >> 3) + (u >> n);
             f = -(-f) / (f * f) - (f + 1.0);
             v = mix(v, v.wzyx, f) * clamp(v, 0.0, 1.0);
+            v = vec4(v.xyz * f, 1.0);
             n = floatBitsToInt(f) % findMSB(u);""")
 
     def test_calls_take_values_and_references(self):
@@ -189,6 +190,12 @@ class Assembly(unittest.TestCase):
             "OpStore %out %missing\nOpBranch %gone",
             "int a = IAdd(x);\n? b = OpFrobnicate(int, a, 3);\nout = %missing;\ngoto %gone;",
         )
+
+    def test_an_id_that_is_defined_twice(self):
+        twice = "%a = OpNot %int %c1\n%a = OpSNegate %int %a\nOpReturn\nOpFunctionEnd\n"
+        text = pseudo(f"{TYPES}{twice}%g = OpFunction %void None %fn\n%start = OpLabel\n{twice}")
+        self.assertIn("    int a = ~1;\n    a = -a;\n", text)
+        self.assertEqual(text.count("= ~1;"), 2)
 
     def test_names_and_strings_stay_text(self):
         text = pseudo('OpName %out "a\x1b[2J\nb"\n' + TYPES + 'OpFoo "\x1b\udcff"\nOpReturn')

@@ -200,6 +200,10 @@ class Straight:
             dice.randrange(3),
         )
         self.construct(dice.choice([vector, "mat3"]))
+        if dice.random() < 0.3:
+            parts = [self.apply(scalar, "CompositeExtract", a, dice.randrange(3)) for _ in range(2)]
+            del self.values[scalar][-2:]
+            self.apply(vector, "CompositeConstruct", *parts, self.pick(scalar))
         self.apply(
             *dice.choice(
                 [
@@ -362,7 +366,12 @@ class Branching:
             return f"{self.place()} {dice.choice(['=', '+=', '^='])} {self.value()};"
         if kind < 6:
             return dice.choice(
-                ["{ int t = a; a = b; b = c; c = t; }", "v.xy = v.yz + a;", "v = v.zxy;"]
+                [
+                    "{ int t = a; a = b; b = c; c = t; }",
+                    "v.xy = v.yz + a;",
+                    "v = v.zxy;",
+                    "v = ivec3((v * count(b)).zx, c);",
+                ]
             )
         if kind < 9:
             other = f" else {self.block(depth - 1, jumps)}" if dice.random() < 0.5 else ""

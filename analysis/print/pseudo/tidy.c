@@ -397,6 +397,15 @@ static void find_start(Statements *list, Statement *loop) {
     }
 }
 
+/* "i = 0; while (i < n) { ...; i++; }" is a for. */
+static void find_step(Statement *loop) {
+    Statement *last = loop->body.last;
+    Local *counter = statement_assigns(last);
+    if (counter && counter == statement_assigns(loop->previous) &&
+        last->expr->size <= MAX_STEP_SIZE && mentions(loop->expr, counter))
+        loop->other = statements_cut(&loop->body, last, last);
+}
+
 static void tidy_loop(Pseudocoder *coder, Statements *list, Statement *loop) {
     Statements *body = &loop->body, *step = &loop->other;
     if (only(step) && take_condition(coder, list, loop, step, step->first)) {
@@ -425,6 +434,8 @@ static void tidy_loop(Pseudocoder *coder, Statements *list, Statement *loop) {
         if (!has_condition && !step->first && take_condition(coder, list, loop, body, body->last))
             loop->kind = STATEMENT_REPEAT;
     }
+    if (has_condition && !step->first && !loop->continues)
+        find_step(loop);
     find_start(list, loop);
 }
 

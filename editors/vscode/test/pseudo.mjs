@@ -4,6 +4,7 @@ import { code, placeOf, run } from "./session.mjs";
 import { eventually } from "./workbench.mjs";
 
 const FILE = "small.spvasm";
+const PLAIN = { "editor.minimap.enabled": false, "editor.stickyScroll.enabled": false };
 
 /** Waits until just these lines of an editor group have a decoration of the extension. */
 function seeMarked(group, expected) {
@@ -73,13 +74,19 @@ await run(
     },
 
     async "a compiled shader reads as its source"() {
+      await code.seeLine("OpStore");
+      await code.run("File: Revert File");
       await code.pick("lighting.spvasm", "lighting.spvasm");
       await code.see(".tab.active", "lighting.spvasm");
+      await code.seeLine(":position");
+      await code.press("Control+b");
       await code.run("SPIR-V: Show Pseudo-code");
       await code.see(".tab", "lighting.spvasm.pseudo");
       await code.goTo(...placeOf("OpLoopMerge", "lighting.spvasm"));
       await seeMarked(1, ["for (int i = 0;"]);
+      await code.page.mouse.move(0, 500);
+      await code.see(".codelens-decoration", "runs 4 times");
     },
   },
-  { file: FILE, height: 900 },
+  { file: FILE, width: 1800, height: 1000, settings: PLAIN },
 );

@@ -21,13 +21,13 @@ export function placeOf(text, file = "tour.spvasm") {
  * Opens `file` and runs the steps in order. SPIRV_ANALYZER_STEPS picks some by their names, and
  * leaves a picture of the screen after each in OUT/FEATURE, as a failure does.
  */
-export async function run(steps, { file = "tour.spvasm", settings = {}, height = 1600 } = {}) {
+export async function run(steps, { file = "tour.spvasm", settings = {}, ...size } = {}) {
   const wanted = new RegExp(process.env.SPIRV_ANALYZER_STEPS ?? "");
   const pictures = path.join(out, path.basename(script, ".mjs"));
   const takePicture = (name) =>
     code.page.screenshot({ path: path.join(pictures, `${name.replace(/\W+/g, "-")}.png`) });
   try {
-    const viewport = { width: 1400, height };
+    const viewport = { width: 1400, height: 1600, ...size };
     await code.start(browser, path.join(folder, file), { viewport }, settings);
     for (const [name, step] of Object.entries(steps)) {
       if (!wanted.test(name)) continue;
