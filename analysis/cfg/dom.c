@@ -111,7 +111,7 @@ void dom_solve(Arena *scratch, const Digraph *graph, const DepthFirstSearch *sea
 }
 
 /* The reachable blocks with every edge turned round, under a root that stands for the exit. */
-static Digraph reversed_graph(Arena *scratch, const Cfg *cfg) {
+static Digraph reversed_graph(Arena *scratch, const Cfg *cfg, const bool *is_exit) {
     BlockRef virtual_exit = cfg->block_count + 1;
     BlockList *out = ARENA_NEW(scratch, BlockList, (size_t)virtual_exit + 1);
     BlockList *in = ARENA_NEW(scratch, BlockList, (size_t)virtual_exit + 1);
@@ -123,7 +123,7 @@ static Digraph reversed_graph(Arena *scratch, const Cfg *cfg) {
         while (out[block].count && !cfg_is_reachable(cfg, out[block].items[out[block].count - 1]))
             out[block].count--;
         in[block] = cfg->blocks[block].successors;
-        if (!in[block].count) {
+        if (!in[block].count && (!is_exit || is_exit[block])) {
             in[block] = from_exit;
             ends[out[virtual_exit].count++] = block;
         }
@@ -132,8 +132,12 @@ static Digraph reversed_graph(Arena *scratch, const Cfg *cfg) {
 }
 
 const DomTree *dom_build_post(Arena *arena, const Cfg *cfg) {
+    return dom_build_post_to(arena, cfg, NULL);
+}
+
+const DomTree *dom_build_post_to(Arena *arena, const Cfg *cfg, const bool *is_exit) {
     Arena scratch = {0};
-    Digraph graph = reversed_graph(&scratch, cfg);
+    Digraph graph = reversed_graph(&scratch, cfg, is_exit);
     DepthFirstSearch search = dom_search(&scratch, &graph);
     DomNode *nodes = ARENA_NEW(arena, DomNode, (size_t)graph.count + 1);
     dom_solve(&scratch, &graph, &search, nodes);

@@ -9,13 +9,7 @@ static BuiltInBounds between(uint64_t low, uint64_t end, Assumes assumes) {
 }
 
 static BuiltInBounds of_workgroup(const Workgroup *workgroup, uint32_t low) {
-    uint64_t invocations = 1;
-    Assumes assumes = 0;
-    for (unsigned i = 0; i < WORKGROUP_DIMENSIONS && invocations <= UINT32_MAX; i++) {
-        invocations *= workgroup->size[i];
-        assumes |= workgroup->assumes[i];
-    }
-    return between(low, invocations + low, assumes);
+    return between(low, workgroup_invocations(workgroup) + low, workgroup_assumes(workgroup));
 }
 
 static BuiltInBounds of_variable(const Globals *globals, IdRef variable, uint64_t component) {

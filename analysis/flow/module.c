@@ -2,6 +2,7 @@
 #include "analysis/eval/rules/rules.h"
 #include "analysis/flow/calls/summaries.h"
 #include "analysis/flow/state.h"
+#include "analysis/flow/uniformity/uniformity.h"
 
 /* The functions share a number of steps for trials, so that no module takes long. It is shared out
  * by powers of two, since a change forgets all facts. */
@@ -48,6 +49,7 @@ Module *module_open(Text *text, Pacer *pacer) {
 
 void module_close(Module *module) {
     drop_sweeps(module);
+    uniformity_free(module->uniformity);
     array_free(&module->sweeps);
     array_free(&module->spare_sweeps);
     map_free(&module->sweep_index);

@@ -11,6 +11,8 @@ struct Module {
     U32Array spare_sweeps;
     Map sweep_index; /* from an OpFunction to its slot plus one */
     Sweep *latest;   /* the last one asked for, since most questions are about the same */
+    struct Uniformity *uniformity; /* may be null, or of an earlier edit */
+    bool has_missed_uniformity;
     uint64_t revisions;
     uint64_t edits; /* from 1 */
     bool is_editing;

@@ -2,7 +2,7 @@
 
 #include "analysis/ir/capability.h"
 
-static bool has_workgroups(uint64_t model) {
+bool workgroup_is_in_model(uint64_t model) {
     return model == SpvExecutionModelGLCompute || model == SpvExecutionModelKernel ||
            model == SpvExecutionModelTaskNV || model == SpvExecutionModelMeshNV ||
            model == SpvExecutionModelTaskEXT || model == SpvExecutionModelMeshEXT;
@@ -57,7 +57,7 @@ static bool widen_by_modes(Workgroup *workgroup, const Ir *ir, Constants constan
     }
     ARRAY_EACH (ref, preamble)
         if (ir_inst(ir, *ref)->opcode == SpvOpEntryPoint &&
-            has_workgroups(ir_arg_literal(ir, *ref, 0)))
+            workgroup_is_in_model(ir_arg_literal(ir, *ref, 0)))
             is_known &= map_get(&is_sized, ir_arg_id(ir, *ref, 1)) != 0;
     map_free(&is_sized);
     return is_known;
@@ -72,4 +72,15 @@ Workgroup workgroup_of(const Ir *ir, Constants constants, const U32Array *overri
     if (!overrides->count)
         is_known &= widen_by_modes(&workgroup, ir, constants);
     return is_known ? workgroup : (Workgroup){0};
+}
+
+uint64_t workgroup_invocations(const Workgroup *workgroup) {
+    uint64_t count = 1;
+    for (unsigned i = 0; i < WORKGROUP_DIMENSIONS && count <= UINT32_MAX; i++)
+        count *= workgroup->size[i];
+    return count;
+}
+
+Assumes workgroup_assumes(const Workgroup *workgroup) {
+    return workgroup->assumes[0] | workgroup->assumes[1] | workgroup->assumes[2];
 }

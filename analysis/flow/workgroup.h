@@ -18,3 +18,8 @@ typedef struct Constants {
 
 /* `overrides` are the constants decorated WorkgroupSize, which win over execution modes. */
 Workgroup workgroup_of(const Ir *ir, Constants constants, const U32Array *overrides);
+/* Whether entry points of this SpvExecutionModel have a size of workgroup. */
+bool workgroup_is_in_model(uint64_t model);
+/* 0 if that is not known. */
+uint64_t workgroup_invocations(const Workgroup *workgroup);
+Assumes workgroup_assumes(const Workgroup *workgroup);

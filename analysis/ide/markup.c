@@ -144,6 +144,11 @@ void markup_item(Markup *markup) {
     builder_text(&markup->text, "- ");
 }
 
+void markup_subitem(Markup *markup) {
+    end_with_line_feeds(&markup->text, 1);
+    builder_text(&markup->text, "  - ");
+}
+
 Str markup_finish(Markup *markup, Arena *arena) {
     Builder *out = &markup->text;
     while (out->length && out->data[out->length - 1] == '\n')

@@ -25,5 +25,7 @@ void markup_link(Markup *markup, Str label, Str url);
 /* These start a paragraph, and an item of a list. */
 void markup_paragraph(Markup *markup);
 void markup_item(Markup *markup);
+/* Starts an item of a list within the last item. */
+void markup_subitem(Markup *markup);
 /* Moves the text into the arena and leaves the Markup empty. */
 Str markup_finish(Markup *markup, Arena *arena);

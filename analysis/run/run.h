@@ -132,6 +132,7 @@ typedef struct RunFinding {
     /* The earlier access of a race, the origin of an undefined value, or the store of a NaN. */
     InstRef other;
     uint32_t other_invocation;
+    Str place;      /* of a race, such as "s[63]" */
     uint64_t steps; /* the clock before the instruction during which it was found */
 } RunFinding;
 

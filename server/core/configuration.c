@@ -49,6 +49,10 @@ static void refresh(Server *server, const char *capability, const char *method) 
         server_ask(server, method, &(Writer){0});
 }
 
+void configuration_refresh_hints(Server *server) {
+    refresh(server, "workspace.inlayHint.refreshSupport", "workspace/inlayHint/refresh");
+}
+
 void configuration_refresh(Server *server, Document *const *documents, uint32_t count) {
     bool hints_differ = false, lenses_differ = false;
     for (uint32_t i = 0; i < count; i++) {
@@ -62,7 +66,7 @@ void configuration_refresh(Server *server, Document *const *documents, uint32_t 
             report_again(server->reporter, documents[i]);
     }
     if (hints_differ)
-        refresh(server, "workspace.inlayHint.refreshSupport", "workspace/inlayHint/refresh");
+        configuration_refresh_hints(server);
     if (lenses_differ)
         refresh(server, "workspace.codeLens.refreshSupport", "workspace/codeLens/refresh");
 }

@@ -1,6 +1,7 @@
 #include "server/core/facts_json.h"
 
 #include "analysis/flow/bounds.h"
+#include "analysis/flow/uniformity/uniformity.h"
 #include "analysis/ide/reader.h"
 #include "analysis/ir/names.h"
 #include "analysis/print/loops/loops.h"
@@ -156,6 +157,12 @@ static void write_range(Dump *dump, InstRef inst) {
     builder_free(&text);
 }
 
+static void write_uniformity(Dump *dump, Writer *out, InstRef inst) {
+    Agreement agreement = uniformity_agreement(dump->module, uniformity_find(dump->module), inst);
+    if (agreement.cause)
+        writer_text(out, "uniformity", uniformity_name(agreement.variance));
+}
+
 static uint32_t public_number(Dump *dump, NodeRef number) {
     array_extend_to(&dump->numbers, number + 1);
     if (!dump->numbers.items[number])
@@ -193,6 +200,7 @@ static void write_inst(Dump *dump, InstRef ref) {
     write_simplified(dump, ref);
     write_evolution(dump, ref);
     write_range(dump, ref);
+    write_uniformity(dump, out, ref);
     writer_end_object(out);
 }
 
@@ -225,6 +233,7 @@ static void write_block(Dump *dump, const Cfg *cfg, BlockRef ref) {
     write_label(dump, cfg, "idom", dom_parent(cfg->dominators, ref));
     write_label(dump, cfg, "ipdom", dom_parent(post_dominators, ref));
     write_label(dump, cfg, "loop", cfg->loops[block->loop].header);
+    write_uniformity(dump, out, block->label);
     writer_end_object(out);
 }
 

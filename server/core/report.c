@@ -1,5 +1,6 @@
 #include "server/core/report.h"
 
+#include "analysis/flow/uniformity/uniformity.h"
 #include "server/core/embedded.h"
 #include "server/core/state.h"
 
@@ -151,6 +152,11 @@ static void check_slice(Server *server, Document *document) {
     if (!is_done)
         return;
     publish(server, document, modules);
+    bool has_new_hints = false;
+    ARRAY_EACH (module, modules)
+        has_new_hints |= uniformity_take_news((*module)->module);
+    if (has_new_hints)
+        configuration_refresh_hints(server);
     report->stage = next_to_validate(modules) ? REPORT_VALIDATING : REPORT_DONE;
     report->due = report->changed_at + VALIDATOR_DELAY;
 }

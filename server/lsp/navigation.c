@@ -142,6 +142,9 @@ static void reply_diagram(Request *request, Diagram diagram) {
         reply_str(out, "id", diagram_node_id(arena, ir, *node));
         reply_str(out, "label", diagram_node_label(arena, ir, *node));
         reply_range(out, "range", request->document, navigation_name_span(ir, *node));
+        const char *divergence = diagram_node_divergence(request->module, *node);
+        if (divergence)
+            writer_text(out, "divergence", divergence);
         writer_end_object(out);
     }
     writer_end_array(out);

@@ -72,6 +72,7 @@ class Facts(unittest.TestCase):
         value = {"bits": ["0x10"], "text": "16", "assumes": []}
         expected = {"line": line, "opcode": "OpIMul", "type": "%uint", **place, "value": value}
         expected["range"] = {"min": "16", "max": "16", "signed": False, "assumes": []}
+        expected["uniformity"] = "uniform"
         self.assertEqual(area, expected)
         simplified = {"opcode": "OpIMul", "operands": ["%id", {"bits": ["0x6"]}], "assumes": []}
         self.assertEqual(facts["ids"]["%start"]["simplified"], simplified)
@@ -82,7 +83,7 @@ class Facts(unittest.TestCase):
         edges = {"predecessors": ["%entry", "%body"], "successors": ["%body", "%done"]}
         tree = {"idom": "%entry", "ipdom": "%done", "loop": "%header"}
         header = {**edges, "reachable": True, "executable": True, **tree}
-        self.assertEqual(main["blocks"]["%header"], header)
+        self.assertEqual(main["blocks"]["%header"], {**header, "uniformity": "uniform"})
         loop = {"merge": "%done", "continue": "%body", "depth": 1, "blocks": ["%header", "%body"]}
         counts = {"backedgeCount": 16, "maxBackedgeCount": 16, "tripCountText": "16"}
         self.assertEqual(main["loops"], {"%header": {**loop, **counts}})

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from bench import inputs
 from support import corpus, program
-from support.lsp import CONTENT_MODIFIED, NO_VALIDATOR, Client, frame
+from support.lsp import CONTENT_MODIFIED, NO_VALIDATOR, Client, frame, label_of
 
 CANCELLED = -32800
 TOKENS, DELTA = "textDocument/semanticTokens/full", "textDocument/semanticTokens/full/delta"
@@ -165,6 +165,8 @@ class Session:
         if "error" in reply:
             return reply["error"]["code"]
         result = self.results[id(step)] = reply["result"]
+        if step.method == "textDocument/inlayHint":  # these wait for the idle checks
+            result = [hint for hint in result if not label_of(hint).startswith("diverges")]
         if step.method not in (TOKENS, DELTA):
             return without_handles(result) if FOLLOW_UPS.get(step.method) or step.item else result
         data = result.get("data")

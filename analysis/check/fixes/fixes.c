@@ -6,6 +6,7 @@
 #include "analysis/check/passes/source.h"
 #include "analysis/grammar/spelling.h"
 #include "analysis/ir/capability.h"
+#include "analysis/ir/opcode.h"
 #include "analysis/syntax/line_end.h"
 
 /* Warnings do not count, since they may or may not have been found yet. */
@@ -123,14 +124,11 @@ static void mend_name(Mender *mender) {
 
 /* Declarations */
 
-/* Adds a line before the first instruction that is no capability or, unless the line is one, no
- * extension either. It is indented as the first instruction is. */
-static void declare(Mender *mender, Str line, bool is_capability) {
+/* Adds a line at the end of a section, indented as the instruction before it is. */
+static void declare(Mender *mender, Str line, Section section) {
     const Ir *ir = mender->ir;
     InstRef next = ir_at_index(ir, 0), last = 0;
-    for (; ir_inst(ir, next)->opcode == SpvOpCapability ||
-           (!is_capability && ir_inst(ir, next)->opcode == SpvOpExtension);
-         next = ir_next(ir, next))
+    for (; next && ir_info(ir, next)->section <= section; next = ir_next(ir, next))
         last = next;
     Span model = ir_span(ir, last ? last : next);
     Span model_line = text_line_at(ir->text, model.start);
@@ -156,7 +154,7 @@ static void declare(Mender *mender, Str line, bool is_capability) {
 }
 
 static void declare_extension(Mender *mender, const char *name) {
-    declare(mender, str_format(mender->arena, "OpExtension \"%s\"", name), false);
+    declare(mender, str_format(mender->arena, "OpExtension \"%s\"", name), SECTION_EXTENSIONS);
 }
 
 static void mend_capability(Mender *mender) {
@@ -165,7 +163,8 @@ static void mend_capability(Mender *mender) {
         const GrammarEntry *capability = capability_entry(feature->capabilities[i]);
         if (!capability)
             continue;
-        declare(mender, str_format(mender->arena, "OpCapability %s", capability->name), true);
+        declare(mender, str_format(mender->arena, "OpCapability %s", capability->name),
+                SECTION_CAPABILITIES);
         const char *extension = needs_extension_for(mender->ir, capability, mender->target.version);
         if (extension)
             declare_extension(mender, extension);
@@ -173,6 +172,25 @@ static void mend_capability(Mender *mender) {
               str_format(mender->arena, "Add the capability %s%s%s", capability->name,
                          extension ? " and the extension " : "", extension ? extension : ""));
     }
+}
+
+static void mend_nonuniform(Mender *mender) {
+    const Ir *ir = mender->ir;
+    const GrammarEntry *general = capability_entry(SpvCapabilityShaderNonUniform);
+    const GrammarEntry *needed[] = {general, mender->diagnostic->feature};
+    const char *extension = needs_extension_for(ir, general, mender->target.version);
+    for (size_t i = 0; i < COUNT_OF(needed); i++)
+        if (!capability_is_declared(ir, needed[i]->value))
+            declare(mender, str_format(mender->arena, "OpCapability %s", needed[i]->name),
+                    SECTION_CAPABILITIES);
+    bool adds_capability = mender->edits.count;
+    if (extension)
+        declare_extension(mender, extension);
+    Str id = ir_id_name(ir, mender->diagnostic->operand->value);
+    declare(mender, str_format(mender->arena, "OpDecorate %.*s NonUniform", STR_ARG(id)),
+            SECTION_ANNOTATIONS);
+    offer(mender, str_format(mender->arena, "Decorate %.*s with NonUniform%s", STR_ARG(id),
+                             adds_capability ? ", and add the capability" : ""));
 }
 
 static void mend_extension(Mender *mender) {
@@ -249,6 +267,9 @@ static void mend(Mender *mender, const Diagnostic *diagnostic) {
         break;
     case CHECK_MISSING_INTERFACE:
         mend_interface(mender);
+        break;
+    case CHECK_MISSING_NONUNIFORM:
+        mend_nonuniform(mender);
         break;
     case CHECK_COLOUR_CODES:
         mend_colours(mender);

@@ -21,6 +21,19 @@ Locals locals_declare(LocalsStore *store, Locals locals, NodeRef contents) {
     return locals_set(store, locals, store->variable_count++, contents);
 }
 
+Locals locals_fill(LocalsStore *store, uint32_t count, NodeRef contents) {
+    uint32_t child = contents;
+    do {
+        LocalsFork fork;
+        for (unsigned i = 0; i < LOCALS_FANOUT; i++)
+            fork.children[i] = child;
+        child = add_fork(store, fork);
+    } while ((uint64_t)count >> ++store->height * LOCALS_FANOUT_BITS);
+    store->variable_count = count;
+    store->frozen = store->forks.count;
+    return child;
+}
+
 NodeRef locals_get(const LocalsStore *store, Locals locals, uint32_t variable) {
     uint32_t child = locals; /* a version, and at the bottom a node */
     for (uint32_t height = store->height; height && child; height--)

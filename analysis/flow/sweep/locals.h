@@ -21,6 +21,8 @@ typedef struct LocalsStore {
 
 /* Adds variable number `variable_count`. Only `locals` itself stays valid, as the new version. */
 Locals locals_declare(LocalsStore *store, Locals locals, NodeRef contents);
+/* Starts an empty store with `count` variables that all hold the same. Logarithmic time. */
+Locals locals_fill(LocalsStore *store, uint32_t count, NodeRef contents);
 NodeRef locals_get(const LocalsStore *store, Locals locals, uint32_t variable);
 /* May change `locals` in place if it was made since `frozen` was last set. */
 Locals locals_set(LocalsStore *store, Locals locals, uint32_t variable, NodeRef contents);

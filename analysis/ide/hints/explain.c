@@ -1,6 +1,7 @@
 #include "analysis/ide/hints/explain.h"
 
 #include "analysis/base/ascii.h"
+#include "analysis/flow/uniformity/uniformity.h"
 #include "analysis/ide/hints/hint.h"
 #include "analysis/ide/hints/lens.h"
 #include "analysis/ide/markup.h"
@@ -190,6 +191,7 @@ static void explain_all(Module *module, ExplainOptions options, InstRef marked,
     const Ir *ir = module_ir(module);
     Str source = text_view(ir->text, (Span){0, text_length(ir->text)});
     options.lenses.functions = options.lenses.blocks = false;
+    (void)uniformity_find(module); /* hints do not wait for it */
     Explainer explainer = {.reader = reader_open(module),
                            .options = options,
                            .source = source,

@@ -1,5 +1,6 @@
 #include "analysis/ide/hints/hint.h"
 
+#include "analysis/flow/uniformity/uniformity.h"
 #include "analysis/ide/describe.h"
 #include "analysis/ide/hints/note.h"
 #include "analysis/ide/markup.h"
@@ -112,10 +113,26 @@ static Hint simplified_hint(const Hinting *hinting, Fact fact) {
     return hint;
 }
 
+/* Only where that is known. In a large module it waits until the idle checks have found it. */
+static Hint divergence_hint(const Hinting *hinting) {
+    Module *module = hinting->reader->module;
+    const Uniformity *uniformity = uniformity_at_hand(module);
+    if (!(uniformity_variance(uniformity, hinting->inst) & VARIES_IN_WORKGROUP))
+        return (Hint){0};
+    Variance variance = uniformity_agreement(module, uniformity, hinting->inst).variance;
+    if (variance & VARIES_IN_WORKGROUP)
+        builder_text(hinting->label,
+                     variance & VARIES_IN_SUBGROUP ? "diverges" : "diverges between subgroups");
+    return keep_result(hinting, 0);
+}
+
 /* The most telling thing that is known of the result. */
 static Hint result_hint(const Hinting *hinting) {
     const HintOptions *options = hinting->options;
     const Inst *inst = ir_inst(hinting->ir, hinting->inst);
+    if (options->expressions &&
+        (inst->opcode == SpvOpBranchConditional || inst->opcode == SpvOpSwitch))
+        return divergence_hint(hinting);
     if (!inst->result || !inst->type || inst->flags & INST_DEBUG || inst->opcode == SpvOpFunction ||
         !(options->fold || options->simplified || options->induction))
         return (Hint){0};

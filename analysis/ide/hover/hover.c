@@ -108,8 +108,11 @@ static void write_literal(Page *page, const Operand *operand) {
 }
 
 static void write_item(Page *page, SpecItem item, InstRef inst) {
-    if (!item.kind && !ir_inst(page->ir, inst)->result)
+    if (!item.kind && !ir_inst(page->ir, inst)->result) {
         hover_expression_write(page, inst);
+        if (opcode_has(ir_inst(page->ir, inst)->opcode, OP_TERMINATOR))
+            hover_uniformity_write(page, inst);
+    }
     spec_write(&page->markup, item);
     if (ir_inst(page->ir, inst)->opcode == SpvOpEntryPoint && !item.kind) {
         markup_paragraph(&page->markup);

@@ -201,6 +201,7 @@ static void write_value(Page *page, InstRef inst, Fact fact) {
         hover_callers_write(page, inst);
     if (ir_inst(page->ir, inst)->block)
         assumes |= write_in_function(page, inst, fact);
+    hover_uniformity_write(page, inst);
     write_assumptions(page, assumes);
 }
 
@@ -293,6 +294,8 @@ static void write_label(Page *page, InstRef label) {
     } else if (!liveness.executable) {
         page_item(page, "Never runs: the branches that lead here go the other way");
         write_assumptions(page, liveness.assumes);
+    } else {
+        hover_uniformity_write(page, label);
     }
 }
 

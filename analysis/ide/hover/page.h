@@ -48,3 +48,5 @@ void hover_expression_write(Page *page, InstRef inst);
 void hover_callers_write(Page *page, InstRef parameter);
 /* Items for what a function reads, writes, may do and returns. */
 void hover_summary_write(Page *page, InstRef function);
+/* An item on the invocations that agree on a result or a branch, or reach a label together. */
+void hover_uniformity_write(Page *page, InstRef inst);

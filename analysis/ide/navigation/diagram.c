@@ -2,6 +2,7 @@
 
 #include "analysis/base/map.h"
 #include "analysis/flow/facts.h"
+#include "analysis/flow/uniformity/uniformity.h"
 #include "analysis/ide/markup.h"
 #include "analysis/ir/annotation.h"
 #include "analysis/ir/calls.h"
@@ -176,6 +177,19 @@ Str diagram_node_label(Arena *arena, const Ir *ir, InstRef node) {
     return builder_finish(&label, arena);
 }
 
+static Variance variance_of_node(Module *module, InstRef node) {
+    bool is_block = ir_inst(module_ir(module), node)->opcode == SpvOpLabel;
+    return is_block ? uniformity_variance(uniformity_find(module), node) & ~VARIANCE_OF_WORKGROUPS
+                    : 0;
+}
+
+const char *diagram_node_divergence(Module *module, InstRef node) {
+    Variance variance = variance_of_node(module, node);
+    if (!variance)
+        return NULL;
+    return variance & VARIES_IN_WORKGROUP ? "divergent" : "may-diverge";
+}
+
 const char *diagram_edge_name(EdgeKind kind) {
     return edge_styles[kind].name;
 }
@@ -229,6 +243,10 @@ static void write_body(Builder *out, Module *module, DiagramKind kind, InstRef f
         write_node_name(out, &arena, ir, *node);
         builder_text(out, " [");
         write_label(out, diagram_node_label(&arena, ir, *node));
+        Variance variance = variance_of_node(module, *node);
+        if (variance)
+            builder_format(out, ", style=filled, fillcolor=%s",
+                           variance & VARIES_IN_WORKGROUP ? "orange" : "lightyellow");
         builder_text(out, "];\n");
     }
     ARRAY_EACH (edge, diagram.edges) {

@@ -38,6 +38,8 @@ Diagram diagram_build(Arena *arena, Module *module, DiagramKind kind, InstRef fu
 Str diagram_node_id(Arena *arena, const Ir *ir, InstRef node);
 /* One safe line: the id, and its OpName where that says more. */
 Str diagram_node_label(Arena *arena, const Ir *ir, InstRef node);
+/* How the block that a node stands for is reached: "divergent", "may-diverge", or else null. */
+const char *diagram_node_divergence(Module *module, InstRef node);
 const char *diagram_edge_name(EdgeKind kind);
 /* Appends one Graphviz graph. Where `function` is 0 it covers every function. */
 void diagram_write_dot(Builder *out, Module *module, DiagramKind kind, InstRef function);

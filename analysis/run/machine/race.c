@@ -38,11 +38,11 @@ static void report(Run *run, const RunObject *object, uint32_t offset, PastAcces
     finding->other = past.how >> ACCESS_FLAG_BITS;
     finding->other_invocation = past.invocation - 1;
     Builder message = {0};
-    builder_format(&message, "this %s ", verb(now));
     memory_write_place(&message, run, object, offset, NULL);
-    builder_format(&message, ", which %s %s on line %u, with no barrier between",
-                   finding_invocation(run, past.invocation - 1), verb(past),
-                   machine_line(run, finding->other));
+    finding->place = builder_finish(&message, &run->arena);
+    builder_format(&message, "this %s %.*s, which %s %s on line %u, with no barrier between",
+                   verb(now), STR_ARG(finding->place), finding_invocation(run, past.invocation - 1),
+                   verb(past), machine_line(run, finding->other));
     finding->message = builder_finish(&message, &run->arena);
 }
 
@@ -67,7 +67,11 @@ void race_access(Run *run, RunObject *object, uint32_t offset, uint32_t size, ui
         if (flags & ACCESS_WRITES) {
             check(run, object, unit << grain, history->reads[0], now);
             check(run, object, unit << grain, history->reads[1], now);
-            history->write = now;
+            /* An invocation's own atomic must not hide its plain store from the others' atomics. */
+            bool hides = flags & ACCESS_IS_ATOMIC && history->write.invocation == now.invocation &&
+                         history->write.time == now.time &&
+                         !(history->write.how & ACCESS_IS_ATOMIC);
+            *(hides ? &history->reads[0] : &history->write) = now;
         } else {
             /* Of two readers that nothing orders, one differs from any later writer. */
             history->reads[!is_ordered(run, object, history->reads[0], now)] = now;

@@ -11,7 +11,7 @@ const PAUSE_MILLISECONDS = 100;
 
 interface Graph {
   function: string | null;
-  nodes: { id: string; label: string; range: lsp.Range }[];
+  nodes: (Drawing["nodes"][number] & { range: lsp.Range })[];
   edges: Drawing["edges"];
 }
 
@@ -40,7 +40,8 @@ function drawingOf(graph: Graph | null): Drawing {
     const notice = `The graph is too large to draw (${size}). ${advice}`;
     return { title, notice, nodes: [], edges: [] };
   }
-  return { title, nodes: graph.nodes.map(({ id, label }) => ({ id, label })), edges: graph.edges };
+  const nodes = graph.nodes.map(({ id, label, divergence }) => ({ id, label, divergence }));
+  return { title, nodes, edges: graph.edges };
 }
 
 function pageFor(webview: vscode.Webview, folder: vscode.Uri): string {

@@ -4,7 +4,7 @@ export interface Drawing {
   title: string;
   /** Why there are no nodes. */
   notice?: string;
-  nodes: { id: string; label: string }[];
+  nodes: { id: string; label: string; divergence?: string }[];
   edges: { from: string; to: string; kind: string; label?: string }[];
 }
 

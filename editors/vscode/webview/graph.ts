@@ -29,8 +29,9 @@ function arrange({ nodes, edges }: Drawing) {
   ruler.font = getComputedStyle(main).font;
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
   graph.setGraph({ nodesep: 24, edgesep: 14, ranksep: 30, marginx: 16, marginy: 16 });
-  for (const { id, label } of nodes) {
-    graph.setNode(id, { label, width: ruler.measureText(label).width + 24, height: NODE_HEIGHT });
+  for (const { id, label, divergence } of nodes) {
+    const width = ruler.measureText(label).width + 24;
+    graph.setNode(id, { label, class: divergence, width, height: NODE_HEIGHT });
   }
   for (const [index, { from, to, kind, label = "" }] of edges.entries()) {
     const size = { width: ruler.measureText(label).width, height: LABEL_HEIGHT };
@@ -61,10 +62,11 @@ function drawEdge(edge: EdgeLabel): SVGElement {
   return svg("g", { class: `edge ${kind}` }, line, ...name);
 }
 
-function drawNode(id: string, { x = 0, y = 0, width, height, label = "" }: NodeLabel): SVGElement {
+function drawNode(id: string, laidOut: NodeLabel): SVGElement {
+  const { x = 0, y = 0, width, height, label = "", class: divergence = "" } = laidOut;
   const node = svg(
     "g",
-    { class: "node", "data-id": id, role: "link", tabindex: 0 },
+    { class: `node ${divergence}`, "data-id": id, role: "link", tabindex: 0 },
     svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 4 }),
     svg("text", { x, y }, label),
   );

@@ -1,0 +1,292 @@
+/* Instructions that need something to be uniform, where it is known not to be. */
+#include "analysis/check/hazards/search.h"
+#include "analysis/ir/annotation.h"
+#include "analysis/ir/capability.h"
+#include "analysis/ir/pointer.h"
+
+enum {
+    COST_OF_REPORT = 50,
+    /* A smaller workgroup is often meant to be one subgroup. */
+    COMMON_SUBGROUP_SIZE = 32,
+};
+
+/* The warnings of single functions have swept the large ones, and those keep their facts. */
+static void sweep(Search *search, InstRef inst) {
+    enum { SLICE = 1000 };
+    InstRef function = ir_inst(search->ir, inst)->function;
+    while (function && !facts_advance(search->findings->module, function, SLICE))
+        search->work += SLICE;
+}
+
+static bool may_run(Search *search, InstRef inst) {
+    Module *module = search->findings->module;
+    InstRef function = ir_inst(search->ir, inst)->function;
+    BlockRef block = cfg_block_of(facts_cfg(module, function), search->ir, inst);
+    return facts_liveness(module, function, block).executable;
+}
+
+/* The graph of causes knows no values. The sweep may know that a step never runs, or that it is the
+ * same for all, as `gl_LocalInvocationID.x < 64` is in a workgroup of 64. */
+static bool is_refuted(Search *search, InstRef inst, CauseRef ref) {
+    const Ir *ir = search->ir;
+    const Workgroup *workgroup = &facts_globals(search->findings->module)->workgroup;
+    /* A default of one invocation is a placeholder, under which everything is constant. */
+    bool is_placeholder = workgroup_invocations(workgroup) == 1 && workgroup_assumes(workgroup);
+    sweep(search, inst);
+    if (!is_placeholder && !may_run(search, inst))
+        return true;
+    for (unsigned walked = 0; ref && walked < MAX_CAUSES_WALKED; walked++, search->work++) {
+        Cause cause = uniformity_cause(search->uniformity, ref);
+        ref = cause.from;
+        if (!ir_inst(ir, cause.inst)->block || cause.kind == CAUSE_JOIN)
+            continue;
+        sweep(search, cause.inst);
+        InstRef result = cause.kind == CAUSE_BRANCH
+                             ? ir_definition(ir, ir_arg_id(ir, cause.inst, 0))
+                             : cause.inst;
+        const Value *value = facts_of(search->findings->module, result).value;
+        if (is_placeholder ? value_is_exact(value)
+                           : (value && value->complete) || !may_run(search, cause.inst))
+            return true;
+    }
+    return false;
+}
+
+static Diagnostic *report(Search *search, CheckCode code, Anchor place, CauseRef cause,
+                          const char *problem) {
+    enum { LONGEST_CODE = 120 };
+    Findings *findings = search->findings;
+    if (findings->problems >= FINDINGS_LIMIT)
+        return findings_add(findings, code, place, "%s", problem);
+    search->work += COST_OF_REPORT;
+    Arena arena = {0};
+    Layouts layouts = {.ir = search->ir};
+    Viewer viewer;
+    viewer_open(&viewer, findings->module, &layouts, &arena);
+    Reasons reasons = reasons_for(&viewer, search->uniformity, cause);
+    Diagnostic *diagnostic = findings_add(findings, code, place, "%s%s%s", problem,
+                                          reasons.source.length ? ": that depends on " : "",
+                                          findings_escape(findings, reasons.source, LONGEST_CODE));
+    for (const Reason *reason = reasons.items; reason < reasons.items + reasons.count; reason++) {
+        Str text = str_format(&findings->arena, "%s%s%s", reason->before,
+                              findings_escape(findings, reason->code, LONGEST_CODE), reason->after);
+        findings_relate(findings, diagnostic, findings_at_inst(findings, reason->inst).span,
+                        text.data);
+    }
+    viewer_close(&viewer);
+    layout_free(&layouts);
+    arena_free(&arena);
+    return diagnostic;
+}
+
+static CauseRef control_of(const Search *search, InstRef inst) {
+    return uniformity_of(search->uniformity, ir_inst(search->ir, inst)->block);
+}
+
+static Variance variance_of(const Search *search, CauseRef cause) {
+    return uniformity_cause(search->uniformity, cause).variance;
+}
+
+/* Barriers */
+
+static void check_barrier(Search *search, InstRef inst) {
+    const Ir *ir = search->ir;
+    InstRef scope = ir_definition(ir, ir_arg_id(ir, inst, 0));
+    CauseRef control = control_of(search, inst);
+    Variance variance = variance_of(search, control);
+    if (!(variance & VARIES_IN_WORKGROUP) || ir_inst(ir, scope)->opcode != SpvOpConstant ||
+        ir_arg_literal(ir, scope, 0) != SpvScopeWorkgroup)
+        return;
+    const Workgroup *workgroup = &facts_globals(search->findings->module)->workgroup;
+    uint64_t size = workgroup_invocations(workgroup);
+    bool is_stated = size && !workgroup_assumes(workgroup);
+    if (is_stated && size <= (variance & VARIES_IN_SUBGROUP ? 1 : COMMON_SUBGROUP_SIZE))
+        return;
+    if (!is_refuted(search, inst, control))
+        array_push(&search->barriers, (Suspect){.inst = inst, .cause = control});
+}
+
+void divergence_report_barrier(Search *search, Suspect barrier) {
+    report(search, CHECK_DIVERGENT_BARRIER, findings_at_inst(search->findings, barrier.inst),
+           barrier.cause, "only some of the workgroup may reach this barrier");
+}
+
+/* Derivatives */
+
+/* The derivative of what the whole quad agrees on is zero, whoever takes part. */
+static void check_derivative(Search *search, InstRef inst) {
+    const Ir *ir = search->ir;
+    CauseRef control = control_of(search, inst);
+    bool samples = ir_arg_count(ir, inst) > 1;
+    InstRef operand = ir_definition(ir, ir_arg_id(ir, inst, samples));
+    if (!(variance_of(search, control) & VARIES_IN_QUAD) ||
+        !(uniformity_variance(search->uniformity, operand) & MAY_VARY_IN_QUAD) ||
+        is_refuted(search, inst, control))
+        return;
+    Findings *findings = search->findings;
+    Str problem = str_format(&findings->arena, "%s %s, but only part of the quad may reach it",
+                             findings_opcode(findings, inst),
+                             samples ? "takes its level of detail from derivatives"
+                                     : "reads the neighbouring fragments");
+    report(search, CHECK_DIVERGENT_DERIVATIVE, findings_at_inst(findings, inst), control,
+           problem.data);
+}
+
+/* Descriptors */
+
+typedef struct Descriptor {
+    CauseRef cause; /* of which one it is */
+    uint32_t capability;
+} Descriptor;
+
+static InstRef declaration_of(const Ir *ir, const Type *type) {
+    return type ? ir_definition(ir, type->id) : 0;
+}
+
+/* 0 for anything but an image or a sampled image. */
+static uint32_t capability_for_image(const Ir *ir, const Type *type) {
+    enum { ARG_DIM = 1, ARG_SAMPLED = 5, IS_STORAGE = 2 };
+    InstRef image = declaration_of(ir, type);
+    if (ir_inst(ir, image)->opcode == SpvOpTypeSampledImage)
+        image = ir_definition(ir, ir_arg_id(ir, image, 0));
+    if (ir_inst(ir, image)->opcode != SpvOpTypeImage)
+        return 0;
+    bool is_storage = ir_arg_literal(ir, image, ARG_SAMPLED) == IS_STORAGE;
+    switch (ir_arg_literal(ir, image, ARG_DIM)) {
+    case SpvDimSubpassData:
+        return SpvCapabilityInputAttachmentArrayNonUniformIndexing;
+    case SpvDimBuffer:
+        return is_storage ? SpvCapabilityStorageTexelBufferArrayNonUniformIndexing
+                          : SpvCapabilityUniformTexelBufferArrayNonUniformIndexing;
+    default:
+        return is_storage ? SpvCapabilityStorageImageArrayNonUniformIndexing
+                          : SpvCapabilitySampledImageArrayNonUniformIndexing;
+    }
+}
+
+static Descriptor descriptor_behind(const Search *search, IdRef pointer) {
+    const Ir *ir = search->ir;
+    InstRef inst = ir_definition(ir, pointer);
+    if (ir_inst(ir, inst)->opcode == SpvOpImageTexelPointer) {
+        InstRef image = ir_definition(ir, ir_arg_id(ir, inst, 0));
+        return (Descriptor){
+            uniformity_of(search->uniformity, image),
+            capability_for_image(ir, type_pointee(ir, type_of(ir, ir_inst(ir, image)->result)))};
+    }
+    for (unsigned depth = 0; depth < POINTER_MAX_DEPTH && pointer_derives(ir, inst); depth++) {
+        CauseRef cause = uniformity_of_buffer(search->uniformity, inst);
+        IdRef base = ir_arg_id(ir, inst, 0);
+        inst = ir_definition(ir, base);
+        if (!cause)
+            continue;
+        IdRef block = type_pointee(ir, type_of(ir, base))->element->id;
+        bool is_storage = type_of(ir, base)->storage == SpvStorageClassStorageBuffer ||
+                          annotation_has(ir, block, SpvDecorationBufferBlock);
+        return (Descriptor){cause, is_storage ? SpvCapabilityStorageBufferArrayNonUniformIndexing
+                                              : SpvCapabilityUniformBufferArrayNonUniformIndexing};
+    }
+    return (Descriptor){0};
+}
+
+/* Adds the value numbers that the branch into a block has compared for equality. */
+static void note_equality(Search *search, const Cfg *cfg, BlockRef block, Map *numbers) {
+    const Ir *ir = search->ir;
+    InstRef branch = cfg->blocks[cfg->blocks[block].predecessors.items[0]].terminator;
+    InstRef test = ir_definition(ir, ir_arg_id(ir, branch, 0));
+    bool holds = cfg_block_named(cfg, ir, ir_arg_id(ir, branch, 1)) == block;
+    if (!uniformity_equates(ir, test, holds))
+        return;
+    for (uint32_t arg = 0; arg < 2; arg++) {
+        InstRef operand = ir_definition(ir, ir_arg_id(ir, test, arg));
+        map_put(numbers, facts_of(search->findings->module, operand).number, true);
+    }
+}
+
+/* Whether the index is tested by a guard such as `i == material`, though it is loaded or computed
+ * anew behind that. */
+static bool is_singled_out(Search *search, InstRef inst, CauseRef ref) {
+    enum { MAX_GUARDS = 32 };
+    const Ir *ir = search->ir;
+    Module *module = search->findings->module;
+    const Cfg *cfg = facts_cfg(module, ir_inst(ir, inst)->function);
+    Map numbers = {0};
+    BlockRef block = cfg->blocks[cfg_block_of(cfg, ir, inst)].guarded;
+    for (unsigned i = 0; block && i < MAX_GUARDS; i++) {
+        note_equality(search, cfg, block, &numbers);
+        block = cfg->blocks[dom_parent(cfg->dominators, block)].guarded;
+    }
+    bool found = false;
+    for (unsigned walked = 0; numbers.count && ref && !found && walked < MAX_CAUSES_WALKED;
+         walked++) {
+        Cause cause = uniformity_cause(search->uniformity, ref);
+        bool is_here = ir_inst(ir, cause.inst)->function == cfg->function;
+        NodeRef number = is_here ? facts_of(module, cause.inst).number : 0;
+        found = number && map_get(&numbers, number);
+        ref = cause.from;
+    }
+    map_free(&numbers);
+    return found;
+}
+
+/* Handles that are made from numbers, or taken from a heap, need no decoration. */
+static bool has_only_bound_descriptors(const Ir *ir) {
+    enum { CAPABILITY_DESCRIPTOR_HEAP = 5128 };
+    return !capability_is_declared(ir, SpvCapabilityBindlessTextureNV) &&
+           !capability_is_declared(ir, (SpvCapability)CAPABILITY_DESCRIPTOR_HEAP);
+}
+
+/* Vulkan asks for the decoration on the very operand that the access goes through, unless each
+ * subgroup agrees on the resource (VUID-RuntimeSpirv-subgroupSize-10149). */
+static void check_resource(Search *search, InstRef inst, uint32_t arg) {
+    const Ir *ir = search->ir;
+    IdRef id = ir_arg_id(ir, inst, arg);
+    CauseRef cause = uniformity_of(search->uniformity, ir_definition(ir, id));
+    if (!(variance_of(search, cause) & VARIES_IN_SUBGROUP))
+        return;
+    const Type *type = type_of(ir, id);
+    Descriptor descriptor = type_is(type, TYPE_POINTER)
+                                ? descriptor_behind(search, id)
+                                : (Descriptor){cause, capability_for_image(ir, type)};
+    if (!descriptor.capability || !(variance_of(search, descriptor.cause) & VARIES_IN_SUBGROUP) ||
+        map_get(&search->undecorated, id) || annotation_has(ir, id, SpvDecorationNonUniform) ||
+        !has_only_bound_descriptors(ir) || is_refuted(search, inst, descriptor.cause) ||
+        is_singled_out(search, inst, descriptor.cause))
+        return;
+    map_put(&search->undecorated, id, true);
+    Findings *findings = search->findings;
+    Str problem = str_format(&findings->arena,
+                             "%s lacks the decoration NonUniform, but invocations may each pick "
+                             "another resource",
+                             findings_id(findings, id));
+    report(search, CHECK_MISSING_NONUNIFORM, findings_at(findings, ir_arg(ir, inst, arg)),
+           descriptor.cause, problem.data)
+        ->feature = capability_entry(descriptor.capability);
+}
+
+/* Whether it goes to what its first operand stands for, and does not just hand that on. */
+static bool accesses_resource(const Ir *ir, InstRef inst, OpcodeFlags flags) {
+    const Inst *record = ir_inst(ir, inst);
+    if (flags & OP_TERMINATOR)
+        return false;
+    if (flags & (OP_READS | OP_WRITES) || record->opcode == SpvOpArrayLength)
+        return true;
+    return type_is(type_of(ir, ir_arg_id(ir, inst, 0)), TYPE_OTHER) &&
+           !type_is(type_declared(ir, record->type), TYPE_OTHER) &&
+           record->opcode != SpvOpCompositeConstruct && record->opcode != SpvOpCompositeInsert;
+}
+
+void divergence_check(Search *search, InstRef inst, unsigned stages) {
+    const Ir *ir = search->ir;
+    OpcodeFlags flags = ir_flags(ir, inst);
+    if (flags & OP_UNKNOWN)
+        return;
+    if (stages & STAGE_HAS_WORKGROUPS && flags & OP_BARRIER && flags & OP_NEEDS_WORKGROUP)
+        check_barrier(search, inst);
+    if (stages & STAGE_HAS_QUADS && flags & OP_NEEDS_QUAD)
+        check_derivative(search, inst);
+    if (stages & STAGE_HAS_DESCRIPTORS && accesses_resource(ir, inst, flags)) {
+        check_resource(search, inst, 0);
+        if (ir_inst(ir, inst)->opcode == SpvOpCopyMemory)
+            check_resource(search, inst, 1);
+    }
+}

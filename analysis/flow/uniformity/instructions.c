@@ -1,0 +1,306 @@
+/* How the result of each instruction in a block rests on its operands. */
+#include "analysis/flow/uniformity/tracer.h"
+#include "analysis/ir/layout.h"
+
+enum { MAX_LANEWISE_OPERANDS = 4 };
+
+static const Type *result_type(const Ir *ir, InstRef inst) {
+    return type_declared(ir, ir_inst(ir, inst)->type);
+}
+
+static CauseRef from_all_operands(Tracer *tracer, InstRef inst, CauseKind kind, Variance passes) {
+    const Ir *ir = tracer->ir;
+    CauseRef cause = tracer_cause(tracer, kind, inst);
+    for (uint32_t arg = 0; arg < ir_arg_count(ir, inst); arg++)
+        if (ir_arg_id(ir, inst, arg))
+            tracer_link_operand(tracer, ir_arg_id(ir, inst, arg), cause, passes);
+    tracer_define_as(tracer, inst, cause);
+    return cause;
+}
+
+/* Composites. Each is false if its operands are not followed scalar by scalar. */
+
+static bool locate_part(const Ir *ir, InstRef inst, uint32_t whole_arg, SlotRange *part) {
+    const Type *type = type_of(ir, ir_arg_id(ir, inst, whole_arg));
+    *part = (SlotRange){0};
+    for (uint32_t arg = whole_arg + 1; strands_are_scalars(type) && arg < ir_arg_count(ir, inst);
+         arg++) {
+        uint64_t index = ir_arg_literal(ir, inst, arg);
+        if (!type_member(type, index))
+            return false;
+        part->first += strands_offset(type, (uint32_t)index);
+        type = type_member(type, index);
+    }
+    part->count = strands_count(type);
+    return strands_are_scalars(type);
+}
+
+static bool extract(Tracer *tracer, InstRef inst, Strands *out) {
+    SlotRange part;
+    if (!locate_part(tracer->ir, inst, 0, &part))
+        return false;
+    tracer_operand(tracer, ir_arg_id(tracer->ir, inst, 0), out);
+    memmove(out->items, out->items + part.first, part.count * sizeof(Strand));
+    out->count = part.count;
+    return true;
+}
+
+static bool insert(Tracer *tracer, InstRef inst, Strands *out) {
+    SlotRange part;
+    Strands value;
+    tracer_operand(tracer, ir_arg_id(tracer->ir, inst, 0), &value);
+    if (!locate_part(tracer->ir, inst, 1, &part) || value.count != part.count)
+        return false;
+    tracer_operand(tracer, ir_arg_id(tracer->ir, inst, 1), out);
+    memcpy(out->items + part.first, value.items, part.count * sizeof(Strand));
+    return true;
+}
+
+static bool concatenate(Tracer *tracer, InstRef inst, uint32_t args, Strands *out) {
+    out->count = 0;
+    for (uint32_t arg = 0; arg < args; arg++) {
+        Strands part;
+        IdRef id = ir_arg_id(tracer->ir, inst, arg);
+        tracer_operand(tracer, id, &part);
+        if (!strands_are_scalars(type_of(tracer->ir, id)) || out->count + part.count > MAX_STRANDS)
+            return false;
+        memcpy(out->items + out->count, part.items, part.count * sizeof(Strand));
+        out->count += part.count;
+    }
+    return true;
+}
+
+static bool shuffle(Tracer *tracer, InstRef inst, Strands *out) {
+    Strands both;
+    out->count = ir_arg_count(tracer->ir, inst) - 2;
+    if (out->count > MAX_STRANDS || !concatenate(tracer, inst, 2, &both))
+        return false;
+    for (uint32_t i = 0; i < out->count; i++) {
+        uint64_t lane = ir_arg_literal(tracer->ir, inst, i + 2);
+        out->items[i] = lane < both.count ? both.items[lane] : strand_of(UNSET_CAUSE, 0);
+    }
+    return true;
+}
+
+/* Arithmetic */
+
+/* Whether the instruction drops the part of GlobalInvocationId that differs within a workgroup, as
+ * `id / 64`, `id < 1024` and `id - gl_LocalInvocationID.x` do where it is 64 wide. */
+static bool rounds_to_workgroup(const Tracer *tracer, InstRef inst, Strand left, Strand right) {
+    const Ir *ir = tracer->ir;
+    uint32_t axis = cause_at(&tracer->causes, strand_cause(left))->global_axis;
+    const Cause *other = cause_at(&tracer->causes, strand_cause(right));
+    if (!axis)
+        return false;
+    if (ir_inst(ir, inst)->opcode == SpvOpISub)
+        return other->local_axis == axis;
+    uint64_t size = tracer->globals->workgroup.size[axis - 1];
+    InstRef constant = other->kind == CAUSE_FIXED ? other->inst : 0;
+    Arena arena = {0};
+    const Value *value = globals_get(tracer->globals, ir_inst(ir, constant)->result)->folded.value;
+    if (value && value->type->kind == TYPE_VECTOR)
+        value = value_part(&arena, value, right % MAX_STRANDS);
+    bool is_known = size && value_is_scalar(value);
+    uint64_t number = is_known ? value->bits : 0;
+    arena_free(&arena);
+    switch (ir_inst(ir, inst)->opcode) {
+    case SpvOpShiftRightLogical:
+    case SpvOpShiftRightArithmetic:
+        return is_known && (UINT64_C(1) << number % 64) % size == 0;
+    case SpvOpBitwiseAnd:
+    case SpvOpUDiv:
+    case SpvOpSDiv:
+        return is_known && number % size == 0;
+    default:
+        break;
+    }
+    OpcodeFlags holds = ir_flags(ir, inst) & OP_COMPARES;
+    if (holds == OP_IF_LESS || holds == (OP_IF_GREATER | OP_IF_EQUAL))
+        return is_known && number % size == 0;
+    return is_known && (holds == OP_IF_GREATER || holds == (OP_IF_LESS | OP_IF_EQUAL)) &&
+           (number + 1) % size == 0;
+}
+
+/* Lanes whose operands have the same causes share one. A result changes only in the innermost loop
+ * in which an operand does. */
+static bool compute_lanes(Tracer *tracer, InstRef inst, Strands *out) {
+    const Ir *ir = tracer->ir;
+    uint32_t first = 0;
+    Code code = ir_code(ir, inst, &first);
+    uint32_t count = ir_arg_count(ir, inst) - first;
+    if (!fold_is_lanewise(code) || !count || count > MAX_LANEWISE_OPERANDS)
+        return false;
+    Strands operands[MAX_LANEWISE_OPERANDS];
+    for (uint32_t arg = 0; arg < count; arg++) {
+        tracer_operand(tracer, ir_arg_id(ir, inst, first + arg), &operands[arg]);
+        if (operands[arg].count != 1 && operands[arg].count != out->count)
+            return false;
+        for (uint32_t i = operands[arg].count; i < out->count; i++)
+            operands[arg].items[i] = operands[arg].items[0];
+    }
+    CauseRef cause = 0;
+    for (uint32_t i = 0; i < out->count; i++) {
+        bool is_new = !i;
+        uint32_t loop = 0;
+        for (uint32_t arg = 0; arg < count; arg++) {
+            CauseRef from = strand_cause(operands[arg].items[i]);
+            is_new = is_new || from != strand_cause(operands[arg].items[i - 1]);
+            if (cause_at(&tracer->causes, from)->loop > loop)
+                loop = cause_at(&tracer->causes, from)->loop;
+        }
+        if (is_new) {
+            bool rounds = count == 2 && rounds_to_workgroup(tracer, inst, operands[0].items[i],
+                                                            operands[1].items[i]);
+            cause = causes_add(&tracer->causes,
+                               (Cause){.inst = inst, .loop = loop, .kind = CAUSE_VALUE});
+            for (uint32_t arg = 0; arg < count; arg++)
+                tracer_link(tracer, operands[arg].items[i], cause,
+                            rounds ? VARIANCE_UNSURE : VARIANCE_ALL);
+        }
+        out->items[i] = strand_of(cause, i);
+    }
+    return true;
+}
+
+/* Instructions that involve other invocations, or memory */
+
+static void share(Tracer *tracer, InstRef inst, OpcodeFlags flags) {
+    Variance group = flags & OP_NEEDS_WORKGROUP ? VARIANCE_OF_WORKGROUPS : VARIANCE_OF_SUBGROUPS;
+    uint32_t opcode = ir_inst(tracer->ir, inst)->opcode;
+    CauseRef cause = from_all_operands(tracer, inst, CAUSE_GROUP, group);
+    /* A sum or a ballot also tells how many take part. */
+    if (opcode != SpvOpGroupNonUniformBroadcastFirst && opcode != SpvOpSubgroupFirstInvocationKHR)
+        causes_raise(&tracer->causes, cause, group & VARIANCE_UNSURE & ~VARIES_WITH_DATA, 0);
+}
+
+/* Shuffles often end with the same value everywhere, and most atomics may. What hands out a number
+ * to each invocation, or picks one of them, is meant to differ. */
+static void scatter(Tracer *tracer, InstRef inst, OpcodeFlags flags) {
+    const Ir *ir = tracer->ir;
+    const OpcodeInfo *info = ir_info(ir, inst);
+    uint64_t operation = ir_arg_literal(ir, inst, (uint32_t)info->group_operation);
+    bool is_meant = ir_inst(ir, inst)->opcode == SpvOpGroupNonUniformElect ||
+                    (flags & OP_ATOMIC && info->combines == SpvOpIAdd) ||
+                    operation == SpvGroupOperationInclusiveScan ||
+                    operation == SpvGroupOperationExclusiveScan;
+    bool is_data = !(flags & OP_CONVERGENT) || flags & OP_READS;
+    Variance own = is_meant ? VARIANCE_ALL : VARIANCE_UNSURE;
+    CauseRef cause = from_all_operands(tracer, inst, CAUSE_VALUE, VARIANCE_UNSURE);
+    causes_raise(&tracer->causes, cause, is_data ? own : own & ~VARIES_WITH_DATA, 0);
+}
+
+static bool reads_attachment(const Ir *ir, InstRef inst) {
+    const Type *image = type_of(ir, ir_arg_id(ir, inst, 0));
+    InstRef declaration = image ? ir_definition(ir, image->id) : 0;
+    return ir_inst(ir, declaration)->opcode == SpvOpTypeImage &&
+           ir_arg_literal(ir, declaration, 1) == SpvDimSubpassData;
+}
+
+static void compute_whole(Tracer *tracer, InstRef inst) {
+    const Ir *ir = tracer->ir;
+    OpcodeFlags flags = globals_flags(tracer->globals, inst);
+    if (flags & OP_UNIFORM_RESULT) {
+        share(tracer, inst, flags);
+        return;
+    }
+    if (flags & OP_VARYING_RESULT) {
+        scatter(tracer, inst, flags);
+        return;
+    }
+    /* A derivative is often taken once for the quad. */
+    bool is_derivative = flags & OP_NEEDS_QUAD && !(flags & OP_SAMPLES);
+    CauseRef cause = from_all_operands(
+        tracer, inst, CAUSE_VALUE, is_derivative ? VARIANCE_ALL & ~VARIES_IN_QUAD : VARIANCE_ALL);
+    if (flags & OP_READS)
+        causes_raise(&tracer->causes, cause,
+                     reads_attachment(ir, inst) ? VARIANCE_ALL : VARIANCE_UNSURE, 0);
+}
+
+static void note_buffer(Tracer *tracer, InstRef chain) {
+    const Ir *ir = tracer->ir;
+    const Type *base = type_of(ir, ir_arg_id(ir, chain, 0)), *array = type_pointee(ir, base);
+    if (!type_is_array(array) || !type_is(array->element, TYPE_STRUCT) ||
+        (base->storage != SpvStorageClassUniform &&
+         base->storage != SpvStorageClassStorageBuffer) ||
+        ir_arg_count(ir, chain) < 2 || !layout_is_block(ir, array->element))
+        return;
+    Strands index;
+    tracer_operand(tracer, ir_arg_id(ir, chain, 1), &index);
+    map_put(&tracer->buffers, chain, strand_cause(index.items[0]));
+}
+
+/* True if it has given the result's strands, of which `out` has the count. */
+static bool trace_strands(Tracer *tracer, InstRef inst, Strands *out) {
+    const Ir *ir = tracer->ir;
+    IdRef first = ir_arg_id(ir, inst, 0);
+    uint32_t count = out->count;
+    switch (ir_inst(ir, inst)->opcode) {
+    case SpvOpLoad:
+        slots_load(tracer, inst, first, out);
+        return true;
+    case SpvOpUndef:
+        strands_fill(out, UNSET_CAUSE, count);
+        return true;
+    case SpvOpCopyObject:
+    case SpvOpCopyLogical:
+    case SpvOpBitcast:
+        tracer_operand(tracer, first, out);
+        return out->count == count;
+    case SpvOpCompositeExtract:
+        return extract(tracer, inst, out);
+    case SpvOpCompositeInsert:
+        return insert(tracer, inst, out);
+    case SpvOpCompositeConstruct:
+        return concatenate(tracer, inst, ir_arg_count(ir, inst), out) && out->count == count;
+    case SpvOpVectorShuffle:
+        return shuffle(tracer, inst, out);
+    default:
+        return compute_lanes(tracer, inst, out);
+    }
+}
+
+static void trace_result(Tracer *tracer, InstRef inst) {
+    uint32_t opcode = ir_inst(tracer->ir, inst)->opcode;
+    Strands strands;
+    strands.count = strands_count(result_type(tracer->ir, inst));
+    if (trace_strands(tracer, inst, &strands))
+        tracer_define(tracer, inst, &strands);
+    /* That one part of a large value differs says nothing of the part that is taken out later. */
+    else if (opcode == SpvOpCompositeInsert || opcode == SpvOpCompositeConstruct ||
+             opcode == SpvOpVectorInsertDynamic)
+        from_all_operands(tracer, inst, CAUSE_VALUE, VARIANCE_UNSURE);
+    else
+        compute_whole(tracer, inst);
+    if (grammar_is_access_chain(opcode))
+        note_buffer(tracer, inst);
+}
+
+void instructions_trace(Tracer *tracer, InstRef inst) {
+    const Ir *ir = tracer->ir;
+    const Inst *record = ir_inst(ir, inst);
+    Strands value;
+    if (record->flags & INST_DEBUG || record->opcode == SpvOpLabel || record->is_declaration)
+        return;
+    if (record->opcode == SpvOpFunctionCall) {
+        routine_call(tracer, inst);
+    } else if (record->flags & INST_OPAQUE) {
+        if (record->result)
+            tracer_define_as(tracer, inst, UNKNOWN_CAUSE);
+    } else if (record->opcode == SpvOpPhi) {
+        control_phi(tracer, inst);
+    } else if (record->opcode == SpvOpStore) {
+        tracer_operand(tracer, ir_arg_id(ir, inst, 1), &value);
+        slots_store(tracer, ir_arg_id(ir, inst, 0), &value);
+    } else if (record->opcode == SpvOpCopyMemory) {
+        slots_load(tracer, inst, ir_arg_id(ir, inst, 1), &value);
+        slots_store(tracer, ir_arg_id(ir, inst, 0), &value);
+    } else if (record->opcode == SpvOpVariable) {
+        tracer_define_as(tracer, inst, tracer_cause(tracer, CAUSE_FIXED, 0));
+        if (ir_arg_id(ir, inst, 1)) {
+            tracer_operand(tracer, ir_arg_id(ir, inst, 1), &value);
+            slots_store(tracer, record->result, &value);
+        }
+    } else if (record->type) {
+        trace_result(tracer, inst);
+    }
+}
