@@ -250,9 +250,9 @@ const char *file_find_above(Arena *arena, const char *path, const char *name) {
 
 const char *file_path_of_uri(Arena *arena, Str uri) {
     char *path = strchr(str_copy(arena, uri).data, ':');
-    if (!path++)
+    if (!path)
         return NULL;
-    path += str_starts_with(str_of(path), STR("///")) ? 2 : 0;
+    path += str_starts_with(str_of(path), STR(":///")) ? 3 : 1;
     if (path[0] != '/' || path[1] == '/')
         return NULL;
     char *to = path;
