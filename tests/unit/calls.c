@@ -182,6 +182,29 @@ START_TEST(a_short_loop_leaves_its_final_values) {
 }
 END_TEST
 
+START_TEST(a_physical_pointer_reaches_all_of_its_variable) {
+#define IN_KERNEL(code)                                                                            \
+    "OpCapability Addresses\n" WITH_PARTS(                                                         \
+        "%first = OpAccessChain %ptr_int %list %int_0\n"                                           \
+        "%second = OpAccessChain %ptr_int %list %int_1\nOpStore %first %int_1\nOpStore %second "   \
+        "%int_2\n" code)
+#define STEP "%beyond = OpPtrAccessChain %ptr_int %p %int_1\n"
+#define SETS_NEXT CALLEE(STEP "OpStore %beyond %n\n", "%n")
+#define READS_NEXT CALLEE(STEP "%held = OpLoad %int %beyond\n", "%held")
+    values_check(IN_KERNEL(CALL("%c", "%first %w %int_9") LOAD("%second")) SETS_NEXT, "?");
+    values_check(IN_KERNEL(CALL("%c", "%first %w %int_9") LOAD("%second")) SETS_P, "2");
+    values_check(IN_KERNEL(CALL("%c", "%first %w %int_9") LOAD("%first")) SETS_P, "9");
+    values_check(IN_KERNEL(FOR("%entry", "%int_3", CALL("%c", "%first %w %x")) LOAD("%second"))
+                     SETS_NEXT,
+                 "?");
+    values_relate(IN_KERNEL(CALL("%a", "%first %w %x") CALL("%b", "%first %w %x")) READS_NEXT,
+                  VALUES_REDUNDANT);
+    values_relate(IN_KERNEL(CALL("%a", "%first %w %x") "OpStore %second %x\n" CALL(
+                      "%b", "%first %w %x")) READS_NEXT,
+                  VALUES_APART);
+}
+END_TEST
+
 START_TEST(a_parameter_has_the_value_that_every_caller_passes) {
 #define COPIES CALLEE("%r = OpCopyObject %int %n\n", "%r")
     values_check(MAIN(CALL("%a", "%v %w %int_3") CALL("%b", "%w %v %int_3")) COPIES, "3");
@@ -305,11 +328,12 @@ START_TEST(a_chain_of_ten_thousand_calls_is_followed_only_so_far) {
 }
 END_TEST
 
-SUITE("calls", equal_calls_agree_only_as_far_as_their_instructions_do,
-      a_short_loop_leaves_its_final_values, variables_survive_calls_that_cannot_touch_them,
-      a_callee_out_of_sight_may_do_anything, calls_fold, both_ways_of_an_unknown_branch_count,
-      two_pointers_may_be_one, equal_calls_of_a_pure_function_are_equal,
-      a_parameter_has_the_value_that_every_caller_passes, a_summary_tells_every_path_from_some,
+SUITE("calls", a_physical_pointer_reaches_all_of_its_variable,
+      equal_calls_agree_only_as_far_as_their_instructions_do, a_short_loop_leaves_its_final_values,
+      variables_survive_calls_that_cannot_touch_them, a_callee_out_of_sight_may_do_anything,
+      calls_fold, both_ways_of_an_unknown_branch_count, two_pointers_may_be_one,
+      equal_calls_of_a_pure_function_are_equal, a_parameter_has_the_value_that_every_caller_passes,
+      a_summary_tells_every_path_from_some,
       a_callee_that_may_end_the_invocation_makes_a_count_a_maximum,
       an_edit_reaches_callers_only_if_it_matters_to_them,
       a_chain_of_ten_thousand_calls_is_followed_only_so_far)

@@ -182,6 +182,10 @@ static void scan_inst(Scan *scan, InstRef ref) {
         return;
     }
     OpcodeFlags flags = globals_flags(scan->globals, ref);
+    /* Only a physical pointer may step out of the part of a variable that was passed. */
+    const Type *type = pointer_has_element(inst->opcode) ? type_declared(ir, inst->type) : NULL;
+    scan->has_lost_track |= type_is(type, TYPE_POINTER) && !scan->globals->has_addresses &&
+                            is_callers_memory(scan, type);
     if (inst->opcode == SpvOpVariable && ir_arg_id(ir, ref, 1) && scan->follows_paths)
         access_own(scan, ref, inst->result, USAGE_ALWAYS_WRITES);
     if (inst->opcode == SpvOpLoad || inst->opcode == SpvOpStore || inst->opcode == SpvOpCopyMemory)

@@ -324,7 +324,7 @@ static void run_call(Trial *trial, InstRef call) {
         for (uint32_t i = 1; i < ir_arg_count(ir, call); i++)
             if (type_is(type_of(ir, ir_arg_id(ir, call, i)), TYPE_POINTER) &&
                 summary_usage(ir, summary, ir_arg(ir, call, i)) & USAGE_WRITES)
-                trial_store(trial, ir_arg_id(ir, call, i), NULL);
+                trial_forget(trial, ir_arg_id(ir, call, i));
         trial_forget_globals(trial, &summary->writes);
     }
     trial_define(trial, call, moved(trial, call, result));

@@ -274,3 +274,10 @@ void trial_store(Trial *trial, IdRef pointer, const Value *value) {
     set_contents(trial, address->variable, whole);
     forget_other_parameters(trial, address->variable);
 }
+
+void trial_forget(Trial *trial, IdRef pointer) {
+    trial_store(trial, pointer, NULL);
+    TrialValue target = trial_operand(trial, pointer);
+    if (trial->summaries->globals->has_addresses && trial_is_followed(target))
+        set_contents(trial, target.address->variable, NULL);
+}

@@ -26,6 +26,8 @@ uint32_t trial_own_variable(Trial *trial, InstRef inst);
 const Value *trial_load(Trial *trial, const Address *address);
 /* Through any pointer, even one of which nothing is known. */
 void trial_store(Trial *trial, IdRef pointer, const Value *value);
+/* All that a callee can reach through the pointer. */
+void trial_forget(Trial *trial, IdRef pointer);
 void trial_forget_globals(Trial *trial, const GlobalSet *globals);
 /* Forgets the cells that any path has written since that step. Returns how many there are. */
 uint32_t trial_forget_written(Trial *trial, uint32_t since);

@@ -33,6 +33,13 @@ static bool is_pointer(const Sweep *sweep, NodeRef node) {
     return type_is(node_at(&sweep->graph, node)->type, TYPE_POINTER);
 }
 
+/* What a callee can reach through the pointer. With a physical one it may step through all of the
+ * variable. */
+static NodeRef extent_of(const Sweep *sweep, NodeRef pointer) {
+    return sweep->context->globals.has_addresses ? memory_path_root(&sweep->graph, pointer)
+                                                 : pointer;
+}
+
 static void note_input(SweptCall *call, NodeRef input) {
     const Node *node = node_at(&call->sweep->graph, input);
     call->knows_an_input |= node->value != NULL;
@@ -97,6 +104,10 @@ static bool list_inputs(const SweptCall *call, U32Array *inputs) {
         NodeRef argument = call->arguments.items[i], input = call->inputs[i];
         if (is_pointer(sweep, argument) && !(usage_of(call, i) & USAGE_READS))
             continue;
+        if (is_pointer(sweep, argument) && extent_of(sweep, argument) != argument) {
+            array_push(inputs, argument);
+            input = sweep_read(sweep, extent_of(sweep, argument));
+        }
         /* An image or a sampler that this function was itself given. */
         if (!input &&
             node_at(&sweep->graph, argument)->type->storage == SpvStorageClassUniformConstant)
@@ -133,9 +144,11 @@ static void take_outputs(const SweptCall *call, Trial *trial, CallOutputs *outpu
     for (uint32_t i = 0; i < call->arguments.count; i++) {
         const Address *address =
             trial_operand(trial, ir_arg_id(sweep->ir, call->inst, i + 1)).address;
-        if (address && address->variable != NO_VARIABLE && !address->may_stray &&
+        bool is_whole = sweep->context->globals.has_addresses;
+        if (address && address->variable != NO_VARIABLE && (is_whole || !address->may_stray) &&
             usage_of(call, i) & USAGE_WRITES)
-            take_output(sweep, trial, address->variable, address->indices, &outputs->arguments[i]);
+            take_output(sweep, trial, address->variable, is_whole ? (Indices){0} : address->indices,
+                        &outputs->arguments[i]);
     }
     GLOBAL_SET_EACH (number, &call->summary->writes)
         take_output(sweep, trial, number, (Indices){0}, &outputs->globals[number]);
@@ -167,7 +180,7 @@ static NodeRef output_node(const SweptCall *call, const Type *type, const Value 
 
 static void write_argument(const SweptCall *call, uint32_t index, CallOutput output) {
     Sweep *sweep = call->sweep;
-    NodeRef pointer = call->arguments.items[index];
+    NodeRef pointer = extent_of(sweep, call->arguments.items[index]);
     const Type *type = node_at(&sweep->graph, pointer)->type;
     Usage usage = usage_of(call, index);
     if (usage & USAGE_ESCAPES) {

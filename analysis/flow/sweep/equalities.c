@@ -84,7 +84,7 @@ void sweep_enter_equalities(Sweep *sweep) {
     BlockRef dominator = dom_parent(cfg->dominators, sweep->block);
     sweep->nearest_equality = sweep->ends[dominator].nearest_equality;
     if (!dominator || cfg->blocks[sweep->block].predecessors.count != 1 ||
-        !sweep->blocks[dominator].choice || sweep->blocks[sweep->block].deadness.is_dead)
+        !sweep->blocks[dominator].choice)
         return;
     if (ir_inst(sweep->ir, cfg->blocks[dominator].terminator)->opcode == SpvOpSwitch)
         learn_from_case(sweep, dominator);
