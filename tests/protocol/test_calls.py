@@ -34,8 +34,8 @@ class Calls(FeatureTest):
         self.assertNotIn("pinned", self.hints())
 
         self.document.replace("gian", "gain")
-        self.assertIn("scale(20) = 61 (pinned)", self.hints())
+        self.assertIn("scale(20)\n= 61 (pinned)", self.hints())
         self.document.replace("OpIAdd", "OpISub")
-        self.assertIn("scale(20) = 59 (pinned)", self.hints())
+        self.assertIn("scale(20)\n= 59 (pinned)", self.hints())
         hover = self.at("hover", "%x = OpFunctionParameter", 1)
         self.assertIn("passes %param = 20", str(hover["contents"]))
