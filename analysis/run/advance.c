@@ -8,39 +8,29 @@
 /* How the loop is compiled: for one lane, for a full subgroup, or for any active lanes. */
 typedef enum { LANES_ONE, LANES_ALL, LANES_SOME } LaneForm;
 
-INLINE void copy_cells(Cell *to, const Cell *from, size_t count) {
-    size_t i = 0;
-    do
-        to[i] = from[i];
-    while (++i < count);
-}
-
 INLINE void move(const Run *run, Cell *registers, size_t width, Move slots, LaneForm form) {
     Cell *to = registers + slots.to * width;
     const Cell *from = registers + slots.from * width;
     if (form == LANES_ONE) {
-        copy_cells(to, from, slots.cells);
+        size_t i = 0;
+        do
+            to[i] = from[i];
+        while (++i < slots.cells);
     } else if (form == LANES_ALL) {
         memmove(to, from, slots.cells * width * sizeof *to);
     } else {
-        for (uint32_t i = 0; i < slots.cells; i++, to += width, from += width)
-            for (const LaneSpan *span = run->spans; span < run->spans + run->span_count; span++)
-                copy_cells(to + span->first, from + span->first, span->count);
+        machine_scatter(run, to, from, slots.cells);
     }
 }
 
 /* The edge that all active lanes take, on a sound condition; else null. */
 INLINE const RunEdge *common_edge(const Run *run, const RunOp *op, const Cell *condition,
                                   LaneForm form) {
-    Cell any = condition[0], all = any;
-    if (form != LANES_ONE) {
-        any = all = condition[run->spans[0].first];
-        for (const LaneSpan *span = run->spans; span < run->spans + run->span_count; span++) {
-            for (uint32_t lane = span->first; lane < span->first + span->count; lane++) {
-                any |= condition[lane];
-                all &= condition[lane];
-            }
-        }
+    Cell any = 0, all = UINT64_MAX;
+    size_t count = form == LANES_ONE ? 1 : run->lane_count;
+    for (size_t k = 0; k < count; k++) {
+        any |= condition[form == LANES_SOME ? run->lanes[k] : k];
+        all &= condition[form == LANES_SOME ? run->lanes[k] : k];
     }
     return all == 1 && any == 1 ? op->edges[0] : !any ? op->edges[1] : NULL;
 }
@@ -50,8 +40,7 @@ INLINE uint32_t execute_in(Run *run, uint32_t fuel, LaneForm form) {
     Subgroup *subgroup = run->subgroup;
     Cell *registers = run->registers;
     const size_t width = form == LANES_ONE ? 1 : run->width;
-    const uint64_t lanes = form == LANES_ONE ? 1 : (uint64_t)__builtin_popcountll(subgroup->active),
-                   start = run->steps;
+    const uint64_t lanes = form == LANES_ONE ? 1 : run->lane_count, start = run->steps;
     const RunOp *const ops = run->ops.items;
     const RunOp *op = ops + subgroup->at;
     uint32_t done = 0;
@@ -126,8 +115,7 @@ static bool is_asked_to_pause(Run *run, const RunUntil *until, LaneMask lanes) {
 
 /* The ops that bring the clock to `steps`, or just past it; at most `fuel`. */
 static uint32_t fuel_until(const Run *run, uint64_t steps, uint32_t fuel) {
-    uint64_t lanes = (uint64_t)__builtin_popcountll(run->subgroup->active),
-             left = steps - run->steps;
+    uint64_t lanes = run->lane_count, left = steps - run->steps;
     return left / MAX_SUBGROUP_SIZE < fuel && (left + lanes - 1) / lanes < fuel
                ? (uint32_t)((left + lanes - 1) / lanes)
                : fuel;

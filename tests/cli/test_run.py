@@ -88,6 +88,15 @@ class Inputs(unittest.TestCase):
             found["outputs"]["color"], [[0, 1, 0, 1], [0.5, 0.5, 0, 1], [0.5, 0.5, 0.5, 0.5]]
         )
 
+    def test_srgb_texels_are_made_linear(self):
+        inputs = {
+            "gain": 1,
+            "scene.lights[0]": "1,1,1,1",
+            "albedo": {"texels": [[0.5, 0, 1, 0.5]], "srgb": True},
+        }
+        color = report(self.lit, inputs=inputs)["outputs"]["color"]
+        self.assertEqual([round(channel, 3) for channel in color], [0.214, 0, 1, 0.5])
+
     def test_the_length_of_a_runtime_array(self):
         source = "void main() { words[0] += words.length(); }"
         self.assertEqual(words(source)[0], 1024)
@@ -241,6 +250,12 @@ class Execution(unittest.TestCase):
         self.assertEqual(found["outputs"], {"data": [1.5, 4, 6, 8], "halves": [0.5, 0]})
         self.assertEqual([line["text"] for line in found["prints"]], ["3f", "40"])
         self.assertEqual(found["buffers"]["0.0"], struct.pack("4f", 1.5, 4, 6, 8))
+
+    def test_the_fraction_of_a_kernel_stays_below_one(self):
+        kernel = corpus.read(running.KERNEL).replace("%cl modf", "%cl fract")
+        for number, fraction in [(-1e-10, "0.99999994"), ("-inf", "-0.0")]:
+            shown = running.call(kernel, "--explain", inputs={"data": [number, 0], "factor": 1})
+            self.assertIn(f"fract %first %local  ; ▸ {fraction}\n", shown[0].stdout)
 
     def test_what_cannot_be_executed_needs_an_assumption(self):
         source = (

@@ -3,6 +3,7 @@
 #include "analysis/ide/traced.h"
 #include "server/core/run_inputs.h"
 #include "tests/fuzz/harness.h"
+#include "tests/support/random.h"
 
 enum { MAX_STEPS = 3000, MAX_SCALARS = 40 };
 
@@ -53,6 +54,38 @@ static void read_inputs(InputsReader *reader, Str text) {
         inputs_add_json(reader, object, STR(""));
     free(spelled);
     json_decref(object);
+}
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
+
+static Span word_near(const uint8_t *data, size_t size, uint32_t at) {
+    Span word = {at, at};
+    while (word.start && data[word.start - 1] > ' ')
+        word.start--;
+    while (word.end < size && data[word.end] > ' ')
+        word.end++;
+    return word;
+}
+
+/* Most changes to bytes leave a module that cannot be read, so most of the time a word is swapped
+ * for another that starts alike. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
+    Random random = {seed};
+    Span old = word_near(data, size, random_below(&random, size));
+    for (unsigned tries = 0; seed % 8 && old.end > old.start && tries < 50; tries++) {
+        Span other = word_near(data, size, random_below(&random, size));
+        size_t length = other.end - other.start, rest = size - old.end;
+        uint8_t word[64];
+        if (!length || length > sizeof word || old.start + length + rest > room ||
+            data[other.start] >> 4 != data[old.start] >> 4)
+            continue;
+        memcpy(word, data + other.start, length);
+        memmove(data + old.start + length, data + old.end, rest);
+        memcpy(data + old.start, word, length);
+        return old.start + length + rest;
+    }
+    return LLVMFuzzerMutate(data, size, room);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -52,21 +52,16 @@ def sessions():
 
 
 def runs():
-    """Modules with a word swapped for another of its kind, and their inputs, as in run.c."""
-    dice = random.Random(1)
+    """Modules and their inputs, in the format of run.c."""
     image = {"size": [2, 2], "levels": 2, "texels": [1, 2, 3, 4], "wrap": "border"}
     values = [3, [1, 2, 3], image, [{"length": 2, "first": [1]}], "1,0,0,1", [[[1], {}]]]
     for text in modules() + [re.sub(r"(?m)^ +", "", text).encode() for text in running.samples()]:
+        yield text
         names = [
             name.decode() for name in re.findall(rb"(%\w+) = Op(?:Variable|SpecConstant) ", text)
         ]
         for name, value in zip(names, itertools.cycle(values)):
             yield text + b"\f" + json.dumps({"groups": 2, "subgroupSize": 4, name: value}).encode()
-        words = [*re.finditer(rb"%\w+|Op\w+|\b\d+", text)]
-        for _ in range(30):
-            word = dice.choice(words)
-            alike = [other[0] for other in words if other[0][:1] == word[0][:1]]
-            yield text[: word.start()] + dice.choice(alike) + text[word.end() :]
 
 
 def streams():

@@ -52,7 +52,8 @@ static double times(Grids *grids, double a, double b) {
 }
 
 static Lane dot_of(Grids *grids, uint32_t left, uint32_t right, uint32_t right_column) {
-    double terms[MAX_LANES] = {0};
+    double terms[MAX_LANES];
+    terms[0] = 0;
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < grids->operand[left].rows; i++)
         terms[i] = times(grids, component(grids, left, i), cell(grids, right, right_column, i));
@@ -65,7 +66,8 @@ static Lane row_times_columns(Grids *grids) {
 }
 
 static Lane matrix_product(Grids *grids) {
-    double terms[MAX_LANES] = {0};
+    double terms[MAX_LANES];
+    terms[0] = 0;
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < grids->operand[0].columns; i++)
         terms[i] = times(grids, cell(grids, 0, i, grids->row), cell(grids, 1, grids->column, i));
@@ -108,7 +110,7 @@ static double length_of(Grids *grids, bool of_difference) {
 }
 
 static Lane length(Grids *grids) {
-    return lane_real(grids->at, length_of(grids, grids->at->operation->count == 2));
+    return lane_real(grids->at, length_of(grids, grids->operand[1].rows));
 }
 
 static Lane normalize(Grids *grids) {
@@ -188,6 +190,7 @@ typedef struct Formula {
 enum {
     DOT,
     VECTOR_MATRIX,
+    MATRIX_VECTOR,
     MATRIX_PRODUCT,
     SCALED,
     OUTER,
@@ -206,6 +209,7 @@ enum {
 static const Formula formulas[] = {
     [DOT] = {"11 1n 1n", row_times_columns},
     [VECTOR_MATRIX] = {"1m 1n mn", row_times_columns},
+    [MATRIX_VECTOR] = {"1n kn 1k", matrix_product},
     [MATRIX_PRODUCT] = {"mn kn mk", matrix_product},
     [SCALED] = {"mn mn 11", scaled},
     [OUTER] = {"mn 1n 1m", outer_product},
@@ -295,34 +299,41 @@ bool linear_measure(Bulk *bulk, const Semantics *row) {
     return true;
 }
 
+/* Gives the operand's words, all ORed together. */
+LOOP_INLINE uint64_t loop_load(float *cells, Size size, const uint64_t *words, size_t step) {
+    uint64_t seen = 0;
+#pragma GCC unroll 16
+    for (size_t k = 0; k < (size_t)size.columns * size.rows; k++) {
+        seen |= words[k * step];
+        cells[k] = (float)loop_operand(words[k * step], NUMBER_FLOAT).real;
+    }
+    return seen;
+}
+
 LOOP_INLINE unsigned loop_grid_of(const Bulk *bulk, uint64_t *words, size_t count,
                                   const Semantics *row, uint32_t n) {
-    const Formula formula = formulas[row->variant];
+    const char *sizes = formulas[row->variant].sizes;
+    const Size result = loop_size(bulk, sizes, 0, n), a = loop_size(bulk, sizes, 1, n),
+               b = loop_size(bulk, sizes, 2, n), c = loop_size(bulk, sizes, 3, n);
     const size_t step = bulk->step;
-    FoldSite at = loop_site(bulk, row, NUMBER_FLOAT);
     uint64_t seen = 0;
     unsigned outcome = 0;
-    float cells[3][MAX_BULK_CELLS] = {0};
-    for (size_t j = 0; j < count; j++) {
-        Grids grids = {.at = &at, .result = loop_size(bulk, formula.sizes, 0, n), .cells = cells};
+    float cells[3][MAX_BULK_CELLS];
+    if (!n)
+        memset(cells, 0, sizeof cells);
+    for (uint64_t *lane = words; lane < words + count; lane++) {
+        seen |= loop_load(cells[0], a, lane + bulk->operands[0], step) |
+                loop_load(cells[1], b, lane + bulk->operands[1], step) |
+                loop_load(cells[2], c, lane + bulk->operands[2], step);
+        uint64_t *results = lane + bulk->result;
+        for (uint32_t column = 0; column < result.columns; column++) {
 #pragma GCC unroll 4
-        for (uint32_t i = 0; i < 3; i++) {
-            Size size = grids.operand[i] = loop_size(bulk, formula.sizes, i + 1, n);
-#pragma GCC unroll 4
-            for (size_t k = 0; k < (size_t)size.columns * size.rows; k++) {
-                uint64_t word = words[bulk->operands[i] + k * step + j];
-                seen |= word;
-                cells[i][k] = (float)loop_operand(word, NUMBER_FLOAT).real;
-            }
-        }
-        uint64_t *results = words + bulk->result + j;
-        for (grids.column = 0; grids.column < grids.result.columns; grids.column++) {
-#pragma GCC unroll 4
-            for (uint32_t k = 0; k < grids.result.rows; k++, results += step) {
-                grids.row = k;
-                Lane result = formula.compute(&grids);
-                outcome |= loop_outcome(&at, result);
-                *results = result.bits;
+            for (uint32_t k = 0; k < result.rows; k++, results += step) {
+                FoldSite at = loop_site(bulk, row, NUMBER_FLOAT);
+                Grids grids = {&at, result, {a, b, c}, column, k, .cells = cells};
+                Lane cell = formulas[row->variant].compute(&grids);
+                outcome |= loop_outcome(&at, cell);
+                *results = cell.bits;
             }
         }
     }

@@ -104,9 +104,9 @@ static void execute_unsupported(Run *run, const RunOp *op) {
 
 static void decode_instruction(RunDecoder *decoder) {
     static Decode *const families[] = {
-        access_decode,  composite_decode, address_decode,       control_decode,
-        compute_decode, texture_decode,   derivative_decode,    atomic_decode,
-        group_decode,   print_decode,     vector_memory_decode,
+        access_decode,  composite_decode, address_decode,     control_decode,
+        compute_decode, texture_decode,   derivative_decode,  atomic_decode,
+        group_decode,   print_decode,     two_results_decode, vector_memory_decode,
     };
     Run *run = decoder->run;
     RunOp op = decoder_begin(decoder);

@@ -4,10 +4,13 @@
 #include "analysis/run/machine/memory.h"
 #include "analysis/run/machine/view.h"
 
+#include <math.h>
+
 enum { MAX_EXTENT = 1 << 27 };
 
 static const char *const filters[] = {"nearest", "linear", NULL};
 static const char *const wrappings[] = {"repeat", "mirror", "clamp", "border", "mirror-once", NULL};
+static const char *const truths[] = {"false", "true", NULL};
 /* By RunSampler.passes_if. */
 static const char *const comparisons[] = {"never",         "less",    "equal",
                                           "less-equal",    "greater", "not-equal",
@@ -17,7 +20,7 @@ typedef struct ImageReader {
     RunDecoder *decoder;
     RunImage *image;
     const Datum *texels;
-    bool has_size;
+    bool has_size, is_srgb;
 } ImageReader;
 
 static void refuse(ImageReader *reader, const Datum *datum, const char *problem) {
@@ -104,6 +107,8 @@ static bool read_image_property(ImageReader *reader, const Datum *item) {
         read_color(reader, item, image->color);
     } else if (str_equal(item->name, STR("texels"))) {
         reader->texels = item;
+    } else if (str_equal(item->name, STR("srgb"))) {
+        reader->is_srgb = read_choice(reader, item, truths);
     } else if (str_equal(item->name, STR("size"))) {
         read_counts(reader, item, image->size, image_axes(image));
         reader->has_size = true;
@@ -172,6 +177,9 @@ static void read_texels(ImageReader *reader, Cell *cells) {
             color[i] = (uint8_t)texels->text.data[index * TEXEL_CHANNELS + i] / scale;
         if (!is_pixels)
             read_color(reader, &texels->items[index], color);
+        for (uint32_t i = 0; reader->is_srgb && i < 3; i++)
+            color[i] =
+                color[i] <= 0.04045 ? color[i] / 12.92 : pow((color[i] + 0.055) / 1.055, 2.4);
         set_texel(image, cells, index, color);
     }
     for (; level < image->levels; total += image_level_texels(image, level++))
@@ -214,7 +222,7 @@ static void lay_out(ImageReader *reader, const Datum *datum) {
 void gifts_give_image(RunDecoder *decoder, uint32_t handle, const Datum *datum) {
     Run *run = decoder->run;
     ImageReader reader = {decoder, run->images.items[handle < run->images.count ? handle : 0], NULL,
-                          false};
+                          false, false};
     RunImage *image = reader.image;
     Datum whole = *datum;
     whole.name = (Str){"", 0};

@@ -284,7 +284,7 @@ void variables_add_global(RunDecoder *decoder, IdRef id) {
     variable.set = (uint32_t)annotation_parameter(
         ir, annotation_find(ir, id, ANNOTATION_NO_MEMBER, SpvDecorationDescriptorSet));
     /* Older kernels keep their built-ins among the constants. */
-    if (variable.storage == SpvStorageClassUniformConstant &&
+    if (decoder->run->is_kernel && variable.storage == SpvStorageClassUniformConstant &&
         annotation_has(ir, id, SpvDecorationBuiltIn))
         variable.storage = SpvStorageClassInput;
     if (decoder_expect(decoder, type_is(type_of(ir, id), TYPE_POINTER)))

@@ -175,10 +175,13 @@ void access_decode(RunDecoder *decoder, RunOp *op) {
     case SpvOpUntypedVariableKHR:
         decode_variable(decoder, op);
         break;
-    /* An input has one value throughout its fragment. */
-    case CODE_GLSL(GLSLstd450InterpolateAtCentroid):
     case CODE_GLSL(GLSLstd450InterpolateAtSample):
     case CODE_GLSL(GLSLstd450InterpolateAtOffset):
+        /* Unless the quad is given several, an input has one value all over the fragment. */
+        if (!decoder->run->given.count)
+            decode_transfer(decoder, op, decoder_arg_id(decoder, op, 0), op->result, false);
+        break;
+    case CODE_GLSL(GLSLstd450InterpolateAtCentroid):
     case SpvOpLoad:
         decode_transfer(decoder, op, decoder_arg_id(decoder, op, 0), op->result, false);
         break;

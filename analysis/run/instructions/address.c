@@ -103,6 +103,10 @@ static void decode_chain(RunDecoder *decoder, RunOp *op, bool is_untyped, bool h
     const Type *type =
         is_untyped ? type_declared(decoder->ir, decoder_arg_id(decoder, op, 0)) : NULL;
     const Footprint *footprint = decoder_pointee(decoder, base, type);
+    /* A heap of descriptors is memory whose contents only the application knows. */
+    if (is_untyped && run->ids[base].pointee == &footprint_nothing &&
+        annotation_has(decoder->ir, base, SpvDecorationBuiltIn))
+        return;
     AccessChain *chain = ARENA_NEW(&run->arena, AccessChain, 1);
     ChainStep *steps = ARENA_NEW(&run->arena, ChainStep, op->count + 1);
     *chain = (AccessChain){.base = op_arg(op, is_untyped), .steps = steps};

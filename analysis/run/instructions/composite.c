@@ -14,6 +14,7 @@ static void execute_moves(Run *run, const RunOp *op) {
     const Moves *moves = op->data;
     ARRAY_EACH (move, *moves)
         machine_move(run, *move);
+    machine_labour(run, moves->count);
 }
 
 static void add_move(MoveList *moves, uint32_t to, Register from) {

@@ -1,7 +1,6 @@
 /* Pure instructions. The folder computes them; this hands it the operands, and follows taints. */
 #include "analysis/run/instructions/instructions.h"
 #include "analysis/run/machine/finding.h"
-#include "analysis/run/machine/memory.h"
 
 #include <math.h>
 
@@ -181,10 +180,24 @@ static void compute_lane(Run *run, const RunOp *op, uint32_t part, uint64_t lane
         set_result(run, op->result, part + j, lane, result[j]);
 }
 
+/* Where the active lanes are scattered, it is faster to compute them all and to keep some. False if
+ * any lane, active or not, needs a closer look. */
+static bool compute_all_lanes(Run *run, const Computation *computation, Bulk bulk) {
+    Cell *result = run->registers + bulk.result;
+    bulk.result = run->spare_slot * run->width;
+    if (bulk.loop(&bulk, run->registers, run->width))
+        return false;
+    machine_scatter(run, result, run->registers + bulk.result,
+                    computation->operation.type->scalars);
+    return true;
+}
+
 static void execute_computation(Run *run, const RunOp *op) {
     const Computation *computation = op->data;
     for (uint32_t part = 0; part < computation->part_count; part++) {
         const Bulk *bulk = computation->parts ? &computation->parts[part] : NULL;
+        if (bulk && run->span_count > 3 && compute_all_lanes(run, computation, *bulk))
+            continue;
         for (const LaneSpan *span = run->spans; span < run->spans + run->span_count; span++) {
             unsigned outcome =
                 bulk ? bulk->loop(bulk, run->registers + span->first, span->count) : BULK_FAILED;
@@ -270,6 +283,8 @@ static void decode_computation(RunDecoder *decoder, RunOp *op) {
     computation->result = op->result;
     computation->part_count = by_component ? op->result.footprint->count : 1;
     computation->bulk = bulk_of(operation);
+    if (!decoder->run->spare_slot)
+        decoder->run->spare_slot = decoder_slots(decoder, MAX_COMPUTED_SCALARS);
     if (computation->bulk.loop && is_apart)
         array_push(&decoder->run->computations, computation);
     op->data = computation;
@@ -297,79 +312,7 @@ void compute_round(RunOp *step, Rounding rounding) {
         computation->operation.mode |= MODE_ROUND_NEAREST_EVEN << rounding;
 }
 
-/* Instructions that give one value and store another through their last operand. */
-typedef struct TwoResults {
-    const RunOp *steps[2]; /* the second may be null */
-    Register given, stored;
-    const Footprint *pointee;
-} TwoResults;
-
-static void execute_two_results(Run *run, const RunOp *op) {
-    const TwoResults *two = op->data;
-    for (unsigned i = 0; i < 2 && two->steps[i]; i++)
-        two->steps[i]->execute(run, two->steps[i]);
-    EACH_LANE(lane, run->subgroup->active) {
-        machine_copy(run, op->result, lane, two->given, lane, 0);
-        memory_store(run, machine_get(run, op->args[1], 0, lane), two->pointee, two->stored.slot,
-                     lane);
-    }
-}
-
-static Register pair_register(RunDecoder *decoder, const Footprint *first,
-                              const Footprint *second) {
-    Arena *arena = &decoder->run->arena;
-    const Type *types[] = {first->type, second->type};
-    FootprintMember members[] = {{.footprint = first},
-                                 {.footprint = second, .offset = first->size}};
-    Type type = {.kind = TYPE_STRUCT,
-                 .count = 2,
-                 .scalars = first->type->scalars + second->type->scalars,
-                 .members =
-                     (const Type *const *)arena_copy(arena, (const void *)types, 2, sizeof *types)};
-    Footprint footprint = {.type = arena_copy(arena, &type, 1, sizeof type),
-                           .kind = RUN_STRUCT,
-                           .count = 2,
-                           .cells = first->cells + second->cells,
-                           .members = arena_copy(arena, members, 2, sizeof *members)};
-    return decoder_register(decoder, arena_copy(arena, &footprint, 1, sizeof footprint));
-}
-
-/* `first` gives both values as a pair, unless there is a `second`. */
-static void decode_two_results(RunDecoder *decoder, RunOp *op, Code first, Code second) {
-    TwoResults *two = ARENA_NEW(&decoder->run->arena, TwoResults, 1);
-    two->pointee = decoder_pointee(decoder, decoder_arg_id(decoder, op, 1), NULL);
-    if (!decoder_expect(decoder, is_computable(two->pointee->type) &&
-                                     is_computable(op->result.footprint->type)))
-        return;
-    Register pair = pair_register(decoder, op->result.footprint,
-                                  decoder_footprint(decoder, two->pointee->type));
-    two->given = machine_part(pair, 0);
-    two->stored = machine_part(pair, 1);
-    two->steps[0] = compute_step(decoder, first, second ? two->given : pair, op->args, 1);
-    if (second)
-        two->steps[1] = compute_step(decoder, second, two->stored, op->args, 1);
-    op->data = two;
-    op->execute = execute_two_results;
-}
-
 void compute_decode(RunDecoder *decoder, RunOp *op) {
-    switch (op->code) {
-    case CODE_GLSL(GLSLstd450Modf):
-    case CODE_OPENCL(OpenCLstd_Modf):
-        decode_two_results(decoder, op, CODE_GLSL(GLSLstd450ModfStruct), 0);
-        break;
-    case CODE_GLSL(GLSLstd450Frexp):
-    case CODE_OPENCL(OpenCLstd_Frexp):
-        decode_two_results(decoder, op, CODE_GLSL(GLSLstd450FrexpStruct), 0);
-        break;
-    case CODE_OPENCL(OpenCLstd_Sincos):
-        decode_two_results(decoder, op, CODE_OPENCL(OpenCLstd_Sin), CODE_OPENCL(OpenCLstd_Cos));
-        break;
-    case CODE_OPENCL(OpenCLstd_Fract):
-        decode_two_results(decoder, op, CODE_GLSL(GLSLstd450Fract), CODE_OPENCL(OpenCLstd_Floor));
-        break;
-    default:
-        if (fold_is_pure(op->code))
-            decode_computation(decoder, op);
-    }
+    if (fold_is_pure(op->code))
+        decode_computation(decoder, op);
 }

@@ -8,7 +8,7 @@ typedef void Decode(RunDecoder *decoder, RunOp *op);
 /* These three have no effects, and also serve constants. */
 Decode composite_decode, address_decode, compute_decode;
 Decode access_decode, atomic_decode, control_decode, group_decode, derivative_decode,
-    texture_decode, print_decode, vector_memory_decode;
+    texture_decode, print_decode, two_results_decode, vector_memory_decode;
 
 /* The last stage of decoding, once the width of the registers is known. */
 void compute_link(RunDecoder *decoder);

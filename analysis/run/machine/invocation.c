@@ -168,6 +168,7 @@ void invocation_start(Run *run) {
         broadcast(run, 0, run->start.count, true);
     ARRAY_EACH (range, run->fresh)
         broadcast(run, range->to, is_spare ? range->cells : 0, false);
+    run->labour += run->fresh.count;
     subgroup->state = SUBGROUP_READY;
     subgroup->at = 0;
     subgroup->active = subgroup->alive = subgroup->present;

@@ -52,7 +52,9 @@ void machine_copy(Run *run, Register to, uint64_t to_lane, Register from, uint64
 void machine_activate(Run *run, LaneMask lanes) {
     run->subgroup->active = lanes;
     run->is_diverted = true;
-    run->span_count = 0;
+    run->span_count = run->lane_count = 0;
+    EACH_LANE(lane, lanes)
+    run->lanes[run->lane_count++] = (uint8_t)lane;
     while (lanes) {
         LaneMask rest = lanes & (lanes + (lanes & -lanes));
         uint32_t first = (uint32_t)__builtin_ctzll(lanes);

@@ -188,7 +188,10 @@ struct Run {
                        */
     uint32_t span_count;
     LaneSpan spans[MAX_SUBGROUP_SIZE / 2];
-    const RunOp *op; /* in hand */
+    uint32_t lane_count;
+    uint8_t lanes[MAX_SUBGROUP_SIZE]; /* the same active lanes, one by one */
+    uint32_t spare_slot;              /* where a computation may put the results of all lanes */
+    const RunOp *op;                  /* in hand */
     uint64_t steps;
     uint64_t labour;  /* work beyond the steps, as in copying a large array */
     ARRAY(RunOp) ops; /* the entry point starts at the first */
@@ -291,6 +294,12 @@ double machine_number(NumberFormat format, uint64_t bits);
 /* A part of a composite; nothing if there is no such part. */
 Register machine_part(Register whole, uint64_t index);
 /* For the active lanes. */
+static inline void machine_scatter(const Run *run, Cell *to, const Cell *from, uint32_t cells) {
+    const size_t width = run->width, count = run->lane_count;
+    for (uint32_t i = 0; i < cells; i++, to += width, from += width)
+        for (size_t k = 0; k < count; k++)
+            to[run->lanes[k]] = from[run->lanes[k]];
+}
 void machine_move(Run *run, Move move);
 void machine_move_lanes(Run *run, Move move, LaneMask lanes);
 void machine_fill(Run *run, Register to, uint64_t lane, Cell cell);
