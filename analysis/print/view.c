@@ -88,6 +88,8 @@ static bool can_write_out(Viewer *viewer, InstRef ref, bool is_shared) {
     if (!is_load && !printer_is_path(ir, ref) && inst->result != viewer->forced &&
         (is_shared || viewer->is_repeated || inst->block != viewer->home))
         return false;
+    if (viewer->extent == VIEW_REPEATABLE && facts_flags(viewer->module, ref) & OP_EFFECTS)
+        return false;
     /* A temporary is read as what was stored to it, which is then checked by itself. */
     if (is_load && access_temporary(&viewer->accesses, ir_arg_id(ir, ref, 0)).store)
         return true;
@@ -149,6 +151,7 @@ static void look_from(Viewer *viewer, InstRef place) {
 static void start(Viewer *viewer, InstRef place, ViewExtent extent) {
     look_from(viewer, place);
     viewer->forced = 0;
+    viewer->extent = extent;
     viewer->depth_left = extent == VIEW_WHOLE ? WHOLE_DEPTH : BRIEF_DEPTH;
     viewer->budget = extent == VIEW_WHOLE ? WHOLE_BUDGET : BRIEF_BUDGET;
 }

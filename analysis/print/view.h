@@ -10,6 +10,12 @@
 
 enum { VIEW_RECENT_NAMES = 512 };
 
+typedef enum {
+    VIEW_BRIEF,
+    VIEW_WHOLE,
+    VIEW_REPEATABLE, /* brief, and with an id for each operand that has an effect */
+} ViewExtent;
+
 /* It must not move, nor outlive an edit. */
 typedef struct Viewer {
     Printer printer; /* first, so that its callbacks find the rest */
@@ -26,13 +32,12 @@ typedef struct Viewer {
     InstRef user;        /* the instruction whose operands are being read */
     IdRef forced;        /* is written out even if it is shared */
     unsigned depth_left, budget;
+    ViewExtent extent;
     bool is_repeated;
 } Viewer;
 
 void viewer_open(Viewer *viewer, Module *module, Layouts *layouts, Arena *arena);
 void viewer_close(Viewer *viewer);
-
-typedef enum { VIEW_BRIEF, VIEW_WHOLE } ViewExtent;
 
 /* Whether it lies in a block, can be read, and computes, does or decides something. */
 bool view_has_expression(const Ir *ir, InstRef inst);

@@ -132,7 +132,8 @@ static void write_source(Dump *dump, InstRef inst) {
     if (name.length)
         reply_str(dump->out, "name", name);
     if (view_has_expression(dump->ir, inst)) {
-        expr_write(&reader->draft, view_instruction(reader_viewer(reader), inst, VIEW_BRIEF), NULL);
+        expr_write(&reader->draft, view_instruction(reader_viewer(reader), inst, VIEW_REPEATABLE),
+                   NULL);
         reply_str(dump->out, "expression", reader_keep(reader));
     }
     if (reader->arena.used >= DRAIN_BYTES)

@@ -133,6 +133,13 @@ class Source(unittest.TestCase):
             "data[0] = val;",
         )
 
+    def test_an_expression_in_the_facts_repeats_no_effect(self):
+        facts = program.facts(tools.disassemble(compiled("int k = atomicAdd(n, 1) + 2; n = k;")))
+        found = {entry["opcode"]: entry for entry in facts["ids"].values()}
+        self.assertEqual(found["OpAtomicIAdd"]["expression"], "atomicAdd(n, 1)")
+        self.assertRegex(found["OpIAdd"]["expression"], r"^%\d+ \+ 2$")
+        self.assertEqual(facts["ids"]["%k"]["name"], "k")
+
     def test_a_count_that_is_a_length_reads_as_its_path(self):
         module = compiled("for (uint i = 0; i < data.length(); i++) data[i] = 1;")
         self.assertIn("runs data.length() times", program.output("explain", "-", stdin=module))

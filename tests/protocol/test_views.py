@@ -49,6 +49,15 @@ class Pseudo(ViewTest):
         self.assertEqual(shown["OpFunctionEnd"], "}")
         self.assertNotIn("OpNoLine", shown)
 
+    def test_a_module_in_a_host_file_has_the_lines_of_that_file(self):
+        text = f"# Title\n\n```spvasm\n{SMALL}```\n"
+        document = self.enterContext(Client(settings=NO_VALIDATOR)).open(text, language="markdown")
+        position = document.position_of("OpStore %other")
+        found = document.request("spirv/pseudo", position=position)
+        line = found["text"].splitlines().index("    other = -3;")
+        runs = found["runs"]
+        self.assertIn((position["line"], line), zip(runs[1::3], runs[2::3], strict=True))
+
     def test_all_that_compiled_code_computes_has_a_line(self):
         for name, text in corpus.shaders()[:2] + corpus.shaders(optimized=True)[:2]:
             self.open(text)

@@ -201,6 +201,10 @@ void statements_splice(Statements *list, Statement *after, Statements *moved);
 /* Takes out `first` to `last`. */
 Statements statements_cut(Statements *list, Statement *first, Statement *last);
 
+void statements_drop(Statements *list, Statement *statement);
+/* The line of the statement that is kept then shows both instructions. */
+void statements_absorb(Pseudocoder *coder, const Statement *kept, const Statement *gone);
+
 static inline bool statements_end_in_jump(const Statements *list) {
     return list->last && list->last->kind >= STATEMENT_BREAK;
 }
@@ -215,6 +219,13 @@ static inline Local *statement_assigns(const Statement *statement) {
 
 /* Calls `visit` for each word of the tree that is a local, from left to right. */
 void locals_visit(Expr *expr, void (*visit)(void *data, Expr *word), void *data);
+bool locals_mention(Expr *expr, const Local *local);
+
+/* merge.c, for tidy.c. Each returns whether it applied, and only the last removes `at` itself. */
+
+bool merge_previous(Pseudocoder *coder, Statements *list, Statement *at);
+bool merge_lanes(Pseudocoder *coder, Statements *list, Statement *at);
+bool merge_argument(Pseudocoder *coder, Statements *list, Statement *at);
 
 /* The further passes, each in its own file. Statements nest a bounded number of levels. */
 

@@ -41,6 +41,15 @@ Statement *statements_add_assignment(Pseudocoder *coder, Statements *list, InstR
                           expr_binary(&coder->arena, OPERATOR_ASSIGN, word, value));
 }
 
+void statements_drop(Statements *list, Statement *statement) {
+    statements_cut(list, statement, statement);
+}
+
+void statements_absorb(Pseudocoder *coder, const Statement *kept, const Statement *gone) {
+    if (gone->inst && gone->inst != kept->inst)
+        slot_of(coder, gone->inst)->absorbed_by = kept->inst;
+}
+
 /* Locals */
 
 void locals_visit(Expr *expr, void (*visit)(void *data, Expr *word), void *data) {
@@ -48,6 +57,22 @@ void locals_visit(Expr *expr, void (*visit)(void *data, Expr *word), void *data)
         visit(data, expr);
     for (uint32_t i = 0; expr && i < expr->count; i++)
         locals_visit(expr->args[i], visit, data);
+}
+
+typedef struct LocalSearch {
+    const Local *local;
+    bool is_found;
+} LocalSearch;
+
+static void note_found(void *data, Expr *word) {
+    LocalSearch *search = data;
+    search->is_found |= word->local == search->local;
+}
+
+bool locals_mention(Expr *expr, const Local *local) {
+    LocalSearch search = {local, false};
+    locals_visit(expr, note_found, &search);
+    return search.is_found;
 }
 
 Expr *statements_word(Pseudocoder *coder, Local *local) {

@@ -4,7 +4,7 @@
 
 enum {
     MAX_CHOICE_SIZE = 40,
-    MAX_MERGED_SIZE = 56,
+
     MAX_STEP_SIZE = 7,
     MAX_UNFOLDED_DEPTH = 8,
     MAX_LOOKED_BACK = 16
@@ -14,16 +14,6 @@ static void tidy_list(Pseudocoder *coder, Statements *list);
 
 static Statement *only(const Statements *list) {
     return list->first == list->last ? list->first : NULL;
-}
-
-static void drop(Statements *list, Statement *statement) {
-    statements_cut(list, statement, statement);
-}
-
-/* The line of the statement that is kept then shows both instructions. */
-static void absorb(Pseudocoder *coder, const Statement *kept, const Statement *gone) {
-    if (gone->inst && gone->inst != kept->inst)
-        slot_of(coder, gone->inst)->absorbed_by = kept->inst;
 }
 
 static void count_mention(void *data, Expr *word) {
@@ -36,193 +26,11 @@ static void prepare(Pseudocoder *coder, Statements *list) {
     for (Statement *at = list->first, *next; at; at = next) {
         next = at->next;
         if (at->kind == STATEMENT_LABEL && !coder->labels[at->block])
-            drop(list, at);
+            statements_drop(list, at);
         locals_visit(at->expr, count_mention, NULL);
         prepare(coder, &at->body);
         prepare(coder, &at->other);
     }
-}
-
-typedef struct LocalSearch {
-    const Local *local;
-    bool is_found;
-} LocalSearch;
-
-static void note_found(void *data, Expr *word) {
-    LocalSearch *search = data;
-    search->is_found |= word->local == search->local;
-}
-
-static bool mentions(Expr *expr, const Local *local) {
-    LocalSearch search = {local, false};
-    locals_visit(expr, note_found, &search);
-    return search.is_found;
-}
-
-/* Expressions */
-
-/* The tree with `value` for the local, if that is evaluated whenever the tree is; else null. */
-static Expr *substituted(Arena *arena, Expr *expr, const Local *local, Expr *value) {
-    if (expr->kind == EXPR_WORD)
-        return expr->local == local ? value : NULL;
-    bool is_lazy =
-        expr->kind == EXPR_CHOICE || expr_is(expr, OPERATOR_AND) || expr_is(expr, OPERATOR_OR);
-    if (expr_is(expr, OPERATOR_ADDRESS))
-        return NULL;
-    for (uint32_t i = expr_is(expr, OPERATOR_ASSIGN); i < (is_lazy ? 1 : expr->count); i++) {
-        Expr *arg = substituted(arena, expr->args[i], local, value);
-        if (!arg)
-            continue;
-        if (expr_is(expr, OPERATOR_NOT))
-            return expr_not(arena, arg);
-        Expr *copy = arena_copy(arena, expr, 1, sizeof *expr);
-        copy->args =
-            (Expr **)arena_copy(arena, (const void *)expr->args, expr->count, sizeof(Expr *));
-        copy->args[i] = arg;
-        copy->size += value->size;
-        copy->has_effect |= value->has_effect;
-        return copy;
-    }
-    return NULL;
-}
-
-/* "t = a && b; if (t)" becomes "if (a && b)". */
-static bool dissolve_previous(Pseudocoder *coder, Statements *list, Statement *at) {
-    Local *local = statement_assigns(at->previous);
-    bool runs_once = at->kind != STATEMENT_LOOP && at->kind != STATEMENT_REPEAT;
-    if (!local || !local->may_dissolve || local->mentions != 2 || !at->expr || !runs_once)
-        return false;
-    Expr *value = at->previous->expr->args[1];
-    Expr *whole = statement_assigns(at) ? at->expr->args[1] : at->expr;
-    whole = expr_is(whole, OPERATOR_NOT) ? whole->args[0] : whole;
-    /* An effect on either side could be seen by the other, unless the local is all there is. */
-    if (whole->kind != EXPR_WORD && (value->has_effect || at->expr->has_effect ||
-                                     value->size + at->expr->size > MAX_MERGED_SIZE))
-        return false;
-    Expr *merged = substituted(&coder->arena, at->expr, local, value);
-    if (!merged)
-        return false;
-    at->expr = merged;
-    absorb(coder, at, at->previous);
-    drop(list, at->previous);
-    return true;
-}
-
-static bool assigns_lanes(const Statement *at) {
-    return at && at->kind == STATEMENT_EXPRESSION && expr_is(at->expr, OPERATOR_ASSIGN) &&
-           at->expr->args[0]->kind == EXPR_SWIZZLE && at->expr->args[1]->kind == EXPR_SWIZZLE &&
-           at->expr->args[1]->args[0]->kind == EXPR_WORD;
-}
-
-/* Whether assigning to its lanes cannot change which vector it is. */
-static bool is_fixed_place(const Expr *place) {
-    for (; place->kind == EXPR_MEMBER || place->kind == EXPR_INDEX; place = place->args[0])
-        if (place->kind == EXPR_INDEX && place->args[1]->count)
-            return false;
-    return place->kind == EXPR_WORD;
-}
-
-/* "a.x = t.x; a.y = t.y" becomes "a.xy = t.xy". */
-static bool join_lanes(Pseudocoder *coder, Statements *list, Statement *at) {
-    if (!assigns_lanes(at) || !assigns_lanes(at->previous))
-        return false;
-    Expr **first = at->previous->expr->args, **second = at->expr->args;
-    Local *source = second[1]->args[0]->local;
-    uint32_t count = (uint32_t)first[0]->numeric.lanes + second[0]->numeric.lanes;
-    if (!source || source->is_parameter || mentions(first[0], source) ||
-        count > EXPR_SWIZZLE_LANES || first[1]->args[0]->local != source ||
-        !expr_equal(first[0]->args[0], second[0]->args[0]) || !is_fixed_place(first[0]->args[0]) ||
-        second[0]->numeric.lanes != 1 || first[1]->numeric.lanes != count - 1 ||
-        second[1]->numeric.lanes != 1 || memchr(first[0]->lanes, second[0]->lanes[0], count - 1))
-        return false;
-    Expr *sides[2];
-    for (unsigned side = 0; side < 2; side++) {
-        uint8_t lanes[EXPR_SWIZZLE_LANES];
-        memcpy(lanes, first[side]->lanes, sizeof lanes);
-        lanes[count - 1] = second[side]->lanes[0];
-        sides[side] = expr_swizzle(&coder->arena, first[side]->args[0], lanes, count);
-    }
-    at->expr = expr_binary(&coder->arena, OPERATOR_ASSIGN, sides[0], sides[1]);
-    source->mentions--;
-    source->may_dissolve = source->is_made_up && !source->is_variable &&
-                           !slot_of(coder, ir_definition(coder->ir, source->id))->qualifiers;
-    absorb(coder, at, at->previous);
-    drop(list, at->previous);
-    return true;
-}
-
-/* Calls */
-
-static bool is_argument_copy(const Local *local) {
-    return local && local->is_variable && !local->is_parameter && local->mentions <= 3 &&
-           (local->is_made_up || str_equal(local->stem, STR("param")));
-}
-
-static bool is_literal_place(const Expr *place) {
-    for (; place->kind == EXPR_MEMBER || place->kind == EXPR_SWIZZLE || place->kind == EXPR_INDEX;
-         place = place->args[0])
-        if (place->kind == EXPR_INDEX && place->args[1]->kind != EXPR_NUMBER)
-            return false;
-    return place->kind == EXPR_WORD;
-}
-
-/* The statement "copy = place" above the call, past the copies of its other arguments; else null.
- */
-static Statement *copy_in(const Statement *call, const Local *copy, Expr *place) {
-    Statement *at = call->previous;
-    for (unsigned steps = 0; is_argument_copy(statement_assigns(at)) && !at->expr->has_effect &&
-                             steps < MAX_LOOKED_BACK;
-         steps++) {
-        if (statement_assigns(at) == copy)
-            return expr_equal(at->expr->args[1], place) ? at : NULL;
-        if (mentions(place, statement_assigns(at)))
-            break;
-        at = at->previous;
-    }
-    return NULL;
-}
-
-static bool is_passed_by_reference(Pseudocoder *coder, InstRef call, const Local *copy) {
-    for (uint32_t i = 1; i < ir_arg_count(coder->ir, call); i++)
-        if (ir_arg_id(coder->ir, call, i) == copy->id)
-            return !callees_takes_value(coder, call, i);
-    return false;
-}
-
-/* "param = x; f(param); x = param;" is what GLSL means by "f(x)". True if `at` is gone. */
-static bool pass_in_place(Pseudocoder *coder, Statements *list, Statement *at) {
-    Statement *above = at->previous;
-    if (at->kind != STATEMENT_EXPRESSION || !expr_is(at->expr, OPERATOR_ASSIGN) || !above ||
-        above->kind != STATEMENT_EXPRESSION)
-        return false;
-    Expr *place = at->expr->args[0], *value = at->expr->args[1];
-    Local *copy = value->kind == EXPR_WORD ? value->local : NULL,
-          *result = statement_assigns(above);
-    Expr *call = result ? above->expr->args[1] : above->expr;
-    if (!is_argument_copy(copy) || call->kind != EXPR_CALL || !call->id ||
-        !is_literal_place(place) || (result && (result->is_variable || mentions(place, result))))
-        return false;
-    Expr **argument = NULL;
-    for (uint32_t i = 0; i < call->count; i++) {
-        if (call->args[i]->has_effect)
-            return false;
-        argument = expr_equal(call->args[i], value) ? &call->args[i] : argument;
-    }
-    Statement *first = copy->mentions == 3 ? copy_in(above, copy, place) : NULL;
-    if (!argument || !is_passed_by_reference(coder, above->inst, copy) ||
-        (copy->mentions == 3 && !first))
-        return false;
-    *argument = place;
-    absorb(coder, above, at);
-    drop(list, at);
-    if (first) {
-        absorb(coder, above, first);
-        drop(list, first);
-    }
-    if (result)
-        result->may_dissolve =
-            result->is_made_up && !slot_of(coder, ir_definition(coder->ir, result->id))->qualifiers;
-    return true;
 }
 
 /* Selections */
@@ -245,8 +53,8 @@ static void make_choice(Pseudocoder *coder, Statement *choice) {
         expr_choice(&coder->arena, choice->expr, first->expr->args[1], second->expr->args[1]);
     choice->expr = expr_binary(&coder->arena, OPERATOR_ASSIGN, first->expr->args[0], value);
     choice->kind = STATEMENT_EXPRESSION;
-    absorb(coder, choice, first);
-    absorb(coder, choice, second);
+    statements_absorb(coder, choice, first);
+    statements_absorb(coder, choice, second);
     choice->body = choice->other = (Statements){0};
     local->mentions--;
     local->may_dissolve = !slot_of(coder, ir_definition(coder->ir, local->id))->qualifiers;
@@ -264,7 +72,7 @@ static void tidy_if(Pseudocoder *coder, Statements *list, Statement *choice) {
     if (statements_end_in_jump(&choice->body))
         statements_splice(list, choice, &choice->other);
     else if (!choice->body.first && !choice->expr->has_effect)
-        drop(list, choice);
+        statements_drop(list, choice);
     else
         make_choice(coder, choice);
 }
@@ -283,7 +91,7 @@ static uint32_t unfold(Unfolding how, Statements *list, Statement *from, unsigne
     for (Statement *at = from; at && depth < MAX_UNFOLDED_DEPTH; at = at->next) {
         if (at->kind == how.kind && at->target == how.target && !at->next) {
             if (how.applies)
-                drop(list, at);
+                statements_drop(list, at);
             return 1;
         }
         if (at->kind != STATEMENT_IF ||
@@ -325,12 +133,12 @@ static void tidy_once(Pseudocoder *coder, Statements *list, Statement *once) {
     unfold_all(coder, &once->body, STATEMENT_BREAK, once, &once->breaks);
     Statement *last = once->body.last;
     if (last && last->kind == STATEMENT_BREAK && last->target == once) {
-        drop(&once->body, last);
+        statements_drop(&once->body, last);
         once->breaks--;
     }
     if (!once->breaks) {
         statements_splice(list, once, &once->body);
-        drop(list, once);
+        statements_drop(list, once);
     }
 }
 
@@ -354,13 +162,13 @@ static bool take_condition(Pseudocoder *coder, Statements *list, Statement *loop
     if (!is_exit_test(test, loop) ||
         (!only(&test->body) && (loop->breaks > 1 || !is_plain(test->body.first, test->body.last))))
         return false;
-    drop(&test->body, test->body.last);
+    statements_drop(&test->body, test->body.last);
     statements_splice(list, loop, &test->body);
     loop->expr = expr_not(&coder->arena, test->expr);
     loop->breaks--;
-    absorb(coder, test, loop);
+    statements_absorb(coder, test, loop);
     loop->inst = test->inst;
-    drop(within, test);
+    statements_drop(within, test);
     return true;
 }
 
@@ -391,7 +199,7 @@ static void find_start(Statements *list, Statement *loop) {
             loop->start = at;
             return;
         }
-        if (mentions(at->expr, counter) || (at->expr->has_effect && counter->is_variable))
+        if (locals_mention(at->expr, counter) || (at->expr->has_effect && counter->is_variable))
             return;
         at = at->previous;
     }
@@ -402,7 +210,7 @@ static void find_step(Statement *loop) {
     Statement *last = loop->body.last;
     Local *counter = statement_assigns(last);
     if (counter && counter == statement_assigns(loop->previous) &&
-        last->expr->size <= MAX_STEP_SIZE && mentions(loop->expr, counter))
+        last->expr->size <= MAX_STEP_SIZE && locals_mention(loop->expr, counter))
         loop->other = statements_cut(&loop->body, last, last);
 }
 
@@ -422,7 +230,7 @@ static void tidy_loop(Pseudocoder *coder, Statements *list, Statement *loop) {
         Local *counter =
             has_condition && !statements_end_in_jump(body) ? statement_assigns(step->last) : NULL;
         bool is_counted =
-            (counter && mentions(loop->expr, counter)) ||
+            (counter && locals_mention(loop->expr, counter)) ||
             (has_plain_step && only(step) && step->first->expr->size <= MAX_STEP_SIZE);
         Statement *last_moved = is_counted ? step->last->previous : step->last;
         Statements moved =
@@ -430,7 +238,7 @@ static void tidy_loop(Pseudocoder *coder, Statements *list, Statement *loop) {
         Statement *first_moved = moved.first;
         statements_splice(body, body->last, &moved);
         if (first_moved)
-            dissolve_previous(coder, body, first_moved);
+            merge_previous(coder, body, first_moved);
         if (!has_condition && !step->first && take_condition(coder, list, loop, body, body->last))
             loop->kind = STATEMENT_REPEAT;
     }
@@ -445,10 +253,10 @@ static void tidy_list(Pseudocoder *coder, Statements *list) {
         next = at->next;
         tidy_list(coder, &at->body);
         tidy_list(coder, &at->other);
-        if (pass_in_place(coder, list, at))
+        if (merge_argument(coder, list, at))
             continue;
-        join_lanes(coder, list, at);
-        while (dissolve_previous(coder, list, at)) {
+        merge_lanes(coder, list, at);
+        while (merge_previous(coder, list, at)) {
         }
         if (at->kind == STATEMENT_IF)
             tidy_if(coder, list, at);
@@ -465,5 +273,5 @@ void tidy_function(Pseudocoder *coder, Statements *body) {
     Statement *last = body->last;
     if (last && ir_inst(coder->ir, last->inst)->opcode == SpvOpReturn &&
         last->kind == STATEMENT_END && (!last->previous || last->previous->kind != STATEMENT_LABEL))
-        drop(body, last);
+        statements_drop(body, last);
 }
