@@ -18,7 +18,7 @@ typedef struct HintOptions {
 } HintOptions;
 
 typedef struct LensOptions {
-    bool functions, blocks, redundant, loops, source_lines;
+    bool functions, blocks, redundant, loops, source_lines, run;
 } LensOptions;
 
 #define HINT_DEFAULTS                                                                              \
@@ -36,4 +36,5 @@ typedef struct LensOptions {
                    .blocks = true,                                                                 \
                    .redundant = true,                                                              \
                    .loops = true,                                                                  \
-                   .source_lines = true})
+                   .source_lines = true,                                                           \
+                   .run = true})

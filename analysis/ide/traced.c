@@ -1,6 +1,7 @@
 #include "analysis/ide/traced.h"
 
 #include "analysis/ide/markup.h"
+#include "analysis/ir/calls.h"
 #include "analysis/ir/comments.h"
 
 enum { MAX_SCALARS = 16, MAX_LISTED = 4, MAX_LISTED_BYTES = 48, MAX_LINE = 300 };
@@ -17,9 +18,11 @@ static bool is_same_throughout(const Run *run, InstRef inst, uint64_t count, Str
     return is_same;
 }
 
-bool traced_write(Builder *out, const Run *run, InstRef inst) {
+bool traced_write(Builder *out, const Ir *ir, const Run *run, InstRef inst) {
     uint64_t count = run_trace_count(run, inst), listed = 1;
-    if (!run_value_kind(run_trace_value(run, inst, 0)))
+    bool is_literal =
+        ir_is_global(ir, inst) && !opcode_has(ir_inst(ir, inst)->opcode, OP_SPEC_CONSTANT);
+    if (is_literal || !run_value_kind(run_trace_value(run, inst, 0)))
         return false;
     Builder text = {0};
     run_value_write(&text, run_trace_value(run, inst, 0), MAX_SCALARS);
@@ -43,11 +46,10 @@ bool traced_write(Builder *out, const Run *run, InstRef inst) {
 static void add_notes(Builder *notes, const Ir *ir, const Run *run, InstRef inst) {
     const Inst *record = ir_inst(ir, inst);
     size_t length = notes->length;
-    bool is_literal = ir_is_global(ir, inst) && !opcode_has(record->opcode, OP_SPEC_CONSTANT);
     builder_text(notes, "  ; " TRACED_MARK " ");
     if (record->opcode == SpvOpLabel && !run_trace_count(run, inst))
         builder_text(notes, "not run");
-    else if (is_literal || !traced_write(notes, run, inst))
+    else if (!traced_write(notes, ir, run, inst))
         builder_truncate(notes, length);
 }
 
@@ -79,4 +81,21 @@ TextEdits traced_edits(Arena *arena, const Ir *ir, const Run *run) {
     map_free(&has_findings);
     array_free(&edits);
     return result;
+}
+
+Str traced_entry_on_line(const Ir *ir, uint32_t line) {
+    InstList preamble = ir_preamble(ir);
+    uint32_t count = 0;
+    IdRef found = 0;
+    ARRAY_EACH (inst, preamble) {
+        if (ir_inst(ir, *inst)->opcode != SpvOpEntryPoint)
+            continue;
+        InstRef function = calls_function_named(ir, ir_arg_id(ir, *inst, 1));
+        count++;
+        if (function && (ir_line_number(ir, *inst) == line ||
+                         (ir_line_number(ir, function) <= line &&
+                          line <= ir_line_number(ir, ir_last_of(ir, function)))))
+            found = ir_inst(ir, function)->result;
+    }
+    return found && count > 1 ? ir_id_name(ir, found) : (Str){0};
 }

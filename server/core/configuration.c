@@ -44,13 +44,8 @@ Settings configuration_of(Server *server, Str uri) {
     return settings;
 }
 
-static void refresh(Server *server, const char *capability, const char *method) {
-    if (client_has(&server->client, capability))
-        server_ask(server, method, &(Writer){0});
-}
-
 void configuration_refresh_hints(Server *server) {
-    refresh(server, "workspace.inlayHint.refreshSupport", "workspace/inlayHint/refresh");
+    server_refresh_hints(server);
 }
 
 void configuration_refresh(Server *server, Document *const *documents, uint32_t count) {
@@ -68,7 +63,7 @@ void configuration_refresh(Server *server, Document *const *documents, uint32_t 
     if (hints_differ)
         configuration_refresh_hints(server);
     if (lenses_differ)
-        refresh(server, "workspace.codeLens.refreshSupport", "workspace/codeLens/refresh");
+        server_refresh_lenses(server);
 }
 
 void configuration_file_changed(Server *server, Message *message) {

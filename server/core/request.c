@@ -4,7 +4,8 @@
 enum { MAX_MESSAGE = 1024, MAX_LINES_IN_VIEW = 1000 };
 
 const Area *const server_areas[] = {
-    &reading_area, &views_area, &navigation_area, &writing_area, &actions_area, &core_area, NULL,
+    &reading_area, &views_area,   &navigation_area, &writing_area,
+    &actions_area, &running_area, &core_area,       NULL,
 };
 
 void request_fail(Request *request, RpcError error, const char *format, ...) {

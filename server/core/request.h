@@ -49,7 +49,8 @@ typedef struct Area {
     void (*write_capabilities)(Writer *out, const Client *client);
 } Area;
 
-extern const Area reading_area, views_area, navigation_area, writing_area, actions_area;
+extern const Area reading_area, views_area, navigation_area, writing_area, actions_area,
+    running_area;
 
 /* Answers with this error, whatever was written. */
 void request_fail(Request *request, RpcError error, const char *format, ...) PRINTF_LIKE(3);

@@ -203,24 +203,27 @@ bool inputs_add_json(InputsReader *reader, json_t *object, Str folder) {
     return is_read;
 }
 
-bool inputs_add_file(InputsReader *reader, const char *path) {
-    Builder bytes = {0};
-    const char *failure = file_read(path, &bytes);
-    Str text = builder_view(&bytes), mark = STR("\xEF\xBB\xBF");
+bool inputs_add_text(InputsReader *reader, const char *path, Str text) {
+    Str mark = STR("\xEF\xBB\xBF");
     size_t skipped = str_starts_with(text, mark) ? mark.length : 0;
     json_error_t error = {0};
-    json_t *object = failure ? NULL
-                             : json_loadb(text.length ? text.data + skipped : "",
-                                          text.length - skipped, JSON_REJECT_DUPLICATES, &error);
-    builder_free(&bytes);
-    if (failure)
-        return fail(reader, "%s cannot be read: %s", path, failure);
+    json_t *object = json_loadb(text.length ? text.data + skipped : "", text.length - skipped,
+                                JSON_REJECT_DUPLICATES, &error);
     if (!object)
         return fail(reader, "%s:%d:%d: %s", path, error.line, error.column, error.text);
     bool is_read = inputs_add_json(reader, object, file_folder_of(path));
     json_decref(object);
     if (!is_read)
         reader->problem = str_format(reader->arena, "%s: %.*s", path, STR_ARG(reader->problem));
+    return is_read;
+}
+
+bool inputs_add_file(InputsReader *reader, const char *path) {
+    Builder bytes = {0};
+    const char *failure = file_read(path, &bytes);
+    bool is_read = failure ? fail(reader, "%s cannot be read: %s", path, failure)
+                           : inputs_add_text(reader, path, builder_view(&bytes));
+    builder_free(&bytes);
     return is_read;
 }
 

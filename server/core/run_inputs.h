@@ -23,6 +23,8 @@ typedef struct InputsReader {
 /* Paths in it start from `folder`, which is empty or ends with a separator. */
 bool inputs_add_json(InputsReader *reader, json_t *object, Str folder);
 bool inputs_add_file(InputsReader *reader, const char *path);
+/* The same for the text that the file would have. */
+bool inputs_add_text(InputsReader *reader, const char *path, Str text);
 /* "PLACE=VALUE". A value that ends in ".png" is a file. */
 bool inputs_add_assumption(InputsReader *reader, Str text);
 /* The binding is "SET.BINDING" or "push". */

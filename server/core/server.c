@@ -1,3 +1,4 @@
+#include "server/core/live.h"
 #include "server/core/report.h"
 #include "server/core/state.h"
 
@@ -13,11 +14,13 @@ Server *server_new(Host host) {
     server->host = host;
     server->pacer = (Pacer){.go_on = give_way, .data = server};
     server->reporter = report_start(server);
+    server->live = live_new(server);
     return server;
 }
 
 void server_free(Server *server) {
     report_stop(server->reporter);
+    live_free(server->live);
     ARRAY_EACH (document, server->documents)
         document_close(*document);
     array_free(&server->documents);
@@ -56,6 +59,16 @@ void server_notify(Server *server, const char *method, Writer *params) {
 
 void server_ask(Server *server, const char *method, Writer *params) {
     send_call(server, method, ++server->last_call, params);
+}
+
+void server_refresh_hints(Server *server) {
+    if (client_has(&server->client, "workspace.inlayHint.refreshSupport"))
+        server_ask(server, "workspace/inlayHint/refresh", &(Writer){0});
+}
+
+void server_refresh_lenses(Server *server) {
+    if (client_has(&server->client, "workspace.codeLens.refreshSupport"))
+        server_ask(server, "workspace/codeLens/refresh", &(Writer){0});
 }
 
 void server_show(Server *server, ShowType type, Str message) {
@@ -134,6 +147,7 @@ static void notice(Server *server, Message *message) {
         {"initialized", configuration_subscribe},
         {"workspace/didChangeConfiguration", configuration_changed},
         {"workspace/didChangeWatchedFiles", configuration_file_changed},
+        {"spirv/didChangeInputs", live_inputs_changed},
     };
     server->has_exited |= !strcmp(message->method, "exit");
     for (size_t i = 0; i < COUNT_OF(notifications) && server->phase == PHASE_RUNNING; i++)
@@ -220,7 +234,8 @@ bool server_step(Server *server) {
     if (!server_has_messages(server)) {
         /* A slice between the pieces of a long message would hold up each of them. */
         bool is_receiving = server->framer.state != FRAMER_HEADER;
-        return !is_receiving && server->phase == PHASE_RUNNING && report_step(server->reporter);
+        return !is_receiving && server->phase == PHASE_RUNNING &&
+               (report_step(server->reporter) || live_step(server));
     }
     uint32_t place = 0;
     queue_find_short(&server->queue, &place);
@@ -248,9 +263,10 @@ static ServiceState state(const void *data) {
                           server->has_exited};
 }
 
-static void watch_client(void *data) {
+static void watch(void *data) {
     Server *server = data;
     server->has_exited |= server->client_process && !process_exists(server->client_process);
+    live_watch(server);
 }
 
 static int stop(void *data) {
@@ -260,4 +276,4 @@ static int stop(void *data) {
     return status;
 }
 
-const Service server_service = {start, receive, step, state, watch_client, stop};
+const Service server_service = {start, receive, step, state, watch, stop};

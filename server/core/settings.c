@@ -21,6 +21,7 @@ static const Switch switches[] = {
     {"lenses", "blocks", offsetof(Settings, lenses.blocks)},
     {"lenses", "redundant", offsetof(Settings, lenses.redundant)},
     {"lenses", "loops", offsetof(Settings, lenses.loops)},
+    {"lenses", "run", offsetof(Settings, lenses.run)},
     {"lenses", "sourceLines", offsetof(Settings, lenses.source_lines)},
     {"validator", "enable", offsetof(Settings, validates)},
 };

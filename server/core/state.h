@@ -23,11 +23,15 @@ struct Server {
     ARRAY(Document *) documents;
     uint64_t last_revision;
     struct Reporter *reporter;
+    struct LiveRuns *live;
 };
 
 /* Closes the message's object, and sends it. Leaves the writer empty. */
 void server_send(Server *server, Writer *message);
 void server_send_error(Server *server, json_t *id, RpcError error, const char *reason);
+/* These have the client ask again, if it can be told to. */
+void server_refresh_hints(Server *server);
+void server_refresh_lenses(Server *server);
 
 /* What a request reads or changes. */
 typedef enum {

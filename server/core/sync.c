@@ -1,5 +1,6 @@
 /* Keeps the open documents in step with the editor's. */
 #include "analysis/ide/markup.h"
+#include "server/core/live.h"
 #include "server/core/report.h"
 #include "server/core/state.h"
 
@@ -16,6 +17,7 @@ Document *sync_find(const Server *server, Str uri) {
 
 static void remove_document(Server *server, Document *document) {
     report_withdraw(server->reporter, document);
+    live_stop(server, document);
     uint32_t kept = 0;
     ARRAY_EACH (open, server->documents)
         if (*open != document)

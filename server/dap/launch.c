@@ -1,6 +1,6 @@
 /* The start and the end of a session. docs/debugging.md lists the arguments of a launch. */
 #include "analysis/ide/outcome.h"
-#include "analysis/ir/calls.h"
+#include "analysis/ide/traced.h"
 #include "server/core/decoding.h"
 #include "server/core/run_inputs.h"
 #include "server/dap/session.h"
@@ -108,33 +108,20 @@ static bool has_errors(DapRequest *request, Module *module, bool is_binary) {
     return request->problem.length;
 }
 
-/* The id of the entry point that is declared on the line, or whose function holds it. */
-static Str entry_on_line(const Ir *ir, uint32_t line) {
-    InstList preamble = ir_preamble(ir);
-    ARRAY_EACH (inst, preamble) {
-        IdRef id = ir_inst(ir, *inst)->opcode == SpvOpEntryPoint ? ir_arg_id(ir, *inst, 1) : 0;
-        InstRef function = calls_function_named(ir, id);
-        if (function && (ir_line_number(ir, *inst) == line ||
-                         (ir_line_number(ir, function) <= line &&
-                          line <= ir_line_number(ir, ir_last_of(ir, function)))))
-            return ir_id_name(ir, id);
-    }
-    return (Str){0};
-}
-
 static bool read_inputs(DapRequest *request, const Ir *ir) {
     static const char *const overrides[] = {"entry", "invocation"};
     DapSession *session = request->session;
     InputsReader reader = {.arena = &session->arena};
     json_t *given = json_object_get(request->arguments, "inputs"), *own = json_object();
     const char *beside = str_format(request->arena, "%s" INPUTS_ENDING, session->program.data).data;
-    reader.inputs.entry = entry_on_line(ir, dap_number(request->arguments, "line"));
+    Str entry = traced_entry_on_line(ir, dap_number(request->arguments, "line"));
     if (json_is_string(given))
         inputs_add_file(&reader, json_string_value(given));
     else if (given)
         inputs_add_json(&reader, given, file_folder_of(beside));
     else if (file_kind(beside) == FILE_REGULAR)
         inputs_add_file(&reader, beside);
+    reader.inputs.entry = entry.length ? entry : reader.inputs.entry;
     for (size_t i = 0; i < COUNT_OF(overrides); i++)
         if (json_object_get(request->arguments, overrides[i]))
             json_object_set(own, overrides[i], json_object_get(request->arguments, overrides[i]));

@@ -3,7 +3,9 @@
 #include "analysis/ide/hints/lens.h"
 #include "analysis/ide/hover/hover.h"
 #include "analysis/ide/markup.h"
+#include "server/core/live.h"
 #include "server/lsp/commands.h"
+#include "server/lsp/running.h"
 
 enum { INLAY_KIND_PARAMETER = 2 };
 
@@ -11,6 +13,13 @@ static void hover(Request *request) {
     bool markdown = client_prefers_markdown(request->client, "textDocument.hover.contentFormat");
     Reader reader = reader_open(request->module);
     Hover found = hover_at(&reader, request->offset, markdown);
+    const RunView *view = live_status(request->server, request->document).view;
+    if (found.text.length && view) {
+        Markup page = {.markdown = markdown};
+        run_view_write_hover(&page, view, request->offset);
+        builder_add(&page.text, found.text);
+        found.text = markup_finish(&page, request->arena);
+    }
     if (found.text.length) {
         writer_object(request->out, NULL);
         reply_markup(request->out, "contents", markdown, found.text);
@@ -77,6 +86,9 @@ static void inlay_hints(Request *request) {
     Reader reader = reader_open(request->module);
     Hints hints = {0};
     hints_in(&reader, request->span, &request->settings->hints, &hints);
+    const RunView *view = live_status(request->server, request->document).view;
+    if (view)
+        run_view_add_hints(view, request->arena, request->span, &hints);
     writer_array(request->out, NULL);
     ARRAY_EACH (hint, hints)
         if (pace_tick(request->ir->pace))
@@ -134,6 +146,7 @@ static void code_lenses(Request *request) {
     Lenses lenses = {0};
     lenses_in(&reader, request->span, &request->settings->lenses, &lenses);
     writer_array(request->out, NULL);
+    running_write_lenses(request);
     ARRAY_EACH (lens, lenses) {
         if (!pace_tick(request->ir->pace))
             break;

@@ -73,7 +73,8 @@ static void log_message(Debugger *debugger, const Breakpoint *breakpoint, uint32
 static DebugStop stop_at_finding(Debugger *debugger, uint32_t index) {
     const RunFinding *finding = &run_findings(debugger->run).items[index];
     Builder text = {0};
-    builder_format(&text, "line %u: ", ir_line_number(debugger->ir, finding->inst));
+    builder_format(&text, "line %u%s: ", ir_line_number(debugger->ir, finding->inst),
+                   debugger->shows_source ? " of the assembly" : "");
     outcome_write_finding(&text, debugger->run, finding);
     return (DebugStop){STOP_FINDING,          finding->invocation,
                        finding->steps,        .finding = index,

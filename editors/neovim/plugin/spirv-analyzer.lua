@@ -40,6 +40,14 @@ for event, action in pairs({
   })
 end
 
+vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile' }, {
+  group = group,
+  pattern = '*.inputs.json',
+  callback = function(event)
+    require('spirv-analyzer.running').follow_inputs(event.buf)
+  end,
+})
+
 -- Not the configuration's on_attach, which a user's own would replace.
 vim.api.nvim_create_autocmd('LspAttach', {
   group = group,

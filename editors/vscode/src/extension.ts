@@ -1,11 +1,13 @@
 import * as vscode from "vscode";
 import { registerBinaryEditing } from "./binary/editing";
+import { registerDebugging } from "./debugging";
 import { startWhenNeeded } from "./embedded";
 import { GraphView } from "./graph";
 import { registerMarks } from "./marks";
 import { Program } from "./program";
 import { PseudoViews } from "./pseudo";
 import { registerRewrites } from "./rewrites";
+import { registerRunning } from "./running";
 import { Server } from "./server";
 import { registerStatus } from "./status";
 
@@ -22,6 +24,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerRewrites(),
     registerMarks(running),
     new PseudoViews(running),
+    registerRunning(running),
+    registerDebugging(program),
     registerStatus(running),
     vscode.commands.registerCommand("spirv-analyzer.showGraph", () => graph.show()),
     startWhenNeeded(() => running.restart()),

@@ -6,11 +6,25 @@ import { listRewrites } from "./rewrites";
 import { chosenSettings } from "./settings";
 
 const SHOW_LOCATIONS = "spirv-analyzer.showLocations";
+/** The commands that lenses may carry. */
+const LENS_COMMANDS = [
+  SHOW_LOCATIONS,
+  ...["run", "stopRun", "chooseInvocation", "editInputs", "debug"].map(
+    (name) => `spirv-analyzer.${name}`,
+  ),
+];
+
+export interface RunChange {
+  uri: string;
+  version: number;
+  state: "ended" | "failed" | "off";
+  skipped: lsp.Range[];
+}
 
 class Client extends lsp.LanguageClient {
   protected override fillInitializeParams(params: lsp.InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { commands: { commands: [SHOW_LOCATIONS] } };
+    params.capabilities.experimental = { commands: { commands: LENS_COMMANDS } };
   }
 
   override registerFeature(feature: lsp.StaticFeature | lsp.DynamicFeature<unknown>): void {
@@ -41,6 +55,7 @@ function showLocations(uri: string, position: lsp.Position, locations: lsp.Locat
 export class Server implements vscode.Disposable {
   private readonly log = vscode.window.createOutputChannel("SPIR-V Analyzer", { log: true });
   private readonly changed = new vscode.EventEmitter<void>();
+  private readonly runChanged = new vscode.EventEmitter<RunChange>();
   private readonly subscriptions: vscode.Disposable;
   private client: Client | undefined;
   /** The program of the last restart; empty before the first. */
@@ -49,11 +64,13 @@ export class Server implements vscode.Disposable {
   /** Whether it could not start, or has ended by itself. */
   hasFailed = false;
   readonly onDidChangeState = this.changed.event;
+  readonly onDidChangeRun = this.runChanged.event;
 
   constructor(private readonly program: Program) {
     this.subscriptions = vscode.Disposable.from(
       this.log,
       this.changed,
+      this.runChanged,
       vscode.commands.registerCommand(SHOW_LOCATIONS, showLocations),
       vscode.commands.registerCommand("spirv-analyzer.restart", () => this.restart()),
       vscode.commands.registerCommand("spirv-analyzer.showLog", () => {
@@ -81,6 +98,10 @@ export class Server implements vscode.Disposable {
       onRefusal?.(messageOf(error));
       return null;
     }
+  }
+
+  notify(method: string, parameters: object): void {
+    if (this.client?.isRunning()) void this.client.sendNotification(method, parameters);
   }
 
   /** Restarts take turns, so that two servers never run at once. */
@@ -133,6 +154,9 @@ export class Server implements vscode.Disposable {
     client.onDidChangeState(({ newState }) => {
       this.hasFailed = newState === lsp.State.Stopped && client === this.client;
       this.changed.fire();
+    });
+    client.onNotification("spirv/runChanged", (change: RunChange) => {
+      this.runChanged.fire(change);
     });
     await client.start();
     this.changed.fire();

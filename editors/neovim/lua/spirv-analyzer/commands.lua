@@ -24,3 +24,16 @@ end, { desc = 'Hide or show debug instructions' })
 command('SpirvInstruction', function(given)
   require('spirv-analyzer.marks').go_to_instruction(given.args)
 end, { desc = 'Go to an instruction by its index, or by a byte offset in hexadecimal', nargs = 1 })
+
+command('SpirvRun', function(given)
+  local running = require('spirv-analyzer.running')
+  if given.args == 'off' then
+    running.stopRun({})
+  else
+    running.run({ invocation = given.args ~= '' and (tonumber(given.args) or given.args) or nil })
+  end
+end, { desc = "Run the entry point and show an invocation's values", nargs = '?' })
+
+command('SpirvInputs', function()
+  require('spirv-analyzer.running').editInputs({})
+end, { desc = 'Edit the inputs of the run' })
