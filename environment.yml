@@ -9,6 +9,7 @@ dependencies:
   - jansson
   - libuv
   - libpng
+  - sysroot_linux-64=2.28 # the oldest glibc that the packages run on
   - cmake
   - ninja
   - pkg-config

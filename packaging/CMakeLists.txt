@@ -1,9 +1,17 @@
 # What "cmake --install" puts in a prefix, and the packages of it. See docs/installing.md.
 include(GNUInstallDirs)
 include(licenses.cmake)
+include(older_linux.cmake)
 
 # The libraries go with the program, since those that it was built with may be in .deps or an SDK.
-# Only the C and C++ runtimes are left to the system.
+set(shipped "jansson|uv|png16|z|SPIRV-Tools")
+if(SPIRV_ANALYZER_SYSROOT)
+  # SPIRV-Tools needs a newer C++ runtime than an old system has.
+  string(APPEND shipped "|stdc[+][+]|gcc_s")
+  file(GLOB texts ${conda}/share/licenses/libstdc++/* /usr/share/common-licenses/GPL-3
+       /usr/share/licenses/libgcc/COPYING3 /usr/share/licenses/spdx/GPL-3.0-only.txt)
+  write_license(GCC ${texts})
+endif()
 set(libraries ${CMAKE_INSTALL_LIBDIR}/${PROJECT_NAME})
 file(RELATIVE_PATH libraries_from_program ${CMAKE_INSTALL_FULL_BINDIR}
      ${CMAKE_INSTALL_FULL_LIBDIR}/${PROJECT_NAME})
@@ -12,7 +20,7 @@ set_target_properties(
                             "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${libraries_from_program}")
 install(TARGETS spirv-analyzer RUNTIME_DEPENDENCY_SET needed RUNTIME COMPONENT program)
 install(RUNTIME_DEPENDENCY_SET needed
-        PRE_INCLUDE_REGEXES "lib(jansson|uv|png16|z|SPIRV-Tools)[.-]" PRE_EXCLUDE_REGEXES "."
+        PRE_INCLUDE_REGEXES "lib(${shipped})[.-]" PRE_EXCLUDE_REGEXES "."
         LIBRARY DESTINATION ${libraries} COMPONENT program)
 
 gather_license(SPIRV-Tools ${SPIRV-Tools_DIR} spirv-tools spirv-tools)
@@ -59,7 +67,12 @@ set(CPACK_PACKAGE_DESCRIPTION "Shows folded values, loop counts and errors in an
 command line. Includes a plugin for Neovim 0.11 and later.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+if(SPIRV_ANALYZER_SYSROOT)
+  # dpkg-shlibdeps would go by where this system's glibc keeps each function.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.28)")
+else()
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+endif()
 set(CPACK_SOURCE_GENERATOR "")
 include(CPack)
 

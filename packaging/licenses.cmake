@@ -20,13 +20,13 @@ function(find_license result path conda_name debian_name)
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
-# Writes licenses/NAME.txt, or adds NAME to missing_licenses. An earlier copy outlives the emptying
-# of conda's cache.
-function(gather_license name path conda_name debian_name)
+# Writes the files that follow NAME to licenses/NAME.txt, or adds NAME to missing_licenses. An
+# earlier copy outlives the emptying of conda's cache.
+function(write_license name)
   set(LICENSE_OF_${name} "" CACHE FILEPATH "The licence of ${name}, if it is not found")
   set(files ${LICENSE_OF_${name}})
   if(NOT files)
-    find_license(files ${path} ${conda_name} ${debian_name})
+    set(files ${ARGN})
   endif()
   set(copy ${licenses}/${name}.txt)
   if(files)
@@ -46,3 +46,8 @@ function(gather_license name path conda_name debian_name)
     endforeach()
   endforeach()
 endfunction()
+
+macro(gather_license name path conda_name debian_name)
+  find_license(found ${path} ${conda_name} ${debian_name})
+  write_license(${name} ${found})
+endmacro()

@@ -46,6 +46,18 @@ class InstallTest(EditorTest):
             self.assertRegex((licenses / f"{name}.txt").read_text(), "(?i)warrant(y|ies)")
         return prefix
 
+    def check_needs(self, prefix):
+        """Of the system, no file needs more than the C library, at version 2.28."""
+        files = [prefix / "bin" / "spirv-analyzer", *prefix.glob("lib*/spirv-analyzer/*")]
+        shipped = {file.name for file in files}
+        versions = set()
+        for file in files:
+            headers = self.succeed(tools.find("objdump"), "--private-headers", file)
+            for library in set(re.findall(r"NEEDED +(\S+)", headers)) - shipped:
+                self.assertRegex(library, r"^(lib(c|m|dl|rt|pthread)\.so|ld-linux)", file)
+            versions.update(re.findall(r" GLIBC_(\S+)$", headers, re.MULTILINE))
+        self.assertLessEqual(max([*map(int, name.split("."))] for name in versions), [2, 28])
+
 
 class Packages(InstallTest):
     def test_cmake_install(self):
@@ -71,6 +83,21 @@ class Packages(InstallTest):
     def test_the_archive(self):
         self.check_prefix(self.unpack(self.pack("TGZ")))
 
+    def test_the_archive_runs_on_an_old_system(self):
+        sysroot = os.environ.get("SPIRV_ANALYZER_SYSROOT") or tools.skip("no old glibc is at hand")
+        prefix = self.unpack(self.pack("TGZ"))
+        self.check_needs(prefix)
+        licence = (prefix / "share/doc/spirv-analyzer/licenses/GCC.txt").read_text()
+        self.assertIn("GCC RUNTIME LIBRARY EXCEPTION", licence)
+
+        folder = Path(sysroot, "lib64")
+        loader = folder / "ld-2.28.so", "--inhibit-cache", "--library-path", folder
+        program = prefix / "bin" / "spirv-analyzer"
+        for library in re.findall(r"=> (.*) \(", self.succeed(*loader, "--list", program)):
+            self.assertTrue(library.startswith((str(prefix), sysroot)), library)
+        # This goes through SPIRV-Tools, and so through the C++ runtime.
+        self.assertIn("; = 42", self.succeed(*loader, program, "explain", self.module))
+
     def test_the_debian_package(self):
         tools.find("dpkg-shlibdeps")
         tools.find("file")
@@ -78,9 +105,10 @@ class Packages(InstallTest):
         depends = self.succeed("dpkg-deb", "--field", package, "Depends")
         self.assertIn("libc6", depends)
         self.assertNotRegex(depends, "jansson|libuv|libpng|spirv")
+        if os.environ.get("SPIRV_ANALYZER_SYSROOT"):
+            self.assertEqual(depends, "libc6 (>= 2.28)\n")
         self.succeed("dpkg-deb", "--extract", package, self.home / "root")
-        self.check_prefix(self.home / "root" / "usr")
-        documents = self.home / "root" / "usr" / "share" / "doc" / "spirv-analyzer"
+        documents = self.check_prefix(self.home / "root" / "usr") / "share/doc/spirv-analyzer"
         for licence in (documents / "licenses").iterdir():
             self.assertIn(f"licenses/{licence.name}", (documents / "copyright").read_text())
 
