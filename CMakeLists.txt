@@ -18,16 +18,29 @@ add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wenum-compare -ffp-contract=of
 
 # The parser and the sweep call small functions of other files all the time. The objects also keep
 # their plain code, which the tests link in a fraction of the time.
-add_compile_options("$<$<AND:$<CONFIG:Release>,$<C_COMPILER_ID:GNU>>:-flto=auto;-ffat-lto-objects>")
+if(NOT WIN32)
+  add_compile_options("$<$<AND:$<CONFIG:Release>,$<C_COMPILER_ID:GNU>>:-flto=auto;-ffat-lto-objects>")
+endif()
+
+if(MINGW)
+  # MinGW's own printf and strtod follow C99, but GCC checks formats as for those of Windows. Nobody
+  # reads errno, and server/host/mingw_math.c does not set it.
+  add_compile_definitions(__USE_MINGW_ANSI_STDIO=1)
+  add_compile_options(-Wno-format -fno-math-errno)
+endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson>=2.14)
-pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)
 # pkg-config would also ask for zlib's development files, which the shared library does not need.
 find_path(PNG_INCLUDE png.h PATH_SUFFIXES libpng16 REQUIRED)
 find_library(PNG_LIBRARY png16 REQUIRED)
 find_path(SPIRV_HEADERS_INCLUDE spirv/unified1/spirv.core.grammar.json REQUIRED)
-find_package(SPIRV-Tools REQUIRED)
+if(WIN32)
+  include(packaging/windows/libraries.cmake)
+else()
+  pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)
+  find_package(SPIRV-Tools REQUIRED)
+endif()
 # The target's name depends on how SPIRV-Tools was built.
 set(SPIRV_TOOLS_LIBRARY $<IF:$<TARGET_EXISTS:SPIRV-Tools-static>,SPIRV-Tools-static,SPIRV-Tools>)
 
@@ -39,6 +52,8 @@ add_subdirectory(packaging)
 include(CTest)
 if(SPIRV_ANALYZER_FUZZ)
   add_subdirectory(tests/fuzz)
+elseif(BUILD_TESTING AND WIN32)
+  add_subdirectory(tests/windows)
 elseif(BUILD_TESTING)
   add_subdirectory(tests)
 endif()

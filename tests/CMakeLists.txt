@@ -1,33 +1,10 @@
 pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
 find_package(Vulkan QUIET)
-find_program(PYTHON python3 REQUIRED)
 add_compile_options(-fno-lto)
 add_link_options(-fno-lto)
 
-# The reference tools must be of the release that is built in, so their folder comes first.
-find_program(SPIRV_AS spirv-as)
-set(test_environment
-    SPIRV_ANALYZER=set:$<TARGET_FILE:spirv-analyzer>
-    SPIRV_ANALYZER_BUILD=set:${PROJECT_BINARY_DIR}
-    SPIRV_ANALYZER_SYSROOT=set:${SPIRV_ANALYZER_SYSROOT}
-    PYTHONPATH=set:${CMAKE_CURRENT_SOURCE_DIR}
-    PYTHONDONTWRITEBYTECODE=set:1)
-if(SPIRV_AS)
-  get_filename_component(tools_folder ${SPIRV_AS} DIRECTORY)
-  list(APPEND test_environment PATH=path_list_prepend:${tools_folder})
-endif()
-if(CMAKE_C_FLAGS MATCHES "-fsanitize=")
-  list(APPEND test_environment SPIRV_ANALYZER_SANITIZED=set:1
-       ASAN_OPTIONS=string_prepend:exitcode=99:
-       UBSAN_OPTIONS=string_prepend:exitcode=99:print_stacktrace=1:)
-endif()
-
-# A test that cannot run prints "skipped 'REASON'", as unittest does, and may exit with 77.
-function(add_project_test name)
-  add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION "${test_environment}"
-                                          SKIP_RETURN_CODE 77)
-endfunction()
+set(tested_program $<TARGET_FILE:spirv-analyzer>)
+include(running.cmake)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 file(GLOB units CONFIGURE_DEPENDS unit/*.c)
@@ -66,7 +43,7 @@ endforeach()
 
 # Built here only so that the linters see them.
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.c)
-add_library(fuzzer-objects OBJECT EXCLUDE_FROM_ALL ${fuzzers})
+add_library(fuzzer-objects OBJECT EXCLUDE_FROM_ALL ${fuzzers} windows/relay.c)
 target_link_libraries(fuzzer-objects PRIVATE server)
 
 # Each test_NAME.py is one unittest module.

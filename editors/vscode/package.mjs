@@ -1,4 +1,5 @@
-// Makes the .vsix, with the program of a CMake build in it. Usage: node package.mjs BUILD OUT
+// Makes the .vsix, with the program of a CMake build in it.
+// Usage: node package.mjs BUILD OUT [TARGET]. The target, such as win32-x64, is this system by default.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -42,11 +43,11 @@ function resolveLinks(folder) {
 function installProgram(build, prefix) {
   execFileSync("cmake", ["--install", build, "--component=program", "--strip", "--prefix", prefix]);
   resolveLinks(prefix);
-  const answer = execFileSync(path.join(prefix, "bin", "spirv-analyzer"), ["--version"]);
-  return answer.toString().split(/\s/)[1];
+  const cache = fs.readFileSync(path.join(build, "CMakeCache.txt"), "utf8");
+  return /^CMAKE_PROJECT_VERSION:STATIC=(\S+)/m.exec(cache)[1];
 }
 
-const [build, out] = process.argv.slice(2);
+const [build, out, target = `${process.platform}-${process.arch}`] = process.argv.slice(2);
 const stage = fs.mkdtempSync(path.join(os.tmpdir(), "spirv-analyzer-vsix-"));
 try {
   const version = installProgram(build, path.join(stage, "server"));
@@ -63,7 +64,6 @@ try {
   fs.writeFileSync(path.join(stage, "package.json"), JSON.stringify(manifest, null, 2));
   fs.writeFileSync(path.join(stage, ".vscodeignore"), "");
 
-  const target = `${process.platform}-${process.arch}`;
   fs.mkdirSync(out, { recursive: true });
   await createVSIX({
     cwd: stage,

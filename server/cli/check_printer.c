@@ -1,7 +1,7 @@
 #include "server/cli/check_printer.h"
 
-#include "analysis/base/ascii.h"
 #include "analysis/ide/markup.h"
+#include "server/host/path.h"
 #include "server/host/stream.h"
 
 #include <stdio.h>
@@ -100,13 +100,7 @@ static void write_message(Writer *out, const char *key, const char *message) {
 
 static void write_uri(Writer *out, const char *path) {
     Builder uri = {0};
-    builder_text(&uri, *path == '/' ? "file://" : "");
-    for (const char *at = path; *at; at++) {
-        if (ascii_is_letter(*at) || strchr("0123456789-._~/", *at))
-            builder_char(&uri, *at);
-        else
-            builder_format(&uri, "%%%02X", (unsigned char)*at);
-    }
+    path_write_uri(&uri, path);
     writer_string(out, "uri", uri.data, uri.length);
     builder_free(&uri);
 }

@@ -3,6 +3,7 @@
 #include "analysis/base/ascii.h"
 #include "server/core/picture.h"
 #include "server/host/file.h"
+#include "server/host/path.h"
 
 #include <math.h>
 
@@ -22,8 +23,7 @@ static bool fail(InputsReader *reader, const char *format, ...) {
 }
 
 static const char *path_of(const InputsReader *reader, Str path) {
-    Str folder =
-        str_starts_with(path, STR("/")) || !reader->folder.length ? STR("") : reader->folder;
+    Str folder = path_root_length(path) || !reader->folder.length ? STR("") : reader->folder;
     return str_format(reader->arena, "%.*s%.*s", STR_ARG(folder), STR_ARG(path)).data;
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/ide/markup.h"
 #include "server/dap/session.h"
 #include "server/host/file.h"
+#include "server/host/path.h"
 
 enum { MAX_NAME = 200 };
 
@@ -33,11 +34,12 @@ static Str last_name(Str path) {
     return str_slice(path, start, path.length);
 }
 
-/* The file on disk stands for the embedded one only while it reads the same. */
+/* The file on disk stands for the embedded one only while it reads the same. A module must not
+ * make the program contact another machine. */
 static Str locate(DapSession *session, const EmbeddedFile *file) {
     Str folder = file_folder_of(session->program.data);
     Str candidates[] = {
-        str_starts_with(file->name, STR("/"))
+        path_root_length(file->name) && !path_has_machine(file->name)
             ? file->name
             : str_format(&session->arena, "%.*s%s", STR_ARG(folder), file->name.data),
         str_format(&session->arena, "%.*s%s", STR_ARG(folder), last_name(file->name).data),

@@ -1,19 +1,13 @@
 #include "server/host/file.h"
 
+#include "server/host/path.h"
 #include "server/host/stream.h"
 
-#include <ctype.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <uv.h>
 
 enum { MAX_FILE_BYTES = 512 << 20, LEAST_READ = 16 << 10 };
-
-#ifdef _WIN32
-#define SEPARATORS "/\\"
-#else
-#define SEPARATORS "/"
-#endif
 
 /* Calls one of libuv's uv_fs functions, and waits for it. */
 #define CALL(name, ...) finish(&request, uv_fs_##name(NULL, &request, __VA_ARGS__, NULL))
@@ -58,13 +52,6 @@ bool file_is_link(const char *path) {
 bool file_is_same(const char *path, const char *other) {
     uv_stat_t status = status_of(path, STREAM_INPUT);
     return kind_of(status) == FILE_REGULAR && is_same(status, status_of(other, STREAM_INPUT));
-}
-
-Str file_folder_of(const char *path) {
-    Str folder = str_of(path);
-    while (folder.length && !strchr(SEPARATORS, path[folder.length - 1]))
-        folder.length--;
-    return folder;
 }
 
 const char *file_read(const char *path, Builder *bytes) {
@@ -162,6 +149,8 @@ static int save_regular(const char *path, uv_stat_t old, Str bytes) {
     int failure = CALL(access, path, W_OK);
     if (failure)
         return failure;
+    if (!file_is_link(path))
+        return replace(path, old, bytes);
     failure = uv_fs_realpath(NULL, &target, path, NULL);
     return finish(&target, failure ? failure : replace(target.ptr, old, bytes));
 }
@@ -208,7 +197,10 @@ const char *file_save(const char *path, Str bytes) {
 const char *file_list(Arena *arena, const char *folder, Paths *entries) {
     uv_fs_t request;
     int count = uv_fs_scandir(NULL, &request, folder, 0, NULL);
-    const char *separator = folder[file_folder_of(folder).length] ? "/" : "";
+    bool has_backslashes = path_is_separator('\\') && strchr(folder, '\\');
+    const char *separator = !folder[file_folder_of(folder).length] ? ""
+                            : has_backslashes                      ? "\\"
+                                                                   : "/";
     for (uv_dirent_t entry; count > 0 && !uv_fs_scandir_next(&request, &entry);)
         if (entry.name[0] != '.')
             array_push(entries, str_format(arena, "%s%s%s", folder, separator, entry.name).data);
@@ -221,7 +213,7 @@ const char *file_make_folder(const char *path) {
     int failure = UV_ENOENT;
     for (const char *at = path; *at; at++) {
         builder_char(&above, *at);
-        if (!at[1] || strchr(SEPARATORS, at[1]))
+        if (!at[1] || path_is_separator(at[1]))
             failure = CALL(mkdir, above.data, 0777);
     }
     builder_free(&above);
@@ -236,8 +228,9 @@ const char *file_find_above(Arena *arena, const char *path, const char *name) {
         builder_format(&candidate, "%s/", (const char *)request.ptr);
     uv_fs_req_cleanup(&request);
     const char *found = NULL;
-    for (size_t length = candidate.length; length && !found; length--) {
-        if (!strchr(SEPARATORS, candidate.data[length - 1]))
+    size_t root = path_root_length(builder_view(&candidate));
+    for (size_t length = candidate.length; length && length >= root && !found; length--) {
+        if (!path_is_separator(candidate.data[length - 1]))
             continue;
         builder_truncate(&candidate, length);
         builder_text(&candidate, name);
@@ -246,25 +239,4 @@ const char *file_find_above(Arena *arena, const char *path, const char *name) {
     }
     builder_free(&candidate);
     return found;
-}
-
-const char *file_path_of_uri(Arena *arena, Str uri) {
-    char *path = strchr(str_copy(arena, uri).data, ':');
-    if (!path)
-        return NULL;
-    path += str_starts_with(str_of(path), STR(":///")) ? 3 : 1;
-    if (path[0] != '/' || path[1] == '/')
-        return NULL;
-    char *to = path;
-    for (const char *at = path; *at && *at != '?' && *at != '#'; at++) {
-        bool is_escape =
-            at[0] == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
-        *to++ = is_escape ? (char)strtol((const char[]){at[1], at[2], '\0'}, NULL, 16) : *at;
-        at += is_escape ? 2 : 0;
-    }
-    *to = '\0';
-#ifdef _WIN32
-    path += path[1] && path[2] == ':'; /* "/c:/shaders" */
-#endif
-    return path;
 }

@@ -33,5 +33,6 @@ Str file_folder_of(const char *path);
 /* The regular file of this name in the folder of `path`, or else in the nearest folder above that
  * has one; null if none has. */
 const char *file_find_above(Arena *arena, const char *path, const char *name);
-/* The path in a URI of any scheme; null if it names another machine, or has no absolute path. */
+/* The path in a URI of any scheme; null if it has no absolute path, or one that is out of reach
+ * on another machine. */
 const char *file_path_of_uri(Arena *arena, Str uri);

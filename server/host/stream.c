@@ -1,5 +1,7 @@
 #include "server/host/stream.h"
 
+#include "analysis/base/memory.h"
+
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,12 +9,42 @@
 
 enum { MAX_TRANSFER = 1 << 30, RETRY_MILLISECONDS = 1 };
 
+#ifdef _WIN32
+
+/* libuv reads and writes the handles themselves, so no line end is ever translated. */
 void stream_prepare(void) {
-#ifndef _WIN32
+    for (int stream = STREAM_OUTPUT; stream <= STREAM_ERROR; stream++) {
+        DWORD mode;
+        if (GetConsoleMode(uv_get_osfhandle(stream), &mode))
+            (void)SetConsoleMode(uv_get_osfhandle(stream),
+                                 mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+    }
+}
+
+/* A console would take bytes to be in its code page, which belongs to the shell. */
+static int show(Stream stream, Str text) {
+    if (!text.length || !stream_is_terminal(stream))
+        return stream_write((int)stream, text);
+    wchar_t *wide = memory_resize(NULL, text.length, sizeof *wide);
+    DWORD count =
+        (DWORD)MultiByteToWideChar(CP_UTF8, 0, text.data, (int)text.length, wide, (int)text.length);
+    bool is_shown = WriteConsoleW(uv_get_osfhandle((int)stream), wide, count, &count, NULL);
+    free(wide);
+    return is_shown ? 0 : UV_EIO;
+}
+
+#else
+
+void stream_prepare(void) {
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
-#endif
 }
+
+static int show(Stream stream, Str text) {
+    return stream_write((int)stream, text);
+}
+
+#endif
 
 bool stream_is_terminal(Stream stream) {
     return uv_guess_handle((uv_file)stream) == UV_TTY;
@@ -50,7 +82,7 @@ int stream_write(int descriptor, Str bytes) {
 }
 
 void stream_print(Stream stream, Str bytes) {
-    int failure = stream_write((int)stream, bytes);
+    int failure = show(stream, bytes);
     if (!failure || stream != STREAM_OUTPUT)
         return;
     if (failure != UV_EPIPE)

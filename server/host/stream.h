@@ -5,7 +5,8 @@
 
 typedef enum { STREAM_INPUT, STREAM_OUTPUT, STREAM_ERROR } Stream;
 
-/* Call once, first. A closed pipe or a limit on file size is then an error, and not a signal. */
+/* Call once, first. A closed pipe or a limit on file size is then an error, and not a signal, and
+ * a terminal takes colours. */
 void stream_prepare(void);
 bool stream_is_terminal(Stream stream);
 /* A terminal, unless NO_COLOR is set. */

@@ -95,21 +95,10 @@ class Limits(unittest.TestCase):
                 client.result(None)
 
 
-def slow_to_validate():
-    """Nested selections, on which the validator takes cubic time."""
-    depth = range(1000)
-    opens = "".join(
-        f"OpSelectionMerge %m{i} None\nOpBranchConditional %c %t{i} %m{i}\n%t{i} = OpLabel\n"
-        for i in depth
-    )
-    closes = "".join(f"OpBranch %m{i}\n%m{i} = OpLabel\n" for i in reversed(depth))
-    return EXAMPLE.replace("OpReturn", f"%c = OpUndef %bool\n{opens}{closes}OpReturn")
-
-
 class Departures(unittest.TestCase):
     def validating(self, client):
         """Returns the document and the process of its validator."""
-        document = client.open(slow_to_validate())
+        document = client.open(corpus.slow_to_validate())
         self.assertEqual(document.diagnostics(), [])
         return document, wait_for(lambda: processes.children(client.process.pid))[0]
 

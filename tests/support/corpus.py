@@ -46,3 +46,14 @@ def modules():
     if not paths:
         raise AssertionError(f"SPIRV_ANALYZER_CORPUS names {folder}, which has no .spvasm file")
     return [(path.name, read(path)) for path in paths]
+
+
+def slow_to_validate():
+    """Nested selections, on which the validator takes cubic time."""
+    depth = range(1000)
+    opens = "".join(
+        f"OpSelectionMerge %m{i} None\nOpBranchConditional %c %t{i} %m{i}\n%t{i} = OpLabel\n"
+        for i in depth
+    )
+    closes = "".join(f"OpBranch %m{i}\n%m{i} = OpLabel\n" for i in reversed(depth))
+    return tour().replace("OpReturn", f"%c = OpUndef %bool\n{opens}{closes}OpReturn")

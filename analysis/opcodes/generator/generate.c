@@ -3,11 +3,9 @@
  * A row names its instructions as the grammar spells them. It may also name a family, with the
  * wildcards * and ?, or a class of the grammar in brackets. The most specific row wins. A name that
  * this release of the grammar lacks is ignored. */
-#define _POSIX_C_SOURCE 200809L /* NOLINT */
 #include "analysis/base/memory.h"
 #include "analysis/opcodes/rows/shapes.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 
 typedef struct OpcodeRow {
@@ -60,16 +58,35 @@ static const char *class_of(SetRef set, const GrammarEntry *entry) {
                                       : entry->group;
 }
 
+static bool matches(const char *pattern, const char *name) {
+    const char *after_star = NULL, *retry = NULL;
+    while (*name || *pattern == '*') {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = name;
+        } else if (*pattern == '?' || *pattern == *name) {
+            pattern++;
+            name++;
+        } else if (after_star) {
+            pattern = after_star;
+            name = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return !*pattern;
+}
+
 /* How closely a row names an instruction; 0 if it does not. A longer pattern is closer. */
 static size_t closeness(const char *names, const char *name, const char *class) {
     size_t best = 0;
     char word[64], bracketed[64];
     (void)snprintf(bracketed, sizeof bracketed, "[%s]", class);
     for (int used = 0; names && sscanf(names, "%63s%n", word, &used) == 1; names += used) {
-        size_t score = *word == '['             ? !strcmp(word, bracketed)
-                       : !strcmp(word, name)    ? sizeof word
-                       : fnmatch(word, name, 0) ? 0
-                                                : strlen(word);
+        size_t score = *word == '['          ? !strcmp(word, bracketed)
+                       : !strcmp(word, name) ? sizeof word
+                       : matches(word, name) ? strlen(word)
+                                             : 0;
         best = score > best ? score : best;
     }
     return best;

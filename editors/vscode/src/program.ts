@@ -28,7 +28,8 @@ export class Program {
   /** VS Code leaves out an untrusted workspace's value; see restrictedConfigurations. */
   get path(): string {
     const chosen = vscode.workspace.getConfiguration().get<string>(PATH_SETTING);
-    if (!chosen) return path.join(this.extension.fsPath, "server", "bin", "spirv-analyzer");
+    const name = process.platform === "win32" ? "spirv-analyzer.exe" : "spirv-analyzer";
+    if (!chosen) return path.join(this.extension.fsPath, "server", "bin", name);
     if (chosen.startsWith("~/")) return path.join(homedir(), chosen.slice(2));
     if (path.basename(chosen) === chosen) return chosen;
     const folder = vscode.workspace.isTrusted ? vscode.workspace.workspaceFolders?.[0] : undefined;

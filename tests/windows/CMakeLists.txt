@@ -1,0 +1,22 @@
+# Tests of the cross-built program, under Wine.
+if(NOT CMAKE_CROSSCOMPILING)
+  return()
+endif()
+add_executable(relay relay.c)
+set(tested_program ${CMAKE_CURRENT_BINARY_DIR}/spirv-analyzer)
+file(GENERATE OUTPUT ${tested_program} INPUT spirv-analyzer.in
+     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+include(../running.cmake)
+
+# A new module runs here once it is listed. Not these: protocol/endurance watches a process through
+# /proc and POSIX's limits, and cli/system is about POSIX's signals and descriptors.
+set(cli assemble check command_line embedded explain format forms graph hazards meaning project pseudo
+        rewrite run run_checks target)
+set(protocol actions calls debug diagnostics embedded filecheck lifecycle navigation order reading
+             running settings sync uniformity views writing)
+set(windows system numbers)
+foreach(folder cli protocol windows)
+  foreach(name IN LISTS ${folder})
+    add_project_test(${folder}/${name} ${PYTHON} windows/under_wine.py ${folder} test_${name}.py)
+  endforeach()
+endforeach()
