@@ -92,6 +92,10 @@ static LiveRun **find(const Server *server, const Document *document) {
     return NULL;
 }
 
+static bool is_stale(const LiveRun *live) {
+    return live->revision != live->file->revision || !live->has_inputs;
+}
+
 /* Telling the client */
 
 /* The module is null once the run is off. */
@@ -153,7 +157,7 @@ LiveStatus live_status(const Server *server, const Document *module) {
     if (!found || (*found)->region != module->region.id)
         return (LiveStatus){0};
     const LiveRun *live = *found;
-    bool is_fresh = live->has_ended && live->revision == live->file->revision;
+    bool is_fresh = live->has_ended && !is_stale(live);
     return (LiveStatus){true, is_fresh ? builder_view(&live->title) : STR("Running…"),
                         builder_view(&live->entry),
                         is_fresh && live->view.run ? &live->view : NULL};
@@ -312,15 +316,14 @@ bool live_step(Server *server) {
     LiveRuns *runs = server->live;
     for (uint32_t i = 0; i < runs->runs.count; i++) {
         LiveRun *live = runs->runs.items[i];
-        bool is_stale = live->revision != live->file->revision || !live->has_inputs;
-        if (is_stale ? must_wait(server, live) : live->has_ended)
+        if (is_stale(live) ? must_wait(server, live) : live->has_ended)
             continue;
         Document *module = module_of(server, live);
         if (!module) {
             live_stop(server, live->file);
             return true;
         }
-        if (is_stale)
+        if (is_stale(live))
             begin(server, live, module);
         else
             advance(live, module);

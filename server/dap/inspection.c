@@ -110,7 +110,9 @@ static void evaluate(DapRequest *request) {
         return;
     found.value = probe_value(parsed.probe, debugger->run, found.invocation);
     found.path = text;
-    if (probe_root(parsed.probe) && !run_value_kind(found.value)) {
+    /* A client may take the "17" of "%17" for the word under the pointer. */
+    bool is_hover = str_equal(request_string(request->arguments, "context"), STR("hover"));
+    if ((is_hover || probe_root(parsed.probe)) && !run_value_kind(found.value)) {
         request->problem = STR("it has no value here");
         return;
     }

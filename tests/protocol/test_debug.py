@@ -212,6 +212,14 @@ class Assembly(DebugTest):
         }.items():
             self.assertEqual(self.debugger.evaluate(expression), value, expression)
 
+    def test_hover_is_only_for_places(self):
+        self.launch(stopOnEntry=True)
+        self.debugger.start()
+        found = self.debugger.ask("evaluate", expression="%count", context="hover")
+        self.assertEqual(found["result"], "4")
+        with self.assertRaises(Refused):
+            self.debugger.ask("evaluate", expression="17", context="hover")
+
     def test_any_expression_gets_an_answer(self):
         self.launch(stopOnEntry=True)
         self.debugger.start()
@@ -516,6 +524,14 @@ class Source(DebugTest):
         self.assertEqual(self.debugger.move("continue"), "terminated")
         self.assertIn("[data-race]", self.debugger.output())
         self.assertEqual(self.debugger.event("exited")["body"], {"exitCode": 1})
+
+    def test_a_barrier_that_only_some_reach_is_shown_where_they_wait(self):
+        text = FAULTY.replace("few[me] = 1;\n    last = me;", "if (me < 2)\n        barrier();")
+        self.launch(text, inputs={"subgroupSize": 2})
+        self.assertEqual(self.debugger.start(), "exception")
+        self.assertEqual(self.here(), "barrier();")
+        self.assertEqual(self.debugger.move("continue"), "terminated")
+        self.assertEqual(self.debugger.output().count("[divergent-barrier]"), 1)
 
     def test_the_outputs_are_those_of_the_run_command(self):
         inputs = {"data.lights[1].power": 3, "groups": [1, 1, 1]}

@@ -3,7 +3,7 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import { STAND_IN } from "./binary/files";
 import { fromEditable } from "./binary/standins";
-import type { Program } from "./program";
+import { LANGUAGE, type Program } from "./program";
 import { openDocument, registerTargeted } from "./running";
 
 const TYPE = "spirv";
@@ -75,6 +75,13 @@ export function registerDebugging(program: Program): vscode.Disposable {
     }),
     vscode.debug.registerDebugAdapterTrackerFactory(TYPE, {
       createDebugAdapterTracker: () => ({ onWillReceiveMessage: addText }),
+    }),
+    // By itself VS Code would leave out the "%".
+    vscode.languages.registerEvaluatableExpressionProvider(LANGUAGE, {
+      provideEvaluatableExpression(document, position) {
+        const id = document.getWordRangeAtPosition(position, /%\w+/);
+        return id && new vscode.EvaluatableExpression(id);
+      },
     }),
     registerTargeted("debug", (document, { position, invocation }) =>
       vscode.debug.startDebugging(vscode.workspace.getWorkspaceFolder(document.uri), {

@@ -69,6 +69,10 @@ await run(
       await (await code.see('.debug-toolbar [aria-label^="Step Back"]')).click();
       await seeFrame(FILE, line - 1);
       await seeVariable("sum", 0);
+      await code.goTo(...placeOf("new =", FILE));
+      await code.run("Debug: Show Hover");
+      await code.see(".debug-hover-widget .value", /^2$/);
+      await code.press("Escape");
     },
 
     async "a binary is stepped in its source, up to a finding"() {
