@@ -1,6 +1,7 @@
 /* What a run is given, as plain data. A zeroed RunInputs runs the only entry point on zeros.
  * run_open copies what it needs. */
 #pragma once
+#include "analysis/base/pace.h"
 #include "analysis/base/str.h"
 
 #define RUN_EVERY_INVOCATION UINT32_MAX
@@ -60,4 +61,5 @@ typedef struct RunInputs {
      * needs a quad, 1 to 3 are its helpers to the right, below, and both. */
     uint32_t invocation;
     bool traces;
+    Pacer *pacer; /* may be null. If it gives the decoding up, the run is RUN_BAD_MODULE */
 } RunInputs;

@@ -9,8 +9,9 @@
 enum {
     SLICE_NANOSECONDS = 400000,
     STEPS_AT_A_TIME = 2000,
-    /* Decoding cannot be done in slices. A longer module therefore waits for a pause in typing, and
-     * for its checks, which can. */
+    /* Decoding cannot be resumed. A longer module therefore waits for its checks and for a pause in
+     * typing, and starts over if a message comes; but not for ever. */
+    MAX_INTERRUPTIONS = 8,
     MAX_EAGER_INSTRUCTIONS = 4000,
     TYPING_PAUSE = 500, /* milliseconds */
     MAX_WATCHED_BYTES = 1 << 20,
@@ -31,6 +32,7 @@ typedef struct LiveRun {
 
     uint64_t revision; /* of the file, when the rest was made; 0 when that is out of date */
     Run *run;
+    unsigned interruptions; /* in a row */
     bool has_ended;
     RunView view; /* once it has ended, unless it could not start */
     Builder title;
@@ -267,7 +269,29 @@ static void fail(LiveRun *live, uint32_t line, Str problem) {
     live->has_ended = true;
 }
 
-static void begin(const Server *server, LiveRun *live, Document *module) {
+static bool is_idle(void *data) {
+    Server *server = data;
+    if (clock_nanoseconds() - server->last_pause >= server->host.nanoseconds_between_pauses) {
+        server->host.catch_up(server->host.data);
+        server->last_pause = clock_nanoseconds();
+    }
+    return !server_has_messages(server);
+}
+
+static void open_run(Server *server, LiveRun *live, const Ir *ir) {
+    Pacer pacer = {.go_on = is_idle, .data = server};
+    RunInputs inputs = live->inputs;
+    inputs.pacer = live->interruptions < MAX_INTERRUPTIONS ? &pacer : NULL;
+    live->run = run_open(ir, &inputs);
+    live->interruptions = pacer.has_stopped ? live->interruptions + 1 : 0;
+    RunProblem problem = run_problem(live->run);
+    if (pacer.has_stopped)
+        live->revision = 0;
+    else if (problem.message.length)
+        fail(live, problem.inst ? ir_line_number(ir, problem.inst) : 0, problem.message);
+}
+
+static void begin(Server *server, LiveRun *live, Document *module) {
     const Ir *ir = module_ir(module->module);
     discard_run(live);
     live->revision = live->file->revision;
@@ -279,10 +303,7 @@ static void begin(const Server *server, LiveRun *live, Document *module) {
     } else if (live->inputs_problem.length) {
         fail(live, 0, live->inputs_problem);
     } else {
-        live->run = run_open(ir, &live->inputs);
-        RunProblem problem = run_problem(live->run);
-        if (problem.message.length)
-            fail(live, problem.inst ? ir_line_number(ir, problem.inst) : 0, problem.message);
+        open_run(server, live, ir);
     }
 }
 

@@ -156,13 +156,15 @@ class LiveRuns(unittest.TestCase):
         endless.close()
         self.assertEqual(self.ended()["state"], "off")
 
-    def test_a_long_module_runs_again_too(self):
+    def test_a_long_module_runs_again_under_a_stream_of_requests(self):
         filler = "".join(f"%f{i} = OpIAdd %int %n %n\n" for i in range(5000))
         self.open(SQUARES.replace("OpBranch %header", filler + "OpBranch %header", 1), count=4)
         self.click_run()
         self.document.replace("OpIMul", "OpIAdd")
-        self.ended()
-        self.assertEqual(self.shown("%result ="), "▸ 12")
+        line = self.document.range_of("%result = OpLoad %int %sum")
+        while not (hints := self.document.request("textDocument/inlayHint", range=line)):
+            self.assertNotIn("Cannot run", str(self.client.inbox))
+        self.assertEqual(label_of(hints[-1]), "▸ 12")
 
     def test_invocations_findings_and_prints(self):
         self.open(tools.disassemble(tools.compile_glsl(FAULTY)))

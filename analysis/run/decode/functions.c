@@ -131,6 +131,8 @@ static void decode_block(RunDecoder *decoder, const Block *block) {
         if (inst != block->label && inst != block->merge && !ir_is_global(ir, inst) &&
             !functions_passes_over(ir, inst))
             decode_instruction(decoder);
+        if (!pace_tick(&(Pace){.pacer = decoder->inputs->pacer}))
+            decoder_fail(decoder, "the decoding was given up");
         if (inst == block->terminator || !decoder_is_sound(decoder))
             return;
     }
