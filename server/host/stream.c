@@ -13,6 +13,7 @@ enum { MAX_TRANSFER = 1 << 30, RETRY_MILLISECONDS = 1 };
 
 /* libuv reads and writes the handles themselves, so no line end is ever translated. */
 void stream_prepare(void) {
+    uv_disable_stdio_inheritance(); /* or a child would hold the editor's pipes open */
     for (int stream = STREAM_OUTPUT; stream <= STREAM_ERROR; stream++) {
         DWORD mode;
         if (GetConsoleMode(uv_get_osfhandle(stream), &mode))

@@ -17,6 +17,8 @@ set(protocol actions calls debug diagnostics embedded filecheck lifecycle naviga
 set(windows system numbers)
 foreach(folder cli protocol windows)
   foreach(name IN LISTS ${folder})
-    add_project_test(${folder}/${name} ${PYTHON} windows/under_wine.py ${folder} test_${name}.py)
+    # For setarch, see start_wine in ./dev.
+    add_project_test(${folder}/${name} setarch -R ${PYTHON} windows/under_wine.py ${folder}
+                     test_${name}.py)
   endforeach()
 endforeach()

@@ -35,6 +35,8 @@ int main(void) {
                           .dwFlags = STARTF_USESTDHANDLES,
                           .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
     PROCESS_INFORMATION child;
+    SetHandleInformation(input.from, HANDLE_FLAG_INHERIT, 0);
+    SetHandleInformation(output.to, HANDLE_FLAG_INHERIT, 0);
     if (!CreatePipe(&start.hStdInput, &input.to, NULL, PIPE_SIZE) ||
         !CreatePipe(&output.from, &start.hStdOutput, NULL, PIPE_SIZE) ||
         !SetHandleInformation(start.hStdInput, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) ||
