@@ -14,6 +14,7 @@
 #include "analysis/check/passes/warnings.h"
 #include "analysis/check/run_line.h"
 #include "analysis/check/translation.h"
+#include "analysis/check/unset/unset.h"
 #include "analysis/check/vulkan.h"
 
 /* Scanning this many bytes costs about as much as checking an instruction. */
@@ -29,6 +30,7 @@ typedef enum {
     PHASE_INTERFACES,
     PHASE_MODULE,
     PHASE_WARNINGS, /* every error is known from here on */
+    PHASE_UNSET,
     PHASE_HAZARDS,
     PHASE_DONE,
 } Phase;
@@ -45,6 +47,7 @@ typedef struct CheckRun {
     /* Phis and calls refer to what comes later, and wait until that has been checked. */
     U32Array deferred;
     InstRef block_with_bad_phi;
+    UnsetSearch *unset;
     Hazards *hazards;
     Target target;
     ARRAY(Diagnostic) sorted;
@@ -67,6 +70,7 @@ Checker *checker_new(Module *module, CheckOptions options) {
 
 static void run_free(CheckRun *run) {
     findings_free(&run->findings);
+    unset_free(run->unset);
     hazards_free(run->hazards);
     needs_free(&run->needs);
     interface_free(&run->interfaces);
@@ -350,6 +354,8 @@ bool checker_advance(Checker *checker, uint32_t budget) {
     if (run->phase == PHASE_WARNINGS && work < budget &&
         warnings_advance(checker->warnings, &run->findings, checker->options.fade,
                          budget - (uint32_t)work))
+        run->phase = PHASE_UNSET;
+    if (run->phase == PHASE_UNSET && unset_advance(&run->unset, &run->findings, budget))
         run->phase = PHASE_HAZARDS;
     if (run->phase == PHASE_HAZARDS && hazards_advance(&run->hazards, &run->findings, budget))
         run->phase = PHASE_DONE;
@@ -380,6 +386,10 @@ Target checker_target(Checker *checker) {
         return stated;
     checker_find_errors(checker);
     return checker->run.target;
+}
+
+Findings *checker_findings(Checker *checker) {
+    return &checker->run.findings;
 }
 
 const Ir *checker_ir(const Checker *checker) {

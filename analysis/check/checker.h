@@ -40,6 +40,9 @@ bool checker_suspects_vulkan(const Checker *checker);
 /* Adds what the validator said of this very text and target, in the buffer's own ids. */
 void checker_add_verdict(Checker *checker, const Verdict *verdict);
 
+/* For checks that span several modules, once this one is done. */
+struct Findings *checker_findings(Checker *checker);
+
 /* The first reason why part of the text is not read as code: a NUL, a comment that a lone carriage
  * return leaves open, a syntax error, or no code at all. Its message is empty if there is none.
  * Much cheaper than a check. */

@@ -52,6 +52,7 @@ static const CheckKind kinds[CHECK_CODE_COUNT] = {
     [CHECK_UNDEFINED_RESULT] = WARNING("undefined-result", "The result is undefined"),
     [CHECK_OUT_OF_BOUNDS] = WARNING("out-of-bounds", "An index is out of bounds"),
     [CHECK_UNSET_LOCAL] = WARNING("unset-local", "A local is read before any store"),
+    [CHECK_UNSET_OUTPUT] = WARNING("unset-output", "An output is not written"),
     [CHECK_ENDLESS_LOOP] = WARNING("endless-loop", "A loop cannot end"),
     [CHECK_BAD_ASSUMPTION] = WARNING("bad-assumption", "An assumed value does not fit its type"),
     [CHECK_UNUSED_RESULT] = FADED("unused-result", "Nothing uses the result"),
@@ -64,6 +65,8 @@ static const CheckKind kinds[CHECK_CODE_COUNT] = {
         "missing-nonuniform", "A resource that differs between invocations lacks NonUniform"),
     [CHECK_SHARED_RACE] =
         WARNING("shared-race", "Two invocations race for a place in workgroup memory"),
+    [CHECK_INTERFACE_MISMATCH] =
+        WARNING("interface-mismatch", "Two stages of a pipeline do not fit"),
     [CHECK_ASSEMBLER] = TOOLS("assembler", "The assembler rejects the text", SEVERITY_ERROR),
     [CHECK_VALIDATOR] = TOOLS("validator", "The validator rejects the module", SEVERITY_ERROR),
     [CHECK_VALIDATOR_WARNING] = TOOLS("validator-warning", "The validator warns", SEVERITY_WARNING),

@@ -48,6 +48,21 @@ static bool is_wide_integer(const Type *type) {
     return type_is(type, TYPE_INT) && type->format.width >= 32;
 }
 
+IdRef built_in_loaded(const Globals *globals, const Graph *graph, NodeRef ref,
+                      uint64_t *component) {
+    if (node_at(graph, ref)->code != SpvOpLoad)
+        return 0;
+    NodeRef pointer = node_args(graph, ref)[0];
+    if (node_at(graph, pointer)->code == SpvOpAccessChain) {
+        const Value *index = node_at(graph, node_args(graph, pointer)[1])->value;
+        *component = value_is_exact(index) ? (uint64_t)node_index(index) : UINT64_MAX;
+        pointer = node_args(graph, pointer)[0];
+    }
+    IdRef variable =
+        node_at(graph, pointer)->code == NODE_GLOBAL ? node_literals(graph, pointer)[0] : 0;
+    return globals_get(globals, variable)->is_built_in ? variable : 0;
+}
+
 BuiltInBounds built_in_bounds(const Globals *globals, const Graph *graph, NodeRef ref) {
     const Node *node = node_at(graph, ref);
     uint64_t component = 0;
@@ -57,17 +72,8 @@ BuiltInBounds built_in_bounds(const Globals *globals, const Graph *graph, NodeRe
         component = node_literals(graph, ref)[0];
         ref = node_args(graph, ref)[0];
     }
-    if (node_at(graph, ref)->code != SpvOpLoad)
-        return (BuiltInBounds){0};
-    NodeRef pointer = node_args(graph, ref)[0];
-    if (node_at(graph, pointer)->code == SpvOpAccessChain) {
-        const Value *index = node_at(graph, node_args(graph, pointer)[1])->value;
-        component = value_is_exact(index) ? (uint64_t)node_index(index) : UINT64_MAX;
-        pointer = node_args(graph, pointer)[0];
-    }
-    if (node_at(graph, pointer)->code != NODE_GLOBAL)
-        return (BuiltInBounds){0};
-    return of_variable(globals, node_literals(graph, pointer)[0], component);
+    IdRef variable = built_in_loaded(globals, graph, ref, &component);
+    return variable ? of_variable(globals, variable, component) : (BuiltInBounds){0};
 }
 
 const Value *built_in_value(Arena *arena, const Globals *globals, IdRef variable) {

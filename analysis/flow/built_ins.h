@@ -13,3 +13,5 @@ typedef struct BuiltInBounds {
 BuiltInBounds built_in_bounds(const Globals *globals, const Graph *graph, NodeRef ref);
 /* What the variable holds, as far as its bounds leave one value; else null. */
 const Value *built_in_value(Arena *arena, const Globals *globals, IdRef variable);
+/* The built-in variable that the node loads, or 0. Sets `component` if it loads only one. */
+IdRef built_in_loaded(const Globals *globals, const Graph *graph, NodeRef ref, uint64_t *component);

@@ -348,3 +348,8 @@ IdRef globals_fixed_contents(Globals *globals, IdRef variable) {
     globals->has_asked_writes = true;
     return global->writes == WRITES_NONE ? initializer : 0;
 }
+
+Workgroup globals_workgroup_of(const Globals *globals, IdRef function) {
+    return workgroup_of_function(globals->ir, (Constants){globals, constant_value},
+                                 &globals->workgroup_sizes, function);
+}

@@ -57,6 +57,8 @@ void globals_free(Globals *globals);
 const Global *globals_get(const Globals *globals, IdRef id);
 /* The initialiser of a Private variable that nothing writes, or of a kernel's constant; else 0. */
 IdRef globals_fixed_contents(Globals *globals, IdRef variable);
+/* The size of the workgroups of one entry point's function. */
+Workgroup globals_workgroup_of(const Globals *globals, IdRef function);
 /* Whether what a function's variable or parameter points to is volatile. */
 bool globals_may_change(const Globals *globals, IdRef pointer);
 /* As ir_flags, but an instruction that samples texels which may change is not pure. */

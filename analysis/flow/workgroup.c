@@ -1,11 +1,26 @@
 #include "analysis/flow/workgroup.h"
 
 #include "analysis/ir/capability.h"
+#include "analysis/ir/entry_point.h"
 
 bool workgroup_is_in_model(uint64_t model) {
     return model == SpvExecutionModelGLCompute || model == SpvExecutionModelKernel ||
            model == SpvExecutionModelTaskNV || model == SpvExecutionModelMeshNV ||
            model == SpvExecutionModelTaskEXT || model == SpvExecutionModelMeshEXT;
+}
+
+static bool is_size_mode(const Ir *ir, InstRef inst) {
+    unsigned opcode = ir_inst(ir, inst)->opcode;
+    uint64_t mode = ir_arg_literal(ir, inst, 1);
+    return (opcode == SpvOpExecutionMode || opcode == SpvOpExecutionModeId) &&
+           (mode == SpvExecutionModeLocalSize || mode == SpvExecutionModeLocalSizeId);
+}
+
+InstRef workgroup_mode(const Ir *ir, IdRef function) {
+    IR_EACH_ANNOTATION (target, ir, function)
+        if (is_size_mode(ir, target->inst) && !(ir_inst(ir, target->inst)->flags & INST_OPAQUE))
+            return target->inst;
+    return 0;
 }
 
 /* These are false if the size is not known. */
@@ -46,10 +61,7 @@ static bool widen_by_modes(Workgroup *workgroup, const Ir *ir, Constants constan
     Map is_sized = {0};
     bool is_known = true;
     ARRAY_EACH (ref, preamble) {
-        unsigned opcode = ir_inst(ir, *ref)->opcode;
-        uint64_t mode = ir_arg_literal(ir, *ref, 1);
-        if ((opcode == SpvOpExecutionMode || opcode == SpvOpExecutionModeId) &&
-            (mode == SpvExecutionModeLocalSize || mode == SpvExecutionModeLocalSizeId)) {
+        if (is_size_mode(ir, *ref)) {
             is_known &= widen_by_mode(workgroup, ir, constants, *ref);
             map_put(&is_sized, ir_arg_id(ir, *ref, 0), true);
         }
@@ -83,4 +95,20 @@ uint64_t workgroup_invocations(const Workgroup *workgroup) {
 
 Assumes workgroup_assumes(const Workgroup *workgroup) {
     return workgroup->assumes[0] | workgroup->assumes[1] | workgroup->assumes[2];
+}
+
+Workgroup workgroup_of_function(const Ir *ir, Constants constants, const U32Array *overrides,
+                                IdRef function) {
+    Workgroup workgroup = {0};
+    InstRef mode = workgroup_mode(ir, function);
+    bool is_known = mode;
+    if (overrides->count && !mode && ir_id(ir, function)->use_count == 1)
+        IR_EACH_USE (use, ir, function)
+            is_known = entry_point_function(ir, use->inst);
+    if (overrides->count)
+        is_known &=
+            widen_by_constant(&workgroup, constants.value_of(constants.data, overrides->items[0]));
+    else if (mode)
+        is_known &= widen_by_mode(&workgroup, ir, constants, mode);
+    return is_known ? workgroup : (Workgroup){0};
 }

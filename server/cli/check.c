@@ -1,5 +1,7 @@
 /* `check`: workers take files in turn, and the main thread prints their results in order. */
+#include "analysis/check/pipeline.h"
 #include "analysis/eval/rules/rules.h"
+#include "analysis/ide/markup.h"
 #include "analysis/syntax/number.h"
 #include "server/cli/check_printer.h"
 #include "server/cli/folders.h"
@@ -15,7 +17,7 @@ typedef struct Batch {
     ValidatorOptions validator;
     RuleBook *rules; /* making them costs as much as parsing a small module */
     CheckCodes ignored;
-    bool validates, fails_on_warnings;
+    bool validates, fails_on_warnings, is_pipeline;
     Paths paths;
     CheckResult *results; /* one for each path */
 } Batch;
@@ -32,8 +34,7 @@ static ValidatorOptions validator_options(ValidatorOptions given, const Settings
     return merged;
 }
 
-static void check_module(const Batch *batch, Validator *validator, const Input *input,
-                         CheckResult *result) {
+static Checker *check_module(const Batch *batch, Validator *validator, const Input *input) {
     Checker *checker = checker_new(input->module, input_check_options(input));
     while (!checker_advance(checker, UINT16_MAX)) {
     }
@@ -43,12 +44,10 @@ static void check_module(const Batch *batch, Validator *validator, const Input *
         while (!validator_take(validator, checker))
             events_wait(validator->loop);
     }
-    check_result_add(result, checker, input);
-    checker_free(checker);
+    return checker;
 }
 
-static void check_file(const Batch *batch, Validator *validator, const char *path,
-                       CheckResult *result) {
+static Input open_file(const Batch *batch, const char *path, CheckResult *result) {
     Invocation invocation = *batch->invocation;
     invocation.arena = &result->arena;
     invocation.rules = batch->rules;
@@ -57,23 +56,78 @@ static void check_file(const Batch *batch, Validator *validator, const char *pat
     result->name = input.name;
     result->status = input.status == STATUS_UNUSABLE ? STATUS_UNUSABLE : STATUS_OK;
     result->failure = input.problem;
-    for (uint32_t next = 0;
-         input.status == STATUS_OK && input.is_whole && regions_next(&input, &next);)
-        check_module(batch, validator, &input, result);
-    if (input.problem.length && result->status == STATUS_OK)
-        check_result_refuse(result, input.is_binary ? CHECK_BAD_BINARY : CHECK_ENCODING,
-                            input.problem, input.text, input.damage);
+    return input;
+}
+
+static bool next_module(Input *input, uint32_t *next) {
+    return input->status == STATUS_OK && input->is_whole && regions_next(input, next);
+}
+
+static void close_file(const Batch *batch, Input *input, CheckResult *result) {
+    if (input->problem.length && result->status == STATUS_OK)
+        check_result_refuse(result, input->is_binary ? CHECK_BAD_BINARY : CHECK_ENCODING,
+                            input->problem, input->text, input->damage);
     ARRAY_EACH (problem, result->problems)
         if (batch->fails_on_warnings && problem->kind->severity == SEVERITY_WARNING)
             result->status = STATUS_FAILED;
-    input_close(&input);
+    input_close(input);
+}
+
+static void check_file(const Batch *batch, Validator *validator, const char *path,
+                       CheckResult *result) {
+    Input input = open_file(batch, path, result);
+    for (uint32_t next = 0; next_module(&input, &next);) {
+        Checker *checker = check_module(batch, validator, &input);
+        check_result_add(result, checker, &input);
+        checker_free(checker);
+    }
+    close_file(batch, &input, result);
+}
+
+/* The files stay open together, so one worker checks them all. */
+static void check_pipeline(const Batch *batch, Validator *validator) {
+    Arena arena = {0};
+    uint32_t count = batch->paths.count, checked = 0;
+    Input *inputs = ARENA_NEW(&arena, Input, count);
+    PipelineModule *modules = ARENA_NEW(&arena, PipelineModule, count);
+    for (uint32_t i = 0; i < count; i++) {
+        CheckResult *result = &batch->results[i];
+        inputs[i] = open_file(batch, batch->paths.items[i], result);
+        if (inputs[i].host) {
+            result->status = STATUS_UNUSABLE;
+            result->failure = STR("--pipeline takes only files that are one module each");
+        } else if (next_module(&inputs[i], &(uint32_t){0})) {
+            Builder name = {0};
+            markup_line(&name, str_of(inputs[i].name), SIZE_MAX);
+            modules[i] = (PipelineModule){check_module(batch, validator, &inputs[i]),
+                                          builder_finish(&name, &arena).data};
+            checked++;
+        }
+    }
+    CheckResult *last = &batch->results[count - 1];
+    Str problem = checked == count ? pipeline_check(&last->arena, modules, count) : (Str){0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (modules[i].checker) {
+            check_result_add(&batch->results[i], modules[i].checker, &inputs[i]);
+            checker_free(modules[i].checker);
+        }
+        close_file(batch, &inputs[i], &batch->results[i]);
+    }
+    if (problem.length) {
+        last->status = STATUS_UNUSABLE;
+        last->failure = problem;
+    }
+    arena_free(&arena);
 }
 
 static void work(Workers *workers, void *data) {
     const Batch *batch = data;
     Validator validator = {.loop = events_new()};
     for (uint32_t job; workers_take(workers, &job); workers_finish(workers, job))
-        check_file(batch, &validator, batch->paths.items[job], &batch->results[job]);
+        if (!batch->is_pipeline)
+            check_file(batch, &validator, batch->paths.items[job], &batch->results[job]);
+        else if (!job)
+            check_pipeline(batch, &validator);
     validator_stop(&validator);
     events_free(validator.loop);
 }
@@ -103,7 +157,7 @@ static Status run_batch(Batch *batch, uint32_t threads, CheckPrinter *printer) {
     uint32_t count = batch->paths.count;
     batch->results = ARENA_NEW(batch->invocation->arena, CheckResult, count);
     batch->rules = rules_new();
-    Workers *workers = workers_start(threads, count, work, batch);
+    Workers *workers = workers_start(batch->is_pipeline ? 1 : threads, count, work, batch);
     /* Not while someone types the input. */
     bool is_watched = stream_is_terminal(STREAM_ERROR) && strcmp(batch->paths.items[0], "-") != 0;
     Progress progress = {.due = is_watched ? clock_milliseconds() + PROGRESS_AFTER_MS : UINT64_MAX};
@@ -159,6 +213,7 @@ static Status read_ignored(const Invocation *invocation, CheckCodes *ignored) {
 static Status run(const Invocation *invocation) {
     Batch batch = {.invocation = invocation,
                    .validates = !command_option(invocation, "--no-validator"),
+                   .is_pipeline = command_option(invocation, "--pipeline"),
                    .fails_on_warnings = command_option(invocation, "--warnings-as-errors")};
     if (read_ignored(invocation, &batch.ignored) != STATUS_OK)
         return STATUS_UNUSABLE;
@@ -193,6 +248,7 @@ static Status run(const Invocation *invocation) {
 
 static const Option options[] = {
     {"--format", "text|json|sarif", "How to print the results; text by default"},
+    {"--pipeline", NULL, "Also check the files' stages against each other"},
     {"--warnings-as-errors", NULL, "Fail on a warning too"},
     {"--ignore", "CODE", "Leave out the warnings and notes with this code" MAY_BE_REPEATED},
     {"--jobs", "N", "Check N files at once; by default one for each core"},

@@ -5,6 +5,7 @@
 #include "analysis/ide/reader.h"
 #include "analysis/ir/names.h"
 #include "analysis/print/loops/loops.h"
+#include "server/core/entry_points_json.h"
 #include "server/core/reply.h"
 
 #include <inttypes.h>
@@ -310,6 +311,7 @@ void facts_json_write(Writer *out, Module *module, void (*drain)(Str bytes)) {
     writer_end_object(&dump.functions);
     writer_end_object(out);
     writer_nested(out, "functions", &dump.functions);
+    entry_points_json_write(out, module);
     writer_end_object(out);
     drain_from(&dump, 0);
     array_free(&dump.numbers);

@@ -111,7 +111,7 @@ class Facts(unittest.TestCase):
         self.assertIn("%last", facts["ids"])
 
     def test_an_empty_file(self):
-        self.assertEqual(program.facts(""), {"ids": {}, "functions": {}})
+        self.assertEqual(program.facts(""), {"ids": {}, "functions": {}, "entryPoints": []})
 
 
 class Input(unittest.TestCase):

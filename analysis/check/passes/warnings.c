@@ -1,8 +1,7 @@
 #include "analysis/check/passes/warnings.h"
 
+#include "analysis/check/passes/indices.h"
 #include "analysis/flow/evolution.h"
-#include "analysis/ir/capability.h"
-#include "analysis/ir/pointer.h"
 
 /* A smaller function's facts are given back: finding them again takes no noticeable time. */
 enum { KEEP_FACTS_FROM = 500 };
@@ -17,7 +16,7 @@ typedef struct Note {
     CheckCode code;
     InstRef inst, last; /* `last` ends a faded block */
     int32_t arg;
-    IdRef related;
+    IdRef related[2];
     uint32_t message; /* an offset in `messages` */
 } Note;
 
@@ -33,7 +32,6 @@ struct Warnings {
     Map slots;         /* by OpFunction: an index of `kept`, plus one */
     uint32_t function; /* the index of the one at hand */
     InstRef next;      /* to look at, once its sweep is done */
-    Map unset;         /* variables already reported */
 };
 
 Warnings *warnings_new(void) {
@@ -42,7 +40,6 @@ Warnings *warnings_new(void) {
 
 void warnings_restart(Warnings *warnings) {
     warnings->function = warnings->next = 0;
-    map_free(&warnings->unset);
 }
 
 static void forget(FunctionNotes *notes) {
@@ -56,7 +53,6 @@ void warnings_free(Warnings *warnings) {
         forget(notes);
     array_free(&warnings->kept);
     map_free(&warnings->slots);
-    map_free(&warnings->unset);
     free(warnings);
 }
 
@@ -86,102 +82,14 @@ static void add_note(Visit *visit, Note note, Str message, Assumes assumes) {
     array_push(&visit->notes->notes, note);
 }
 
-/* Compilers write part of a vector by loading all of it, and replacing that part. */
-static bool is_only_overwritten(const Ir *ir, InstRef load) {
-    IR_EACH_USE (use, ir, ir_inst(ir, load)->result) {
-        const Inst *user = ir_inst(ir, use->inst);
-        int32_t index = ir_arg_index(ir, use);
-        bool is_base = (user->opcode == SpvOpCompositeInsert && index == 1) ||
-                       (user->opcode == SpvOpVectorInsertDynamic && index == 0) ||
-                       (user->opcode == SpvOpVectorShuffle && index == 0 &&
-                        ir_arg_id(ir, use->inst, 1) != use->value);
-        if (!is_base && !(user->flags & INST_DEBUG))
-            return false;
-    }
-    return true;
-}
-
-static void check_unset(Visit *visit, InstRef load) {
-    const Ir *ir = visit->findings->ir;
-    IdRef variable = ir_inst(ir, pointer_root(ir, ir_arg_id(ir, load, 0)))->result;
-    if (is_only_overwritten(ir, load) || map_get(&visit->warnings->unset, variable))
-        return;
-    map_put(&visit->warnings->unset, variable, true);
-    add_note(visit, (Note){.code = CHECK_UNSET_LOCAL, .inst = load, .related = variable},
-             str_format(&visit->findings->arena, "%s is read before anything is stored in it",
-                        findings_id(visit->findings, variable)),
-             0);
-}
-
-/* The indices from `first` to before `end` are not sure to be a fault. */
-typedef struct IndexBounds {
-    int64_t first, end;
-} IndexBounds;
-
-/* A logical pointer must stay within each array. A physical one, as in C, must only stay within its
- * variable or just past it, so it may run from one row into the next. */
-static IndexBounds index_bounds(const Ir *ir, InstRef chain, uint32_t arg, const Type *type) {
-    IdRef base = ir_arg_id(ir, chain, 0);
-    if (type_of(ir, base)->storage != SpvStorageClassPhysicalStorageBuffer &&
-        !capability_is_declared(ir, SpvCapabilityAddresses) &&
-        !capability_is_declared(ir, SpvCapabilityKernel))
-        return (IndexBounds){0, type->count};
-    const Inst *root = ir_inst(ir, pointer_root(ir, base));
-    const Type *whole = type_pointee(ir, type_of(ir, root->result));
-    if (root->opcode == SpvOpVariable && root->result == base && arg == 1)
-        return (IndexBounds){0, (int64_t)type->count + 1};
-    if (root->opcode != SpvOpVariable || !whole || whole->scalars == UINT32_MAX ||
-        whole->element != type || !type->element->scalars)
-        return (IndexBounds){INT64_MIN, INT64_MAX};
-    int64_t elements = whole->scalars / type->element->scalars;
-    return (IndexBounds){-elements, elements + 1};
-}
-
-static void check_index(Visit *visit, InstRef chain, uint32_t arg, const Type *type) {
-    Findings *findings = visit->findings;
-    const Ir *ir = findings->ir;
-    IdRef index = ir_arg_id(ir, chain, arg);
-    const Value *value = facts_of(findings->module, ir_definition(ir, index)).value;
-    ReachedValues reached = {0};
-    if (value_is_scalar(value)) {
-        reached.first = reached.last = number_signed(value->bits, value->type->format.width);
-        reached.assumes = value->assumes;
-    } else {
-        reached = evolution_reached(findings->module, chain, index);
-        if (!reached.loop)
-            return;
-        visit->work += COST_OF_LOOP_QUERY;
-    }
-    if (reached.first >= 0 && reached.first < type->count && reached.last >= 0 &&
-        reached.last < type->count)
-        return;
-    IndexBounds bounds = index_bounds(ir, chain, arg, type);
-    int64_t worst =
-        reached.first < bounds.first || reached.first >= bounds.end ? reached.first : reached.last;
-    if ((worst >= bounds.first && worst < bounds.end) || !is_certain(reached.assumes))
-        return;
-    Note note = {.code = CHECK_OUT_OF_BOUNDS, .inst = chain, .arg = (int32_t)arg};
-    note.related = type->id;
-    add_note(visit, note,
-             str_format(&findings->arena, "the index %s %lld, but %s has %u element%s",
-                        reached.loop ? "reaches" : "is", (long long)worst,
-                        findings_type(findings, type), type->count, type->count == 1 ? "" : "s"),
-             reached.assumes);
-}
-
 static void check_indices(Visit *visit, InstRef chain) {
-    const Ir *ir = visit->findings->ir;
-    const Type *type = type_pointee(ir, type_of(ir, ir_arg_id(ir, chain, 0)));
-    for (uint32_t i = 1; type && i < ir_arg_count(ir, chain); i++) {
-        if (type->kind == TYPE_STRUCT) {
-            InstRef member = ir_definition(ir, ir_arg_id(ir, chain, i));
-            type = type_member(type, ir_arg_literal(ir, member, 0));
-            continue;
-        }
-        if (type->count && type->element)
-            check_index(visit, chain, i, type);
-        type = type->element;
-    }
+    IndexFault fault = indices_check(visit->findings, chain, &visit->work);
+    Note note = {.code = CHECK_OUT_OF_BOUNDS,
+                 .inst = chain,
+                 .arg = (int32_t)fault.arg,
+                 .related = {fault.type, fault.cause}};
+    if (fault.arg)
+        add_note(visit, note, fault.message, fault.assumes);
 }
 
 static void check_loop(Visit *visit, const Cfg *cfg, BlockRef header) {
@@ -235,10 +143,8 @@ static void visit_inst(Visit *visit, InstRef inst) {
     if (grammar_is_access_chain(record->opcode))
         check_indices(visit, inst);
     Fact fact = facts_of(findings->module, inst);
-    if (fact.reads_unset)
-        check_unset(visit, inst);
     /* A load only passes on what was undefined where it was computed. */
-    else if (fact.undefined && is_certain(fact.undefined->assumes) && record->opcode != SpvOpLoad)
+    if (fact.undefined && is_certain(fact.undefined->assumes) && record->opcode != SpvOpLoad)
         add_note(visit, (Note){.code = CHECK_UNDEFINED_RESULT, .inst = inst, .arg = WHOLE_INST},
                  str_format(&findings->arena, "%s is undefined: %s",
                             findings_id(findings, record->result), fact.undefined->reason),
@@ -285,7 +191,8 @@ static void report_notes(const FunctionNotes *notes, Findings *findings, bool fa
             place = findings_at(findings, ir_arg(ir, note->inst, (uint32_t)note->arg));
         Diagnostic *diagnostic =
             findings_add(findings, note->code, place, "%s", notes->messages.data + note->message);
-        findings_relate_definition(findings, diagnostic, note->related);
+        for (size_t i = 0; i < COUNT_OF(note->related); i++)
+            findings_relate_definition(findings, diagnostic, note->related[i]);
     }
 }
 
