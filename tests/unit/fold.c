@@ -166,6 +166,13 @@ START_TEST(decorations) {
 }
 END_TEST
 
+START_TEST(a_product_with_sixteen_bits) {
+    CHECK_FOLDS("", {"OpIMul32x16INTEL i32 i32:3 i32:65541", "15"},
+                {"OpIMul32x16INTEL i32x2 i32x2:3,? i32x2:65535,1", "(-3, ?)"},
+                {"OpIMul32x16INTEL i32 i32:2147483647 i32:2", "-2"});
+}
+END_TEST
+
 START_TEST(opencl_integers) {
     CHECK_FOLDS(
         KERNEL, {"OpSMod i32 i32:-7 i32:3", "2"}, {"OpSatConvertSToU u8 i32:-1", "0"},
@@ -347,5 +354,5 @@ END_TEST
 
 SUITE("fold", undefined_integers, undefined_floats, what_a_device_may_change_is_marked,
       known_parts_go_on, rounding_modes, float_controls_and_fast_math, decorations, opencl_integers,
-      opencl_floats, small_float_formats, ill_typed_operands_give_nothing,
-      rounding_agrees_with_the_processor, any_operands_are_safe)
+      a_product_with_sixteen_bits, opencl_floats, small_float_formats,
+      ill_typed_operands_give_nothing, rounding_agrees_with_the_processor, any_operands_are_safe)

@@ -47,6 +47,11 @@ static Lane multiply(FoldSite *at, const Lane *x) {
                            product(x[0].bits, x[1].bits));
 }
 
+static Lane multiply_by_signed_low_half(FoldSite *at, const Lane *x) {
+    (void)at;
+    return lane_bits(x[0].bits * (uint64_t)number_signed(x[1].bits & 0xFFFF, 16));
+}
+
 static Lane negate(FoldSite *at, const Lane *x) {
     return unless_wrapping(at, -x[0].bits, -(Wide)lane_signed(x[0]), 0);
 }
