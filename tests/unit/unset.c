@@ -26,7 +26,7 @@ static Outcome search_in(const char *text, uint32_t budget) {
 #define START                                                                                      \
     "OpCapability Shader\nOpMemoryModel Logical GLSL450\n%void = OpTypeVoid\n"                     \
     "%fn = OpTypeFunction %void\n%bool = OpTypeBool\n%int = OpTypeInt 32 1\n"                      \
-    "%ptr = OpTypePointer Function %int\n%one = OpConstant %int 1\n%c = OpUndef "       \
+    "%ptr = OpTypePointer Function %int\n%one = OpConstant %int 1\n%c = OpUndef "                  \
     "%bool\n"
 #define MAIN                                                                                       \
     "%main = OpFunction %void None %fn\n%entry = OpLabel\n%never = OpVariable %ptr Function\n"
