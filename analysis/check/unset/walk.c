@@ -8,6 +8,8 @@
 /* The search ends when it has done this much work for each instruction of the module, and the
  * spare. It stops entering calls at half of that. */
 enum { MAX_WORK_PER_INSTRUCTION = 24, SPARE_WORK = 400000, COST_OF_JUDGING = 50 };
+/* Where many paths that set different variables meet, past this much work all count as set. */
+enum { MAX_WORK_OF_MEETING = 20000 };
 
 void unset_free(UnsetSearch *search) {
     if (!search)
@@ -211,9 +213,15 @@ static Meeting meet(UnsetSearch *search, const Cfg *cfg, U32Array *from, BlockRe
             meeting.occasions[i] = occasion_of(search, cfg, fork, from->items[i], join);
     }
     search->now = count ? visit_of(search, from->items[0])->exit : 0;
-    for (uint32_t i = 1; i < count; i++)
+    uint64_t limit = search->work + MAX_WORK_OF_MEETING;
+    for (uint32_t i = 1; i < count; i++) {
+        if (search->work > limit) {
+            search->now = search->all_set;
+            break;
+        }
         search->now = locals_join(&search->store, search->now,
                                   visit_of(search, from->items[i])->exit, contents_meet, &meeting);
+    }
     return meeting;
 }
 
