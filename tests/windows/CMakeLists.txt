@@ -7,6 +7,8 @@ set(tested_program ${CMAKE_CURRENT_BINARY_DIR}/spirv-analyzer)
 file(GENERATE OUTPUT ${tested_program} INPUT spirv-analyzer.in
      FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 include(../running.cmake)
+# Starting a program takes too long here for a whole corpus.
+list(APPEND test_environment SPIRV_ANALYZER_CORPUS=unset:)
 
 # A new module runs here once it is listed. Not these: protocol/endurance watches a process through
 # /proc and POSIX's limits, and cli/system is about POSIX's signals and descriptors.
