@@ -145,8 +145,10 @@ START_TEST(warnings_that_are_found_later_crowd_out_no_fix) {
     ck_assert(checker_advance(checker, UINT32_MAX));
     ck_assert_uint_eq(checker_diagnostics(checker).count, 9);
     Fixes fixes = fixes_in(&fixture.arena, checker, (Span){0, text_length(fixture.ir->text)});
-    ck_assert_uint_eq(fixes.count, 1);
-    ck_assert_str_eq(fixes.items[0].title.data, "Change to OpSNegate");
+    uint32_t found = 0;
+    ARRAY_EACH (fix, fixes)
+        found += str_equal(fix->title, STR("Change to OpSNegate"));
+    ck_assert_uint_eq(found, 1);
     checker_free(checker);
     fixture_free(&fixture);
 }

@@ -20,6 +20,8 @@ void control_begin(Tracer *tracer) {
 static void link_choosers(Tracer *tracer, BlockRef join, CauseRef to) {
     const Tracing *at = &tracer->at;
     ARRAY_EACH (block, tracer->blocks) {
+        if (tracer_is_overdue(tracer))
+            return;
         causes_link(&tracer->causes, at->blocks[*block].branch, to, VARIANCE_ALL);
         for (LoopRef loop = at->cfg->blocks[*block].loop;
              loop && !cfg_loop_contains(at->cfg, loop, join); loop = at->cfg->loops[loop].parent)
@@ -44,7 +46,10 @@ static Strand join_strands(Tracer *tracer, InstRef owner, Strand a, Strand b) {
     if (a == b)
         return a;
     bool is_partial = strand_cause(a) == UNSET_CAUSE || strand_cause(b) == UNSET_CAUSE;
-    CauseRef path = path_taken(tracer), joined = tracer_cause(tracer, CAUSE_JOIN, owner);
+    CauseRef path = path_taken(tracer), joined = strand_cause(a);
+    /* With over two sources, `a` may be the join of those so far. */
+    if (joined < path || cause_at(&tracer->causes, joined)->kind != CAUSE_JOIN)
+        joined = tracer_cause(tracer, CAUSE_JOIN, owner);
     tracer_link(tracer, tracer_use(tracer, a), joined, VARIANCE_ALL);
     tracer_link(tracer, tracer_use(tracer, b), joined, VARIANCE_ALL);
     causes_link(&tracer->causes, path, joined, is_partial ? VARIANCE_UNSURE : VARIANCE_ALL);
@@ -61,7 +66,7 @@ static void join_sources(Tracer *tracer, BlockList sources) {
     Tracing *at = &tracer->at;
     at->sources = sources;
     at->path = 0;
-    for (uint32_t i = 0; i < sources.count; i++) {
+    for (uint32_t i = 0; i < sources.count && (!i || !tracer_is_overdue(tracer)); i++) {
         Locals slots = at->blocks[sources.items[i]].slots;
         at->slots = i ? locals_join(&at->store, at->slots, slots, join_slot, tracer) : slots;
     }
@@ -127,13 +132,14 @@ static void open_loop(Tracer *tracer) {
     U32Array written = {0};
     for (BlockRef block = loop->header; block <= loop->last; block++) {
         IR_EACH_IN_BLOCK (inst, tracer->ir, at->cfg->blocks[block].label) {
-            slots_written(tracer, inst, &written);
-            at->dependence.work++;
+            uint32_t before = written.count;
+            if (!tracer_is_overdue(tracer))
+                slots_written(tracer, inst, &written);
+            at->dependence.work += 1 + written.count - before;
         }
         if (thins_out(tracer, block))
             array_push(&written, SLOT_OF_SURVIVORS);
     }
-    at->dependence.work += written.count;
     array_sort_unique(&written);
     at->loops[at->loop].first_carried = at->carried.count;
     at->loops[at->loop].carried_count = written.count;

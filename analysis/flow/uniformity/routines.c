@@ -246,6 +246,8 @@ void routine_call(Tracer *tracer, InstRef call) {
         causes_raise(causes, outcome, cause_at(causes, port->cause)->variance, port->origin);
     }
     ARRAY_EACH (passage, callee->passages) {
+        if (tracer_is_overdue(tracer))
+            break;
         CauseRef actual = tracer->descents.items[first_input + passage->input].actual;
         bool reaches_all = passage->output == UINT32_MAX;
         for (uint32_t i = 0; i < (reaches_all ? callee->outputs.count : 1); i++)

@@ -120,6 +120,7 @@ typedef struct Tracer {
     bool has_divergent_branch;
 
     /* These are freed once all is known. */
+    uint64_t allowed_work;
     CallGraph calls;
     Routine *routines; /* in the order of the text */
     U32Array waiting;  /* routines whose callees are being traced */
@@ -131,6 +132,20 @@ typedef struct Tracer {
     U32Array blocks;
     Tracing at;
 } Tracer;
+
+enum {
+    WALKS_PER_WORK = 8,   /* looking at a block or an edge is cheap, and takes no memory */
+    MAX_CAUSES = 1 << 25, /* strands have room for twice as many */
+};
+
+static inline uint64_t tracer_work(const Tracer *tracer) {
+    return tracer->causes.work + tracer->at.dependence.work / WALKS_PER_WORK;
+}
+
+/* Once it is, the function at hand will be given up, so a long step may stop short. */
+static inline bool tracer_is_overdue(const Tracer *tracer) {
+    return tracer_work(tracer) > tracer->allowed_work || tracer->causes.all.count > MAX_CAUSES;
+}
 
 static inline CauseRef strand_cause(Strand strand) {
     return strand >> STRAND_BITS;

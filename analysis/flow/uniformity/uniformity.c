@@ -7,9 +7,7 @@ enum {
      * and all share some more. Past that, anything in the function may differ. */
     WORK_PER_INSTRUCTION = 16,
     SPARE_WORK = 1 << 19,
-    WALKS_PER_WORK = 8,       /* looking at a block or an edge is cheap, and takes no memory */
     WORK_PER_BUDGET = 6,      /* what a typical instruction takes */
-    MAX_CAUSES = 1 << 25,     /* strands have room for twice as many */
     MAX_FOUND_AT_ONCE = 1000, /* instructions; these take about 0.1 ms */
 };
 
@@ -24,8 +22,7 @@ typedef enum {
 struct Uniformity {
     uint64_t edits; /* of the module, when it began */
     UniformityStage stage;
-    uint32_t next; /* routine or descent */
-    uint64_t allowed_work;
+    uint32_t next;          /* routine or descent */
     uint32_t first_descent; /* of the function at hand */
     bool has_outputs;       /* likewise */
     Tracer tracer;
@@ -83,7 +80,7 @@ static Uniformity *begin(const Module *module) {
     Tracer *tracer = &uniformity->tracer;
     const Ir *ir = tracer->ir = module->ir;
     uniformity->edits = module->edits;
-    uniformity->allowed_work = SPARE_WORK;
+    tracer->allowed_work = SPARE_WORK;
     tracer->globals = facts_globals(module);
     array_extend_to(&tracer->causes.all, ENTRY_CAUSE + 1);
     cause_at(&tracer->causes, UNKNOWN_CAUSE)->variance = VARIANCE_UNSURE;
@@ -106,10 +103,6 @@ static Uniformity *begin(const Module *module) {
     return uniformity;
 }
 
-static uint64_t work_done(const Tracer *tracer) {
-    return tracer->causes.work + tracer->at.dependence.work / WALKS_PER_WORK;
-}
-
 /* Tracing one function */
 
 static void give_up(Uniformity *uniformity) {
@@ -130,8 +123,8 @@ static void give_up(Uniformity *uniformity) {
     ARRAY_EACH (callee, calls_node(&tracer->calls, routine->function)->callees)
         routine_of(tracer, *callee)->has_unseen_callers = true;
     end_tracing(tracer);
-    if (uniformity->allowed_work < work_done(tracer))
-        uniformity->allowed_work = work_done(tracer);
+    if (tracer->allowed_work < tracer_work(tracer))
+        tracer->allowed_work = tracer_work(tracer);
 }
 
 static bool is_traceable(const Cfg *cfg) {
@@ -148,7 +141,7 @@ static void begin_function(Uniformity *uniformity, Routine *routine) {
     Tracing *at = &tracer->at;
     uint32_t size =
         ir_index(ir, ir_last_of(ir, routine->function)) - ir_index(ir, routine->function);
-    uniformity->allowed_work += (uint64_t)size * WORK_PER_INSTRUCTION;
+    tracer->allowed_work += (uint64_t)size * WORK_PER_INSTRUCTION;
     uniformity->first_descent = tracer->descents.count;
     uniformity->has_outputs = false;
     tracer->causes.work += size;
@@ -182,8 +175,7 @@ static void trace_step(Tracer *tracer) {
 static void step_in_function(Uniformity *uniformity) {
     Tracer *tracer = &uniformity->tracer;
     Tracing *at = &tracer->at;
-    bool is_overdue =
-        work_done(tracer) > uniformity->allowed_work || tracer->causes.all.count > MAX_CAUSES;
+    bool is_overdue = tracer_is_overdue(tracer);
     if (uniformity->has_outputs) {
         if (causes_step(&tracer->causes) || routine_summarize(tracer, is_overdue))
             return;
@@ -195,7 +187,7 @@ static void step_in_function(Uniformity *uniformity) {
         trace_step(tracer);
     } else {
         routine_list_outputs(tracer);
-        uniformity->has_outputs = true;
+        uniformity->has_outputs = !tracer_is_overdue(tracer);
     }
 }
 
@@ -271,8 +263,8 @@ bool uniformity_advance(Module *module, uint32_t budget) {
     }
     Uniformity *uniformity = module->uniformity;
     Tracer *tracer = &uniformity->tracer;
-    uint64_t end = work_done(tracer) + (uint64_t)budget * WORK_PER_BUDGET;
-    for (; uniformity->stage != STAGE_DONE && work_done(tracer) < end; tracer->causes.work++) {
+    uint64_t end = tracer_work(tracer) + (uint64_t)budget * WORK_PER_BUDGET;
+    for (; uniformity->stage != STAGE_DONE && tracer_work(tracer) < end; tracer->causes.work++) {
         if (step(uniformity))
             continue;
         uniformity->stage++;
