@@ -119,7 +119,18 @@ class Editing(unittest.TestCase):
                     "line": line,
                     "character": word.end() - text.rfind("\n", 0, word.end()) - 1,
                 }
+                # A finished word is offered nothing, so its last letter is typed in the other case.
+                last = word[0].split("|")[-1]
+                letter = re.search(r"[a-zA-Z](?=[^a-zA-Z]*$)", last)
+                if not letter:
+                    listed = document.request("textDocument/completion", position=position)
+                    labels = [item["label"] for item in listed["items"]]
+                    self.assertEqual(labels[:1], [last] if labels else [], f"{name}:{line + 1}")
+                    continue
+                at = word.end() - len(last) + letter.start()
+                document.edit(at, at + 1, letter[0].swapcase())
                 items = document.request("textDocument/completion", position=position)["items"]
+                document.edit(at, at + 1, letter[0])
                 with self.subTest(f"{name}:{line + 1}"):
-                    self.assertIn(word[0].split("|")[-1], [item["label"] for item in items])
+                    self.assertIn(last, [item["label"] for item in items])
             document.close()
