@@ -9,6 +9,8 @@ file(GENERATE OUTPUT ${tested_program} INPUT spirv-analyzer.in
 include(../running.cmake)
 # Starting a program takes too long here for a whole corpus.
 list(APPEND test_environment SPIRV_ANALYZER_CORPUS=unset:)
+# The hidden console of a validator that is killed early would stay, and hold a test's output open.
+list(APPEND test_environment WINEDLLOVERRIDES=set:conhost.exe=)
 
 # A new module runs here once it is listed. Not these: protocol/endurance watches a process through
 # /proc and POSIX's limits, and cli/system is about POSIX's signals and descriptors.
