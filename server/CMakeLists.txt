@@ -16,7 +16,7 @@ endif()
 set(CMAKE_REQUIRED_QUIET ON)
 check_cxx_symbol_exists(spvValidatorOptionsSetAllowVulkan32BitBitwise spirv-tools/libspirv.h
                         HAS_NEWER_SWITCHES)
-set_property(SOURCE core/validation.c PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE core/tools/validation.c PROPERTY COMPILE_DEFINITIONS
              HAS_NEWER_SWITCHES=$<BOOL:${HAS_NEWER_SWITCHES}>)
 
 add_executable(spirv-analyzer main.c)

@@ -1,7 +1,7 @@
 #include "server/cli/command.h"
 #include "server/core/server.h"
-#include "server/core/tools.h"
-#include "server/core/validator.h"
+#include "server/core/tools/tools.h"
+#include "server/core/tools/validator.h"
 #include "server/dap/adapter.h"
 #include "server/host/stream.h"
 

@@ -215,7 +215,7 @@ static const DomTree *renumber_tree(Arena *arena, const Cfg *cfg, const DomNode 
     return tree;
 }
 
-static Loop *add_loops(Arena *arena, const Draft *draft, const Ordering *ordering,
+static Loop *add_loops(Arena *arena, const Draft *draft, const BlockOrder *ordering,
                        const BlockRef *place, Block *blocks) {
     Cfg *cfg = draft->cfg;
     for (BlockRef block = 1; block <= cfg->block_count; block++)
@@ -316,7 +316,7 @@ const Cfg *cfg_build(Arena *arena, const Ir *ir, InstRef function) {
     DepthFirstSearch search = dom_search(scratch, &draft.graph);
     DomNode *dominators = ARENA_NEW(scratch, DomNode, draft.blocks.count);
     dom_solve(scratch, &draft.graph, &search, dominators);
-    Ordering ordering =
+    BlockOrder ordering =
         cfg_order(scratch, &draft.graph, &search, dominators, declared_headers(&draft));
     BlockRef *place = ARENA_NEW(scratch, BlockRef, draft.blocks.count);
     for (BlockRef block = 1; block <= cfg->block_count; block++)

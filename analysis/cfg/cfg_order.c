@@ -13,7 +13,7 @@ static BlockRef outermost(BlockRef *absorbed_by, BlockRef block) {
 /* Inner loops come first and then count as their header alone, as in Tarjan's test for
  * reducibility, so each edge is walked once however deep the nest. */
 static void find_loops(Arena *scratch, const Digraph *graph, const DepthFirstSearch *search,
-                       const DomNode *dominators, Ordering *ordering) {
+                       const DomNode *dominators, BlockOrder *ordering) {
     BlockRef *absorbed_by = ARENA_NEW(scratch, BlockRef, (size_t)graph->count + 1);
     BlockRef *pending = ARENA_NEW(scratch, BlockRef, graph->count);
     for (uint32_t at = search->count; at; at--) {
@@ -65,7 +65,7 @@ static BlockRef heap_pop(Heap *heap) {
 }
 
 /* One heap for each header, and one at 0 for what is in no loop. */
-static Heap *new_heaps(Arena *scratch, const Digraph *graph, const Ordering *ordering) {
+static Heap *new_heaps(Arena *scratch, const Digraph *graph, const BlockOrder *ordering) {
     Heap *heaps = ARENA_NEW(scratch, Heap, (size_t)graph->count + 1);
     BlockRef *room = ARENA_NEW(scratch, BlockRef, graph->count);
     for (BlockRef block = 1; block <= graph->count; block++)
@@ -84,7 +84,7 @@ static bool is_forward(const DepthFirstSearch *search, BlockRef source, BlockRef
 
 /* A topological sort of the forward edges that never leaves a loop before it is complete. */
 static void sort_reachable(Arena *scratch, const Digraph *graph, const DepthFirstSearch *search,
-                           Ordering *ordering) {
+                           BlockOrder *ordering) {
     uint32_t *waits_for = ARENA_NEW(scratch, uint32_t, (size_t)graph->count + 1);
     for (BlockRef block = 1; block <= graph->count; block++)
         ARRAY_EACH (target, graph->out[block])
@@ -104,11 +104,11 @@ static void sort_reachable(Arena *scratch, const Digraph *graph, const DepthFirs
     }
 }
 
-Ordering cfg_order(Arena *scratch, const Digraph *graph, const DepthFirstSearch *search,
-                   const DomNode *dominators, bool *is_header) {
-    Ordering ordering = {.sequence = ARENA_NEW(scratch, BlockRef, (size_t)graph->count + 1),
-                         .enclosing = ARENA_NEW(scratch, BlockRef, (size_t)graph->count + 1),
-                         .is_header = is_header};
+BlockOrder cfg_order(Arena *scratch, const Digraph *graph, const DepthFirstSearch *search,
+                     const DomNode *dominators, bool *is_header) {
+    BlockOrder ordering = {.sequence = ARENA_NEW(scratch, BlockRef, (size_t)graph->count + 1),
+                           .enclosing = ARENA_NEW(scratch, BlockRef, (size_t)graph->count + 1),
+                           .is_header = is_header};
     if (!graph->count)
         return ordering;
     find_loops(scratch, graph, search, dominators, &ordering);

@@ -33,7 +33,7 @@ static ScriptBody read_command(Str line, Literal *literal, Recipe *recipe) {
     return str_equal(command, STR("VIRTUAL_FILE")) ? BODY_UNSAID : BODY_NONE;
 }
 
-void survey_amber(Survey *survey, Str source) {
+void survey_amber(HostScan *survey, Str source) {
     size_t at = scan_start(source);
     while (at < source.length) {
         Literal literal = {0};

@@ -19,7 +19,7 @@ typedef struct ChainUse {
 } ChainUse;
 
 typedef struct Joiner {
-    Survey *survey;
+    HostScan *survey;
     StringChains found;
     ChainUse *uses; /* by chain, from 1 */
     uint64_t repeated_bytes;
@@ -42,7 +42,7 @@ static uint32_t value_of(const Joiner *joiner, const ChainTerm *term, uint32_t c
 }
 
 static void add_parts(Joiner *joiner, uint32_t chain, unsigned depth) {
-    Survey *survey = joiner->survey;
+    HostScan *survey = joiner->survey;
     ChainTerms terms = terms_of(joiner, chain);
     ARRAY_EACH (term, terms) {
         uint32_t value = value_of(joiner, term, chain), bytes = BYTES_PER_TERM;
@@ -61,7 +61,7 @@ static void add_parts(Joiner *joiner, uint32_t chain, unsigned depth) {
 
 /* Returns the region that it makes of the chain, or 0 if that is no assembly. */
 static uint32_t add_region(Joiner *joiner, uint32_t chain, Str source) {
-    Survey *survey = joiner->survey;
+    HostScan *survey = joiner->survey;
     const ChainUse *use = &joiner->uses[chain];
     bool is_open = use->count || use->is_open || joiner->found.chains.items[chain - 1].is_open;
     Recipe recipe = {survey->parts.count, .extent = is_open ? EXTENT_PARTIAL : EXTENT_UNSAID};
@@ -88,7 +88,7 @@ static void give_to_region(Joiner *joiner, uint32_t chain, uint32_t owner, bool 
 }
 
 /* Puts the regions, which were found backwards, in the order of the text. */
-static void reverse_regions(Survey *survey) {
+static void reverse_regions(HostScan *survey) {
     uint32_t count = survey->recipes.count;
     for (uint32_t i = 0; i < count / 2; i++) {
         Recipe recipe = survey->recipes.items[i];
@@ -99,7 +99,7 @@ static void reverse_regions(Survey *survey) {
         literal->owner = literal->owner ? count + 1 - literal->owner : 0;
 }
 
-void survey_cpp(Survey *survey, Str source) {
+void survey_cpp(HostScan *survey, Str source) {
     Joiner joiner = {survey, cpp_chains_find(survey, source), NULL, 0};
     joiner.uses = memory_zeroed(joiner.found.chains.count + 1, sizeof *joiner.uses);
     ARRAY_EACH (name, joiner.found.names)

@@ -306,7 +306,7 @@ static void read_until(ChainFinder *finder, uint32_t closer) {
     }
 }
 
-StringChains cpp_chains_find(Survey *survey, Str source) {
+StringChains cpp_chains_find(HostScan *survey, Str source) {
     ChainFinder finder = {.lexer = {.source = source, .survey = survey}, .scope_start = 1};
     finder.lexer.at = scan_start(source);
     array_push(&finder.found.names, (CppName){.text = STR("")});

@@ -31,5 +31,5 @@ typedef struct StringChains {
 } StringChains;
 
 /* Adds the file's strings to the survey's literals. */
-StringChains cpp_chains_find(Survey *survey, Str source);
+StringChains cpp_chains_find(HostScan *survey, Str source);
 void cpp_chains_free(StringChains *found);

@@ -24,7 +24,7 @@ typedef struct CppToken {
 
 typedef struct CppLexer {
     Str source;
-    Survey *survey; /* takes each string as a literal */
+    HostScan *survey; /* takes each string as a literal */
     uint32_t at;
     bool in_directive;
 } CppLexer;

@@ -4,7 +4,7 @@
 
 static const struct {
     const char *ids, *endings;
-    void (*survey)(Survey *survey, Str source);
+    void (*survey)(HostScan *survey, Str source);
 } languages[] = {
     [HOST_CPP] = {"cpp ", "cpp cc cxx ", survey_cpp},
     [HOST_AMBER] = {"amber ", "amber vkscript ", survey_amber},
@@ -72,7 +72,7 @@ static void note_change(HostFile *host, Span span) {
     host->unchanged_tail = tail < host->unchanged_tail ? tail : host->unchanged_tail;
 }
 
-static void note_changed_region(HostFile *host, const Survey *survey, uint32_t number) {
+static void note_changed_region(HostFile *host, const HostScan *survey, uint32_t number) {
     const Recipe *recipe = &survey->recipes.items[number - 1];
     for (uint32_t i = 0; i < recipe->part_count; i++) {
         uint32_t part = survey->parts.items[recipe->first_part + i];
@@ -166,7 +166,7 @@ void host_edit(HostFile *host, Span span, Str replacement) {
 
 /* Surveying again */
 
-static bool is_same_part(const Survey *old, uint32_t was, const Survey *fresh, uint32_t now) {
+static bool is_same_part(const HostScan *old, uint32_t was, const HostScan *fresh, uint32_t now) {
     if (!part_is_literal(was) || !part_is_literal(now))
         return was == now;
     const Literal *a = &old->literals.items[was], *b = &fresh->literals.items[now];
@@ -174,7 +174,7 @@ static bool is_same_part(const Survey *old, uint32_t was, const Survey *fresh, u
            a->quoting == b->quoting && a->margin == b->margin && a->is_shared == b->is_shared;
 }
 
-static bool is_same_recipe(const Survey *old, const Recipe *was, const Survey *fresh,
+static bool is_same_recipe(const HostScan *old, const Recipe *was, const HostScan *fresh,
                            const Recipe *now) {
     bool is_same = was->part_count == now->part_count && was->extent == now->extent &&
                    was->target == now->target;
@@ -186,7 +186,7 @@ static bool is_same_recipe(const Survey *old, const Recipe *was, const Survey *f
 
 /* Tells regions apart by where their literals start, so that one keeps its key while it is typed
  * in. Two that join the same literals have one key, and the second is made anew each time. */
-static uint64_t key_of(const Survey *survey, const Recipe *recipe) {
+static uint64_t key_of(const HostScan *survey, const Recipe *recipe) {
     uint32_t hash = 0;
     for (uint32_t i = 0; i < recipe->part_count; i++) {
         uint32_t part = survey->parts.items[recipe->first_part + i];
@@ -196,7 +196,7 @@ static uint64_t key_of(const Survey *survey, const Recipe *recipe) {
     return map_pair(recipe->extent == EXTENT_WHOLE, hash);
 }
 
-static void number_places(Survey *survey) {
+static void number_places(HostScan *survey) {
     for (uint32_t number = 1; number <= survey->recipes.count; number++) {
         const Recipe *recipe = &survey->recipes.items[number - 1];
         for (uint32_t place = 0; place < recipe->part_count; place++) {
@@ -208,8 +208,8 @@ static void number_places(Survey *survey) {
 }
 
 /* Gives each recipe of the new survey the old region that was in its place, or a new one. */
-static void match_regions(HostFile *host, const Survey *old) {
-    const Survey *fresh = &host->survey;
+static void match_regions(HostFile *host, const HostScan *old) {
+    const HostScan *fresh = &host->survey;
     HostRegion **olds = host->regions.items;
     Map by_key = {0};
     for (uint32_t i = 0; i < old->recipes.count; i++)
@@ -244,8 +244,8 @@ static void match_regions(HostFile *host, const Survey *old) {
 }
 
 static void survey_again(HostFile *host) {
-    Survey old = host->survey;
-    host->survey = (Survey){0};
+    HostScan old = host->survey;
+    host->survey = (HostScan){0};
     host->lacks_opcodes = host->language == HOST_CPP && !likeness_has_opcode(host_source(host));
     if (!host->lacks_opcodes)
         languages[host->language].survey(&host->survey, host_source(host));

@@ -82,7 +82,7 @@ static void feed(LineSample *sample, Str text) {
     }
 }
 
-bool likeness_is_assembly(const Survey *survey, const Recipe *recipe, Str source) {
+bool likeness_is_assembly(const HostScan *survey, const Recipe *recipe, Str source) {
     if (recipe->is_declared)
         return true;
     LineSample sample = {0};

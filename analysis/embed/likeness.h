@@ -6,7 +6,7 @@
 /* Whether it has "Op" and a capital anywhere. Without that, nothing in it looks like assembly. */
 bool likeness_has_opcode(Str text);
 /* At least half of its first lines, comments aside, start as instructions do. */
-bool likeness_is_assembly(const Survey *survey, const Recipe *recipe, Str source);
+bool likeness_is_assembly(const HostScan *survey, const Recipe *recipe, Str source);
 /* Whether the text starts with "%id =", or with an opcode that has no result. */
 bool likeness_starts_instruction(Str text);
 /* It starts with a capability, has a memory model, and ends as a module can. */

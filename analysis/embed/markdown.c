@@ -35,7 +35,7 @@ static bool read_fence(Str line, Literal *literal, Str *label) {
     return true;
 }
 
-void survey_markdown(Survey *survey, Str source) {
+void survey_markdown(HostScan *survey, Str source) {
     size_t at = scan_start(source);
     while (at < source.length) {
         Literal literal;

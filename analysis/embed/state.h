@@ -28,7 +28,7 @@ struct HostFile {
     HostLanguage language;
     bool is_surveyed;   /* else the survey is an old one, with its spans moved by the edits */
     bool lacks_opcodes; /* so it has no regions, wherever its strings are */
-    Survey survey;
+    HostScan survey;
     ARRAY(HostRegion *) regions; /* by their numbers */
     RuleBook *rules;             /* for all their modules; made with the first */
     uint32_t last_id;

@@ -2,7 +2,7 @@
 
 #include "analysis/embed/likeness.h"
 
-void survey_free(Survey *survey) {
+void survey_free(HostScan *survey) {
     array_free(&survey->literals);
     array_free(&survey->parts);
     array_free(&survey->recipes);
@@ -15,7 +15,7 @@ bool survey_measure(Literal *literal, Str source) {
     return length != LITERAL_UNCLOSED;
 }
 
-void survey_add_alone(Survey *survey, Str source, Literal literal, Recipe recipe) {
+void survey_add_alone(HostScan *survey, Str source, Literal literal, Recipe recipe) {
     recipe.first_part = survey->parts.count;
     recipe.part_count = literal.readers = 1;
     array_push(&survey->parts, survey->literals.count);

@@ -26,19 +26,19 @@ typedef struct Recipe {
     const char *target; /* the name of an Environment, if the host gives one */
 } Recipe;
 
-typedef struct Survey {
+typedef struct HostScan {
     ARRAY(Literal) literals; /* in the order of the text */
     U32Array parts;
     ARRAY(Recipe) recipes; /* by Literal.owner */
-} Survey;
+} HostScan;
 
 /* These fill a zeroed survey. Linear time. */
-void survey_cpp(Survey *survey, Str source);
-void survey_amber(Survey *survey, Str source);
-void survey_markdown(Survey *survey, Str source);
-void survey_free(Survey *survey);
+void survey_cpp(HostScan *survey, Str source);
+void survey_amber(HostScan *survey, Str source);
+void survey_markdown(HostScan *survey, Str source);
+void survey_free(HostScan *survey);
 
 /* Sets the end of the literal's span. False if nothing closes it. */
 bool survey_measure(Literal *literal, Str source);
 /* Adds a literal that is a text by itself, and a region for it if it is assembly. */
-void survey_add_alone(Survey *survey, Str source, Literal literal, Recipe recipe);
+void survey_add_alone(HostScan *survey, Str source, Literal literal, Recipe recipe);

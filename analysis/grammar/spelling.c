@@ -50,7 +50,7 @@ void spelling_offer(Spelling *spelling, Str name, bool handicap) {
     if (found < limit)
         spelling->count = 0;
     spelling->distance = found;
-    if (spelling->count < SPELLING_MOST_GUESSES)
+    if (spelling->count < SPELLING_MAX_GUESSES)
         spelling->guesses[spelling->count++] = name;
 }
 

@@ -2,12 +2,12 @@
 #pragma once
 #include "analysis/grammar/grammar.h"
 
-enum { SPELLING_MOST_GUESSES = 3 };
+enum { SPELLING_MAX_GUESSES = 3 };
 
 /* Zero it and set `word`. It borrows the names that it is offered. */
 typedef struct Spelling {
     Str word;
-    Str guesses[SPELLING_MOST_GUESSES]; /* all equally near */
+    Str guesses[SPELLING_MAX_GUESSES]; /* all equally near */
     uint32_t count, distance;
 } Spelling;
 

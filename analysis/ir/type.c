@@ -1,5 +1,5 @@
 #include "analysis/ir/annotation.h"
-#include "analysis/ir/store.h"
+#include "analysis/ir/store/store.h"
 
 const Type *type_declared(const Ir *ir, IdRef id) {
     return ir->store->types.items[ir_id(ir, id)->type];

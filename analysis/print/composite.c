@@ -170,7 +170,7 @@ static bool read_shuffle(const Spelled *at, Shuffle *shuffle) {
     return true;
 }
 
-Mention spell_shuffle_mention(const Spelled *at, uint32_t index) {
+Evaluations spell_shuffle_mention(const Spelled *at, uint32_t index) {
     Shuffle shuffle;
     if (!read_shuffle(at, &shuffle))
         return MENTION_ONCE;

@@ -163,7 +163,7 @@ Expr *printer_replacement(Printer *printer, InstRef inst, Code code, const Given
     return expr ? expr : spell_generic(&at);
 }
 
-Mention printer_mention(const Ir *ir, InstRef inst, uint32_t index) {
+Evaluations printer_mention(const Ir *ir, InstRef inst, uint32_t index) {
     Spelled at = spelled(ir, inst);
     if (index < at.first)
         return MENTION_NEVER;

@@ -85,9 +85,9 @@ Expr *printer_replacement(Printer *printer, InstRef inst, Code code, const Given
                           uint32_t count);
 
 /* How often the tree of an instruction evaluates an argument. */
-typedef enum { MENTION_NEVER, MENTION_ONCE, MENTION_MAYBE, MENTION_REPEATED } Mention;
+typedef enum { MENTION_NEVER, MENTION_ONCE, MENTION_MAYBE, MENTION_REPEATED } Evaluations;
 
-Mention printer_mention(const Ir *ir, InstRef inst, uint32_t index);
+Evaluations printer_mention(const Ir *ir, InstRef inst, uint32_t index);
 /* Whether it only picks from, or renames, what its operands hold, so that it reads better repeated
  * than named. A load does not count. */
 bool printer_is_path(const Ir *ir, InstRef inst);

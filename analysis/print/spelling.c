@@ -10,7 +10,7 @@ enum { FIRST = 1, SECOND = 2, THIRD = 4 };
 #define SUBGROUP(glsl, flags) {SPELL_SUBGROUP, .traits = (flags), .name = (glsl)}
 /* clang-format on */
 
-static const Spelling core[] = {
+static const GlslSpelling core[] = {
     [SpvOpUndef] = {.form = SPELL_CONSTANT},
     [SpvOpConstant] = {.form = SPELL_CONSTANT},
     [SpvOpConstantTrue] = {.form = SPELL_CONSTANT},
@@ -184,7 +184,7 @@ static const Spelling core[] = {
     [SpvOpGroupNonUniformLogicalXor] = SUBGROUP("Xor", 0),
 };
 
-static const Spelling glsl[] = {
+static const GlslSpelling glsl[] = {
     [GLSLstd450Round] = FUNCTION("round"),
     [GLSLstd450Trunc] = FUNCTION("trunc"),
     [GLSLstd450Floor] = FUNCTION("floor"),
@@ -285,7 +285,7 @@ static const Spelling glsl[] = {
 
 static const struct {
     Code code;
-    Spelling spelling;
+    GlslSpelling spelling;
 } extensions[] = {
     {SpvOpUntypedAccessChainKHR, {.form = SPELL_CHAIN}},
     {SpvOpUntypedInBoundsAccessChainKHR, {.form = SPELL_CHAIN}},
@@ -310,8 +310,8 @@ static const struct {
     {SpvOpEndInvocationInterlockEXT, {SPELL_CALL, .name = "endInvocationInterlockARB"}},
 };
 
-const Spelling *spelling_of(Code code) {
-    static const Spelling generic = {.form = SPELL_GENERIC};
+const GlslSpelling *spelling_of(Code code) {
+    static const GlslSpelling generic = {.form = SPELL_GENERIC};
     if (code < COUNT_OF(core))
         return &core[code];
     if (code - CODE_GLSL(0) < COUNT_OF(glsl))

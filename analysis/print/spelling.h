@@ -43,14 +43,14 @@ enum {
     SPELLING_PROJECTIVE = 1 << 6,
 };
 
-typedef struct Spelling {
+typedef struct GlslSpelling {
     uint8_t form, op, traits;
     uint8_t scalars; /* a bit for each of the operands that may together be scalars among vectors */
     const char *name;
-} Spelling;
+} GlslSpelling;
 
 /* Never null. Comparisons have no row, since the table of opcodes says all about them. */
-const Spelling *spelling_of(Code code);
+const GlslSpelling *spelling_of(Code code);
 
 /* A sound instruction that is being spelled. Its operands are counted from `first`. */
 typedef struct Spelled {
@@ -60,7 +60,7 @@ typedef struct Spelled {
     InstRef inst;
     Code code;
     uint32_t first, count;
-    const Spelling *row;
+    const GlslSpelling *row;
     const Type *type;
     const GivenOperand *given; /* in place of the instruction's own, or null */
 } Spelled;
@@ -124,7 +124,7 @@ Expr *spell_element(const Spelled *at);
 Expr *spell_insert(const Spelled *at);
 Expr *spell_shuffle(const Spelled *at);
 Expr *spell_construct(const Spelled *at);
-Mention spell_shuffle_mention(const Spelled *at, uint32_t index);
+Evaluations spell_shuffle_mention(const Spelled *at, uint32_t index);
 bool spell_is_splat(const Spelled *at);
 /* Whether a constructor takes this lane together with the one before it. */
 bool spell_continues_spread(const Spelled *extract);

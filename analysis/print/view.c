@@ -32,7 +32,7 @@ static InstRef direct_user(const Ir *ir, IdRef id) {
     IR_EACH_USE (use, ir, ir_id(ir, id)->use_count <= MAX_USES ? id : 0) {
         if (ir_only_describes(ir, use->inst))
             continue;
-        Mention mention = printer_mention(ir, use->inst, (uint32_t)ir_arg_index(ir, use));
+        Evaluations mention = printer_mention(ir, use->inst, (uint32_t)ir_arg_index(ir, use));
         if (mention == MENTION_REPEATED || (user && mention != MENTION_NEVER))
             return 0;
         user = mention == MENTION_NEVER ? user : use->inst;

@@ -164,7 +164,7 @@ static Str name_after(Declarations *declarations, const Type *type, Str text) {
 }
 
 static Str name_of_value(Declarations *declarations, const Value *value) {
-    if (value->type->scalars > FRESH_MOST_SCALARS)
+    if (value->type->scalars > FRESH_MAX_SCALARS)
         return name_after(declarations, value->type, STR("constant"));
     Builder text = {0};
     fresh_write_value(&text, value);

@@ -68,7 +68,7 @@ void fresh_free(Fresh *fresh) {
 
 void fresh_write_value(Builder *out, const Value *value) {
     Builder text = {0};
-    value_write(&text, value, FRESH_MOST_SCALARS);
+    value_write(&text, value, FRESH_MAX_SCALARS);
     for (const char *at = builder_view(&text).data; *at; at++) {
         if (at[0] == '.' && at[1] == '0' && !ascii_is_digit(at[2]))
             at++;

@@ -18,7 +18,7 @@ Str fresh_id(Fresh *fresh, Str wanted);
 void fresh_free(Fresh *fresh);
 
 /* A constant with more scalars is not named by its value. */
-enum { FRESH_MOST_SCALARS = 4 };
+enum { FRESH_MAX_SCALARS = 4 };
 
 /* Appends the value so that fresh_id makes "n1_5" of -1.5, and "1_0_2" of (1.0, 0.0, 2.0). */
 void fresh_write_value(Builder *out, const Value *value);

@@ -2,7 +2,7 @@
 
 #include "analysis/check/checker.h"
 #include "analysis/ir/encode.h"
-#include "server/core/tools.h"
+#include "server/core/tools/tools.h"
 #include "server/host/file.h"
 
 static Status report(const Input *input, uint32_t offset, Str message) {

@@ -6,7 +6,7 @@
 #include "server/cli/check_printer.h"
 #include "server/cli/folders.h"
 #include "server/cli/regions.h"
-#include "server/core/validator.h"
+#include "server/core/tools/validator.h"
 #include "server/host/stream.h"
 #include "server/host/workers.h"
 

@@ -2,7 +2,7 @@
 
 #include "server/cli/folders.h"
 #include "server/cli/input.h"
-#include "server/core/tools.h"
+#include "server/core/tools/tools.h"
 #include "server/host/stream.h"
 
 static const Option shared_options[] = {

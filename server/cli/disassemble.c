@@ -1,5 +1,5 @@
 #include "server/cli/assemble.h"
-#include "server/core/binary.h"
+#include "server/core/tools/binary.h"
 
 /* Assembly goes through the assembler first, and so comes out with the ids of its binary. */
 static Status disassemble(const Invocation *invocation, Input *input) {

@@ -1,8 +1,8 @@
 #include "server/cli/input.h"
 
 #include "server/cli/regions.h"
-#include "server/core/decoding.h"
 #include "server/core/project.h"
+#include "server/core/tools/decoding.h"
 #include "server/host/file.h"
 
 static void fail(Input *input, Status status, Str problem) {

@@ -2,8 +2,8 @@
 #include "analysis/ide/outcome.h"
 #include "analysis/ide/traced.h"
 #include "server/cli/input.h"
-#include "server/core/run_inputs.h"
-#include "server/core/run_json.h"
+#include "server/core/running/run_inputs.h"
+#include "server/core/running/run_json.h"
 #include "server/host/file.h"
 
 static const Option options[] = {

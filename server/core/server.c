@@ -1,5 +1,5 @@
-#include "server/core/live.h"
 #include "server/core/report.h"
+#include "server/core/running/live.h"
 #include "server/core/state.h"
 
 enum {

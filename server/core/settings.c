@@ -1,7 +1,7 @@
 #include "server/core/settings.h"
 
 #include "analysis/base/memory.h"
-#include "server/core/tools.h"
+#include "server/core/tools/tools.h"
 
 typedef struct Switch {
     const char *group, *name;

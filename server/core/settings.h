@@ -2,7 +2,7 @@
 #pragma once
 #include "analysis/base/str.h"
 #include "analysis/ide/options.h"
-#include "server/core/validator.h"
+#include "server/core/tools/validator.h"
 
 #include <jansson.h>
 

@@ -1,7 +1,7 @@
 /* Keeps the open documents in step with the editor's. */
 #include "analysis/ide/markup.h"
-#include "server/core/live.h"
 #include "server/core/report.h"
+#include "server/core/running/live.h"
 #include "server/core/state.h"
 
 enum { MAX_URI_SHOWN = 200 };

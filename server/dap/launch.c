@@ -1,8 +1,8 @@
 /* The start and the end of a session. docs/debugging.md lists the arguments of a launch. */
 #include "analysis/ide/outcome.h"
 #include "analysis/ide/traced.h"
-#include "server/core/decoding.h"
-#include "server/core/run_inputs.h"
+#include "server/core/running/run_inputs.h"
+#include "server/core/tools/decoding.h"
 #include "server/dap/session.h"
 #include "server/host/file.h"
 

@@ -1,6 +1,6 @@
 /* The requests that move the run, and the events that tell where it got to. */
 #include "analysis/ide/outcome.h"
-#include "server/core/run_inputs.h"
+#include "server/core/running/run_inputs.h"
 #include "server/dap/session.h"
 
 enum { STEPS_BETWEEN_REQUESTS = 100000 };

@@ -89,16 +89,16 @@ void navigation_tokens_capability(Writer *out, const Client *client) {
     writer_end_object(out);
 }
 
-typedef struct Encoder {
+typedef struct TokenEncoder {
     Document *document, *source; /* the editor's, and that of the module */
     Legend legend;
     Span view;      /* in the editor's text */
     Span in_module; /* the part of it that is being encoded */
     Position last;
     U32Array data;
-} Encoder;
+} TokenEncoder;
 
-static void encode_piece(Encoder *encoder, Token token, PositionRange range) {
+static void encode_piece(TokenEncoder *encoder, Token token, PositionRange range) {
     unsigned modifiers = styles[token.kind].modifiers | (unsigned)token.defines << DECLARATION |
                          (unsigned)(token.kind == ROLE_VARIABLE && token.is_global) << STATIC;
     uint32_t lines = range.start.line - encoder->last.line;
@@ -115,7 +115,7 @@ static void encode_piece(Encoder *encoder, Token token, PositionRange range) {
 
 /* A string is sent line by line, which every client takes, and only for the lines in view. */
 static void encode(void *data, Token token) {
-    Encoder *encoder = data;
+    TokenEncoder *encoder = data;
     if (!encoder->legend.type_of[token.kind])
         return;
     /* In a host file, a comment or a string may go on in the next literal. */
@@ -148,7 +148,7 @@ static void encode(void *data, Token token) {
 
 /* The caller frees the result. */
 static U32Array encode_view(Request *request, Span view) {
-    Encoder encoder = {
+    TokenEncoder encoder = {
         .document = request->document, .legend = legend_for(request->client), .view = view};
     DocumentViews views = request_views(request, view);
     ARRAY_EACH (part, views) {

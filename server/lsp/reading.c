@@ -3,7 +3,7 @@
 #include "analysis/ide/hints/lens.h"
 #include "analysis/ide/hover/hover.h"
 #include "analysis/ide/markup.h"
-#include "server/core/live.h"
+#include "server/core/running/live.h"
 #include "server/lsp/commands.h"
 #include "server/lsp/running.h"
 

@@ -4,8 +4,8 @@
 
 #include "analysis/ide/traced.h"
 #include "analysis/ir/calls.h"
-#include "server/core/live.h"
-#include "server/core/run_json.h"
+#include "server/core/running/live.h"
+#include "server/core/running/run_json.h"
 #include "server/lsp/commands.h"
 
 #define COMMAND(name) "spirv-analyzer." name

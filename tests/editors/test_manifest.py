@@ -28,7 +28,7 @@ class Manifest(unittest.TestCase):
         # the manifest lacks, every word in its table of settings is offered as a name.
         source = "".join(
             (ROOT / "server" / name).read_text()
-            for name in ("core/settings.c", "core/validation.h")
+            for name in ("core/settings.c", "core/tools/validation.h")
         )
         words = set(re.findall(r'"(\w+)"', source))
         names = words | {f"{group}.{word}" for group in words for word in words} | set(settings())

@@ -1,7 +1,7 @@
 /* Any bytes as a module and, after a form feed, as its inputs in JSON. Nothing checks the module
  * first. It runs twice, at once and in pieces, and both runs must report the same. */
 #include "analysis/ide/traced.h"
-#include "server/core/run_inputs.h"
+#include "server/core/running/run_inputs.h"
 #include "tests/fuzz/harness.h"
 #include "tests/support/random.h"
 

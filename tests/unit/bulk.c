@@ -123,7 +123,7 @@ START_TEST(loops_agree_with_the_folder) {
     Random random = {1};
     unsigned tested = 0;
     for (Code code = 0; code < CODE_OPENCL(256); code++)
-        if (fold_is_pure(code) && opcode_info(code)->arity)
+        if (fold_can_compute(code) && opcode_info(code)->arity)
             tested += test_code(&random, types, code);
     ck_assert_uint_gt(tested, 280);
     fixture_free(&fixture);

@@ -126,12 +126,12 @@ END_TEST
 START_TEST(lists_stay_short_and_keep_the_exact_id) {
     Builder source = {0};
     builder_text(&source, "%t = OpTypeBool\n%c = OpConstantTrue %t\n");
-    for (unsigned i = 0; i < 4 * COMPLETION_MOST_IDS; i++)
+    for (unsigned i = 0; i < 4 * COMPLETION_MAX_IDS; i++)
         builder_format(&source, "%%c%u = OpConstantTrue %%t\n", i);
     builder_text(&source, "%x = OpSpecConstantOp %t LogicalNot %c$0");
     Fixture fixture = fixture_new(source.data, FIXTURE_OPENED);
     Completions list = complete(&fixture, false);
-    ck_assert_uint_eq(list.count, COMPLETION_MOST_IDS);
+    ck_assert_uint_eq(list.count, COMPLETION_MAX_IDS);
     ck_assert(str_equal(list.items[0].label, STR("%c")));
     ck_assert(str_equal(list.items[1].label, STR("%c199")));
     fixture_free(&fixture);

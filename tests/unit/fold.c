@@ -345,7 +345,7 @@ START_TEST(any_operands_are_safe) {
     Random random = {3};
     unsigned folded = 0;
     for (Code code = 0; code < CODE_OPENCL(256); code++)
-        for (unsigned round = 0; round < 1000 && fold_is_pure(code); round++)
+        for (unsigned round = 0; round < 1000 && fold_can_compute(code); round++)
             folded += folds_soundly(fixture.ir, &random, code);
     ck_assert_uint_gt(folded, 3000);
     fixture_free(&fixture);

@@ -1,7 +1,7 @@
 /* Values as the causes of their scalars, and what becomes of those where paths meet. */
 #include "analysis/check/unset/state.h"
 
-CauseRef cause_add(UnsetSearch *search, Cause cause) {
+CauseRef cause_add(UnsetSearch *search, UnsetCause cause) {
     array_push(&search->causes, cause);
     search->work++;
     return search->causes.count - 1;
@@ -41,14 +41,15 @@ static uint32_t count_of(const UnsetSearch *search, Contents contents) {
     return contents_are_unset(contents) ? search->contents.items[contents] : 0;
 }
 
-void contents_unpack(const UnsetSearch *search, Contents contents, uint32_t count, Causes *out) {
+void contents_unpack(const UnsetSearch *search, Contents contents, uint32_t count,
+                     UnsetCauses *out) {
     bool fits = count_of(search, contents) == count;
     out->count = count;
     for (uint32_t i = 0; i < count; i++)
         out->items[i] = fits ? search->contents.items[contents + 1 + i] : 0;
 }
 
-Contents contents_pack(UnsetSearch *search, const Causes *causes) {
+Contents contents_pack(UnsetSearch *search, const UnsetCauses *causes) {
     CauseRef any = 0;
     for (uint32_t i = 0; i < causes->count; i++)
         any |= causes->items[i];
@@ -63,10 +64,10 @@ Contents contents_pack(UnsetSearch *search, const Causes *causes) {
 }
 
 Contents contents_unset(UnsetSearch *search, IdRef source, uint32_t count, ActivationRef owner) {
-    Causes causes = {.count = count};
+    UnsetCauses causes = {.count = count};
     for (uint32_t i = 0; i < count; i++)
         causes.items[i] =
-            cause_add(search, (Cause){.source = source, .scalar = i, .activation = owner});
+            cause_add(search, (UnsetCause){.source = source, .scalar = i, .activation = owner});
     return contents_pack(search, &causes);
 }
 
@@ -88,7 +89,7 @@ CauseRef contents_common_cause(const UnsetSearch *search, const CauseRef *causes
 }
 
 void contents_read(const UnsetSearch *search, Contents whole, Portion portion, uint32_t count,
-                   Causes *out) {
+                   UnsetCauses *out) {
     contents_unpack(search, CONTENTS_SET, count, out);
     if (!portion.count || portion.first + portion.count > count_of(search, whole))
         return;
@@ -106,7 +107,7 @@ Contents contents_write(UnsetSearch *search, Contents whole, uint32_t count, Por
     if ((!contents_are_unset(whole) && !contents_are_unset(part)) ||
         portion.first + portion.count > count)
         return CONTENTS_SET;
-    Causes all, written;
+    UnsetCauses all, written;
     contents_unpack(search, whole, count, &all);
     contents_unpack(search, portion.is_exact ? part : CONTENTS_SET, portion.count, &written);
     for (uint32_t i = 0; i < portion.count; i++)
@@ -115,7 +116,7 @@ Contents contents_write(UnsetSearch *search, Contents whole, uint32_t count, Por
 }
 
 static CauseRef on_occasion(UnsetSearch *search, CauseRef cause, OccasionRef occasion) {
-    Cause copy = *cause_at(search, cause);
+    UnsetCause copy = *cause_at(search, cause);
     copy.occasion = occasion;
     return cause_add(search, copy);
 }
@@ -136,7 +137,7 @@ Contents contents_meet(void *data, uint32_t variable, Contents a, Contents b) {
     search->work++;
     if (a == b || a == CONTENTS_ESCAPED || b == CONTENTS_ESCAPED)
         return a == b ? a : CONTENTS_ESCAPED;
-    Causes met, other;
+    UnsetCauses met, other;
     contents_unpack(search, a, count_of(search, contents_are_unset(a) ? a : b), &met);
     contents_unpack(search, b, met.count, &other);
     for (uint32_t i = 0; i < met.count; i++) {
@@ -151,7 +152,7 @@ Contents contents_narrow(void *data, uint32_t variable, Contents header, Content
     Meeting *meeting = data;
     UnsetSearch *search = meeting->search;
     search->work++;
-    Causes kept, next;
+    UnsetCauses kept, next;
     contents_unpack(search, header, count_of(search, header), &kept);
     contents_unpack(search, back, kept.count, &next);
     bool has_changed = false;

@@ -9,7 +9,7 @@ static const Type *arg_type(const UnsetSearch *search, InstRef inst, uint32_t ar
     return type_of(search->ir, ir_arg_id(search->ir, inst, arg));
 }
 
-static const Holding *arg_holding(const UnsetSearch *search, InstRef inst, uint32_t arg) {
+static const UnsetHolding *arg_holding(const UnsetSearch *search, InstRef inst, uint32_t arg) {
     return &search->holdings[ir_arg_id(search->ir, inst, arg)];
 }
 
@@ -28,8 +28,8 @@ Contents unset_operand(UnsetSearch *search, const Operand *operand) {
         return CONTENTS_SET;
     if (!is_undef(search, id))
         return contents;
-    Causes causes = {.count = search->contents.items[contents]};
-    CauseRef cause = cause_add(search, (Cause){.source = id, .read = operand});
+    UnsetCauses causes = {.count = search->contents.items[contents]};
+    CauseRef cause = cause_add(search, (UnsetCause){.source = id, .read = operand});
     for (uint32_t i = 0; i < causes.count; i++)
         causes.items[i] = cause;
     return contents_pack(search, &causes);
@@ -39,7 +39,7 @@ static Contents arg_contents(UnsetSearch *search, InstRef inst, uint32_t arg) {
     return unset_operand(search, ir_arg(search->ir, inst, arg));
 }
 
-static void unpack_arg(UnsetSearch *search, InstRef inst, uint32_t arg, Causes *out) {
+static void unpack_arg(UnsetSearch *search, InstRef inst, uint32_t arg, UnsetCauses *out) {
     contents_unpack(search, arg_contents(search, inst, arg),
                     contents_width(arg_type(search, inst, arg)), out);
 }
@@ -53,7 +53,7 @@ static void use(UnsetSearch *search, InstRef inst, CauseRef cause, const char *w
 }
 
 /* Prefers one that holds on every path. */
-static CauseRef any_cause(const UnsetSearch *search, const Causes *causes) {
+static CauseRef any_cause(const UnsetSearch *search, const UnsetCauses *causes) {
     CauseRef found = 0;
     for (uint32_t i = 0; i < causes->count && !cause_is_sure(search, found); i++)
         found = causes->items[i] ? causes->items[i] : found;
@@ -75,7 +75,7 @@ static void use_to_steer(UnsetSearch *search, InstRef inst, uint32_t arg, const 
 }
 
 /* Optimisers compute with OpUndef freely, but no author means to use what was never set at all. */
-static void use_if_never_set(UnsetSearch *search, InstRef inst, const Causes *causes,
+static void use_if_never_set(UnsetSearch *search, InstRef inst, const UnsetCauses *causes,
                              const char *what) {
     CauseRef cause = contents_common_cause(search, causes->items, causes->count);
     if (cause_is_sure(search, cause) && !cause_at(search, cause)->is_computed &&
@@ -105,9 +105,9 @@ static void declare(UnsetSearch *search, InstRef inst) {
     search->now = locals_set(&search->store, search->now, variable, contents);
 }
 
-static Holding access(UnsetSearch *search, InstRef chain) {
+static UnsetHolding access(UnsetSearch *search, InstRef chain) {
     const Ir *ir = search->ir;
-    Holding pointer = *arg_holding(search, chain, 0);
+    UnsetHolding pointer = *arg_holding(search, chain, 0);
     const Type *type = type_pointee(ir, arg_type(search, chain, 0));
     for (uint32_t i = 1; i < ir_arg_count(ir, chain); i++)
         use_to_steer(search, chain, i, "it is used as an index here");
@@ -123,7 +123,7 @@ static Holding access(UnsetSearch *search, InstRef chain) {
 }
 
 static Contents load(UnsetSearch *search, InstRef inst) {
-    const Holding *pointer = arg_holding(search, inst, 0);
+    const UnsetHolding *pointer = arg_holding(search, inst, 0);
     FollowedVariable variable = search->variables.items[pointer->variable];
     use_to_steer(search, inst, 0, "it is used as a pointer here");
     if (!pointer->variable || (variable.storage == SpvStorageClassOutput && !search->owns_outputs))
@@ -131,13 +131,13 @@ static Contents load(UnsetSearch *search, InstRef inst) {
     Contents held = locals_get(&search->store, search->now, pointer->variable);
     if (!contents_are_unset(held))
         return CONTENTS_SET;
-    Causes causes;
+    UnsetCauses causes;
     contents_unpack(search, held, variable.scalars, &causes);
     bool is_whole = contents_common_cause(search, causes.items, causes.count);
     contents_read(search, held, pointer->portion, contents_width(result_type(search, inst)),
                   &causes);
     for (uint32_t i = 0; i < causes.count; i++) {
-        Cause cause = *cause_at(search, causes.items[i]);
+        UnsetCause cause = *cause_at(search, causes.items[i]);
         if (cause.source != variable.id || cause.is_computed)
             continue;
         cause.read = ir_arg(search->ir, inst, 0);
@@ -155,7 +155,7 @@ static bool is_seen_outside(uint32_t storage) {
            storage == SpvStorageClassCrossWorkgroup;
 }
 
-static void store_outside(UnsetSearch *search, InstRef inst, const Causes *causes) {
+static void store_outside(UnsetSearch *search, InstRef inst, const UnsetCauses *causes) {
     const Type *pointer = arg_type(search, inst, 0), *stored = arg_type(search, inst, 1);
     if (!type_is(pointer, TYPE_POINTER) || !is_seen_outside(pointer->storage))
         return;
@@ -175,18 +175,18 @@ static void store_outside(UnsetSearch *search, InstRef inst, const Causes *cause
 
 /* Compilers pass a temporary for an `out` parameter, and copy it to the author's variable. What the
  * callee left unset is then that variable's. */
-static Contents moved_into(UnsetSearch *search, InstRef inst, const Holding *pointer,
-                           Causes *causes) {
+static Contents moved_into(UnsetSearch *search, InstRef inst, const UnsetHolding *pointer,
+                           UnsetCauses *causes) {
     FollowedVariable variable = search->variables.items[pointer->variable];
     for (uint32_t i = 0; i < causes->count; i++) {
-        Cause cause = *cause_at(search, causes->items[i]);
+        UnsetCause cause = *cause_at(search, causes->items[i]);
         FollowedVariable source = search->variables.items[search->holdings[cause.source].variable];
         if (source.is_passed && source.storage == SpvStorageClassFunction && !cause.is_computed &&
             cause.read && cause.read->inst == ir_previous(search->ir, inst))
-            cause = (Cause){.source = variable.id,
-                            .scalar = pointer->portion.first + i,
-                            .activation = cause.activation,
-                            .occasion = cause.occasion};
+            cause = (UnsetCause){.source = variable.id,
+                                 .scalar = pointer->portion.first + i,
+                                 .activation = cause.activation,
+                                 .occasion = cause.occasion};
         else if (causes->items[i] && variable.storage == SpvStorageClassOutput)
             cause.store = inst;
         else
@@ -197,7 +197,7 @@ static Contents moved_into(UnsetSearch *search, InstRef inst, const Holding *poi
 }
 
 static void store(UnsetSearch *search, InstRef inst) {
-    const Holding *pointer = arg_holding(search, inst, 0);
+    const UnsetHolding *pointer = arg_holding(search, inst, 0);
     FollowedVariable variable = search->variables.items[pointer->variable];
     if (arg_holding(search, inst, 1)->variable) {
         unset_escape_operands(search, inst);
@@ -207,7 +207,7 @@ static void store(UnsetSearch *search, InstRef inst) {
     search->stores_output |= variable.storage == SpvStorageClassOutput;
     Contents stored = CONTENTS_SET;
     if (contents_are_unset(arg_holding(search, inst, 1)->contents)) {
-        Causes causes;
+        UnsetCauses causes;
         unpack_arg(search, inst, 1, &causes);
         if (pointer->variable && pointer->portion.is_exact &&
             (variable.storage != SpvStorageClassOutput || search->owns_outputs))
@@ -236,10 +236,10 @@ static Portion portion_at(const UnsetSearch *search, InstRef inst, uint32_t comp
     return portion;
 }
 
-static void construct(UnsetSearch *search, InstRef inst, Causes *out) {
+static void construct(UnsetSearch *search, InstRef inst, UnsetCauses *out) {
     uint32_t filled = 0;
     for (uint32_t i = 0; i < ir_arg_count(search->ir, inst); i++) {
-        Causes part;
+        UnsetCauses part;
         unpack_arg(search, inst, i, &part);
         for (uint32_t j = 0; j < part.count; j++, filled++)
             if (filled < out->count)
@@ -249,8 +249,8 @@ static void construct(UnsetSearch *search, InstRef inst, Causes *out) {
         contents_unpack(search, CONTENTS_SET, out->count, out);
 }
 
-static void shuffle(UnsetSearch *search, InstRef inst, Causes *out) {
-    Causes first, second;
+static void shuffle(UnsetSearch *search, InstRef inst, UnsetCauses *out) {
+    UnsetCauses first, second;
     unpack_arg(search, inst, 0, &first);
     unpack_arg(search, inst, 1, &second);
     for (uint32_t i = 0; i < out->count; i++) {
@@ -267,7 +267,7 @@ static void shuffle(UnsetSearch *search, InstRef inst, Causes *out) {
 static void add_computed(UnsetSearch *search, CauseRef *result, CauseRef operand) {
     if (!operand || cause_is_sure(search, *result) || (*result && !cause_is_sure(search, operand)))
         return;
-    Cause cause = *cause_at(search, operand);
+    UnsetCause cause = *cause_at(search, operand);
     bool was_computed = cause.is_computed;
     cause.is_computed = true;
     *result = was_computed ? operand : cause_add(search, cause);
@@ -296,13 +296,13 @@ static bool sums_components(Code code) {
            code == CODE_GLSL(GLSLstd450Length) || code == CODE_GLSL(GLSLstd450Distance);
 }
 
-static void compute(UnsetSearch *search, InstRef inst, Causes *out) {
+static void compute(UnsetSearch *search, InstRef inst, UnsetCauses *out) {
     uint32_t first;
     Code code = ir_code(search->ir, inst, &first);
     for (uint32_t arg = first; arg < ir_arg_count(search->ir, inst) && !can_mask(code); arg++) {
         if (!contents_are_unset(arg_holding(search, inst, arg)->contents))
             continue;
-        Causes operand;
+        UnsetCauses operand;
         unpack_arg(search, inst, arg, &operand);
         use_if_never_set(search, inst, &operand, "it is computed with here");
         bool is_by_place = operand.count == out->count && keeps_places(code);
@@ -316,14 +316,14 @@ static void compute(UnsetSearch *search, InstRef inst, Causes *out) {
     }
 }
 
-static void choose(UnsetSearch *search, InstRef inst, Causes *out) {
+static void choose(UnsetSearch *search, InstRef inst, UnsetCauses *out) {
     WalkFrame frame = frame_at_hand(search);
     Occasion occasion = {frame.activation, frame.block, inst, true};
     Meeting meeting = {.search = search};
     meeting.occasions[0] = meeting.occasions[1] = occasion;
     Contents if_true = arg_contents(search, inst, 1), if_false = arg_contents(search, inst, 2);
     contents_unpack(search, contents_meet(&meeting, 0, if_true, if_false), out->count, out);
-    Causes condition;
+    UnsetCauses condition;
     unpack_arg(search, inst, 0, &condition);
     for (uint32_t i = 0; condition.count && i < out->count; i++)
         add_computed(search, &out->items[i],
@@ -332,7 +332,7 @@ static void choose(UnsetSearch *search, InstRef inst, Causes *out) {
 
 /* For an instruction with an operand that is unset. */
 static Contents result_of(UnsetSearch *search, InstRef inst) {
-    Causes out = {.count = contents_width(result_type(search, inst))};
+    UnsetCauses out = {.count = contents_width(result_type(search, inst))};
     uint32_t opcode = ir_inst(search->ir, inst)->opcode;
     OpcodeFlags flags = ir_flags(search->ir, inst);
     switch (opcode) {
@@ -375,7 +375,7 @@ static Contents result_of(UnsetSearch *search, InstRef inst) {
 
 void unset_visit(UnsetSearch *search, InstRef inst) {
     const Inst *record = ir_inst(search->ir, inst);
-    Holding result = {.contents = CONTENTS_SET};
+    UnsetHolding result = {.contents = CONTENTS_SET};
     if (record->opcode == SpvOpVariable) {
         declare(search, inst);
         return;

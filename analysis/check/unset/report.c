@@ -28,13 +28,14 @@ static uint32_t path_to(const Type *type, uint32_t scalar, uint32_t indices[TYPE
 }
 
 /* A colour often lacks an alpha that nothing blends with, and a vector its padding. */
-static bool lacks_only_fourth(const Type *type, const Causes *all) {
+static bool lacks_only_fourth(const Type *type, const UnsetCauses *all) {
     return type->kind == TYPE_VECTOR && all->count == 4 && !all->items[0] && !all->items[1] &&
            !all->items[2];
 }
 
 /* Whether it is a mistake to leave this scalar of an output unset. */
-static bool must_be_set(const UnsetSearch *search, const Cause *cause, const Causes *all) {
+static bool must_be_set(const UnsetSearch *search, const UnsetCause *cause,
+                        const UnsetCauses *all) {
     const Ir *ir = search->ir;
     const Type *type = place_type_held(ir, cause->source);
     uint32_t indices[TYPE_MAX_DEPTH] = {0};
@@ -69,7 +70,7 @@ void unset_take_outputs(UnsetSearch *search) {
         FollowedVariable variable = search->variables.items[number];
         if (variable.storage != SpvStorageClassOutput)
             continue;
-        Causes causes;
+        UnsetCauses causes;
         contents_unpack(search, locals_get(&search->store, search->now, number), variable.scalars,
                         &causes);
         if (ir_arg_literal(ir, search->entry_point, 0) != SpvExecutionModelFragment &&
@@ -78,7 +79,7 @@ void unset_take_outputs(UnsetSearch *search) {
             continue;
         bool is_whole = contents_common_cause(search, causes.items, causes.count);
         for (uint32_t j = 0; j < causes.count; j++) {
-            Cause cause = *cause_at(search, causes.items[j]);
+            UnsetCause cause = *cause_at(search, causes.items[j]);
             bool is_left = cause.source == variable.id && !cause.is_computed;
             if (!causes.items[j] ||
                 (is_left && (search->findings->errors || !must_be_set(search, &cause, &causes))))
@@ -99,7 +100,7 @@ typedef struct Point {
     BlockRef block;
 } Point;
 
-static const Activation *activation_at(const UnsetSearch *search, Point point) {
+static const UnsetCall *activation_at(const UnsetSearch *search, Point point) {
     return &search->activations.items[point.activation];
 }
 
@@ -188,7 +189,7 @@ static bool goes_both_ways(const UnsetSearch *search, Occasion occasion) {
     return truth == TRUTH_UNKNOWN;
 }
 
-static bool happens(const UnsetSearch *search, const Cause *cause, Point use) {
+static bool happens(const UnsetSearch *search, const UnsetCause *cause, Point use) {
     Occasion occasion = search->occasions.items[cause->occasion];
     if (cause->occasion && !leads_to(search, occasion, use))
         return false;
@@ -201,7 +202,7 @@ static bool happens(const UnsetSearch *search, const Cause *cause, Point use) {
 
 /* Words */
 
-static const char *name_of(const UnsetSearch *search, const Cause *cause, bool is_variable) {
+static const char *name_of(const UnsetSearch *search, const UnsetCause *cause, bool is_variable) {
     if (!is_variable)
         return findings_id(search->findings, cause->source);
     uint32_t indices[TYPE_MAX_DEPTH];
@@ -221,7 +222,7 @@ static void relate(Findings *findings, Diagnostic *diagnostic, InstRef inst, con
         findings_relate(findings, diagnostic, findings_at_inst(findings, inst).span, message);
 }
 
-static void report(const UnsetSearch *search, const Cause *cause, UnsetUse use) {
+static void report(const UnsetSearch *search, const UnsetCause *cause, UnsetUse use) {
     Findings *findings = search->findings;
     FollowedVariable variable = search->variables.items[search->holdings[cause->source].variable];
     Occasion occasion = search->occasions.items[cause->occasion];
@@ -262,7 +263,7 @@ static void report(const UnsetSearch *search, const Cause *cause, UnsetUse use) 
 }
 
 void unset_judge(UnsetSearch *search, UnsetUse use) {
-    const Cause *cause = cause_at(search, use.cause);
+    const UnsetCause *cause = cause_at(search, use.cause);
     /* One OpUndef stands for all of an optimiser's unset variables of a type. */
     bool is_variable = search->holdings[cause->source].variable;
     uint64_t key = map_pair(cause->source, is_variable || !cause->read ? 0 : cause->read->inst);

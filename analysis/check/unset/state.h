@@ -23,12 +23,12 @@ typedef NodeRef Contents; /* so that Locals can hold it */
 #define CONTENTS_FIRST_UNSET ((Contents)3)
 
 /* One call of a function. Number 0 stands for whatever starts the walk and takes the outputs. */
-typedef struct Activation {
+typedef struct UnsetCall {
     InstRef function, call;
     ActivationRef caller;
     BlockRef call_block;
     uint32_t depth;
-} Activation;
+} UnsetCall;
 
 typedef struct Occasion {
     ActivationRef activation;
@@ -37,7 +37,7 @@ typedef struct Occasion {
     bool does_nothing_else; /* the path that skips the store is empty */
 } Occasion;
 
-typedef struct Cause {
+typedef struct UnsetCause {
     IdRef source; /* a variable or an OpUndef */
     uint32_t scalar;
     ActivationRef activation; /* that a variable belongs to */
@@ -46,12 +46,12 @@ typedef struct Cause {
     InstRef store;            /* that put it in an output */
     bool is_whole;            /* all of the variable was unset when it was read */
     bool is_computed;
-} Cause;
+} UnsetCause;
 
-typedef struct Causes {
+typedef struct UnsetCauses {
     uint32_t count;
     CauseRef items[MAX_FOLLOWED_SCALARS];
-} Causes;
+} UnsetCauses;
 
 /* Some scalars of a value: just these, or unless it is exact, some among them. */
 typedef struct Portion {
@@ -60,11 +60,11 @@ typedef struct Portion {
 } Portion;
 
 /* What an id holds. */
-typedef struct Holding {
+typedef struct UnsetHolding {
     Contents contents;
     uint32_t variable; /* that it points into: an index of `variables`; 0 if none is followed */
     Portion portion;
-} Holding;
+} UnsetHolding;
 
 typedef struct FollowedVariable {
     IdRef id;
@@ -107,13 +107,13 @@ struct UnsetSearch {
     uint32_t next_root; /* of the preamble, and then of the functions */
     uint64_t work, max_work;
 
-    Holding *holdings; /* by IdRef */
+    UnsetHolding *holdings; /* by IdRef */
     ARRAY(FollowedVariable) variables;
     U32Array globals; /* those of the variables that are */
     LocalsStore store;
     Locals all_set, at_entry, now;
     U32Array contents;
-    ARRAY(Cause) causes;
+    ARRAY(UnsetCause) causes;
     /* What lasts from one walk to the next. */
     uint32_t kept_forks, kept_contents, kept_causes;
     Map walked, reported;
@@ -123,7 +123,7 @@ struct UnsetSearch {
     bool owns_outputs;   /* only this invocation writes them, and they are taken at its end */
     bool stores_output;
     ARRAY(Occasion) occasions;
-    ARRAY(Activation) activations;
+    ARRAY(UnsetCall) activations;
     ARRAY(WalkFrame) frames;
     ARRAY(BlockVisit) visits;
     ARRAY(UnsetUse) uses;
@@ -143,7 +143,7 @@ static inline bool contents_are_unset(Contents contents) {
     return contents >= CONTENTS_FIRST_UNSET;
 }
 
-static inline const Cause *cause_at(const UnsetSearch *search, CauseRef cause) {
+static inline const UnsetCause *cause_at(const UnsetSearch *search, CauseRef cause) {
     return &search->causes.items[cause];
 }
 
@@ -151,7 +151,7 @@ static inline bool cause_is_sure(const UnsetSearch *search, CauseRef cause) {
     return cause && !cause_at(search, cause)->occasion;
 }
 
-CauseRef cause_add(UnsetSearch *search, Cause cause);
+CauseRef cause_add(UnsetSearch *search, UnsetCause cause);
 OccasionRef occasion_add(UnsetSearch *search, Occasion occasion);
 /* How many scalars stand for a value of the type; 0 if it is not followed. */
 uint32_t contents_width(const Type *type);
@@ -159,13 +159,14 @@ Portion portion_whole(const Type *type);
 /* The part `index` of a portion of this type. Any index out of bounds stands for an unknown one. */
 Portion portion_step(Portion portion, const Type *type, uint64_t index);
 /* All zero if the contents are set, or are not `count` scalars. */
-void contents_unpack(const UnsetSearch *search, Contents contents, uint32_t count, Causes *out);
-Contents contents_pack(UnsetSearch *search, const Causes *causes);
+void contents_unpack(const UnsetSearch *search, Contents contents, uint32_t count,
+                     UnsetCauses *out);
+Contents contents_pack(UnsetSearch *search, const UnsetCauses *causes);
 Contents contents_unset(UnsetSearch *search, IdRef source, uint32_t count, ActivationRef owner);
 /* A cause that stands for all of these scalars; 0 if one is set, or they need two occasions. */
 CauseRef contents_common_cause(const UnsetSearch *search, const CauseRef *causes, uint32_t count);
 void contents_read(const UnsetSearch *search, Contents whole, Portion portion, uint32_t count,
-                   Causes *out);
+                   UnsetCauses *out);
 Contents contents_write(UnsetSearch *search, Contents whole, uint32_t count, Portion portion,
                         Contents part);
 /* For locals_join, with a Meeting as `data`. The second is for a loop's header and its back

@@ -47,7 +47,7 @@ static UnsetSearch *search_new(Findings *findings) {
     UnsetSearch *search = memory_zeroed(1, sizeof *search);
     *search = (UnsetSearch){.findings = findings, .module = findings->module, .ir = ir};
     search->max_work = (uint64_t)ir_count(ir) * MAX_WORK_PER_INSTRUCTION + SPARE_WORK;
-    search->holdings = memory_zeroed(ir->ids.count + 1, sizeof(Holding));
+    search->holdings = memory_zeroed(ir->ids.count + 1, sizeof(UnsetHolding));
     array_extend_to(&search->contents, CONTENTS_FIRST_UNSET);
     array_extend_to(&search->causes, 1);
     follow(search, (FollowedVariable){.storage = SpvStorageClassMax});
@@ -79,7 +79,7 @@ static void declare(UnsetSearch *search, InstRef inst) {
     if (is_global)
         array_push(&search->globals, search->variables.count);
     search->holdings[record->result] =
-        (Holding){CONTENTS_SET, search->variables.count, portion_whole(held)};
+        (UnsetHolding){CONTENTS_SET, search->variables.count, portion_whole(held)};
     follow(search, (FollowedVariable){record->result, pointer->storage,
                                       (uint8_t)contents_width(held), false});
 }
@@ -137,14 +137,14 @@ static void enter_function(UnsetSearch *search, InstRef function, InstRef call) 
          inst = ir_next(ir, inst)) {
         if (ir_inst(ir, inst)->opcode != SpvOpFunctionParameter)
             continue;
-        Holding passed = search->holdings[ir_arg_id(ir, call, arg)];
+        UnsetHolding passed = search->holdings[ir_arg_id(ir, call, arg)];
         passed.contents = unset_operand(search, ir_arg(ir, call, arg++));
         search->variables.items[passed.variable].is_passed = true;
         search->holdings[ir_inst(ir, inst)->result] = passed;
     }
     map_put(&search->walked, function, true);
-    array_push(&search->activations, (Activation){function, call, caller.activation, caller.block,
-                                                  search->frames.count + 1});
+    array_push(&search->activations, (UnsetCall){function, call, caller.activation, caller.block,
+                                                 search->frames.count + 1});
     array_push(&search->frames,
                (WalkFrame){search->activations.count - 1, 1, 0, search->visits.count});
     array_extend_to(&search->visits,
@@ -247,7 +247,7 @@ static void visit_phi(UnsetSearch *search, const Cfg *cfg, InstRef phi, Meeting 
               : from == first_path ? contents_meet(meeting, 0, incoming, met)
                                    : contents_meet(meeting, 0, met, incoming);
     }
-    search->holdings[ir_inst(ir, phi)->result] = (Holding){.contents = met};
+    search->holdings[ir_inst(ir, phi)->result] = (UnsetHolding){.contents = met};
     unset_escape_operands(search, phi);
 }
 
@@ -319,7 +319,7 @@ static void leave_function(UnsetSearch *search, const Cfg *cfg) {
     search->frames.count--;
     if (call) {
         if (ir_inst(ir, call)->result)
-            search->holdings[ir_inst(ir, call)->result] = (Holding){.contents = met};
+            search->holdings[ir_inst(ir, call)->result] = (UnsetHolding){.contents = met};
         return;
     }
     if (search->entry_point && search->now)

@@ -15,7 +15,7 @@ bool fold_is_lanewise(Code code) {
     return row && !row->whole;
 }
 
-bool fold_is_pure(Code code) {
+bool fold_can_compute(Code code) {
     return fold_semantics(code) != NULL;
 }
 

@@ -26,7 +26,7 @@ typedef struct Folded {
 } Folded;
 
 /* The folder has a function for it. It is then OP_PURE too. Constant time. */
-bool fold_is_pure(Code code);
+bool fold_can_compute(Code code);
 /* Each component of its result comes from the same component of each vector operand. */
 bool fold_is_lanewise(Code code);
 /* True only if it is defined for all operands, provided that no decoration says otherwise. */

@@ -224,7 +224,7 @@ static bool is_dynamic_access(Code code) {
 }
 
 bool node_can_fold(Code code) {
-    return fold_is_pure(code) || is_dynamic_access(code);
+    return fold_can_compute(code) || is_dynamic_access(code);
 }
 
 static Folded fold_dynamic_access(Arena *arena, Operation operation) {
@@ -368,7 +368,7 @@ static bool computes_on_lanes(Code code) {
     return code != SpvOpCompositeExtract && code != SpvOpCompositeInsert &&
            code != SpvOpCompositeConstruct && code != SpvOpVectorShuffle &&
            code != SpvOpVectorExtractDynamic && code != SpvOpVectorInsertDynamic &&
-           code != SpvOpCopyObject && fold_is_pure(code);
+           code != SpvOpCopyObject && fold_can_compute(code);
 }
 
 static Node draft_with_uses(Graph *graph, const Expression *expression) {

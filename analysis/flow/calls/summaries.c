@@ -129,13 +129,13 @@ static void finish(Summaries *summaries, InstRef function, bool was_edited) {
 
 /* All that it leads to */
 
-typedef struct Descent {
+typedef struct CalleeWalk {
     InstRef function;
     InstList callees; /* those still to visit */
     bool was_edited;
-} Descent;
+} CalleeWalk;
 
-typedef ARRAY(Descent) Descents;
+typedef ARRAY(CalleeWalk) Descents;
 
 static void descend(Summaries *summaries, InstRef function, Descents *stack) {
     Callee *callee = summary_find(summaries, function);
@@ -148,7 +148,7 @@ static void descend(Summaries *summaries, InstRef function, Descents *stack) {
         return;
     bool reads_body = outward_kind(summaries->globals->ir, function) == SUMMARY_KNOWN;
     const CallNode *node = calls_node(summaries_graph(summaries), reads_body ? function : 0);
-    array_push(stack, (Descent){function, node->callees, callee->state == CALLEE_EDITED});
+    array_push(stack, (CalleeWalk){function, node->callees, callee->state == CALLEE_EDITED});
     callee->state = CALLEE_IN_PROGRESS;
 }
 
@@ -156,7 +156,7 @@ const Callee *summaries_refresh(Summaries *summaries, InstRef function) {
     Descents stack = {0};
     descend(summaries, function, &stack);
     while (stack.count) {
-        Descent *top = &stack.items[stack.count - 1];
+        CalleeWalk *top = &stack.items[stack.count - 1];
         summaries->work++;
         if (top->callees.count) {
             top->callees.count--;

@@ -75,7 +75,7 @@ static void let_escape(Trial *trial, InstRef inst) {
 static const Value *compute(Trial *trial, InstRef inst) {
     const Ir *ir = trial_ir(trial);
     Code code = ir_decode(ir, inst, &trial->args, &trial->literals);
-    if (!fold_is_pure(code)) {
+    if (!fold_can_compute(code)) {
         let_escape(trial, inst);
         return NULL;
     }

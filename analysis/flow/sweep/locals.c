@@ -61,14 +61,14 @@ Locals locals_set(LocalsStore *store, Locals locals, uint32_t variable, NodeRef 
     return locals;
 }
 
-typedef struct Joiner {
+typedef struct LocalsJoiner {
     LocalsStore *store;
     NodeRef (*join)(void *data, uint32_t variable, NodeRef a, NodeRef b);
     void *data;
-} Joiner;
+} LocalsJoiner;
 
 /* At height 0, `a` and `b` are nodes, and the branches taken so far spell their variable. */
-static uint32_t join_at(const Joiner *joiner, uint32_t a, uint32_t b, uint32_t height,
+static uint32_t join_at(const LocalsJoiner *joiner, uint32_t a, uint32_t b, uint32_t height,
                         uint32_t branches) {
     if (a == b || !a || !b)
         return b ? a : 0;
@@ -87,5 +87,5 @@ static uint32_t join_at(const Joiner *joiner, uint32_t a, uint32_t b, uint32_t h
 Locals locals_join(LocalsStore *store, Locals a, Locals b,
                    NodeRef (*join)(void *data, uint32_t variable, NodeRef a, NodeRef b),
                    void *data) {
-    return join_at(&(Joiner){store, join, data}, a, b, store->height, 0);
+    return join_at(&(LocalsJoiner){store, join, data}, a, b, store->height, 0);
 }

@@ -65,7 +65,7 @@ static void consider_name(void *data, SpecItem item, Fit fit) {
 static bool consider_id(Completer *completer, IdRef id) {
     IdMatch found = match_id(completer->arena, completer->ir, completer->cursor.typed, id);
     unsigned rank = rank_of(found.match, FIT_USUAL);
-    if (found.match && completer->ranks[rank].count < COMPLETION_MOST_IDS &&
+    if (found.match && completer->ranks[rank].count < COMPLETION_MAX_IDS &&
         !map_get(&completer->seen, id)) {
         map_put(&completer->seen, id, 1);
         array_push(&completer->ranks[rank], (Candidate){.id = id, .alias = found.alias});
@@ -73,7 +73,7 @@ static bool consider_id(Completer *completer, IdRef id) {
     if (id == completer->spelled)
         completer->spelled = 0;
     return completer->spelled ||
-           completer->ranks[rank_of(MATCH_PREFIX, FIT_USUAL)].count < COMPLETION_MOST_IDS;
+           completer->ranks[rank_of(MATCH_PREFIX, FIT_USUAL)].count < COMPLETION_MAX_IDS;
 }
 
 static bool consider_definition(void *data, InstRef definition) {
@@ -271,7 +271,7 @@ Completions completion_at(Arena *arena, Module *module, uint32_t offset, bool sn
         ARRAY_EACH (candidate, completer.ranks[rank]) {
             if (!candidate->id)
                 array_push(&items, complete_name(&completer, candidate->spec));
-            else if (items.count < COMPLETION_MOST_IDS)
+            else if (items.count < COMPLETION_MAX_IDS)
                 array_push(&items, complete_id(&completer, candidate));
         }
         array_free(&completer.ranks[rank]);

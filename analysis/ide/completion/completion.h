@@ -4,7 +4,7 @@
 #include "analysis/ide/role.h"
 #include "analysis/ide/spec.h"
 
-enum { COMPLETION_MOST_IDS = 50 };
+enum { COMPLETION_MAX_IDS = 50 };
 
 typedef struct Completion {
     Str label, detail;

@@ -4,15 +4,15 @@
 #include "analysis/syntax/lexer.h"
 
 /* The words of an instruction around the cursor. */
-typedef struct Words {
+typedef struct TypedWords {
     uint32_t before;       /* how many end before the cursor */
     uint32_t previous_end; /* of the last of those */
     bool assigns;          /* the second of those is "=" */
     Span current, next;    /* empty if there is none */
-} Words;
+} TypedWords;
 
-static Words read_words(const Ir *ir, InstRef inst, uint32_t offset) {
-    Words words = {.current = {offset, offset}};
+static TypedWords read_words(const Ir *ir, InstRef inst, uint32_t offset) {
+    TypedWords words = {.current = {offset, offset}};
     if (!inst)
         return words;
     Span span = ir_span(ir, inst);
@@ -44,7 +44,7 @@ static bool is_in_comment(const Text *text, Span gap) {
 }
 
 /* Whether a word that starts its line still belongs to the instruction above. */
-static bool continues(const Ir *ir, const Words *words) {
+static bool continues(const Ir *ir, const TypedWords *words) {
     const Operand *operand = ir_operand_at(ir, words->current.start);
     if (words->current.end == words->current.start)
         return words->next.end;
@@ -55,7 +55,7 @@ static bool continues(const Ir *ir, const Words *words) {
 Cursor cursor_at(const Ir *ir, uint32_t offset) {
     const Text *text = ir->text;
     InstRef inst = ir_at_offset(ir, offset);
-    Words words = read_words(ir, inst, offset);
+    TypedWords words = read_words(ir, inst, offset);
     Span line = text_line_at(text, offset);
     Cursor cursor = {.word = words.current,
                      .typed = text_view(text, (Span){words.current.start, offset}),

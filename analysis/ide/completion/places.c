@@ -18,8 +18,7 @@ typedef struct PlaceCompleter {
 
 static void offer(PlaceCompleter *completer, Str name, const Type *type, Role role) {
     Match match = match_name(completer->typed, name);
-    if (!type || match < completer->least ||
-        completer->by_match[match].count == COMPLETION_MOST_IDS)
+    if (!type || match < completer->least || completer->by_match[match].count == COMPLETION_MAX_IDS)
         return;
     Builder detail = {0};
     describe_type(&detail, completer->ir, type->id, MAX_DETAIL);

@@ -81,7 +81,7 @@ static void write_constant(Builder *out, const Namer *namer, InstRef inst) {
     const Inst *constant = ir_inst(namer->ir, inst);
     const Value *value = constant->function ? NULL : facts_of(namer->module, inst).value;
     bool is_spec = opcode_has(constant->opcode, OP_SPEC_CONSTANT);
-    bool is_short = !is_spec && value_is_exact(value) && value->type->scalars <= FRESH_MOST_SCALARS;
+    bool is_short = !is_spec && value_is_exact(value) && value->type->scalars <= FRESH_MAX_SCALARS;
     if (is_short && value->type->kind == TYPE_BOOL) {
         value_write(out, value, 1);
         return;

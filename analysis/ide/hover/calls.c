@@ -32,11 +32,11 @@ void hover_callers_write(Page *page, InstRef parameter) {
         function ? calls_incoming(&page->reader->arena, ir, function) : (CallList){0};
     ARRAY_EACH (caller, callers)
         ARRAY_EACH (call, caller->sites)
-            if (sites++ < PAGE_MOST_ITEMS)
+            if (sites++ < PAGE_MAX_ITEMS)
                 write_site(page, *call, index);
-    if (sites > PAGE_MOST_ITEMS) {
+    if (sites > PAGE_MAX_ITEMS) {
         markup_item(&page->markup);
-        markup_format(&page->markup, "and %u more", sites - PAGE_MOST_ITEMS);
+        markup_format(&page->markup, "and %u more", sites - PAGE_MAX_ITEMS);
     }
 }
 
@@ -56,8 +56,8 @@ static void list_next(NameList *list) {
 }
 
 static void list_id(NameList *list, IdRef id) {
-    if (list->count >= PAGE_MOST_ITEMS) {
-        markup_text(&list->page->markup, list->count++ == PAGE_MOST_ITEMS ? STR(", …") : STR(""));
+    if (list->count >= PAGE_MAX_ITEMS) {
+        markup_text(&list->page->markup, list->count++ == PAGE_MAX_ITEMS ? STR(", …") : STR(""));
         return;
     }
     list_next(list);

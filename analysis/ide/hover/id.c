@@ -51,7 +51,7 @@ static void write_annotations(Page *page, IdRef id) {
     Decorations decorations = annotation_decorations(&page->reader->arena, ir, id);
     uint32_t count = 0;
     ARRAY_EACH (decoration, decorations) {
-        if (decoration->member != ANNOTATION_NO_MEMBER || ++count > PAGE_MOST_ITEMS)
+        if (decoration->member != ANNOTATION_NO_MEMBER || ++count > PAGE_MAX_ITEMS)
             continue;
         if (count == 1)
             page_item(page, "Decorations: ");
@@ -62,8 +62,8 @@ static void write_annotations(Page *page, IdRef id) {
         describe_words(&page->reader->draft, ir, span);
         page_draft_code(page);
     }
-    if (count > PAGE_MOST_ITEMS)
-        markup_format(&page->markup, " and %u more", count - PAGE_MOST_ITEMS);
+    if (count > PAGE_MAX_ITEMS)
+        markup_format(&page->markup, " and %u more", count - PAGE_MAX_ITEMS);
 }
 
 /* Values */
@@ -241,12 +241,12 @@ static void write_blocks(Page *page, const char *label, const Cfg *cfg, BlockLis
     if (!blocks.count || !blocks.items[0])
         return;
     page_item(page, label);
-    for (uint32_t i = 0; i < blocks.count && i < PAGE_MOST_ITEMS; i++) {
+    for (uint32_t i = 0; i < blocks.count && i < PAGE_MAX_ITEMS; i++) {
         markup_text(&page->markup, i ? STR(", ") : STR(""));
         page_id(page, ir_inst(page->ir, cfg->blocks[blocks.items[i]].label)->result);
     }
-    if (blocks.count > PAGE_MOST_ITEMS)
-        markup_format(&page->markup, " and %u more", blocks.count - PAGE_MOST_ITEMS);
+    if (blocks.count > PAGE_MAX_ITEMS)
+        markup_format(&page->markup, " and %u more", blocks.count - PAGE_MAX_ITEMS);
 }
 
 static void write_block(Page *page, const char *label, const Cfg *cfg, BlockRef block) {
@@ -308,7 +308,7 @@ static void write_function(Page *page, InstRef function) {
     ARRAY_EACH (inst, preamble)
         if (ir_inst(page->ir, *inst)->opcode == SpvOpEntryPoint &&
             ir_arg_id(page->ir, *inst, 1) == ir_inst(page->ir, function)->result &&
-            shown++ < PAGE_MOST_ITEMS)
+            shown++ < PAGE_MAX_ITEMS)
             hover_entry_point_write(page, *inst);
     if (!shown)
         hover_summary_write(page, function);

@@ -42,7 +42,7 @@ void hover_inlined_write(Page *page, InstRef inst) {
     markup_text(&page->markup, STR("In "));
     write_function_of(page, operand_of(ir, scope, 0));
     for (unsigned depth = 0; names_is_debug(ir, call, "DebugInlinedAt"); depth++) {
-        if (depth == PAGE_MOST_ITEMS) {
+        if (depth == PAGE_MAX_ITEMS) {
             markup_text(&page->markup, STR(", …"));
             break;
         }

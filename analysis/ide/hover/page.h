@@ -11,7 +11,7 @@ typedef struct Page {
 } Page;
 
 /* Lists longer than this end in "and N more". */
-enum { PAGE_MOST_ITEMS = 16 };
+enum { PAGE_MAX_ITEMS = 16 };
 
 /* Starts an item of the list, with a label such as "Name: ". */
 static inline void page_item(Page *page, const char *label) {

@@ -74,13 +74,13 @@ static void list_insts(Pseudocoder *coder) {
         array_push(&coder->block_starts, coder->insts.count);
 }
 
-static Mention mention_of(const Pseudocoder *coder, InstRef inst, uint32_t arg) {
+static Evaluations mention_of(const Pseudocoder *coder, InstRef inst, uint32_t arg) {
     if (slot_of(coder, inst)->is_copy && ir_inst(coder->ir, inst)->opcode == SpvOpStore)
         return arg == 1 ? MENTION_ONCE : MENTION_NEVER;
     return printer_mention(coder->ir, inst, arg);
 }
 
-static uint32_t times(Mention mention) {
+static uint32_t times(Evaluations mention) {
     return mention == MENTION_REPEATED ? MANY_USES : mention != MENTION_NEVER;
 }
 
@@ -209,7 +209,7 @@ static void weigh(Pseudocoder *coder, InstRef ref) {
     uint32_t weight = 0, path_weight = 0;
     bool computes = false;
     for (uint32_t i = 0; i < ir_arg_count(ir, ref); i++) {
-        Mention mention = ir_arg_id(ir, ref, i) ? mention_of(coder, ref, i) : MENTION_NEVER;
+        Evaluations mention = ir_arg_id(ir, ref, i) ? mention_of(coder, ref, i) : MENTION_NEVER;
         InstRef producer = schedule_producer(coder, ir_arg_id(ir, ref, i));
         const Slot *operand = slot_of(coder, producer);
         bool is_near = operand->direct == 1 && ir_inst(ir, producer)->block == inst->block;
@@ -302,7 +302,7 @@ static void pass_uses_on(Pseudocoder *coder, InstRef inst, bool stays) {
     const Slot *own = slot_of(coder, inst);
     for (uint32_t i = 0; i < ir_arg_count(ir, inst); i++) {
         InstRef producer = schedule_producer(coder, ir_arg_id(ir, inst, i));
-        Mention mention = producer ? mention_of(coder, inst, i) : MENTION_NEVER;
+        Evaluations mention = producer ? mention_of(coder, inst, i) : MENTION_NEVER;
         if (mention == MENTION_NEVER || grammar_is_variable(ir_inst(ir, producer)->opcode))
             continue;
         Slot *slot = slot_of(coder, producer);

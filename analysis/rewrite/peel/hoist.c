@@ -41,7 +41,7 @@ static Hoisted fold_terms(Hoister *hoister, Code code, const Type *type, const H
         values[operation.count] = operands->constant;
         result.is_uniform &= operands->is_uniform;
     }
-    if (!fold_is_pure(code) || !(type_is(type, TYPE_INT) || type_is(type, TYPE_BOOL)))
+    if (!fold_can_compute(code) || !(type_is(type, TYPE_INT) || type_is(type, TYPE_BOOL)))
         return result;
     const Value *value = fold(hoister->lines->patch->arena, &operation).value;
     return value_is_exact(value) ? constant_term(value) : result;

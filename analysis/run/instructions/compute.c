@@ -313,6 +313,6 @@ void compute_round(RunOp *step, Rounding rounding) {
 }
 
 void compute_decode(RunDecoder *decoder, RunOp *op) {
-    if (fold_is_pure(op->code))
+    if (fold_can_compute(op->code))
         decode_computation(decoder, op);
 }

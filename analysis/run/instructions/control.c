@@ -32,10 +32,10 @@ static void take_edge(Run *run, const RunEdge *edge, LaneMask lanes) {
         subgroup->waiting.items[at - 1].lanes |= lanes;
         return;
     }
-    array_push(&subgroup->waiting, (Waiting){0});
-    Waiting *place = &subgroup->waiting.items[at];
+    array_push(&subgroup->waiting, (WaitingLanes){0});
+    WaitingLanes *place = &subgroup->waiting.items[at];
     memmove(place + 1, place, (subgroup->waiting.count - 1 - at) * sizeof *place);
-    *place = (Waiting){edge->rank, edge->target, lanes};
+    *place = (WaitingLanes){edge->rank, edge->target, lanes};
 }
 
 /* The active lanes have gone. A function returns once all that entered it are out. */
@@ -44,7 +44,7 @@ static void resume(Run *run) {
     LaneMask lanes = 0;
     while (!lanes && (subgroup->waiting.count || subgroup->frames.count)) {
         if (subgroup->waiting.count > waiting_base(subgroup)) {
-            Waiting next = subgroup->waiting.items[--subgroup->waiting.count];
+            WaitingLanes next = subgroup->waiting.items[--subgroup->waiting.count];
             subgroup->at = next.op;
             lanes = next.lanes;
         } else {

@@ -120,11 +120,11 @@ typedef struct Origin {
 
 /* Scheduling */
 
-typedef struct Waiting {
+typedef struct WaitingLanes {
     uint64_t rank;
     uint32_t op;
     LaneMask lanes;
-} Waiting;
+} WaitingLanes;
 
 typedef struct CallFrame {
     uint32_t call;    /* an op */
@@ -140,8 +140,8 @@ typedef struct Subgroup {
     uint32_t at;    /* the next op */
     uint32_t first; /* the invocation of lane 0 */
     LaneMask present, alive, active, helpers;
-    uint64_t next_rank;     /* the lowest that waits in this function */
-    ARRAY(Waiting) waiting; /* in each function by falling rank */
+    uint64_t next_rank;          /* the lowest that waits in this function */
+    ARRAY(WaitingLanes) waiting; /* in each function by falling rank */
     ARRAY(CallFrame) frames;
     uint32_t synced_at;  /* the time of its last subgroup barrier */
     uint64_t arrived_at; /* the clock before the barrier at which it waits */

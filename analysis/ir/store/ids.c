@@ -1,6 +1,6 @@
 /* Interned ids, and the lists of operands that mention each. */
 #include "analysis/base/ascii.h"
-#include "analysis/ir/store.h"
+#include "analysis/ir/store/store.h"
 
 Str ir_id_name(const Ir *ir, IdRef id) {
     return (Str){ir->store->names.items + ir_id(ir, id)->name, ir_id(ir, id)->name_length};

@@ -2,7 +2,7 @@
  * cannot be cancelled. One child serves any number of modules, until it fails. */
 #pragma once
 #include "analysis/check/checker.h"
-#include "server/core/validation.h"
+#include "server/core/tools/validation.h"
 #include "server/host/child.h"
 
 /* When this is the only argument, main calls validator_main. */

@@ -1,5 +1,5 @@
 /* Parses from just before a change until an instruction starts where an old one did. */
-#include "analysis/ir/store.h"
+#include "analysis/ir/store/store.h"
 #include "analysis/syntax/lexer.h"
 
 /* While parsing, the instructions before the gap are those before the one being read. */

@@ -1,5 +1,5 @@
 /* The life of an IR: one edit, with all that follows from it. */
-#include "analysis/ir/store.h"
+#include "analysis/ir/store/store.h"
 
 #include <assert.h>
 

@@ -1,4 +1,4 @@
-#include "server/core/picture.h"
+#include "server/core/running/picture.h"
 
 #include "server/host/file.h"
 

@@ -1,8 +1,8 @@
-#include "server/core/live.h"
+#include "server/core/running/live.h"
 
 #include "analysis/ide/outcome.h"
 #include "server/core/embedded.h"
-#include "server/core/run_inputs.h"
+#include "server/core/running/run_inputs.h"
 #include "server/core/state.h"
 #include "server/host/file.h"
 

@@ -1,7 +1,7 @@
-#include "server/core/run_inputs.h"
+#include "server/core/running/run_inputs.h"
 
 #include "analysis/base/ascii.h"
-#include "server/core/picture.h"
+#include "server/core/running/picture.h"
 #include "server/host/file.h"
 #include "server/host/path.h"
 

@@ -1,5 +1,5 @@
 /* The order of instructions, as a gap buffer. A slot tells which of two comes first. */
-#include "analysis/ir/store.h"
+#include "analysis/ir/store/store.h"
 
 void order_move_gap(Ir *ir, uint32_t index) {
     struct IrOrder *order = &ir->order;

@@ -1,4 +1,4 @@
-#include "server/core/run_json.h"
+#include "server/core/running/run_json.h"
 
 #include "analysis/syntax/number_float.h"
 

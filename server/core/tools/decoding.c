@@ -1,9 +1,9 @@
-#include "server/core/decoding.h"
+#include "server/core/tools/decoding.h"
 
 #include "analysis/check/checker.h"
 #include "analysis/embed/host.h"
 #include "analysis/syntax/hex.h"
-#include "server/core/binary.h"
+#include "server/core/tools/binary.h"
 
 static void adopt(DecodedFile *file, Builder *text) {
     file->text = text_adopt(text->data, (Span){0, (uint32_t)text->length});

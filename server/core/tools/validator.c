@@ -1,4 +1,4 @@
-#include "server/core/validator.h"
+#include "server/core/tools/validator.h"
 
 /* Both ends are the same program, so structs go as they are, and their pointers are made anew. A
  * question is followed by its module. An answer is verdicts, each followed by its message. */

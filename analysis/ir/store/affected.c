@@ -1,5 +1,5 @@
 /* Which ids an edit may have given another meaning. */
-#include "analysis/ir/store.h"
+#include "analysis/ir/store/store.h"
 
 static void affect(Ir *ir, IdRef id) {
     if (!id || ir_id(ir, id)->is_affected)

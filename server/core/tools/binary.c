@@ -1,10 +1,10 @@
-#include "server/core/binary.h"
+#include "server/core/tools/binary.h"
 
 #include "analysis/base/array.h"
 #include "analysis/base/ascii.h"
 #include "analysis/grammar/grammar.h"
 #include "analysis/grammar/spirv.h"
-#include "server/core/tools.h"
+#include "server/core/tools/tools.h"
 
 /* Each fault costs a pass over the module. After this many, the rest stays raw. */
 enum { MAX_FAULTS = 8, RAW_WORDS_IN_LINE = 8, WORD = sizeof(uint32_t) };

@@ -1,7 +1,7 @@
-#include "server/core/validation.h"
+#include "server/core/tools/validation.h"
 
 #include "analysis/grammar/spirv.h"
-#include "server/core/tools.h"
+#include "server/core/tools/tools.h"
 
 /* In 2023 the header defines this in every C file that includes it, and tools.c is one. */
 #define kDefaultMaxIdBound validation_default_id_bound

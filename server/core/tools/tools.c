@@ -1,4 +1,4 @@
-#include "server/core/tools.h"
+#include "server/core/tools/tools.h"
 
 #include <spirv-tools/libspirv.h>
 
