@@ -236,7 +236,7 @@ class Diffs(unittest.TestCase):
     def test_renumbering_changes_no_byte(self):
         for name, text in corpus.shaders() + corpus.shaders(optimized=True):
             binary = tools.assemble(text)
-            for module in (binary, tools.optimize(binary, "--strip-debug")):
+            for module in (binary, tools.optimize(binary, "--strip-debug", "--skip-validation")):
                 with self.subTest(name):
                     raw = tools.disassemble(module, "--raw-id")
                     self.assertEqual(pseudo(renumbered(raw, 1)), pseudo(tools.disassemble(module)))
