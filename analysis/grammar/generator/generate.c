@@ -164,6 +164,13 @@ static GrammarRow *rows_of(Generator *g, const json_t *list, size_t *count) {
                              value_of(row), at};
     }
     qsort(rows, total, sizeof *rows, by_value);
+    /* An older grammar repeats an entry for each name, and gives the extension only to the last. */
+    for (size_t i = total; i-- > 1;) {
+        json_t *extensions = json_object_get(rows[i].json, "extensions");
+        if (extensions && rows[i - 1].value == rows[i].value &&
+            !json_object_get(rows[i - 1].json, "extensions"))
+            json_object_set((json_t *)rows[i - 1].json, "extensions", extensions);
+    }
     *count = total;
     return rows;
 }
