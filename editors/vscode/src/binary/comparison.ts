@@ -87,28 +87,34 @@ export async function compare(sides: Sides, tab: vscode.Tab, form?: Form): Promi
   await vscode.commands.executeCommand("vscode.diff", ...texts, tab.label, options);
 }
 
-async function replaceComparison(tab: vscode.Tab | undefined, form?: Form): Promise<void> {
-  if (!(tab?.input instanceof vscode.TabInputTextDiff)) return;
-  const { original, modified } = tab.input;
-  await compare([original, modified], tab, form);
-  // VS Code may have made new objects for its tabs meanwhile.
-  const groups = vscode.window.tabGroups;
-  const old = groups.activeTabGroup.tabs.filter(
-    ({ input, isActive, isDirty }) =>
+/** VS Code may have made new objects for its tabs meanwhile, so they are found by their sides. */
+function savedTabsOf(sides: Sides): vscode.Tab[] {
+  return vscode.window.tabGroups.activeTabGroup.tabs.filter(
+    ({ input, isDirty }) =>
       input instanceof vscode.TabInputTextDiff &&
-      String([input.original, input.modified]) === String([original, modified]) &&
-      !isActive &&
+      String([input.original, input.modified]) === String(sides) &&
       !isDirty,
   );
-  await groups.close(old);
 }
 
-/** With text on the other side, VS Code does not ask the custom editor, and shows nothing. */
+async function replaceComparison(tab: vscode.Tab | undefined, form: Form): Promise<void> {
+  if (!(tab?.input instanceof vscode.TabInputTextDiff)) return;
+  const sides: Sides = [tab.input.original, tab.input.modified];
+  await compare(sides, tab, form);
+  await vscode.window.tabGroups.close(savedTabsOf(sides).filter(({ isActive }) => !isActive));
+}
+
+/**
+ * With text on the other side, VS Code does not ask the custom editor, and shows nothing. It also
+ * takes that text for a binary while the tab is open, so the tab is closed first.
+ */
 async function mendComparison(tab: vscode.Tab): Promise<void> {
   if (!(tab.input instanceof vscode.TabInputTextDiff)) return;
-  for (const side of [tab.input.original, tab.input.modified]) {
+  const sides: Sides = [tab.input.original, tab.input.modified];
+  for (const side of sides) {
     if (moduleBehind(side) === side && (await assemblyOf(side)) !== side) {
-      return replaceComparison(tab);
+      await vscode.window.tabGroups.close(savedTabsOf(sides));
+      return compare(sides, tab);
     }
   }
 }
