@@ -1,6 +1,13 @@
 // Hints, hover, lenses, completion, actions and settings.
 import { code, placeOf, run } from "./session.mjs";
 
+/** VS Code may drop the list that it was fetching when keys come faster than a person types. */
+const seeSuggestion = (label) =>
+  code.insist(async () => {
+    await code.press("Control+Space");
+    await code.see(".suggest-widget .monaco-list-row.focused", label);
+  });
+
 await run({
   async "a hint follows an edit"() {
     await code.seeLine(/%area.*%size\W*= ?\s?16/);
@@ -43,10 +50,10 @@ await run({
     await code.goTo(...placeOf("OpReturn"));
     await code.press("Control+Shift+Enter");
     await code.page.keyboard.type("OpBranch %hea");
-    await code.see(".suggest-widget .monaco-list-row.focused", "%header");
+    await seeSuggestion("%header");
     await code.press("Enter");
     await code.page.keyboard.type("OpBranch %bo");
-    await code.see(".suggest-widget .monaco-list-row.focused", "%body");
+    await seeSuggestion("%body");
     await code.press("Tab");
     await code.seeLine(/^\s*OpBranch\s%hea\s*$/);
     await code.seeLine(/^\s*OpBranch\s%body\s*$/);
