@@ -80,41 +80,37 @@ export async function compare(sides: Sides, tab: vscode.Tab, form?: Form): Promi
   const texts = await Promise.all(
     sides.map(async (side) => {
       if (asPseudo) return viewOf(moduleBehind(side), "pseudo");
-      return assemblyOf(moduleBehind(side));
+      // Once VS Code has failed to compare a text file with a binary, it takes both for binaries.
+      const text = await assemblyOf(moduleBehind(side));
+      return text.scheme === "file" ? viewOf(text, "disassemble") : text;
     }),
   );
   const options = { viewColumn: tab.group.viewColumn, preview: tab.isPreview, override: "default" };
   await vscode.commands.executeCommand("vscode.diff", ...texts, tab.label, options);
 }
 
-/** VS Code may have made new objects for its tabs meanwhile, so they are found by their sides. */
-function savedTabsOf(sides: Sides): vscode.Tab[] {
-  return vscode.window.tabGroups.activeTabGroup.tabs.filter(
-    ({ input, isDirty }) =>
+async function replaceComparison(tab: vscode.Tab | undefined, form?: Form): Promise<void> {
+  if (!(tab?.input instanceof vscode.TabInputTextDiff)) return;
+  const { original, modified } = tab.input;
+  await compare([original, modified], tab, form);
+  // VS Code may have made new objects for its tabs meanwhile.
+  const groups = vscode.window.tabGroups;
+  const old = groups.activeTabGroup.tabs.filter(
+    ({ input, isActive, isDirty }) =>
       input instanceof vscode.TabInputTextDiff &&
-      String([input.original, input.modified]) === String(sides) &&
+      String([input.original, input.modified]) === String([original, modified]) &&
+      !isActive &&
       !isDirty,
   );
+  await groups.close(old);
 }
 
-async function replaceComparison(tab: vscode.Tab | undefined, form: Form): Promise<void> {
-  if (!(tab?.input instanceof vscode.TabInputTextDiff)) return;
-  const sides: Sides = [tab.input.original, tab.input.modified];
-  await compare(sides, tab, form);
-  await vscode.window.tabGroups.close(savedTabsOf(sides).filter(({ isActive }) => !isActive));
-}
-
-/**
- * With text on the other side, VS Code does not ask the custom editor, and shows nothing. It also
- * takes that text for a binary while the tab is open, so the tab is closed first.
- */
+/** With text on the other side, VS Code does not ask the custom editor, and shows nothing. */
 async function mendComparison(tab: vscode.Tab): Promise<void> {
   if (!(tab.input instanceof vscode.TabInputTextDiff)) return;
-  const sides: Sides = [tab.input.original, tab.input.modified];
-  for (const side of sides) {
+  for (const side of [tab.input.original, tab.input.modified]) {
     if (moduleBehind(side) === side && (await assemblyOf(side)) !== side) {
-      await vscode.window.tabGroups.close(savedTabsOf(sides));
-      return compare(sides, tab);
+      return replaceComparison(tab);
     }
   }
 }
