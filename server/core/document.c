@@ -2,6 +2,8 @@
 
 #include "analysis/base/utf8.h"
 
+enum { BYTES_BETWEEN_MARKS = 256 };
+
 const Text *document_text(const Document *document) {
     const HostFile *host = document->region.of ? document->region.file->host : document->host;
     return host ? host_text(host) : module_ir(document->module)->text;
@@ -36,6 +38,7 @@ void document_close(Document *document) {
     if (document->host)
         host_close(document->host);
     array_free(&document->sent_tokens);
+    array_free(&document->marks);
     tokens_unwatch(&document->token_watch);
     free(document);
 }
@@ -69,6 +72,28 @@ static uint32_t units_between(const Document *document, uint32_t start, uint32_t
     return position_units(document->encoding, bytes.data, bytes.length);
 }
 
+/* Puts the cursor at the last mark of its line that is not past the offset. */
+static void jump_near(Document *document, uint32_t offset) {
+    struct DocumentCursor *cursor = &document->cursor;
+    Span line = cursor->line;
+    if (document->marked_line != line.start)
+        document->marks.count = 0;
+    document->marked_line = line.start;
+    if (!document->marks.count)
+        array_push(&document->marks, (struct LineMark){line.start, 0});
+    uint32_t wanted = (offset - line.start) / BYTES_BETWEEN_MARKS;
+    while (document->marks.count <= wanted) {
+        struct LineMark last = document->marks.items[document->marks.count - 1];
+        uint32_t next = line.start + document->marks.count * BYTES_BETWEEN_MARKS;
+        while (next > last.offset && (text_byte(document_text(document), next) & 0xC0) == 0x80)
+            next--;
+        last.character += units_between(document, last.offset, next);
+        array_push(&document->marks, (struct LineMark){next, last.character});
+    }
+    cursor->offset = document->marks.items[wanted].offset;
+    cursor->position.character = document->marks.items[wanted].character;
+}
+
 static Position position_in_file(Document *document, uint32_t offset) {
     struct DocumentCursor *cursor = &document->cursor;
     if (!cursor->is_set || offset < cursor->line.start || offset > cursor->line.end) {
@@ -78,6 +103,9 @@ static Position position_in_file(Document *document, uint32_t offset) {
         if (offset > span.end)
             offset = span.end;
     }
+    if (offset > cursor->offset + BYTES_BETWEEN_MARKS ||
+        offset + BYTES_BETWEEN_MARKS < cursor->offset)
+        jump_near(document, offset);
     if (offset >= cursor->offset)
         cursor->position.character += units_between(document, cursor->offset, offset);
     else
@@ -133,6 +161,7 @@ static bool apply(Document *document, TextEdit edit) {
     if (kept + edit.text.length > TEXT_MAX_BYTES)
         return false;
     document->cursor.is_set = false;
+    document->marks.count = 0;
     if (document->host) {
         host_edit(document->host, edit.span, edit.text);
         return true;

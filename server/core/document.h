@@ -7,6 +7,10 @@
 #include "protocol/position.h"
 #include "server/core/settings.h"
 
+struct LineMark {
+    uint32_t offset, character;
+};
+
 typedef struct Document {
     Str uri; /* followed by a NUL */
     json_int_t version;
@@ -33,6 +37,9 @@ typedef struct Document {
         Span line;
         Position position;
     } cursor;
+    /* Columns at even steps along the last long line, for places that lie far apart on it. */
+    ARRAY(struct LineMark) marks;
+    uint32_t marked_line; /* where that line starts */
     /* Of a host file. */
     HostFile *host;
     ARRAY(struct Document *) regions;

@@ -199,3 +199,17 @@ class EditedEqualsFresh(unittest.TestCase):
         with Client(settings=NO_VALIDATOR) as client:
             for _, text in corpus.shaders():
                 self.assertEqual(client.open(text).request("spirv/facts"), program.facts(text))
+
+
+class LongLine(unittest.TestCase):
+    def test_places_far_apart_on_it_have_their_columns(self):
+        strings = "".join(f'%s{i} = OpString "é😀{"€" * (i % 97)}" ' for i in range(300))
+        with Client() as client:
+            document = client.open(strings + "OpLine %s7 1 1 OpLine %s250 1 1")
+            for _ in range(2):
+                for name in ("%s250", "%s7", "%s250"):
+                    use = document.position_of(f"{name} 1", 1)
+                    found = document.request("textDocument/definition", position=use)
+                    found = found[0] if isinstance(found, list) else found
+                    self.assertEqual(found["range"]["start"], document.position_of(f"{name} ="))
+                document.replace('%s3 = OpString "', '%s3 = OpString "😀€')
