@@ -80,7 +80,8 @@ Waiting queue_take(Queue *queue, uint32_t place) {
     Waiting *first = &queue->waiting.items[queue->start];
     Waiting taken = first[place];
     taken.passes = 0;
-    for (uint32_t i = 0; i < place; i++)
+    /* In a pause, those ahead of it wait for the work in hand anyway. */
+    for (uint32_t i = 0; i < place && !queue->task; i++)
         first[i].passes++;
     for (Task *task = queue->task; task; task = task->outer)
         task->waiting.passes++;

@@ -46,10 +46,10 @@ def asking(method, params):
 
 def applying(title, at):
     def work(session):
-        context = {"diagnostics": []}
+        context = {"diagnostics": [], "triggerKind": 1}
         session.time(session.asking("textDocument/codeAction", range=at, context=context))
-        (action,) = (a for a in json.loads(session.answers[0])["result"] if a["title"] == title)
-        return frame(session.new_request("codeAction/resolve", action))
+        actions = [a for a in json.loads(session.answers[0])["result"] if a["title"] == title]
+        return actions and frame(session.new_request("codeAction/resolve", actions[0]))
 
     return work
 
@@ -92,7 +92,10 @@ def longest_waits(file):
         with Busy() as session:
             opened = session.asking("textDocument/definition", position=file.cursor)
             session.time(session.opening(file.text) + opened)
-            return session.longest_wait(work(session))
+            start = work(session)
+            return session.longest_wait(start) if start else None
 
     for name, work in works(file):
-        yield name, Samples(run(work) for _ in range(RUNS))
+        # An action that would change nothing is not offered.
+        if (first := run(work)) is not None:
+            yield name, Samples([first, *(run(work) for _ in range(RUNS - 1))])

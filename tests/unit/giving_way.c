@@ -251,7 +251,18 @@ START_TEST(a_client_that_never_stops_asking_starves_no_request) {
 }
 END_TEST
 
-SUITE("giving way", a_client_that_never_stops_asking_starves_no_request,
+START_TEST(a_request_that_waits_for_a_parse_holds_up_no_other_document) {
+    const char *late[42] = {HOVER("3", BIG)};
+    for (size_t i = 1; i <= 40; i++)
+        late[i] = HOVER("4", SMALL);
+    Builder replies = replies_to(OPEN_BIG, late, 0);
+    ck_assert_str_eq(replies.data + replies.length - strlen(" 4 3"), " 4 3");
+    builder_free(&replies);
+}
+END_TEST
+
+SUITE("giving way", a_request_that_waits_for_a_parse_holds_up_no_other_document,
+      a_client_that_never_stops_asking_starves_no_request,
       a_request_at_the_cursor_is_answered_meanwhile, a_request_that_has_started_can_be_cancelled,
       a_change_ends_only_what_the_client_would_ask_again,
       another_document_is_edited_and_read_meanwhile,
