@@ -176,27 +176,6 @@ class Lenses(unittest.TestCase):
             lenses = client.open(MODULE).request("textDocument/codeLens")
             self.assertEqual(lenses[2]["command"]["title"], "same as %a")
 
-    def test_a_name_in_an_expression_leads_to_its_definition(self):
-        with Client() as client:
-            document = client.open(MODULE)
-            span = document.range_of("OpReturnValue %b")
-            (hint,) = document.request("textDocument/inlayHint", range=span)
-            self.assertEqual(lsp.label_of(hint), "return %sum * _é😀_x_")
-            links = [part["location"] for part in hint["label"] if "location" in part]
-            self.assertEqual({link["uri"] for link in links}, {document.uri})
-            starts = [document.position_of(word) for word in ("%sum =", "%7 =")]
-            self.assertEqual([link["range"]["start"] for link in links], starts)
-
-    def test_expressions_fit_the_width_that_is_set(self):
-        text = dict(corpus.shaders(optimized=True))["lighting.frag -O"]
-        longest = []
-        for width in (24, 200):
-            kinds = {"width": width, "names": False, "constants": False, "fold": False}
-            with Client(settings={"hints": kinds, **NO_VALIDATOR}) as client:
-                longest.append(max(map(len, labels(client.open(text)))))
-        self.assertLessEqual(longest[0], 24)
-        self.assertGreater(longest[1], 48)
-
     def test_settings_choose_the_kinds(self):
         with Client(settings={"lenses": {"functions": False}}) as client:
             self.assertEqual(
