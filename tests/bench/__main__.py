@@ -9,7 +9,7 @@ import time
 
 from support import processes, program, tools
 
-from . import embedded, inputs, running, shapes, waiting
+from . import editors, embedded, inputs, running, shapes, waiting
 from .editing import File, Ours, Peer, place
 from .replay import EDITORS, replay
 from .timing import Samples, Session, figure, sample, table, table_of_columns
@@ -202,6 +202,9 @@ class Benchmark:
 
         table(f"Beside SPIRV-Tools ({MS})", ["", "Ours", "Theirs", "Ours / theirs"], rows())
 
+    def editors(self):
+        editors.report(self)
+
     def run(self):
         running.report(self.interpreter)
 
@@ -248,6 +251,7 @@ def main():
         "growth",
         "million",
         "run",
+        "editors",
     ]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--peer", metavar="PATH", help="Khronos' language server, to compare with")

@@ -4,6 +4,7 @@ import fcntl
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -125,7 +126,7 @@ class EditorTest(unittest.TestCase):
         """Runs the steps of editors/vscode/test/FEATURE.mjs, in one VS Code at a time."""
         prefix = os.environ.get("SPIRV_ANALYZER_CODE_SERVER")
         if not prefix:
-            tools.skip("VS Code and Chromium are used only by THOROUGH=1 ./dev test")
+            tools.skip("VS Code and Chromium are used only with THOROUGH=1")
         # The extension must bring its own program.
         self.environment["PATH"] = os.environ["PATH"]
         out = BUILD / "vscode"
@@ -134,4 +135,5 @@ class EditorTest(unittest.TestCase):
             fcntl.flock(lock, fcntl.LOCK_EX)
             self.install_extension(Path(prefix), out)
             script, browser = EXTENSION / "test" / f"{feature}.mjs", tools.find("chromium")
-            print(self.succeed("node", script, prefix, browser, out, self.home, self.folder))
+            steps = self.succeed("node", script, prefix, browser, out, self.home, self.folder)
+            print(steps, file=sys.stderr)

@@ -117,14 +117,16 @@ export class Workbench {
     for (const key of keys) await this.page.keyboard.press(key);
   }
 
-  /** Types into Quick Open, and takes the entry that shows `entry`. */
+  /** Types into Quick Open, and returns the entry that shows `entry`. */
+  async offer(typed, entry) {
+    const input = this.page.locator(".quick-input-box input");
+    if (!(await input.isVisible())) await this.press("Control+p");
+    await input.fill(typed);
+    return this.see(".quick-input-list .monaco-list-row", entry);
+  }
+
   pick(typed, entry) {
-    return this.insist(async () => {
-      const input = this.page.locator(".quick-input-box input");
-      if (!(await input.isVisible())) await this.press("Control+p");
-      await input.fill(typed);
-      await (await this.see(".quick-input-list .monaco-list-row", entry)).click();
-    });
+    return this.insist(async () => (await this.offer(typed, entry)).click());
   }
 
   run(command) {

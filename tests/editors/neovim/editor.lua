@@ -5,11 +5,17 @@ local M = {}
 local PATIENCE = 1000 * (vim.env.SPIRV_ANALYZER_PATIENCE or 120)
 
 function M.start(plugin)
+  M.plugin = plugin
   M.channel = vim.fn.jobstart({
     vim.v.progpath, '--clean', '--embed', '--headless', '-n',
     '--cmd', ('lua vim.opt.runtimepath:prepend(%q)'):format(plugin),
     '--cmd', 'set lines=100 columns=160 cmdheight=5',
   }, { rpc = true })
+end
+
+function M.restart()
+  vim.fn.jobstop(M.channel)
+  M.start(M.plugin)
 end
 
 function M.lua(code)
