@@ -39,7 +39,7 @@ static IntegerBounds ask(BoundsQuery *query, const Type *type, bool may_assume) 
     return bounds;
 }
 
-IntegerBounds bounds_of(Module *module, InstRef user, IdRef id, bool may_assume) {
+static IntegerBounds own_bounds(Module *module, InstRef user, IdRef id, bool may_assume) {
     const Ir *ir = module_ir(module);
     const Type *type = type_of(ir, id);
     InstRef definition = ir_sound_definition(ir, id), function = ir_inst(ir, user)->function;
@@ -63,6 +63,12 @@ IntegerBounds bounds_of(Module *module, InstRef user, IdRef id, bool may_assume)
     bool is_narrower = assumed.is_known &&
                        (!plain.is_known || assumed.high - assumed.low < plain.high - plain.low);
     return is_narrower ? assumed : plain;
+}
+
+IntegerBounds bounds_of(Module *module, InstRef user, IdRef id, bool may_assume) {
+    IntegerBounds bounds = own_bounds(module, user, id, may_assume);
+    Module *baseline = facts_baseline(module);
+    return bounds.is_known || !baseline ? bounds : own_bounds(baseline, user, id, may_assume);
 }
 
 void bounds_write(Builder *out, Wide bound) {

@@ -45,6 +45,20 @@ static bool is_swept(const Ir *ir, InstRef ref) {
            inst->opcode != SpvOpFunction && !(inst->flags & INST_DEBUG);
 }
 
+Module *facts_baseline(const Module *module) {
+    return module->baseline;
+}
+
+static Fact with_baseline(Fact fact, Fact plain) {
+    if (plain.value && !(fact.value && (fact.value->complete || !plain.value->complete)))
+        fact.value = plain.value;
+    if (!fact.value && !fact.undefined)
+        fact.undefined = plain.undefined;
+    if (!fact.redundant_with)
+        fact.redundant_with = plain.redundant_with;
+    return plain.is_stopped ? plain : fact;
+}
+
 Fact facts_of(Module *module, InstRef ref) {
     const Ir *ir = module->ir;
     const Inst *inst = ir_inst(ir, ref);
@@ -69,7 +83,7 @@ Fact facts_of(Module *module, InstRef ref) {
         fact.undefined = node_detail(&sweep->graph, record->node)->undefined;
     if (record->is_redundant)
         fact.redundant_with = sweep->records.items[record->link].inst;
-    return fact;
+    return module->baseline ? with_baseline(fact, facts_of(module->baseline, ref)) : fact;
 }
 
 const Value *facts_argument(Module *module, InstRef call, uint32_t index) {
@@ -87,6 +101,8 @@ Liveness facts_liveness(Module *module, InstRef function, BlockRef block) {
         return (Liveness){.executable = cfg->incomplete};
     const Sweep *sweep = module_sweep_to(module, cfg->blocks[block].label);
     Deadness deadness = sweep ? sweep->blocks[block].deadness : (Deadness){0};
+    if (!deadness.is_dead && module->baseline)
+        return facts_liveness(module->baseline, function, block);
     return (Liveness){!deadness.is_dead, deadness.assumes};
 }
 
@@ -117,21 +133,30 @@ bool facts_extend_view(Module *module, ScevSource *view, BlockRef block) {
 }
 
 bool facts_prepare(Module *module, InstRef function, uint32_t *budget) {
-    return module_link(module, function, budget);
+    return module_link(module, function, budget) &&
+           (!module->baseline || module_link(module->baseline, function, budget));
 }
 
 bool facts_advance(Module *module, InstRef function, uint32_t budget) {
-    return module_link(module, function, &budget) &&
-           module_advance(module, module_sweep(module, function), 0, UINT32_MAX, &budget);
+    for (; module; module = module->baseline)
+        if (!module_link(module, function, &budget) ||
+            !module_advance(module, module_sweep(module, function), 0, UINT32_MAX, &budget))
+            return false;
+    return true;
 }
 
 uint64_t facts_revision(Module *module, InstRef function) {
+    uint64_t baseline = module->baseline ? facts_revision(module->baseline, function) : 0;
     if (pace_has_stopped(module->ir->pace) || !module_link(module, function, NULL))
         return ++module->revisions;
-    return module_sweep(module, function)->revision;
+    Sweep *sweep = module_sweep(module, function);
+    if (baseline != sweep->links.baseline_revision)
+        sweep->revision = ++module->revisions;
+    sweep->links.baseline_revision = baseline;
+    return sweep->revision;
 }
 
 void facts_release(Module *module, InstRef function) {
-    if (!module->ir->pace->paused)
+    for (; module && !module->ir->pace->paused; module = module->baseline)
         sweep_reset(module_sweep(module, function));
 }

@@ -27,6 +27,12 @@ OpcodeFlags facts_flags(Module *module, InstRef inst);
 /* The constants and the global variables. `followed` names the members of a GlobalSet. */
 const Globals *facts_globals(const Module *module);
 
+/* A pinned result is a new value, of which nothing else is known. So that a pin takes no knowledge
+ * away, the module is analysed a second time, with only the pins that contradict a known value.
+ * This gives that analysis, or null if there are no pins. Queries fall back on it for answers that
+ * name no node. */
+Module *facts_baseline(const Module *module);
+
 typedef struct Fact {
     const Value *value;
     const Undefined *undefined;

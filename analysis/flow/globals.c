@@ -279,7 +279,7 @@ bool globals_are_stale(const Globals *globals) {
            globals->arena.used > globals->live_bytes * 2 + TOLERATED_GARBAGE;
 }
 
-static void forget(Globals *globals) {
+void globals_free(Globals *globals) {
     arena_free(&globals->arena);
     map_free(&globals->index);
     array_free(&globals->facts);
@@ -290,7 +290,7 @@ static void forget(Globals *globals) {
 
 void globals_rebuild(Globals *globals) {
     const Ir *ir = globals->ir;
-    forget(globals);
+    globals_free(globals);
     globals->modes = mode_of_module(ir);
     globals->has_addresses = has_addresses(ir);
     globals->has_own_outputs = has_own_outputs(ir);
@@ -301,11 +301,6 @@ void globals_rebuild(Globals *globals) {
     globals->workgroup = current_workgroup(globals);
     globals->live_bytes = globals->arena.used;
     globals->is_outdated = false;
-}
-
-void globals_free(Globals *globals) {
-    forget(globals);
-    pins_free(&globals->pins);
 }
 
 bool globals_may_change(const Globals *globals, IdRef pointer) {

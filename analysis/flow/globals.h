@@ -51,6 +51,7 @@ void globals_update(Globals *globals, const IrChanges *changes, U32Array *change
 bool globals_are_stale(const Globals *globals);
 /* Ends the life of every global value. */
 void globals_rebuild(Globals *globals);
+/* All but the pins. */
 void globals_free(Globals *globals);
 
 /* All zero for an id of which nothing is known. */

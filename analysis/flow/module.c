@@ -27,16 +27,56 @@ static void forget_everything(Module *module) {
     module->context.spare_steps = spare_steps(module->ir);
 }
 
-Module *module_open_with_rules(Text *text, Pacer *pacer, const RuleBook *rules) {
+/* Its pins are still to be set. */
+static Module *analyses_of(Ir *ir, const RuleBook *rules) {
     Module *module = memory_zeroed(1, sizeof *module);
     SweepContext *context = &module->context;
-    module->ir = ir_open(text, pacer);
-    module->edits = 1;
-    context->ir = context->globals.ir = context->globals.pins.ir = module->ir;
+    context->ir = context->globals.ir = context->globals.pins.ir = module->ir = ir;
     context->summaries.globals = &context->globals;
     context->rules = rules;
-    pins_edit(&context->globals.pins, (Span){0}, text_length(text));
+    module->edits = 1;
+    return module;
+}
+
+static void free_analyses(Module *module) {
+    drop_sweeps(module);
+    uniformity_free(module->uniformity);
+    array_free(&module->sweeps);
+    array_free(&module->spare_sweeps);
+    map_free(&module->sweep_index);
+    summaries_free(&module->context.summaries);
+    globals_free(&module->context.globals);
+    array_free(&module->context.record_of);
+    array_free(&module->context.args);
+    array_free(&module->context.literals);
+    free(module);
+}
+
+static void lend_pins(Module *module) {
+    Pins *borrowed = &module->baseline->context.globals.pins;
+    *borrowed = module->context.globals.pins;
+    borrowed->only_contradict = true;
+}
+
+/* Makes the baseline anew if there are pins, and drops it if there are none. */
+static void reset_baseline(Module *module) {
+    if (module->baseline)
+        free_analyses(module->baseline);
+    module->baseline = NULL;
+    if (!module->context.globals.pins.has_any)
+        return;
+    module->baseline = analyses_of(module->ir, module->context.rules);
+    /* Its revisions are compared with those of the last baseline. */
+    module->baseline->revisions = module->edits << 32;
+    lend_pins(module);
+    forget_everything(module->baseline);
+}
+
+Module *module_open_with_rules(Text *text, Pacer *pacer, const RuleBook *rules) {
+    Module *module = analyses_of(ir_open(text, pacer), rules);
+    pins_edit(&module->context.globals.pins, (Span){0}, text_length(text));
     forget_everything(module);
+    reset_baseline(module);
     return module;
 }
 
@@ -48,19 +88,14 @@ Module *module_open(Text *text, Pacer *pacer) {
 }
 
 void module_close(Module *module) {
-    drop_sweeps(module);
-    uniformity_free(module->uniformity);
-    array_free(&module->sweeps);
-    array_free(&module->spare_sweeps);
-    map_free(&module->sweep_index);
-    summaries_free(&module->context.summaries);
-    globals_free(&module->context.globals);
-    rules_free(module->own_rules);
-    array_free(&module->context.record_of);
-    array_free(&module->context.args);
-    array_free(&module->context.literals);
-    ir_free(module->ir);
-    free(module);
+    Ir *ir = module->ir;
+    RuleBook *rules = module->own_rules;
+    if (module->baseline)
+        free_analyses(module->baseline);
+    pins_free(&module->context.globals.pins);
+    free_analyses(module);
+    rules_free(rules);
+    ir_free(ir);
 }
 
 const Ir *module_ir(const Module *module) {
@@ -179,13 +214,9 @@ static bool changes_globals(const Ir *ir, const IrChanges *changes) {
     return found;
 }
 
-const IrChanges *module_edit(Module *module, Span span, Str replacement) {
+static void follow_edit(Module *module, const IrChanges *changes, bool has_new_pins) {
     const Ir *ir = module->ir;
-    module->is_editing = true;
-    const IrChanges *changes = ir_edit(module->ir, span, replacement);
     module->edits++;
-    bool has_new_pins =
-        pins_edit(&module->context.globals.pins, span, (uint32_t)replacement.length);
     U32Array variables = {0};
     globals_update(&module->context.globals, changes, &variables);
 
@@ -210,14 +241,30 @@ const IrChanges *module_edit(Module *module, Span span, Str replacement) {
         module->context.globals.is_outdated ||
         (changes_globals(ir, changes) && globals_are_stale(&module->context.globals)))
         forget_everything(module);
+}
+
+const IrChanges *module_edit(Module *module, Span span, Str replacement) {
+    Pins *pins = &module->context.globals.pins;
+    module->is_editing = true;
+    const IrChanges *changes = ir_edit(module->ir, span, replacement);
+    bool has_new_pins = pins_edit(pins, span, (uint32_t)replacement.length);
+    follow_edit(module, changes, has_new_pins);
+    if (module->baseline && pins->has_any) {
+        lend_pins(module);
+        follow_edit(module->baseline, changes, has_new_pins);
+    } else {
+        reset_baseline(module);
+    }
     module->is_editing = false;
     return changes;
 }
 
 Str module_assume(Arena *arena, Module *module, Str text) {
     Str problem = pins_give(arena, &module->context.globals.pins, text);
-    if (!problem.length)
+    if (!problem.length) {
         forget_everything(module);
+        reset_baseline(module);
+    }
     return problem;
 }
 

@@ -10,6 +10,7 @@ static void forget(Pins *pins) {
     map_free(&pins->first);
     map_free(&pins->last);
     pins->digest = 0;
+    pins->has_any = false;
 }
 
 void pins_free(Pins *pins) {
@@ -152,6 +153,7 @@ static void add_source(Pins *pins, Pin pin) {
 static void take(Pins *pins, Pin pin, bool is_trailing) {
     if (!pin.value)
         return;
+    pins->has_any = true;
     if (!is_trailing || pin.place.is_memory)
         add(pins, pin);
     add_source(pins, pin);
@@ -259,6 +261,14 @@ static const Value *overlay_all(Arena *arena, const Pins *pins, bool is_memory, 
     return pinned;
 }
 
+/* `pinned` was laid over `known`. */
+static const Value *applied(Arena *arena, const Pins *pins, const Value *pinned,
+                            const Value *known) {
+    bool is_left_out = pinned && pins->only_contradict &&
+                       (!known || value_equal(value_meet(arena, known, pinned), known));
+    return is_left_out ? NULL : pinned;
+}
+
 const Value *pins_of_result(Arena *arena, const Pins *pins, InstRef ref, const Value *computed) {
     const Ir *ir = pins->ir;
     const Inst *inst = ir_inst(ir, ref);
@@ -271,9 +281,9 @@ const Value *pins_of_result(Arena *arena, const Pins *pins, InstRef ref, const V
                           ASSUMES_PINNED)
             : NULL;
     const Value *named = overlay_all(arena, pins, false, result, trailing ? trailing : computed);
-    return named ? named : trailing;
+    return applied(arena, pins, named ? named : trailing, computed);
 }
 
 const Value *pins_of_load(Arena *arena, const Pins *pins, PinnedLoad load, const Value *held) {
-    return overlay_all(arena, pins, true, load, held);
+    return applied(arena, pins, overlay_all(arena, pins, true, load, held), held);
 }

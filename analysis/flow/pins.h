@@ -27,6 +27,9 @@ typedef struct Pins {
     ARRAY(Pin) items;
     Map first, last; /* by id: an index of `items`, plus one */
     uint64_t digest;
+    bool has_any; /* counts the trailing pins of results too, which are not among the items */
+    /* A pin then applies only where it contradicts a value that is known without it. */
+    bool only_contradict;
 } Pins;
 
 void pins_free(Pins *pins);

@@ -92,7 +92,7 @@ Simplified facts_simplified(Arena *arena, Module *module, InstRef inst) {
              node_at(&sweep->graph, fact.number)->origin < record->block)
         simpler = (Simpler){.node = fact.number, .is_copy = true};
     if (!simpler.node)
-        return (Simplified){0};
+        return module->baseline ? facts_simplified(arena, module->baseline, inst) : (Simplified){0};
     return simpler.is_copy ? copy_of(arena, module, sweep, inst, simpler)
                            : instruction_of(arena, module, sweep, inst, simpler);
 }

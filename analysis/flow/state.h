@@ -13,6 +13,7 @@ struct Module {
     Sweep *latest;   /* the last one asked for, since most questions are about the same */
     struct Uniformity *uniformity; /* may be null, or of an earlier edit */
     bool has_missed_uniformity;
+    Module *baseline; /* see facts_baseline; it borrows the IR, the rules and the pins */
     uint64_t revisions;
     uint64_t edits; /* from 1 */
     bool is_editing;

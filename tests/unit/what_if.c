@@ -1,8 +1,9 @@
 /* Assumed places: what follows from them, what is said of wrong ones, and their completion. */
-#include "analysis/flow/facts.h"
+#include "analysis/flow/bounds.h"
 #include "analysis/ide/completion/completion.h"
 #include "analysis/ide/editing/rename.h"
 #include "tests/support/answer.h"
+#include "tests/support/program_maker.h"
 #include "tests/support/suite.h"
 #include "tests/support/values.h"
 
@@ -58,6 +59,71 @@ START_TEST(a_pin_takes_no_knowledge_away) {
     values_relate(SCENE(BOTH("%x")), VALUES_REDUNDANT);
     values_check(
         SCENE("%a = OpNot %int %x\n%b = OpNot %int %x ; @assume 2\n%r = OpISub %int %a %b\n"), "0");
+}
+END_TEST
+
+START_TEST(a_pin_that_contradicts_a_value_replaces_what_follows_from_it) {
+    values_check(SCENE("%a = OpISub %int %x %x ; @assume 2\n%r = OpIMul %int %a %x\n"), "?");
+    values_check(SCENE("; @assume total=0\n%a = OpLoad %int %v\n%b = OpISub %int %a %int_1\n"
+                       "%r = OpIMul %int %b %x\n"),
+                 "?");
+}
+END_TEST
+
+/* The same instructions have the same handles in both. */
+static void check_nothing_is_lost(Module *before, Module *after, unsigned seed) {
+    const Ir *ir = module_ir(before);
+    for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst)) {
+        Fact was = facts_of(before, inst), is = facts_of(after, inst);
+        IdRef id = ir_inst(ir, inst)->result;
+        bool keeps = (!was.value || is.value) && (!was.redundant_with || is.redundant_with) &&
+                     (!bounds_of(before, inst, id, true).is_known ||
+                      bounds_of(after, inst, id, true).is_known);
+        ck_assert_msg(keeps, "seed %u: %.*s", seed, STR_ARG(ir_id_name(ir, id)));
+    }
+}
+
+/* What is computed from a load of the input in a straight line is unknown in every run, so no pin
+ * contradicts it. */
+static bool comes_from_input(const Ir *ir, InstRef inst) {
+    while (ir_inst(ir, inst)->opcode == SpvOpIAdd || ir_inst(ir, inst)->opcode == SpvOpISub)
+        inst = ir_definition(ir, ir_arg_id(ir, inst, 0));
+    return ir_inst(ir, inst)->opcode == SpvOpLoad &&
+           ir_arg_id(ir, inst, 0) == ir_find_id(ir, STR("%input"));
+}
+
+/* In a function that no trial runs, a result without a value cannot be contradicted either. */
+START_TEST(no_pin_takes_knowledge_away_from_random_modules) {
+    unsigned tried = 0;
+    for (unsigned seed = 0; seed < 40 * suite_scale(); seed++) {
+        Random random = {seed};
+        Builder source = {0};
+        program_make(&source, &random, false);
+        /* No trial gets through a loop that counts from an undefined value. */
+        const char undefined[] = "%c0 = OpUndef %int     ";
+        memcpy(strstr(source.data, "%c0 = OpConstant %int 0"), undefined, sizeof undefined - 1);
+        for (char *at = source.data; (at = strchr(at, '@'));)
+            *at = ' ';
+        Fixture plain = fixture_new(source.data, FIXTURE_OPENED);
+        const Ir *ir = plain.ir;
+        for (InstRef inst = ir_at_index(ir, 0); inst; inst = ir_next(ir, inst)) {
+            bool is_in_main = ir_inst(ir, inst)->function == ir_functions(ir).items[0];
+            if (!(is_in_main || comes_from_input(ir, inst)) || random_below(&random, 8) ||
+                !type_is(type_of(ir, ir_inst(ir, inst)->result), TYPE_INT) ||
+                facts_of(plain.module, inst).value)
+                continue;
+            Fixture pinned = fixture_new(source.data, FIXTURE_OPENED);
+            Str pin = str_format(&pinned.arena, "%.*s=2",
+                                 STR_ARG(ir_id_name(ir, ir_inst(ir, inst)->result)));
+            ck_assert(!module_assume(&pinned.arena, pinned.module, pin).length);
+            check_nothing_is_lost(plain.module, pinned.module, seed);
+            fixture_free(&pinned);
+            tried++;
+        }
+        fixture_free(&plain);
+        builder_free(&source);
+    }
+    ck_assert_uint_gt(tried, 50);
 }
 END_TEST
 
@@ -135,5 +201,6 @@ START_TEST(a_renamed_id_keeps_its_assumptions) {
 END_TEST
 
 SUITE("what_if", every_load_of_a_place_follows, a_pinned_load_of_read_only_memory_pins_its_equals,
-      a_pin_takes_no_knowledge_away, pins_follow_edits, a_wrong_place_or_value_is_named,
-      completion_offers_places, a_renamed_id_keeps_its_assumptions)
+      a_pin_takes_no_knowledge_away, a_pin_that_contradicts_a_value_replaces_what_follows_from_it,
+      no_pin_takes_knowledge_away_from_random_modules, pins_follow_edits,
+      a_wrong_place_or_value_is_named, completion_offers_places, a_renamed_id_keeps_its_assumptions)

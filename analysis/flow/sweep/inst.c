@@ -161,7 +161,7 @@ NodeRef sweep_relaxed(Sweep *sweep, NodeRef node) {
 }
 
 /* Nothing sees through a pin: what the instruction computes may contradict it. Its equals follow
- * it, so that they stay its equals; but not in a loop, which would lose its counter. */
+ * it; but not in a loop, which would lose its counter. */
 static NodeRef pinned(Sweep *sweep, NodeRef node, InstRef inst) {
     Graph *graph = &sweep->graph;
     NodeRef number = node_at(graph, node)->number;

@@ -99,6 +99,7 @@ typedef struct Links {
     U32Array suspects;
     Map is_suspect;
     uint64_t suspected_at;
+    uint64_t baseline_revision; /* of the same function, when facts_revision last looked */
 } Links;
 
 /* Which locals the blocks of one outermost loop write, found before they are swept. */
