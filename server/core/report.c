@@ -158,7 +158,11 @@ static void check_slice(Server *server, Document *document) {
     if (has_new_hints)
         configuration_refresh_hints(server);
     report->stage = next_to_validate(modules) ? REPORT_VALIDATING : REPORT_DONE;
-    report->due = report->changed_at + VALIDATOR_DELAY;
+    /* Starting a process takes time in proportion to the server's memory, so that too waits for the
+     * requests with which an editor follows diagnostics. */
+    uint64_t paused = report->changed_at + VALIDATOR_DELAY;
+    uint64_t answered = clock_milliseconds() + LEAST_CHECK_DELAY;
+    report->due = paused > answered ? paused : answered;
 }
 
 /* Asks about the next module of the file. After the last, the child is not kept, since it would

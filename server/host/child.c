@@ -17,7 +17,7 @@ typedef struct Envelope {
 } Envelope;
 
 enum { EXIT_CRASHED = 70, EXIT_MEMORY, EXIT_ORPHANED };
-enum { WATCH_MILLISECONDS = 10, READ_SIZE = 4096 };
+enum { WATCH_MILLISECONDS = 10, READ_SIZE = 4096, PIECE_SIZE = 128 << 10 };
 
 /* The child */
 
@@ -82,14 +82,15 @@ struct Child {
     bool is_running, is_stopped;
     Waker waker;
     ChildLimits limits;
+    const Text *text; /* the end of the question */
+    Span unsent;      /* of that text */
     Builder answer, failure;
 };
 
-typedef struct Letter {
+typedef struct Piece {
     uv_write_t request;
-    Envelope envelope;
-    Builder question;
-} Letter;
+    Builder bytes;
+} Piece;
 
 static void wake(const Child *child) {
     if (child->waker.wake && !child->is_stopped)
@@ -189,24 +190,43 @@ Child *child_start(EventLoop *loop, const char *argument, Waker waker) {
     return child;
 }
 
+static void send_piece(Child *child, Builder bytes);
+
 /* A write fails only when the child has ended, and its end is what gets reported. */
 static void on_written(uv_write_t *request, int status) {
-    (void)status;
-    builder_free(&((Letter *)request)->question);
+    Child *child = request->data;
+    builder_free(&((Piece *)request)->bytes);
     free(request);
+    if (!status && !child->is_stopped && child->unsent.start < child->unsent.end)
+        send_piece(child, (Builder){0});
 }
 
-void child_ask(Child *child, Builder question, ChildLimits limits) {
-    Letter *letter = memory_resize(NULL, 1, sizeof *letter);
-    *letter = (Letter){.envelope = {question.length, limits.megabytes, uv_os_getpid()},
-                       .question = question};
-    uv_buf_t parts[] = {uv_buf_init((char *)&letter->envelope, sizeof letter->envelope),
-                        uv_buf_init(question.data, (unsigned)question.length)};
+/* Sends the bytes, and the next piece of the text. To copy all of a huge text at once would hold up
+ * a keystroke. */
+static void send_piece(Child *child, Builder bytes) {
+    Span next = child->unsent;
+    next.end = next.end - next.start > PIECE_SIZE ? next.start + PIECE_SIZE : next.end;
+    child->unsent.start = next.end;
+    if (child->text)
+        text_append(child->text, next, &bytes);
+    Piece *piece = memory_resize(NULL, 1, sizeof *piece);
+    *piece = (Piece){.request.data = child, .bytes = bytes};
+    uv_buf_t buffer = uv_buf_init(bytes.data, (unsigned)bytes.length);
+    if (!child->is_running ||
+        uv_write(&piece->request, (uv_stream_t *)&child->input, &buffer, 1, on_written))
+        on_written(&piece->request, UV_EPIPE);
+}
+
+void child_ask(Child *child, Str start, const Text *text, ChildLimits limits) {
+    child->text = text;
+    child->unsent = (Span){0, text ? text_length(text) : 0};
     child->answer.length = 0;
     child->limits = limits;
-    if (!child->is_running || uv_write(&letter->request, (uv_stream_t *)&child->input, parts,
-                                       COUNT_OF(parts), on_written))
-        on_written(&letter->request, 0);
+    Envelope envelope = {start.length + child->unsent.end, limits.megabytes, uv_os_getpid()};
+    Builder bytes = {0};
+    builder_add(&bytes, (Str){(const char *)&envelope, sizeof envelope});
+    builder_add(&bytes, start);
+    send_piece(child, bytes);
     uv_update_time(child->timer.loop);
     (void)uv_timer_start(&child->timer, on_timeout, (uint64_t)limits.seconds * 1000, 0);
 }

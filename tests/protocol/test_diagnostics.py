@@ -58,6 +58,15 @@ class Diagnostics(unittest.TestCase):
                 (error["source"], document.text_at(error["range"])), ("spirv-val", "%again")
             )
 
+    def test_the_validator_gets_all_of_a_long_text(self):
+        padding = "".join(f'OpSourceExtension "{n} {"x" * 90}"\n' for n in range(9000))
+        text = "OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450\n" + padding
+        with Client(CAPABILITIES) as client:
+            document = client.open(text + "%a = OpTypeBool\n%again = OpTypeBool\n")
+            document.replace('"4500 ', '"the gap is here ')
+            (error,) = problems(document.diagnostics(until=problems))
+            self.assertEqual(document.text_at(error["range"]), "%again")
+
     def test_the_server_outlives_a_validator_that_aborts(self):
         text = case("validator-abort")
         binary = tools.assemble(text)

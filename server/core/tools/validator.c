@@ -35,17 +35,16 @@ void validator_ask(Validator *validator, Checker *checker, Str binary, Validator
     strncpy(question.environment, target.environment->name, sizeof question.environment - 1);
     Builder bytes = {0};
     builder_add(&bytes, (Str){(const char *)&question, sizeof question});
-    if (binary.length)
-        builder_add(&bytes, binary);
-    else
-        text_append_edited(checker_ir(checker)->text, (TextEdits){0}, &bytes);
+    builder_add(&bytes, binary);
     if (validator->child && child_failure(validator->child))
         validator_stop(validator);
     if (!validator->child)
         validator->child = child_start(validator->loop, VALIDATOR_ARGUMENT, validator->waker);
-    child_ask(validator->child, bytes,
+    child_ask(validator->child, builder_view(&bytes),
+              binary.length ? NULL : checker_ir(checker)->text,
               (ChildLimits){options.seconds ? options.seconds : VALIDATOR_DEFAULT_SECONDS,
                             options.megabytes ? options.megabytes : VALIDATOR_DEFAULT_MEGABYTES});
+    builder_free(&bytes);
 }
 
 bool validator_take(Validator *validator, Checker *checker) {

@@ -24,8 +24,9 @@ typedef struct Validator {
     Child *child;
 } Validator;
 
-/* Copies the words of the binary that the checker's text was made from, or else that text. The last
- * verdict must have been taken, or the validator stopped. */
+/* About the words of the binary that the checker's text was made from, or else about that text.
+ * Stop the validator before the text changes. The last verdict must have been taken, or else
+ * stopped. */
 void validator_ask(Validator *validator, Checker *checker, Str binary, ValidatorOptions options);
 /* Adds the verdict to the checker, also after a crash or a time-out. False if it has not come. */
 bool validator_take(Validator *validator, Checker *checker);
