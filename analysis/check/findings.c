@@ -165,9 +165,13 @@ const char *findings_target(Findings *findings, Target target) {
         [TARGET_INFERRED] = "inferred",
     };
     Builder out = {0};
-    builder_text(&out, target.environment->name);
-    if (target.environment != target_universal(target.version))
-        builder_format(&out, " with SPIR-V 1.%u", TARGET_MINOR(target.version));
-    builder_format(&out, ", %s", origins[target.origin]);
+    const char *name = target.environment->name, *origin = origins[target.origin];
+    if (target.version != target.environment->version)
+        builder_format(&out, "%s, %s, with SPIR-V 1.%u from the header", name, origin,
+                       TARGET_MINOR(target.version));
+    else if (target_is_api(target.environment))
+        builder_format(&out, "%s with SPIR-V 1.%u, %s", name, TARGET_MINOR(target.version), origin);
+    else
+        builder_format(&out, "%s, %s", name, origin);
     return builder_finish(&out, &findings->arena).data;
 }
