@@ -2,7 +2,7 @@
 
 #include "analysis/check/checker.h"
 #include "analysis/ir/encode.h"
-#include "server/core/tools/tools.h"
+#include "server/core/tools/assembly.h"
 #include "server/host/file.h"
 
 static Status report(const Input *input, uint32_t offset, Str message) {
@@ -32,38 +32,17 @@ static Status report_rejection(const Input *input, Checker *checker, ToolsOutput
     return status == STATUS_OK ? report(input, output.offset, output.bytes) : status;
 }
 
-/* Raw words, and a module with errors, are left to SPIRV-Tools, which decides what they spell. */
-static ToolsOutput assemble_module(Arena *arena, Checker *checker, bool keeps_numbers) {
-    enum { GENERATOR = 7 << 16 }; /* that assembler's, since the words are the same */
-    const Ir *ir = checker_ir(checker);
-    uint32_t version = checker_target(checker).version;
-    Encoded encoded =
-        checker_has_errors(checker) ? (Encoded){0} : encode_instructions(ir, keeps_numbers);
-    Builder bytes = {0};
-    ToolsOutput output = {.ok = true};
-    if (encoded.words.count && !encoded.stop) {
-        const uint32_t header[TOOLS_HEADER_WORDS] = {SpvMagicNumber, version, GENERATOR,
-                                                     encoded.bound};
-        builder_add(&bytes, (Str){(const char *)header, sizeof header});
-        builder_add(&bytes,
-                    (Str){(const char *)encoded.words.items, encoded.words.count * sizeof *header});
-        output.bytes = builder_finish(&bytes, arena);
-    } else {
-        text_append_edited(ir->text, (TextEdits){0}, &bytes);
-        output = tools_assemble(arena, builder_view(&bytes), version, keeps_numbers);
-    }
-    builder_free(&bytes);
-    array_free(&encoded.words);
-    return output;
-}
-
 Status assemble_input(const Invocation *invocation, Input *input, Str *binary) {
     Status status = input->is_whole ? report_lost_text(invocation, input) : STATUS_FAILED;
     if (status != STATUS_OK)
         return status;
     Checker *checker = checker_new(input->module, input_check_options(input));
     IdRef unusable = encode_find_unusable(input->ir);
-    ToolsOutput output = assemble_module(invocation->arena, checker, !unusable);
+    ToolsOutput output =
+        assembly_run(invocation->arena, input->ir,
+                     (AssemblyOptions){.version = checker_target(checker).version,
+                                       .keeps_numbers = !unusable,
+                                       .is_in_doubt = checker_has_errors(checker)});
     *binary = output.bytes;
     if (!output.ok)
         status = report_rejection(input, checker, output);

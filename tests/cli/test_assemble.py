@@ -1,6 +1,8 @@
 """`assemble`, `disassemble`, and binary modules as input."""
 
 import array
+import itertools
+import json
 import re
 import tempfile
 import unittest
@@ -48,6 +50,41 @@ class Binaries(unittest.TestCase):
         for text in texts + [text for _, text in corpus.shaders("-gVS")[:3]]:
             theirs = tools.assemble(text, "--preserve-numeric-ids", "--target-env", "spv1.6")
             self.assertEqual(assemble(text, "--target-env", "spv1.6"), theirs)
+
+    def test_any_revision_of_a_non_semantic_set_takes_names(self):
+        text = """OpCapability Shader OpCapability Linkage OpExtension "SPV_KHR_non_semantic_info"
+            %set = OpExtInstImport "NonSemantic.Shader.DebugInfo.{}"
+            OpMemoryModel Logical GLSL450 %file = OpString "a.comp" %void = OpTypeVoid
+            %source = OpExtInst %void %set {} %file {}"""
+        raw, faulty = "!0x00020014 %bool", "%x = OpUndef %nothing"
+        for revision, rest in itertools.product((100, 102, 999), ("", raw, faulty)):
+            with self.subTest(revision=revision, rest=rest):
+                named, numbered = (
+                    text.format(revision, name, f"%uint = OpTypeInt 32 0 {rest}")
+                    for name in ("DebugSource", 35)
+                )
+                self.assertEqual(assemble(named), tools.assemble(numbered))
+                self.assertEqual(program.run("check", "-", stdin=named).returncode, rest == faulty)
+
+    def test_the_assembler_tells_the_place_of_what_the_validator_cannot_read(self):
+        text = """OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450
+            %int = OpTypeInt 32 0 %one = OpConstant %int 1
+            %copy = OpSpecConstantOp %int BitReverse %one"""
+        (error,) = json.loads(program.run("check", "-", "--format=json", stdin=text).stdout)
+        self.assertEqual((error["code"], error["line"], error["column"]), ("assembler", 3, 43))
+
+    def test_an_error_says_that_the_version_is_the_binarys_own(self):
+        binary = tools.assemble(
+            "OpCapability Shader OpCapability Linkage OpCapability GroupNonUniform\n"
+            "OpMemoryModel Logical GLSL450",
+            *["--target-env", "spv1.3"],
+        )
+        older = binary[:5] + b"\1" + binary[6:]
+        for name in ("vulkan1.2", "spv1.5"):
+            self.assertIn(
+                f"the target is {name}, as chosen, with SPIR-V 1.1 from the header",
+                program.run("check", "-", "--target-env", name, stdin=older).stdout,
+            )
 
     def test_the_version_is_the_targets(self):
         headless = corpus.case("version-header").split("\n", 1)[1]

@@ -10,9 +10,6 @@ LEFT_OUT = {
     "test_folders_are_walked_in_order_and_a_missing_file_stops_nothing": LINKS,
     "test_a_file_over_the_limit_is_refused_unread": "Wine cannot start under its POSIX limits",
     "test_the_text_of_a_file_stays_text": "no file of Windows can have such a name",
-    "test_ids_get_the_numbers_that_the_assembler_would_keep": (
-        "glslang's revision of the debug instructions is newer than Debian's SPIRV-Tools"
-    ),
 }
 
 

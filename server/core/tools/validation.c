@@ -1,7 +1,7 @@
 #include "server/core/tools/validation.h"
 
 #include "analysis/grammar/spirv.h"
-#include "server/core/tools/tools.h"
+#include "server/core/tools/assembly.h"
 
 /* In 2023 the header defines this in every C file that includes it, and tools.c is one. */
 #define kDefaultMaxIdBound validation_default_id_bound
@@ -170,14 +170,30 @@ static Verdict validate_binary(Arena *arena, const Validation *validation, Str b
                                   : verdict;
 }
 
+/* The IR is gone before the validator takes its own memory. */
+static ToolsOutput assemble(Arena *arena, Str text, AssemblyOptions options) {
+    Ir *ir = ir_open(text_copy(text), NULL);
+    ToolsOutput output = assembly_run(arena, ir, options);
+    ir_free(ir);
+    return output;
+}
+
 static Verdict validate_module(Arena *arena, const Validation *validation, Verdicts *verdicts) {
     if (validation->is_binary)
         return validate_binary(arena, validation, validation->module, verdicts);
-    uint32_t version = validation->target.version;
-    ToolsOutput assembled = tools_assemble(arena, validation->module, version, false);
+    AssemblyOptions options = {.version = validation->target.version};
+    ToolsOutput assembled = assemble(arena, validation->module, options);
+    Verdict verdict = {0};
+    if (assembled.ok)
+        verdict = validate_binary(arena, validation, assembled.bytes, verdicts);
+    /* For words that SPIRV-Tools cannot even read, only its assembler tells the place. */
+    options.is_in_doubt =
+        verdict.kind == VERDICT_INVALID && !tools_parse(arena, assembled.bytes).ok;
+    if (options.is_in_doubt)
+        assembled = assemble(arena, validation->module, options);
     return assembled.ok
-               ? validate_binary(arena, validation, assembled.bytes, verdicts)
-               : (Verdict){VERDICT_UNASSEMBLED, assembled.offset, version, assembled.bytes};
+               ? verdict
+               : (Verdict){VERDICT_UNASSEMBLED, assembled.offset, options.version, assembled.bytes};
 }
 
 void validation_run(Arena *arena, const Validation *validation, Verdicts *verdicts) {
