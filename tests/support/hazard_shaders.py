@@ -98,6 +98,27 @@ FAULTS = {
             "if (subgroupAny(«data[GID]¦mode» > 7)) barrier();"
         ),
         "past a bound within a workgroup": compute("if (GID >= «1000¦1024») return; barrier();"),
+        "below a bound within a workgroup": compute("if («1000¦1024» > GID) barrier();"),
+        "past a computed bound": compute("if (GID >= count * «48¦64») return; barrier();"),
+        "behind an id that is put together": compute(
+            "uint i = gl_WorkGroupID.x * 64 + LID; if (i / «32¦64» >= count) return; barrier();"
+        ),
+        "behind a vector of such ids": compute(
+            "uvec3 id = gl_WorkGroupID * «3¦gl_WorkGroupSize» + gl_LocalInvocationID;"
+            "if (id.x < 1024) barrier();"
+        ),
+        "behind an id that is rounded down": compute(
+            "if (GID - GID % «16¦64» >= count) return; barrier();"
+        ),
+        "behind the start of the workgroup": compute(
+            "if (GID - «mode¦gl_LocalInvocationIndex» >= count) return; barrier();"
+        ),
+        "behind a callee that divides": compute(
+            "if (group_of(GID) < count) barrier();", "uint group_of(uint i) { return i >> «5¦6»; }"
+        ),
+        "in a loop that strides over the grid": compute(
+            "for (uint i = GID; i < 4096; i += gl_NumWorkGroups.x * «48¦64») barrier();"
+        ),
     },
     "divergent-derivative": {
         "a sample in a branch": fragment(
@@ -117,6 +138,14 @@ FAULTS = {
         "in a loop that ends on a texel": fragment(
             "color = vec4(0); for (int i = 0; i < count; i++) {"
             "color += texture(map, uv * i); if («color.a¦mode» > i) break; }"
+        ),
+        "in a loop over the lights of a tile": fragment(
+            "color = vec4(0); ivec2 tile = ivec2(gl_FragCoord.xy) «%¦/» 16;"
+            "for (int i = 0; i < texelFetch(map, tile, 0).x; i++) color += texture(map, uv * i);"
+        ),
+        "behind a tile that is found in floats": fragment(
+            "color = vec4(0); uvec2 tile = uvec2(gl_FragCoord.«zw¦xy» * (1.0 / count));"
+            "if (tile.x == mode) color = texture(map, uv);"
         ),
         "on the right of &&": fragment(
             "color = vec4(«uv.x > 0¦gl_FrontFacing» && texture(map, uv).a > 0.5);"
@@ -146,6 +175,13 @@ FAULTS = {
         ),
     },
     "shared-race": {
+        "stores of what their place does not decide": compute(
+            "uint i = min(LID, 35); uint v = data[«LID¦i» + mode]; tile[i] = v * 2; barrier();"
+            "data[GID] = tile[LID % 8];"
+        ),
+        "stores of the invocation's own number": compute(
+            "tile[LID / 8] = «LID¦LID / 8»; barrier(); data[GID] = tile[LID % 8];"
+        ),
         "a read of a neighbour": compute(
             "tile[LID] = data[GID]; «¦barrier();» data[GID] = tile[63 - LID];"
         ),

@@ -12,6 +12,7 @@ enum {
     /* Opening a run cannot pause, and takes memory for each instruction of each invocation. */
     MAX_INSTRUCTIONS_RUN = 20000,
     MAX_REGISTERS_RUN = 1 << 21,
+    MAX_VALUES_FOLLOWED = 64,
     STEPS_PER_UNIT = 16,
     FILLED_BYTES = 4096,
     LONGEST_PLACE = 80,
@@ -97,6 +98,48 @@ static IdRef stored_by(const Ir *ir, InstRef inst) {
     return ir_inst(ir, inst)->opcode == SpvOpStore ? ir_arg_id(ir, inst, 1) : 0;
 }
 
+/* Whether invocations that agree on these value numbers are not known to differ on `id`. */
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the budget */
+static bool follows_from(const Search *search, IdRef id, const Map *numbers, unsigned *budget) {
+    const Ir *ir = search->ir;
+    InstRef inst = ir_definition(ir, id);
+    if (type_is(type_of(ir, id), TYPE_POINTER) && !uniformity_of(search->uniformity, inst))
+        return false;
+    if (!(variance_of_id(search, id) & VARIES_IN_WORKGROUP))
+        return true;
+    if (!*budget)
+        return false;
+    --*budget;
+    Fact fact = facts_of(search->findings->module, inst);
+    if (fact.number && map_get(numbers, fact.number))
+        return true;
+    if (fact.redundant_with)
+        return follows_from(search, ir_inst(ir, fact.redundant_with)->result, numbers, budget);
+    OpcodeFlags flags = ir_flags(ir, inst);
+    bool follows = flags & (OP_PURE | OP_READS) && ir_inst(ir, inst)->opcode != SpvOpPhi &&
+                   !(flags & (OP_EFFECTS | OP_CONVERGENT | OP_VARYING_RESULT));
+    for (uint32_t arg = 0; follows && arg < ir_arg_count(ir, inst); arg++)
+        follows = follows_from(search, ir_arg_id(ir, inst, arg), numbers, budget);
+    return follows;
+}
+
+/* Whether all that store to one place store one value, as in `tile[i % 16] = data[i % 16]`. */
+static bool stores_by_place(const Search *search, InstRef store) {
+    const Ir *ir = search->ir;
+    Map numbers = {0};
+    InstRef chain = ir_definition(ir, ir_arg_id(ir, store, 0));
+    for (uint32_t arg = 1;
+         grammar_is_access_chain(ir_inst(ir, chain)->opcode) && arg < ir_arg_count(ir, chain);
+         arg++) {
+        InstRef index = ir_definition(ir, ir_arg_id(ir, chain, arg));
+        map_put(&numbers, facts_of(search->findings->module, index).number, true);
+    }
+    unsigned budget = MAX_VALUES_FOLLOWED;
+    bool follows = follows_from(search, stored_by(ir, store), &numbers, &budget);
+    map_free(&numbers);
+    return follows;
+}
+
 /* Many shaders let all invocations store one value, and it does no harm. Where data decide who
  * stores, the author may know that only one does. */
 static bool is_harmless(const Search *search, const RunFinding *race) {
@@ -107,7 +150,8 @@ static bool is_harmless(const Search *search, const RunFinding *race) {
         return (variance_of_control(search, race->inst) |
                 variance_of_control(search, race->other)) &
                    VARIES_WITH_DATA ||
-               (earlier == later && !(value & VARIES_IN_WORKGROUP));
+               (earlier == later && !(value & VARIES_IN_WORKGROUP)) ||
+               (race->inst == race->other && stores_by_place(search, race->inst));
     /* Each reads back what it has itself stored. */
     return earlier && ir_inst(ir, race->inst)->opcode == SpvOpLoad &&
            !((value | variance_of_control(search, race->other) |

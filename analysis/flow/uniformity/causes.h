@@ -42,6 +42,13 @@ typedef enum {
     CAUSE_OUTCOME,   /* what the call `inst` returns or writes */
 } CauseKind;
 
+/* How a number lies towards the groups of invocations. The low bits stand for the three axes. */
+typedef struct Alignment {
+    uint8_t multiple; /* of the workgroup's size along these */
+    uint8_t offset;   /* from such a multiple, by the invocation's place along this one */
+} Alignment;
+enum { OFFSET_BY_PIXEL = 1 << 3, OFFSET_BY_SCALED_PIXEL = 1 << 4 }; /* from FragCoord's x or y */
+
 HANDLE(CauseRef);
 
 typedef struct Cause {
@@ -50,9 +57,8 @@ typedef struct Cause {
     uint32_t first_edge; /* plus one */
     uint32_t loop;       /* the open loop in which it may change: a LoopRef of its function */
     Variance variance;
-    uint8_t kind;        /* a CauseKind */
-    uint8_t global_axis; /* of GlobalInvocationId, plus one, if it is just that */
-    uint8_t local_axis;  /* likewise of LocalInvocationId */
+    uint8_t kind; /* a CauseKind */
+    Alignment alignment;
 } Cause;
 
 typedef struct CauseEdge {

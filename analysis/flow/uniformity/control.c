@@ -121,6 +121,8 @@ static CauseRef carry(Tracer *tracer, InstRef owner, Strand first) {
     const Tracing *at = &tracer->at;
     CauseRef cause = tracer_cause(tracer, CAUSE_JOIN, owner);
     tracer_link(tracer, first, cause, VARIANCE_ALL);
+    cause_at(&tracer->causes, cause)->alignment.offset =
+        cause_at(&tracer->causes, strand_cause(first))->alignment.offset;
     if (loop_latches(at->cfg, at->loop).count > 1)
         causes_link(&tracer->causes, at->loops[at->loop].exit, cause, VARIANCE_UNSURE);
     return cause;
@@ -164,8 +166,8 @@ static void close_phi(Tracer *tracer, InstRef phi) {
             continue;
         tracer_operand(tracer, ir_arg_id(tracer->ir, phi, arg), &next);
         for (uint32_t i = 0; i < carried.count; i++)
-            tracer_link(tracer, next.items[i % next.count], strand_cause(carried.items[i]),
-                        VARIANCE_ALL);
+            alignment_carry_back(tracer, next.items[i % next.count],
+                                 strand_cause(carried.items[i]));
     }
 }
 
@@ -176,7 +178,7 @@ static void take_back_edge(Tracer *tracer, BlockRef header) {
     at->loop = loop;
     for (uint32_t i = 0; i < traced->carried_count; i++) {
         CarriedSlot carried = at->carried.items[traced->first_carried + i];
-        tracer_link(tracer, slots_get(tracer, carried.slot), carried.cause, VARIANCE_ALL);
+        alignment_carry_back(tracer, slots_get(tracer, carried.slot), carried.cause);
     }
     IR_EACH_IN_BLOCK (inst, tracer->ir, at->cfg->blocks[header].label) {
         at->dependence.work++;

@@ -84,43 +84,6 @@ static bool shuffle(Tracer *tracer, InstRef inst, Strands *out) {
 
 /* Arithmetic */
 
-/* Whether the instruction drops the part of GlobalInvocationId that differs within a workgroup, as
- * `id / 64`, `id < 1024` and `id - gl_LocalInvocationID.x` do where it is 64 wide. */
-static bool rounds_to_workgroup(const Tracer *tracer, InstRef inst, Strand left, Strand right) {
-    const Ir *ir = tracer->ir;
-    uint32_t axis = cause_at(&tracer->causes, strand_cause(left))->global_axis;
-    const Cause *other = cause_at(&tracer->causes, strand_cause(right));
-    if (!axis)
-        return false;
-    if (ir_inst(ir, inst)->opcode == SpvOpISub)
-        return other->local_axis == axis;
-    uint64_t size = tracer->globals->workgroup.size[axis - 1];
-    InstRef constant = other->kind == CAUSE_FIXED ? other->inst : 0;
-    Arena arena = {0};
-    const Value *value = globals_get(tracer->globals, ir_inst(ir, constant)->result)->folded.value;
-    if (value && value->type->kind == TYPE_VECTOR)
-        value = value_part(&arena, value, right % MAX_STRANDS);
-    bool is_known = size && value_is_scalar(value);
-    uint64_t number = is_known ? value->bits : 0;
-    arena_free(&arena);
-    switch (ir_inst(ir, inst)->opcode) {
-    case SpvOpShiftRightLogical:
-    case SpvOpShiftRightArithmetic:
-        return is_known && (UINT64_C(1) << number % 64) % size == 0;
-    case SpvOpBitwiseAnd:
-    case SpvOpUDiv:
-    case SpvOpSDiv:
-        return is_known && number % size == 0;
-    default:
-        break;
-    }
-    OpcodeFlags holds = ir_flags(ir, inst) & OP_COMPARES;
-    if (holds == OP_IF_LESS || holds == (OP_IF_GREATER | OP_IF_EQUAL))
-        return is_known && number % size == 0;
-    return is_known && (holds == OP_IF_GREATER || holds == (OP_IF_LESS | OP_IF_EQUAL)) &&
-           (number + 1) % size == 0;
-}
-
 /* Lanes whose operands have the same causes share one. A result changes only in the innermost loop
  * in which an operand does. */
 static bool compute_lanes(Tracer *tracer, InstRef inst, Strands *out) {
@@ -128,6 +91,7 @@ static bool compute_lanes(Tracer *tracer, InstRef inst, Strands *out) {
     uint32_t first = 0;
     Code code = ir_code(ir, inst, &first);
     uint32_t count = ir_arg_count(ir, inst) - first;
+    code = code == SpvOpVectorTimesScalar ? SpvOpFMul : code;
     if (!fold_is_lanewise(code) || !count || count > MAX_LANEWISE_OPERANDS)
         return false;
     Strands operands[MAX_LANEWISE_OPERANDS];
@@ -139,8 +103,12 @@ static bool compute_lanes(Tracer *tracer, InstRef inst, Strands *out) {
             operands[arg].items[i] = operands[arg].items[0];
     }
     CauseRef cause = 0;
+    LaneEffect effect = {0};
     for (uint32_t i = 0; i < out->count; i++) {
-        bool is_new = !i;
+        LaneEffect last = effect;
+        effect = alignment_of_result(tracer, code, operands[0].items[i],
+                                     count == 2 ? operands[1].items[i] : 0);
+        bool is_new = !i || memcmp(&effect, &last, sizeof last) != 0;
         uint32_t loop = 0;
         for (uint32_t arg = 0; arg < count; arg++) {
             CauseRef from = strand_cause(operands[arg].items[i]);
@@ -149,13 +117,10 @@ static bool compute_lanes(Tracer *tracer, InstRef inst, Strands *out) {
                 loop = cause_at(&tracer->causes, from)->loop;
         }
         if (is_new) {
-            bool rounds = count == 2 && rounds_to_workgroup(tracer, inst, operands[0].items[i],
-                                                            operands[1].items[i]);
-            cause = causes_add(&tracer->causes,
-                               (Cause){.inst = inst, .loop = loop, .kind = CAUSE_VALUE});
+            Cause lane = {inst, .loop = loop, .kind = CAUSE_VALUE, .alignment = effect.result};
+            cause = causes_add(&tracer->causes, lane);
             for (uint32_t arg = 0; arg < count; arg++)
-                tracer_link(tracer, operands[arg].items[i], cause,
-                            rounds ? VARIANCE_UNSURE : VARIANCE_ALL);
+                alignment_link(tracer, operands[arg].items[i], cause, effect.drops);
         }
         out->items[i] = strand_of(cause, i);
     }

@@ -19,6 +19,9 @@ const Routine *routine_called(const Tracer *tracer, InstRef call) {
 static void add_inputs(Tracer *tracer, InstRef inst, Port port, Strands *out) {
     for (port.index = 0; port.index < out->count; port.index++) {
         port.cause = tracer_cause(tracer, CAUSE_PARAMETER, inst);
+        /* Callers are not known yet, and HLSL's entry points take their ids as parameters. */
+        if (out->count <= WORKGROUP_DIMENSIONS)
+            cause_at(&tracer->causes, port.cause)->alignment.offset = 1 << port.index;
         array_push(&tracer->at.routine->inputs, port);
         out->items[port.index] = strand_of(port.cause, 0);
     }

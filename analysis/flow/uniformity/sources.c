@@ -152,31 +152,42 @@ static Variance of_variable(Tracer *tracer, IdRef variable, uint32_t storage) {
 /* An invocation's id is the same throughout a workgroup that is one wide in that dimension. */
 static CauseRef load_axis(Tracer *tracer, InstRef inst, uint32_t built_in, uint32_t axis) {
     const Workgroup *workgroup = &tracer->globals->workgroup;
-    bool is_global = built_in == SpvBuiltInGlobalInvocationId;
-    bool is_stated = workgroup->size[axis] && !workgroup->assumes[axis];
-    Variance variance = of_built_in(built_in, SpvExecutionModelMax);
-    if (is_stated && workgroup->size[axis] == 1)
-        variance &= VARIANCE_OF_WORKGROUPS;
+    Cause cause = {inst, .kind = CAUSE_VALUE, .alignment.offset = 1 << axis,
+                   .variance = of_built_in(built_in, SpvExecutionModelMax)};
+    if (built_in == SpvBuiltInFragCoord)
+        cause.alignment.offset = axis < 2 ? OFFSET_BY_PIXEL : 0;
+    else if (built_in == SpvBuiltInLocalInvocationIndex)
+        cause.alignment.offset = workgroup_invocations(workgroup) == workgroup->size[0];
+    else if (workgroup->size[axis] == 1 && !workgroup->assumes[axis])
+        cause.variance &= VARIANCE_OF_WORKGROUPS;
     else if (axis && workgroup->size[axis] <= 1)
-        variance &= VARIANCE_UNSURE;
-    return causes_add(&tracer->causes, (Cause){.inst = inst,
-                                               .kind = CAUSE_VALUE,
-                                               .variance = variance,
-                                               .global_axis = (uint8_t)(is_global ? axis + 1 : 0),
-                                               .local_axis = (uint8_t)(is_global ? 0 : axis + 1)});
+        cause.variance &= VARIANCE_UNSURE;
+    return causes_add(&tracer->causes, cause);
+}
+
+/* How many components of the built-in say where an invocation is; 0 for any other variable. */
+static uint32_t axes_of(const Global *global) {
+    switch (global->is_built_in ? global->built_in : SpvBuiltInMax) {
+    case SpvBuiltInLocalInvocationIndex:
+        return 1;
+    case SpvBuiltInGlobalInvocationId:
+    case SpvBuiltInLocalInvocationId:
+        return WORKGROUP_DIMENSIONS;
+    case SpvBuiltInFragCoord:
+        return 4;
+    default:
+        return 0;
+    }
 }
 
 static bool load_id(Tracer *tracer, InstRef inst, IdRef pointer, IdRef variable, Strands *out) {
     const Ir *ir = tracer->ir;
     const Global *global = globals_get(tracer->globals, variable);
-    if (!global->is_built_in || (global->built_in != SpvBuiltInGlobalInvocationId &&
-                                 global->built_in != SpvBuiltInLocalInvocationId))
-        return false;
     InstRef chain = ir_definition(ir, pointer);
     InstRef index = ir_sound_definition(ir, ir_arg_id(ir, chain, 1));
     uint64_t first = pointer == variable ? 0 : ir_arg_literal(ir, index, 0);
     if ((pointer != variable && ir_inst(ir, index)->opcode != SpvOpConstant) ||
-        first >= WORKGROUP_DIMENSIONS || first + out->count > WORKGROUP_DIMENSIONS)
+        first >= axes_of(global) || first + out->count > axes_of(global))
         return false;
     for (uint32_t i = 0; i < out->count; i++)
         out->items[i] =

@@ -80,6 +80,12 @@ typedef struct Equation {
     Strand replacement;
 } Equation;
 
+/* An edge in a loop that passes less than it would, if what the loop carries keeps its alignment.
+ */
+typedef struct RoundedEdge {
+    CauseRef from, to;
+} RoundedEdge;
+
 /* The function at hand. */
 typedef struct Tracing {
     Routine *routine;
@@ -101,6 +107,7 @@ typedef struct Tracing {
     Map equation_of;   /* by strand: an index, plus one */
     ARRAY(Equation) equations;
     ARRAY(CarriedSlot) carried;
+    ARRAY(RoundedEdge) roundings;
     U32Array returns, written_globals;
     uint32_t summarized; /* inputs so far */
     ARRAY(Variance) reached;
@@ -223,6 +230,20 @@ void slots_written(const Tracer *tracer, InstRef inst, U32Array *out);
 
 /* What `inst` reads from memory that has no slots. */
 void sources_load(Tracer *tracer, InstRef inst, IdRef pointer, Strands *out);
+
+/* alignment.c */
+
+typedef struct LaneEffect {
+    Alignment result;
+    Variance drops; /* of an operand that has an offset */
+} LaneEffect;
+
+/* For one lane of an instruction. `right` is 0 unless it has just two operands. */
+LaneEffect alignment_of_result(const Tracer *tracer, Code code, Strand left, Strand right);
+void alignment_link(Tracer *tracer, Strand from, CauseRef to, Variance drops);
+/* Links a back edge. What a loop carries is guessed to keep its first offset, and this tests that.
+ */
+void alignment_carry_back(Tracer *tracer, Strand next, CauseRef carried);
 
 /* instructions.c */
 

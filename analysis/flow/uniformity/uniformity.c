@@ -38,6 +38,7 @@ static void end_tracing(Tracer *tracer) {
     map_free(&at->equation_of);
     array_free(&at->equations);
     array_free(&at->carried);
+    array_free(&at->roundings);
     array_free(&at->returns);
     array_free(&at->written_globals);
     array_free(&at->reached);
