@@ -82,8 +82,8 @@ struct Child {
     bool is_running, is_stopped;
     Waker waker;
     ChildLimits limits;
-    const Text *text; /* the end of the question */
-    Span unsent;      /* of that text */
+    ChildFeed rest; /* of the question */
+    uint32_t sent;  /* of that rest */
     Builder answer, failure;
 };
 
@@ -197,18 +197,17 @@ static void on_written(uv_write_t *request, int status) {
     Child *child = request->data;
     builder_free(&((Piece *)request)->bytes);
     free(request);
-    if (!status && !child->is_stopped && child->unsent.start < child->unsent.end)
+    if (!status && !child->is_stopped && child->sent < child->rest.length)
         send_piece(child, (Builder){0});
 }
 
-/* Sends the bytes, and the next piece of the text. To copy all of a huge text at once would hold up
+/* Sends the bytes, and the next piece of the rest. To copy all of a huge text at once would hold up
  * a keystroke. */
 static void send_piece(Child *child, Builder bytes) {
-    Span next = child->unsent;
-    next.end = next.end - next.start > PIECE_SIZE ? next.start + PIECE_SIZE : next.end;
-    child->unsent.start = next.end;
-    if (child->text)
-        text_append(child->text, next, &bytes);
+    uint32_t start = child->sent, left = child->rest.length - start;
+    child->sent += left < PIECE_SIZE ? left : PIECE_SIZE;
+    if (left)
+        child->rest.append(child->rest.source, start, child->sent, &bytes);
     Piece *piece = memory_resize(NULL, 1, sizeof *piece);
     *piece = (Piece){.request.data = child, .bytes = bytes};
     uv_buf_t buffer = uv_buf_init(bytes.data, (unsigned)bytes.length);
@@ -217,12 +216,12 @@ static void send_piece(Child *child, Builder bytes) {
         on_written(&piece->request, UV_EPIPE);
 }
 
-void child_ask(Child *child, Str start, const Text *text, ChildLimits limits) {
-    child->text = text;
-    child->unsent = (Span){0, text ? text_length(text) : 0};
+void child_ask(Child *child, Str start, ChildFeed rest, ChildLimits limits) {
+    child->rest = rest;
+    child->sent = 0;
     child->answer.length = 0;
     child->limits = limits;
-    Envelope envelope = {start.length + child->unsent.end, limits.megabytes, uv_os_getpid()};
+    Envelope envelope = {start.length + rest.length, limits.megabytes, uv_os_getpid()};
     Builder bytes = {0};
     builder_add(&bytes, (Str){(const char *)&envelope, sizeof envelope});
     builder_add(&bytes, start);

@@ -26,6 +26,10 @@ void validator_main(void) {
     child_serve(reply);
 }
 
+static void append_text(const void *text, uint32_t start, uint32_t end, Builder *out) {
+    text_append(text, (Span){start, end}, out);
+}
+
 void validator_ask(Validator *validator, Checker *checker, Str binary, ValidatorOptions options) {
     Target target = checker_target(checker);
     Question question = {.validation = {.is_binary = binary.length,
@@ -40,8 +44,9 @@ void validator_ask(Validator *validator, Checker *checker, Str binary, Validator
         validator_stop(validator);
     if (!validator->child)
         validator->child = child_start(validator->loop, VALIDATOR_ARGUMENT, validator->waker);
+    const Text *text = checker_ir(checker)->text;
     child_ask(validator->child, builder_view(&bytes),
-              binary.length ? NULL : checker_ir(checker)->text,
+              (ChildFeed){append_text, text, binary.length ? 0 : text_length(text)},
               (ChildLimits){options.seconds ? options.seconds : VALIDATOR_DEFAULT_SECONDS,
                             options.megabytes ? options.megabytes : VALIDATOR_DEFAULT_MEGABYTES});
     builder_free(&bytes);
