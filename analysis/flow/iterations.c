@@ -30,9 +30,11 @@ const Poly *iterations_poly(const LoopInst *site, Scev *scev) {
     LoopRef loop = site->loop;
     for (int i = 0; i < SCEV_MAX_LOOPS && loops[loop].header > origin; i++)
         loop = loops[loop].parent;
-    return loop && scev_may_evolve(scev, site->node, loops[loop].header)
-               ? scev_at(scev, site->node, site->block)
-               : NULL;
+    if (!loop || !scev_may_evolve(scev, site->node, loops[loop].header))
+        return NULL;
+    if (site->counted && !scev->may_assume && origin == loops[loop].header)
+        trip_analyse_first(scev, loop, site->counted);
+    return scev_at(scev, site->node, site->block);
 }
 
 /* {a,+,b} of two constants. */

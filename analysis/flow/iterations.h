@@ -10,8 +10,9 @@ typedef struct LoopInst {
     ScevSource source;
     InstRef inst;
     BlockRef block;
-    LoopRef loop; /* the innermost; 0 if it is in none */
-    NodeRef node; /* of the value in question */
+    LoopRef loop;         /* the innermost; 0 if it is in none */
+    NodeRef node;         /* of the value in question */
+    CountedLoop *counted; /* for questions that will need the count of the loop; else null */
 } LoopInst;
 
 /* The iterations of a loop in which a block runs. */
@@ -24,8 +25,8 @@ typedef struct Iterations {
 LoopInst iterations_site(Module *module, InstRef inst, InstRef value);
 /* Ends a question. True if it must be asked again, now that the loops that it awaited are swept. */
 bool iterations_ask_again(LoopInst *site, Scev *scev);
-/* The value as a polynomial; null if it is sure to be none in the iterations of a loop around it.
- */
+/* The first step of a question: the value as a polynomial. Null if it is sure to be none in the
+ * iterations of a loop around it. */
 const Poly *iterations_poly(const LoopInst *site, Scev *scev);
 Iterations iterations_of_block(Scev *scev, LoopRef loop, BlockRef block);
 /* Drops the iterations at either end in which guards keep a counter of constants from the block. */

@@ -23,8 +23,10 @@ static const Trips *trips_of(Scev *scev, LoopRef loop) {
     return cut;
 }
 
-static void find(Counts *counts, const ScevSource *source, LoopRef loop) {
+static void find(Counts *counts, const ScevSource *source, LoopRef loop, CountedLoop *counted) {
     scev_start(&counts->plain, source, false);
+    if (counted)
+        trip_analyse_first(&counts->plain, loop, counted);
     scev_start(&counts->assuming, source, true);
     counts->trips = trips_of(&counts->plain, loop);
     const Trips *assumed = counts->plain.withheld && !trip_is_constant(&counts->trips->backedges)
@@ -48,7 +50,7 @@ static TripCount count_of(const Counts *counts) {
     return count;
 }
 
-TripCount trip_count_visiting(Module *module, InstRef function, LoopRef loop,
+TripCount trip_count_visiting(Module *module, InstRef function, LoopRef loop, CountedLoop *counted,
                               void (*visit)(void *data, Counts *counts), void *data) {
     ScevSource source = facts_view(module, function);
     TripCount count = {0};
@@ -58,7 +60,7 @@ TripCount trip_count_visiting(Module *module, InstRef function, LoopRef loop,
     BlockRef awaited = 0;
     do {
         Counts counts;
-        find(&counts, &source, loop);
+        find(&counts, &source, loop, counted);
         count = count_of(&counts);
         if (visit)
             visit(data, &counts);
@@ -71,5 +73,5 @@ TripCount trip_count_visiting(Module *module, InstRef function, LoopRef loop,
 }
 
 TripCount trip_count(Module *module, InstRef function, LoopRef loop) {
-    return trip_count_visiting(module, function, loop, NULL, NULL);
+    return trip_count_visiting(module, function, loop, NULL, NULL, NULL);
 }

@@ -14,6 +14,6 @@ typedef struct Counts {
 } Counts;
 
 /* As trip_count. The formulas last only while `visit` runs. It may run again, when more of the
- * function has been swept, and then the last time counts. */
-TripCount trip_count_visiting(Module *module, InstRef function, LoopRef loop,
+ * function has been swept, and then the last time counts. `counted` may be null. */
+TripCount trip_count_visiting(Module *module, InstRef function, LoopRef loop, CountedLoop *counted,
                               void (*visit)(void *data, Counts *counts), void *data);

@@ -9,7 +9,7 @@ Reader reader_open(Module *module) {
 
 void reader_close(Reader *reader) {
     viewer_close(&reader->viewer);
-    map_free(&reader->notes);
+    scev_free(&reader->counted.scev);
     layout_free(&reader->layouts);
     source_line_free(&reader->sources);
     map_free(&reader->label_places);
@@ -17,6 +17,11 @@ void reader_close(Reader *reader) {
     builder_free(&reader->draft);
     arena_free(&reader->lasting);
     arena_free(&reader->arena);
+}
+
+void reader_release(Reader *reader) {
+    arena_free(&reader->arena);
+    memset((void *)reader->recent_notes, 0, sizeof reader->recent_notes);
 }
 
 Str reader_keep(Reader *reader) {

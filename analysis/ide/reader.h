@@ -1,26 +1,33 @@
 /* What hover, hints and lenses look up more than once in a request. It must not outlive an edit. */
 #pragma once
 #include "analysis/flow/facts.h"
+#include "analysis/flow/scev/trip.h"
 #include "analysis/ir/layout.h"
 #include "analysis/ir/source_line.h"
 #include "analysis/print/view.h"
+
+enum { READER_RECENT_NOTES = 64 };
 
 typedef struct Reader {
     Module *module;
     const Ir *ir;
     Arena arena;   /* owns every result that is made with the reader */
     Builder draft; /* see reader_keep */
-    Arena lasting; /* for what is below, so that `arena` may be freed between results */
+    Arena lasting; /* for what is below, so that results can be released */
     Layouts layouts;
     Sources sources;
     Map label_places; /* from a numbered global to its place in `labels`, plus one */
     ARRAY(Str) labels;
-    Map notes;     /* which ids the note of an instruction mentions */
+    /* By index. The instructions above one ask what its note says, before it is shown itself. */
+    const struct FittedNote *recent_notes[READER_RECENT_NOTES];
+    CountedLoop counted;
     Viewer viewer; /* see reader_viewer */
 } Reader;
 
 Reader reader_open(Module *module);
 void reader_close(Reader *reader);
+/* Ends the life of all results so far, and gives back their memory. */
+void reader_release(Reader *reader);
 /* Copies the draft into the arena and empties it, but keeps its memory for the next text. */
 Str reader_keep(Reader *reader);
 /* What is known of an id's value; null also for an id with several definitions. */

@@ -10,9 +10,8 @@ static Str code_of(Viewer *viewer, InstRef inst) {
     if (!view_has_expression(ir, inst))
         return ir_inst(ir, inst)->result ? ir_id_name(ir, ir_inst(ir, inst)->result) : STR("");
     Expr *tree = view_instruction(viewer, inst, VIEW_BRIEF);
-    view_fit(viewer, tree, CODE_WIDTH);
     Builder text = {0};
-    expr_write(&text, tree, NULL);
+    view_fit(viewer, tree, CODE_WIDTH, &text);
     return builder_finish(&text, viewer->printer.arena);
 }
 

@@ -68,7 +68,7 @@ static Expr *reference(Viewer *viewer, IdRef id) {
     Printer *printer = &viewer->printer;
     Temporary temporary = access_temporary(&viewer->accesses, id);
     if (!temporary.store || !viewer->depth_left || temporary.store == viewer->place)
-        return word_for(viewer, id, name_or_id(printer, id));
+        return word_for(viewer, id, printer_name(printer, id));
     viewer->depth_left--;
     Expr *value = printer_operand(printer, ir_arg_id(printer->ir, temporary.store, 1));
     viewer->depth_left++;
@@ -346,14 +346,11 @@ static Expr *subtree_to_hide(Viewer *viewer, const Expr *root, size_t excess, bo
     return best;
 }
 
-void view_fit(Viewer *viewer, Expr *expr, size_t width) {
-    Builder *text = &viewer->printer.draft;
-    ExprSpans *spans = &viewer->spans;
-    for (;;) {
-        spans->count = 0;
-        expr_write(text, expr, spans);
+void view_fit(Viewer *viewer, Expr *expr, size_t width, Builder *text) {
+    for (size_t start = text->length;; builder_truncate(text, start)) {
+        viewer->spans.count = 0;
+        expr_write(text, expr, &viewer->spans);
         size_t length = text->length;
-        builder_truncate(text, 0);
         if (length <= width)
             return;
         /* What is computed gets a hint of its own, so it goes before what is only read. */

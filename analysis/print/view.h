@@ -50,8 +50,9 @@ Expr *view_instruction(Viewer *viewer, InstRef inst, ViewExtent extent);
 Expr *view_operand(Viewer *viewer, IdRef id, InstRef place);
 /* A simpler form of the instruction, with its operands as the ids that it would use. */
 Expr *view_simplified(Viewer *viewer, InstRef inst, const Simplified *form);
-/* Puts ids in place of as little of the tree as will make it fit. It may still be too wide. */
-void view_fit(Viewer *viewer, Expr *expr, size_t width);
+/* Puts ids in place of as little of the tree as will make `text` fit with the tree appended, and
+ * appends it. It may still be too wide. The viewer's spans then say where its nodes went. */
+void view_fit(Viewer *viewer, Expr *expr, size_t width, Builder *text);
 /* Whether the word is an id as the text spells it, rather than a name. */
 bool view_is_id(const Expr *expr);
 /* The one instruction that mentions the result just once, past any temporary variable; else 0. */

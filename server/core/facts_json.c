@@ -115,7 +115,7 @@ static void write_simplified(Dump *dump, InstRef inst) {
 }
 
 static void write_evolution(Dump *dump, InstRef inst) {
-    Evolution evolution = evolution_of(&dump->arena, dump->module, inst);
+    Evolution evolution = evolution_of(&dump->arena, dump->module, inst, &dump->reader.counted);
     if (!evolution.loop)
         return;
     const Cfg *cfg = facts_cfg(dump->module, ir_inst(dump->ir, inst)->function);
@@ -138,7 +138,7 @@ static void write_source(Dump *dump, InstRef inst) {
         reply_str(dump->out, "expression", reader_keep(reader));
     }
     if (reader->arena.used >= DRAIN_BYTES)
-        arena_free(&reader->arena);
+        reader_release(reader);
 }
 
 /* As strings, since many readers of JSON round a number past 53 bits. */
@@ -252,7 +252,8 @@ static void write_loop(Dump *dump, const Cfg *cfg, LoopRef ref) {
         write_label(dump, cfg, NULL, block);
     writer_end_array(out);
     /* Many readers of JSON, jansson among them, reject a number past 63 bits. */
-    TripWords words = trip_words(&dump->arena, dump->module, cfg->function, ref);
+    TripWords words = trip_words(reader_viewer(&dump->reader), cfg->function, ref,
+                                 &dump->reader.counted, TRIPS_AS_FORMULA);
     TripCount count = words.count;
     if (count.is_exact && count.backedges <= INT64_MAX)
         writer_number(out, "backedgeCount", count.backedges);

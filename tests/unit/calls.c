@@ -1,4 +1,5 @@
 /* Facts through calls: summaries, folding, and what callers pass. */
+#include "analysis/ide/reader.h"
 #include "analysis/print/loops/loops.h"
 #include "tests/support/fixture.h"
 #include "tests/support/suite.h"
@@ -259,11 +260,15 @@ END_TEST
 
 static void check_count(const char *source, const char *summary, const char *values) {
     Fixture f = fixture_new(source, FIXTURE_OPENED);
-    TripWords words = trip_words(&f.arena, f.module, fixture_inst(&f, "%main"), 1);
-    Str found = evolution_values(&f.arena, f.module, fixture_inst(&f, "%next")).values;
-    ck_assert_str_eq(words.summary.length ? words.summary.data : "", summary);
+    Reader reader = reader_open(f.module);
+    TripWords words = trip_words(reader_viewer(&reader), fixture_inst(&f, "%main"), 1,
+                                 &reader.counted, TRIPS_AS_SENTENCE);
+    Str found =
+        evolution_values(&f.arena, f.module, fixture_inst(&f, "%next"), &reader.counted).values;
+    ck_assert_str_eq(words.text.length ? words.text.data : "", summary);
     ck_assert_str_eq(found.length ? found.data : "", values);
     ck_assert(words.count.is_exact == !strcmp(summary, "runs 3 times"));
+    reader_close(&reader);
     fixture_free(&f);
 }
 

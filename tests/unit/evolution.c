@@ -1,4 +1,5 @@
 /* Recurrences, counts and refined values, as they are worded. */
+#include "analysis/ide/reader.h"
 #include "analysis/print/loops/loops.h"
 #include "tests/support/fixture.h"
 #include "tests/support/suite.h"
@@ -25,27 +26,45 @@
 
 typedef Str Reading(Fixture *fixture, InstRef inst);
 
-static TripWords count_at(Fixture *fixture, InstRef label) {
+static Str count_at(Fixture *fixture, InstRef label, TripWording wording) {
     InstRef function = ir_inst(fixture->ir, label)->function;
     const Cfg *cfg = facts_cfg(fixture->module, function);
-    return trip_words(&fixture->arena, fixture->module, function,
-                      loop_headed_by(cfg, cfg_block(cfg, label)));
+    Reader reader = reader_open(fixture->module);
+    TripWords words =
+        trip_words(reader_viewer(&reader), function, loop_headed_by(cfg, cfg_block(cfg, label)),
+                   &reader.counted, wording);
+    Str text = str_copy(&fixture->arena, words.text);
+    reader_close(&reader);
+    return text;
 }
 
 static Str count_text(Fixture *fixture, InstRef label) {
-    return count_at(fixture, label).text;
+    return count_at(fixture, label, TRIPS_AS_FORMULA);
 }
 
 static Str summary(Fixture *fixture, InstRef label) {
-    return count_at(fixture, label).summary;
+    return count_at(fixture, label, TRIPS_AS_SENTENCE);
+}
+
+/* It must be the same after the questions about all that is above it. */
+static Evolution evolution_at(Fixture *fixture, InstRef inst) {
+    CountedLoop alone = {0}, shared = {0};
+    Evolution first = evolution_of(&fixture->arena, fixture->module, inst, &alone), later = {0};
+    for (uint32_t i = 0; i <= ir_index(fixture->ir, inst); i++)
+        later =
+            evolution_of(&fixture->arena, fixture->module, ir_at_index(fixture->ir, i), &shared);
+    ck_assert(str_equal(first.text, later.text) && str_equal(first.values, later.values));
+    scev_free(&alone.scev);
+    scev_free(&shared.scev);
+    return first;
 }
 
 static Str recurrence(Fixture *fixture, InstRef inst) {
-    return evolution_of(&fixture->arena, fixture->module, inst).text;
+    return evolution_at(fixture, inst).text;
 }
 
 static Str values(Fixture *fixture, InstRef inst) {
-    return evolution_of(&fixture->arena, fixture->module, inst).values;
+    return evolution_at(fixture, inst).values;
 }
 
 static Str folded(Fixture *fixture, InstRef inst) {

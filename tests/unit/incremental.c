@@ -5,6 +5,7 @@
 #include "analysis/ide/hints/hint.h"
 #include "analysis/ide/hints/lens.h"
 #include "analysis/ide/hover/hover.h"
+#include "analysis/ide/reader.h"
 #include "analysis/print/loops/loops.h"
 #include "analysis/rewrite/peel/peel.h"
 #include "analysis/rewrite/rewrite.h"
@@ -66,7 +67,8 @@ static void dump_facts(Builder *out, Module *module, InstRef ref, Map *numbers) 
     builder_format(out, " simplified%u/%u", simplified.opcode, simplified.assumes);
     for (uint32_t i = 0; i < simplified.count; i++)
         builder_add(out, ir_id_name(ir, simplified.operands[i].id));
-    Evolution evolution = evolution_of(&arena, module, ref);
+    Reader reader = reader_open(module);
+    Evolution evolution = evolution_of(&arena, module, ref, &reader.counted);
     builder_add(out, evolution.text);
     builder_add(out, evolution.values);
     IntegerBounds bounds = bounds_of(module, ref, inst->result, true);
@@ -79,8 +81,11 @@ static void dump_facts(Builder *out, Module *module, InstRef ref, Map *numbers) 
         Liveness liveness = facts_liveness(module, inst->function, block);
         builder_format(out, " block%u live%d/%u", block, liveness.executable, liveness.assumes);
         LoopRef loop = loop_headed_by(facts_cfg(module, inst->function), block);
-        builder_add(out, trip_words(&arena, module, inst->function, loop).summary);
+        builder_add(out, trip_words(reader_viewer(&reader), inst->function, loop, &reader.counted,
+                                    TRIPS_AS_SENTENCE)
+                             .text);
     }
+    reader_close(&reader);
     arena_free(&arena);
 }
 

@@ -16,12 +16,21 @@ typedef struct Relation {
     bool is_signed;
 } Relation;
 
-/* The guards of a block. One becomes a relation once a question has met what it is about. */
+/* A guard that compares integers. It matters once a question has met one of its subjects. */
+typedef struct WaitingGuard {
+    Comparison comparison;
+    NodeRef subjects[2]; /* 0 for none */
+} WaitingGuard;
+
+/* The guards of a block. */
 typedef struct Relations {
     Relation items[CLAIM_MAX_GUARDS];
     uint32_t count;
     BlockRef block;
-    Guards waiting;
+    struct {
+        WaitingGuard items[CLAIM_MAX_GUARDS];
+        uint32_t count;
+    } waiting;
     uint32_t nodes_met; /* when those were last looked at */
 } Relations;
 

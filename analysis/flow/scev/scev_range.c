@@ -15,26 +15,33 @@ typedef struct RangeQuery {
 
 static Range range_of(RangeQuery place, const Poly *poly);
 
+/* That an earlier loop has reached its bound says next to nothing of the bound, and to find out how
+ * little would take the count of every earlier loop with that bound. */
+static WaitingGuard waiting_guard(const ScevSource *source, Claim claim, BlockRef block) {
+    WaitingGuard guard = {.comparison = claim_comparison(source->graph, claim)};
+    if (!guard.comparison.left)
+        return guard;
+    const NodeRef sides[] = {claim_subject(source->graph, guard.comparison.left),
+                             claim_subject(source->graph, guard.comparison.right)};
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        guard.subjects[i] = claim_is_past_counter(source, sides[1 - i], block) ? 0 : sides[i];
+    return guard;
+}
+
 static Relations *place_of(Scev *scev, BlockRef block) {
     for (uint32_t i = 0; i < scev->known.places; i++)
         if (scev->places[i]->block == block)
             return scev->places[i];
     Relations *relations = ARENA_NEW(&scev->arena, Relations, 1);
     relations->block = block;
-    if (scev->known.places < SCEV_MAX_PLACES) {
-        scev->places[scev->known.places++] = relations;
-        relations->waiting = claim_guards(scev->source, block);
-    }
+    if (scev->known.places == SCEV_MAX_PLACES)
+        return relations;
+    scev->places[scev->known.places++] = relations;
+    Guards guards = claim_guards(scev->source, block);
+    ARRAY_EACH (claim, guards)
+        relations->waiting.items[relations->waiting.count++] =
+            waiting_guard(scev->source, *claim, block);
     return relations;
-}
-
-/* Whether a guard that compares `side` with `other` may matter to the question so far. That an
- * earlier loop has reached its bound says next to nothing of the bound, and to find out how little
- * would take the count of every earlier loop with that bound. */
-static bool is_about(const Scev *scev, NodeRef side, NodeRef other, BlockRef block) {
-    const Graph *graph = scev->source->graph;
-    return scev_recall(scev, claim_subject(graph, side)) &&
-           !claim_is_past_counter(scev->source, claim_subject(graph, other), block);
 }
 
 static const Relations *guards_of(Scev *scev, BlockRef block) {
@@ -42,12 +49,11 @@ static const Relations *guards_of(Scev *scev, BlockRef block) {
     if (relations->nodes_met == scev->known.nodes)
         return relations;
     relations->nodes_met = scev->known.nodes;
-    ARRAY_EACH (claim, relations->waiting) {
-        Comparison comparison = claim_comparison(scev->source->graph, *claim);
-        if (!comparison.left || !(is_about(scev, comparison.left, comparison.right, block) ||
-                                  is_about(scev, comparison.right, comparison.left, block)))
+    ARRAY_EACH (guard, relations->waiting) {
+        if (!scev_recall(scev, guard->subjects[0]) && !scev_recall(scev, guard->subjects[1]))
             continue;
-        claim->node = 0;
+        guard->subjects[0] = guard->subjects[1] = 0;
+        Comparison comparison = guard->comparison;
         const Poly *left = scev_at(scev, comparison.left, block);
         const Poly *right = scev_at(scev, comparison.right, block);
         relations->items[relations->count++] =

@@ -145,6 +145,26 @@ const Trips *trip_analyse(Scev *scev, LoopRef loop) {
     return trips;
 }
 
+void trip_analyse_first(Scev *scev, LoopRef loop, CountedLoop *counted) {
+    Scev *first = &counted->scev;
+    InstRef function = scev->source->cfg->function;
+    if (counted->function != function || counted->loop != loop || first->awaited) {
+        scev_free(first);
+        scev_start(first, scev->source, false);
+        trip_analyse(first, loop);
+        counted->function = function;
+        counted->loop = loop;
+    }
+    scev->withheld |= first->withheld;
+    scev->relaxed |= first->relaxed;
+    scev->awaited = first->awaited > scev->awaited ? first->awaited : scev->awaited;
+    scev->fuel = first->fuel;
+    /* Its places change as they are used, so each question finds its own. */
+    scev->known = (ScevMark){first->known.nodes, first->known.loops, 0};
+    memcpy(scev->nodes, first->nodes, first->known.nodes * sizeof *first->nodes);
+    memcpy((void *)scev->loops, (void *)first->loops, sizeof first->loops);
+}
+
 bool trip_follows(const Cfg *cfg, LoopRef loop, const Exit *exit, BlockRef block) {
     return cfg_loop_contains(cfg, loop, block) && exit->block != block &&
            dom_dominates(cfg->dominators, exit->block, block);

@@ -38,6 +38,18 @@ typedef struct Trips {
 
 /* Never null; it belongs to the Scev. */
 const Trips *trip_analyse(Scev *scev, LoopRef loop);
+
+/* A question that has done nothing but count one loop. That is most of the work of any question
+ * about the loop, so those in a row share it. Zero it; it must not outlive an edit. */
+typedef struct CountedLoop {
+    InstRef function;
+    LoopRef loop;
+    Scev scev; /* free it with scev_free */
+} CountedLoop;
+
+/* For a question that makes no assumptions, and has worked out nothing yet. It goes on as if it had
+ * counted the loop first, and borrows from `counted`. */
+void trip_analyse_first(Scev *scev, LoopRef loop, CountedLoop *counted);
 /* The last iteration in which `block` can run, or else the last of the loop. May be TRIP_NEVER. */
 Wide trip_last_iteration(Scev *scev, LoopRef loop, BlockRef block);
 /* The block is in the loop, and runs only in iterations that have passed the exit by. */

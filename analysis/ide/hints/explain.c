@@ -72,7 +72,7 @@ static void release(Explainer *explainer, InstRef done) {
     if (inst->opcode == SpvOpFunctionEnd && inst->function)
         facts_release(explainer->reader.module, inst->function);
     if (explainer->reader.arena.used >= BATCH_BYTES)
-        arena_free(&explainer->reader.arena);
+        reader_release(&explainer->reader);
 }
 
 static void start_note(Explainer *explainer) {

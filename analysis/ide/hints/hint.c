@@ -69,8 +69,8 @@ static Hint undefined_hint(const Hinting *hinting, const Undefined *undefined) {
 static Hint induction_hint(const Hinting *hinting) {
     if (!hinting->options->induction)
         return (Hint){0};
-    Evolution evolution =
-        evolution_values(&hinting->reader->arena, hinting->reader->module, hinting->inst);
+    Evolution evolution = evolution_values(&hinting->reader->arena, hinting->reader->module,
+                                           hinting->inst, &hinting->reader->counted);
     if (!evolution.values.length)
         return (Hint){0};
     if (evolution.assumes & ASSUMES_APPROXIMATE)
@@ -105,7 +105,7 @@ static Hint simplified_hint(const Hinting *hinting, Fact fact) {
         return (Hint){0};
     describe_mark(hinting->label, form.assumes);
     Expr *tree = view_simplified(reader_viewer(hinting->reader), hinting->inst, &form);
-    Hint hint = note_of_tree(hinting->reader, "", tree, hinting->options->width);
+    Hint hint = note_of_tree(hinting->reader, tree, hinting->options->width);
     builder_add(hinting->label, hint.label);
     hint.label = keep_result(hinting, form.assumes).label;
     hint.kind = HINT_RESULT;

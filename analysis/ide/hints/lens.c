@@ -138,10 +138,11 @@ static void resolve_callers(Reader *reader, InstRef function, U32Array *targets)
 }
 
 void lens_write_loop(Builder *out, Reader *reader, InstRef function, LoopRef loop) {
-    TripWords trips = trip_words(&reader->arena, reader->module, function, loop);
+    TripWords trips =
+        trip_words(reader_viewer(reader), function, loop, &reader->counted, TRIPS_AS_SENTENCE);
     if (trips.count.assumes & ASSUMES_APPROXIMATE)
         describe_mark(out, trips.count.assumes);
-    markup_line(out, trips.summary, MAX_TITLE);
+    markup_line(out, trips.text, MAX_TITLE);
 }
 
 static void resolve_loop(Reader *reader, const Cfg *cfg, BlockRef header, U32Array *targets) {

@@ -3,14 +3,19 @@
 #include "analysis/ir/names.h"
 #include "analysis/ir/opcode.h"
 
-enum { MAX_CLIMB = 64, MAX_LABEL_USES = 256, MAX_REMEMBERED = 4096 };
+enum { MAX_CLIMB = 64, MAX_LABEL_USES = 256 };
 
-Hint note_of_tree(Reader *reader, const char *prefix, Expr *tree, uint32_t width) {
+typedef struct FittedNote {
+    InstRef inst;
+    uint32_t width;
+    const Expr *tree;
+    Hint hint;
+} FittedNote;
+
+/* From the draft, and the viewer's spans in it. */
+static Hint keep_note(Reader *reader, uint32_t width) {
     Builder *text = &reader->draft;
-    ExprSpans *spans = &reader_viewer(reader)->spans;
-    spans->count = 0;
-    builder_text(text, prefix);
-    expr_write(text, tree, spans);
+    const ExprSpans *spans = &reader_viewer(reader)->spans;
     size_t kept = text->length;
     if (kept > width) {
         for (kept = width - 1; (text->data[kept] & 0xC0) == 0x80;)
@@ -36,11 +41,24 @@ Hint note_of_tree(Reader *reader, const char *prefix, Expr *tree, uint32_t width
         .kind = HINT_EXPRESSION, .label = reader_keep(reader), .links = links, .link_count = count};
 }
 
-static Expr *fitted_tree(Reader *reader, InstRef inst, uint32_t width) {
+Hint note_of_tree(Reader *reader, Expr *tree, uint32_t width) {
+    ExprSpans *spans = &reader_viewer(reader)->spans;
+    spans->count = 0;
+    expr_write(&reader->draft, tree, spans);
+    return keep_note(reader, width);
+}
+
+static const FittedNote *fitted_note(Reader *reader, InstRef inst, uint32_t width) {
+    const FittedNote **recent =
+        &reader->recent_notes[ir_index(reader->ir, inst) % READER_RECENT_NOTES];
+    if (*recent && (*recent)->inst == inst && (*recent)->width == width)
+        return *recent;
     Viewer *viewer = reader_viewer(reader);
     Expr *tree = view_instruction(viewer, inst, VIEW_BRIEF);
-    view_fit(viewer, tree, width - strlen(view_keyword(ir_inst(reader->ir, inst)->opcode)));
-    return tree;
+    builder_text(&reader->draft, view_keyword(ir_inst(reader->ir, inst)->opcode));
+    view_fit(viewer, tree, width, &reader->draft);
+    FittedNote note = {inst, width, tree, keep_note(reader, width)};
+    return *recent = arena_copy(&reader->arena, &note, 1, sizeof note);
 }
 
 /* Paths */
@@ -69,26 +87,24 @@ static bool picks_part(uint32_t opcode) {
            opcode == SpvOpVectorExtractDynamic;
 }
 
-/* Null unless it is a path from a name, or from a variable. */
-static Expr *path_tree(Reader *reader, InstRef inst, uint32_t width) {
-    const Ir *ir = reader->ir;
-    bool is_place = is_chain(ir, inst);
-    if (!view_has_expression(ir, inst) || !(is_place || picks_part(ir_inst(ir, inst)->opcode)))
-        return NULL;
-    Expr *tree = fitted_tree(reader, inst, width);
+/* Whether it is a path from a name, or from a variable. */
+static bool is_path(const Ir *ir, const Expr *tree, bool is_place) {
     const Expr *root = tree;
     while (is_step(root) || expr_is(root, OPERATOR_DEREFERENCE))
         root = root->args[0];
     if (is_place)
-        return root == tree && tree->kind != EXPR_WORD ? NULL : tree;
+        return root != tree || tree->kind == EXPR_WORD;
     bool is_variable = grammar_is_variable(ir_inst(ir, ir_definition(ir, root->id))->opcode);
-    return root->kind == EXPR_WORD && root->id && (is_variable || !says_nothing(tree)) ? tree
-                                                                                       : NULL;
+    return root->kind == EXPR_WORD && root->id && (is_variable || !says_nothing(tree));
 }
 
 Hint note_path(Reader *reader, InstRef inst, uint32_t width) {
-    Expr *tree = path_tree(reader, inst, width);
-    Hint hint = tree ? note_of_tree(reader, "", tree, width) : (Hint){0};
+    const Ir *ir = reader->ir;
+    bool is_place = is_chain(ir, inst);
+    if (!(is_place || picks_part(ir_inst(ir, inst)->opcode)) || !view_has_expression(ir, inst))
+        return (Hint){0};
+    const FittedNote *note = fitted_note(reader, inst, width);
+    Hint hint = is_path(ir, note->tree, is_place) ? note->hint : (Hint){0};
     hint.kind = HINT_PATH;
     return hint;
 }
@@ -101,20 +117,21 @@ static bool acts(const Ir *ir, InstRef inst) {
            (opcode && !strcmp(opcode->group, "Image") && !printer_is_path(ir, inst));
 }
 
-/* Whether its note, if it has one, does not depend on the note of its user. */
-static bool stands_alone(Reader *reader, InstRef inst) {
+/* The one instruction whose note may write it out; 0 if its own note depends on no other. */
+static InstRef host_of(Reader *reader, InstRef inst) {
     const Ir *ir = reader->ir;
     const Inst *at = ir_inst(ir, inst);
-    return !at->result || at->opcode == SpvOpPhi || acts(ir, inst) || is_chain(ir, inst) ||
-           !view_sole_user(reader_viewer(reader), inst) ||
-           names_in_source(&reader->arena, ir, at->result).length;
+    if (!at->result || at->opcode == SpvOpPhi || acts(ir, inst) || is_chain(ir, inst))
+        return 0;
+    InstRef user = view_sole_user(reader_viewer(reader), inst);
+    return user && !names_in_source(&reader->arena, ir, at->result).length ? user : 0;
 }
 
-static void note_ids(Reader *reader, InstRef root, const Expr *expr) {
-    if (view_is_id(expr) && expr->id)
-        map_put(&reader->notes, map_pair(root, expr->id), 1);
+static bool has_id(const Expr *expr, IdRef id) {
     for (uint32_t i = 0; i < expr->count; i++)
-        note_ids(reader, root, expr->args[i]);
+        if (has_id(expr->args[i], id))
+            return true;
+    return expr->id == id && view_is_id(expr);
 }
 
 static bool note_mentions(Reader *reader, InstRef root, IdRef id, uint32_t width) {
@@ -125,28 +142,20 @@ static bool note_mentions(Reader *reader, InstRef root, IdRef id, uint32_t width
         (inst->result && (inst->opcode == SpvOpLoad || printer_is_path(ir, root)) &&
          !is_chain(ir, root)))
         return true;
-    if (!map_get(&reader->notes, map_pair(root, 0))) {
-        map_put(&reader->notes, map_pair(root, 0), 1);
-        note_ids(reader, root, fitted_tree(reader, root, width));
-    }
-    return map_get(&reader->notes, map_pair(root, id));
+    return has_id(fitted_note(reader, root, width)->tree, id);
 }
 
 /* A value that is used once is written out in the note of its user, as far as that has room. So
  * this climbs to a note that is sure to be there, and comes down again to see where each one stops.
  */
-static bool is_left_as_id(Reader *reader, InstRef inst, uint32_t width) {
-    InstRef chain[MAX_CLIMB] = {inst};
+static bool is_left_as_id(Reader *reader, InstRef inst, InstRef host, uint32_t width) {
+    InstRef chain[MAX_CLIMB] = {inst, host};
     uint32_t count = 1;
-    for (;; count++) {
-        if (count == MAX_CLIMB)
+    while ((host = host_of(reader, host))) {
+        if (++count == MAX_CLIMB)
             return true;
-        chain[count] = view_sole_user(reader_viewer(reader), chain[count - 1]);
-        if (stands_alone(reader, chain[count]))
-            break;
+        chain[count] = host;
     }
-    if (reader->notes.count > MAX_REMEMBERED)
-        map_free(&reader->notes);
     InstRef root = chain[count];
     while (count--)
         if (note_mentions(reader, root, ir_inst(reader->ir, chain[count])->result, width))
@@ -178,8 +187,8 @@ static bool value_has_note(Reader *reader, InstRef inst, uint32_t width) {
         (at->opcode == SpvOpLoad &&
          !access_temporary(&reader_viewer(reader)->accesses, ir_arg_id(ir, inst, 0)).store))
         return false;
-    return stands_alone(reader, inst) ? !is_shown_below(reader, inst)
-                                      : is_left_as_id(reader, inst, width);
+    InstRef host = host_of(reader, inst);
+    return host ? is_left_as_id(reader, inst, host, width) : !is_shown_below(reader, inst);
 }
 
 /* Control flow */
@@ -277,17 +286,16 @@ Hint note_expression(Reader *reader, InstRef inst, uint32_t width, bool is_expla
     }
     if (!view_has_expression(ir, inst))
         return (Hint){0};
-    const char *keyword = view_keyword(at->opcode);
-    bool has_note = *keyword || acts(ir, inst);
+    bool has_note = *view_keyword(at->opcode) || acts(ir, inst);
     if (at->opcode == SpvOpStore)
         has_note =
             !access_temporary(&reader_viewer(reader)->accesses, ir_arg_id(ir, inst, 0)).store;
     if (!has_note && (is_explained || !at->result || !value_has_note(reader, inst, width)))
         return (Hint){0};
-    Expr *tree = fitted_tree(reader, inst, width);
+    const FittedNote *note = fitted_note(reader, inst, width);
     /* A barrier that GLSL lacks would only repeat the hints of its operands. */
-    bool is_noise =
-        has_note ? (ir_flags(ir, inst) & (OP_BARRIER | OP_UNKNOWN)) == OP_BARRIER && tree->count
-                 : says_nothing(tree);
-    return is_noise ? (Hint){0} : note_of_tree(reader, keyword, tree, width);
+    bool is_noise = has_note ? (ir_flags(ir, inst) & (OP_BARRIER | OP_UNKNOWN)) == OP_BARRIER &&
+                                   note->tree->count
+                             : says_nothing(note->tree);
+    return is_noise ? (Hint){0} : note->hint;
 }

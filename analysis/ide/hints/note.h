@@ -12,5 +12,5 @@ Hint note_path(Reader *reader, InstRef inst, uint32_t width);
 /* "color = a * b", "if i < n", "else" or "texture(map, uv)". A result that `is_explained` by
  * another hint gets one only if it is a call or a sample. */
 Hint note_expression(Reader *reader, InstRef inst, uint32_t width, bool is_explained);
-/* A hint of `prefix` and the tree, with its names linked, cut short past `width` bytes. */
-Hint note_of_tree(Reader *reader, const char *prefix, Expr *tree, uint32_t width);
+/* A hint of the draft and the tree, with its names linked, cut short past `width` bytes. */
+Hint note_of_tree(Reader *reader, Expr *tree, uint32_t width);

@@ -112,10 +112,9 @@ void hover_expression_write(Page *page, InstRef inst) {
         note_path(reader, inst, MAX_EXPRESSION).label.length)
         return;
     Expr *tree = view_instruction(reader_viewer(reader), inst, VIEW_WHOLE);
-    view_fit(reader_viewer(reader), tree, MAX_EXPRESSION);
     const char *keyword = view_keyword(ir_inst(page->ir, inst)->opcode);
     builder_text(&reader->draft, keyword);
-    expr_write(&reader->draft, tree, NULL);
+    view_fit(reader_viewer(reader), tree, MAX_EXPRESSION + strlen(keyword), &reader->draft);
     if (reader->draft.length > WIDTH) {
         builder_truncate(&reader->draft, strlen(keyword));
         expr_write_wrapped(&reader->draft, tree, INDENT);
@@ -144,7 +143,7 @@ static Assumes write_in_function(Page *page, InstRef inst, Fact fact) {
     }
     if (fact.reads_unset)
         page_item(page, "Loads a variable that nothing has stored to");
-    Evolution evolution = evolution_of(&reader->arena, reader->module, inst);
+    Evolution evolution = evolution_of(&reader->arena, reader->module, inst, &reader->counted);
     if (evolution.values.length) {
         page_item(page, "Round by round: ");
         markup_code(&page->markup, evolution.values);

@@ -1,7 +1,8 @@
 /* What flow/evolution.h knows of loops, in words. A query sweeps to the end of the loop in
  * question, and then takes bounded time. Texts are plain, and belong to `arena`. */
 #pragma once
-#include "analysis/flow/evolution.h"
+#include "analysis/flow/trip_count.h"
+#include "analysis/print/view.h"
 
 /* An integer that is a polynomial in the iteration number of a loop, modulo its width. */
 typedef struct Evolution {
@@ -15,15 +16,20 @@ typedef struct Evolution {
 } Evolution;
 
 /* Constant time, and no sweep, for an instruction outside every loop or no scalar number. */
-Evolution evolution_of(Arena *arena, Module *module, InstRef inst);
+Evolution evolution_of(Arena *arena, Module *module, InstRef inst, CountedLoop *counted);
 /* The same with only `values` and `assumes`, in less time. */
-Evolution evolution_values(Arena *arena, Module *module, InstRef inst);
+Evolution evolution_values(Arena *arena, Module *module, InstRef inst, CountedLoop *counted);
+
+typedef enum {
+    TRIPS_AS_FORMULA,  /* "10", "ceil(%n / 4)", "at most 16" */
+    TRIPS_AS_SENTENCE, /* "runs 16 times", "runs TAPS times, 8 by default", "never ends" */
+} TripWording;
+
 typedef struct TripWords {
     TripCount count;
-    /* How often the body runs: "10", "ceil(%n / 4)", "at most 16". Empty if nothing is known. */
-    Str text;
-    /* "runs 16 times", "runs TAPS times, 8 by default", "never ends". Empty likewise. */
-    Str summary;
+    Str text; /* how often the body runs; empty if nothing is known */
 } TripWords;
 
-TripWords trip_words(Arena *arena, Module *module, InstRef function, LoopRef loop);
+/* The text belongs to the viewer's arena. */
+TripWords trip_words(Viewer *viewer, InstRef function, LoopRef loop, CountedLoop *counted,
+                     TripWording wording);

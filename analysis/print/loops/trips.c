@@ -1,15 +1,12 @@
 /* How often a loop runs, as a formula and as a sentence. */
-#include "analysis/flow/trip_count.h"
 #include "analysis/print/loops/loops.h"
 #include "analysis/print/loops/polynomial.h"
-
-#include <inttypes.h>
 
 static void write_number(Builder *out, Wide number) {
     if (number > UINT64_MAX)
         builder_text(out, "18446744073709551616");
     else
-        builder_format(out, "%" PRIu64, (uint64_t)number);
+        builder_number(out, (uint64_t)number);
 }
 
 /* How to word a count: bare, or as a sentence. */
@@ -74,8 +71,9 @@ static void write_assumed(Phrase *phrase, const Count *runs, Assumes assumes) {
 }
 
 typedef struct WordedTrips {
-    Viewer viewer;
-    TripWords words;
+    Viewer *viewer;
+    TripWording wording;
+    Str text;
 } WordedTrips;
 
 static Str describe(Viewer *viewer, Counts *counts, bool is_sentence) {
@@ -103,16 +101,13 @@ static Str describe(Viewer *viewer, Counts *counts, bool is_sentence) {
 
 static void put_into_words(void *data, Counts *counts) {
     WordedTrips *worded = data;
-    worded->words.text = describe(&worded->viewer, counts, false);
-    worded->words.summary = describe(&worded->viewer, counts, true);
+    worded->text = describe(worded->viewer, counts, worded->wording == TRIPS_AS_SENTENCE);
 }
 
-TripWords trip_words(Arena *arena, Module *module, InstRef function, LoopRef loop) {
-    Layouts layouts = {.ir = module_ir(module)};
-    WordedTrips worded = {0};
-    viewer_open(&worded.viewer, module, &layouts, arena);
-    worded.words.count = trip_count_visiting(module, function, loop, put_into_words, &worded);
-    viewer_close(&worded.viewer);
-    layout_free(&layouts);
-    return worded.words;
+TripWords trip_words(Viewer *viewer, InstRef function, LoopRef loop, CountedLoop *counted,
+                     TripWording wording) {
+    WordedTrips worded = {.viewer = viewer, .wording = wording};
+    TripCount count =
+        trip_count_visiting(viewer->module, function, loop, counted, put_into_words, &worded);
+    return (TripWords){count, worded.text};
 }

@@ -153,7 +153,8 @@ static Evolution recurrence_of(Arena *arena, const LoopInst *site, Scev *scev, c
     return evolution;
 }
 
-static Evolution describe(Arena *arena, Module *module, InstRef inst, bool with_recurrence) {
+static Evolution describe(Arena *arena, Module *module, InstRef inst, CountedLoop *counted,
+                          bool with_recurrence) {
     const Ir *ir = module_ir(module);
     const Type *type = type_declared(ir, ir_inst(ir, inst)->type);
     uint32_t opcode = ir_inst(ir, inst)->opcode;
@@ -163,6 +164,7 @@ static Evolution describe(Arena *arena, Module *module, InstRef inst, bool with_
     LoopInst site = iterations_site(module, inst, inst);
     if (!site.loop)
         return (Evolution){0};
+    site.counted = counted;
     Scev scev;
     Evolution evolution;
     do {
@@ -186,10 +188,10 @@ static Evolution describe(Arena *arena, Module *module, InstRef inst, bool with_
     return evolution;
 }
 
-Evolution evolution_of(Arena *arena, Module *module, InstRef inst) {
-    return describe(arena, module, inst, true);
+Evolution evolution_of(Arena *arena, Module *module, InstRef inst, CountedLoop *counted) {
+    return describe(arena, module, inst, counted, true);
 }
 
-Evolution evolution_values(Arena *arena, Module *module, InstRef inst) {
-    return describe(arena, module, inst, false);
+Evolution evolution_values(Arena *arena, Module *module, InstRef inst, CountedLoop *counted) {
+    return describe(arena, module, inst, counted, false);
 }
