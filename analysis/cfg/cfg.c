@@ -85,7 +85,7 @@ static void read_blocks(Draft *draft) {
                 draft->cfg->incomplete = true;
             else
                 block->terminator = ref;
-        } else if (!block->merge && grammar_is_merge(inst->opcode)) {
+        } else if (!block->merge && opcode_is(inst->opcode, FAMILY_MERGE)) {
             block->merge = ref;
         }
     }

@@ -50,7 +50,7 @@ bool effects_is_removable(const Ir *ir, InstRef ref) {
 static bool picks_resource(const Ir *ir, InstRef inst) {
     IdRef base = ir_arg_id(ir, inst, 0);
     if (!type_is_array(type_pointee(ir, type_of(ir, base))) ||
-        grammar_is_access_chain(ir_inst(ir, ir_definition(ir, base))->opcode))
+        opcode_is(ir_inst(ir, ir_definition(ir, base))->opcode, FAMILY_CHAIN))
         return false;
     uint32_t storage = type_of(ir, base)->storage;
     InstRef index = ir_sound_definition(ir, ir_arg_id(ir, inst, 1));
@@ -65,5 +65,5 @@ bool effects_is_convergent(const Ir *ir, InstRef ref) {
     return ir_flags(ir, ref) & OP_CONVERGENT ||
            annotation_has(ir, inst->result, SpvDecorationUniform) ||
            annotation_has(ir, inst->result, SpvDecorationUniformId) ||
-           (grammar_is_access_chain(inst->opcode) && picks_resource(ir, ref));
+           (opcode_is(inst->opcode, FAMILY_CHAIN) && picks_resource(ir, ref));
 }

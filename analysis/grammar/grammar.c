@@ -98,16 +98,12 @@ bool grammar_is_constant(uint32_t opcode) {
     return entry && entry->declares_constant;
 }
 
-bool grammar_is_variable(uint32_t opcode) {
-    return opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR;
+bool grammar_is_extended(uint32_t opcode) {
+    return opcode == SpvOpExtInst || opcode == SpvOpExtInstWithForwardRefsKHR;
 }
 
 bool grammar_is_merge(uint32_t opcode) {
     return opcode == SpvOpLoopMerge || opcode == SpvOpSelectionMerge;
-}
-
-bool grammar_is_extended(uint32_t opcode) {
-    return opcode == SpvOpExtInst || opcode == SpvOpExtInstWithForwardRefsKHR;
 }
 
 bool grammar_is_access_chain(uint32_t opcode) {

@@ -104,11 +104,9 @@ GrammarImport grammar_import(Str name);
 /* Classes of core opcodes. */
 bool grammar_is_type(uint32_t opcode);
 bool grammar_is_constant(uint32_t opcode); /* specialization constants too */
-bool grammar_is_variable(uint32_t opcode); /* typed or untyped */
 bool grammar_is_merge(uint32_t opcode);
-bool grammar_is_extended(uint32_t opcode); /* OpExtInst, with or without forward references */
-/* OpAccessChain and OpInBoundsAccessChain: a base, then one index for each level of its type. */
 bool grammar_is_access_chain(uint32_t opcode);
+bool grammar_is_extended(uint32_t opcode); /* OpExtInst, with or without forward references */
 
 /* These two accept null. */
 static inline bool grammar_has_result(const GrammarEntry *opcode) {

@@ -28,7 +28,7 @@ static void add_places(RunView *view, RunPlaces places, Map *shown, uint32_t lis
     ARRAY_EACH (place, places) {
         InstRef inst = ir_definition(ir, place->id);
         uint32_t earlier = map_get(shown, inst);
-        if (!grammar_is_variable(ir_inst(ir, inst)->opcode) || (earlier && earlier != list))
+        if (!opcode_is(ir_inst(ir, inst)->opcode, FAMILY_VARIABLE) || (earlier && earlier != list))
             continue;
         map_put(shown, inst, list);
         Builder text = {0};

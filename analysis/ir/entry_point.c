@@ -22,7 +22,7 @@ bool entry_point_is_resource(uint32_t storage) {
 static void add_resources(const Ir *ir, InstRef user, U32Array *variables) {
     for (uint32_t i = 0; i < ir_arg_count(ir, user); i++) {
         IdRef id = ir_arg_id(ir, user, i);
-        if (!grammar_is_variable(ir_inst(ir, ir_definition(ir, id))->opcode))
+        if (!opcode_is(ir_inst(ir, ir_definition(ir, id))->opcode, FAMILY_VARIABLE))
             continue;
         const Type *type = type_of(ir, id);
         if (type_is(type, TYPE_POINTER) && entry_point_is_resource(type->storage))

@@ -154,7 +154,7 @@ static bool decorated(const Ir *ir, IdRef id, SpvDecoration kind, uint32_t *para
 
 static uint32_t storage_of(const Ir *ir, IdRef id) {
     const Type *type = type_of(ir, id);
-    bool is_variable = grammar_is_variable(ir_inst(ir, ir_definition(ir, id))->opcode);
+    bool is_variable = opcode_is(ir_inst(ir, ir_definition(ir, id))->opcode, FAMILY_VARIABLE);
     return is_variable && type_is(type, TYPE_POINTER) ? type->storage : SpvStorageClassMax;
 }
 

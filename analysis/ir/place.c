@@ -19,7 +19,7 @@ void place_free(Places *places) {
 
 static bool is_memory_object(const Ir *ir, IdRef id) {
     unsigned opcode = ir_inst(ir, ir_definition(ir, id))->opcode;
-    return (grammar_is_variable(opcode) || opcode == SpvOpFunctionParameter) &&
+    return (opcode_is(opcode, FAMILY_VARIABLE) || opcode == SpvOpFunctionParameter) &&
            type_is(type_of(ir, id), TYPE_POINTER);
 }
 
@@ -53,7 +53,7 @@ const PlaceRoots *place_globals(Places *places) {
         const Inst *inst = ir_inst(ir, ref);
         if (inst->function)
             ref = ir_last_of(ir, inst->function);
-        else if (grammar_is_variable(inst->opcode) ||
+        else if (opcode_is(inst->opcode, FAMILY_VARIABLE) ||
                  (inst->opcode >= SpvOpSpecConstantTrue && inst->opcode <= SpvOpSpecConstant))
             add_root(places, &places->globals, inst->result);
     }
@@ -66,7 +66,7 @@ static void add_locals(Places *places, PlaceRoots *roots, InstRef function) {
     const Ir *ir = places->layouts.ir;
     IR_EACH_IN_FUNCTION (ref, ir, function) {
         const Inst *inst = ir_inst(ir, ref);
-        if (inst->opcode == SpvOpFunctionParameter || grammar_is_variable(inst->opcode))
+        if (inst->opcode == SpvOpFunctionParameter || opcode_is(inst->opcode, FAMILY_VARIABLE))
             add_root(places, roots, inst->result);
         else if (inst->type && inst->block && !(inst->flags & INST_DEBUG))
             return;
@@ -371,7 +371,7 @@ Place place_of_pointer(Arena *arena, const Ir *ir, IdRef pointer) {
     while (!is_memory_object(ir, pointer)) {
         InstRef inst = ir_sound_definition(ir, pointer);
         if (depth == POINTER_MAX_DEPTH || !pointer_derives(ir, inst) ||
-            pointer_has_element(ir_inst(ir, inst)->opcode))
+            opcode_is(ir_inst(ir, inst)->opcode, FAMILY_POINTER_CHAIN))
             return (Place){0};
         chains[depth++] = inst;
         pointer = ir_arg_id(ir, inst, 0);

@@ -2,7 +2,7 @@
 
 bool pointer_derives(const Ir *ir, InstRef inst) {
     unsigned opcode = ir_inst(ir, inst)->opcode;
-    return grammar_is_access_chain(opcode) || pointer_has_element(opcode) ||
+    return opcode_is(opcode, FAMILY_CHAIN) || opcode_is(opcode, FAMILY_POINTER_CHAIN) ||
            opcode == SpvOpCopyObject;
 }
 

@@ -13,11 +13,6 @@ typedef enum {
     POINTER_ESCAPES, /* anything may happen to what it points to, now or later */
 } PointerUse;
 
-/* An access chain whose first index steps over whole objects. */
-static inline bool pointer_has_element(uint32_t opcode) {
-    return opcode == SpvOpPtrAccessChain || opcode == SpvOpInBoundsPtrAccessChain;
-}
-
 /* Whether it changes what its first argument points to, and nothing else. */
 static inline bool pointer_writes_first_arg(uint32_t opcode) {
     return opcode == SpvOpStore || opcode == SpvOpCopyMemory || opcode == SpvOpLifetimeStart ||

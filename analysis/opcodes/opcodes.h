@@ -52,12 +52,36 @@ enum {
     OP_SPEC_CONSTANT = 1 << 26,
     OP_SPECIALIZABLE = 1 << 27, /* OpSpecConstantOp may compute it */
     OP_OF_GRAPH = 1 << 28,      /* graphs have a layout of their own */
+    OP_SPARSE = 1 << 29,        /* gives a code of residency, and then the texel */
 
     /* A call, or an instruction without a row. The other flags are then the worst that it may do:
      * respect them in a rewrite, but base no warning on them. */
-    OP_UNKNOWN = 1 << 29,
+    OP_UNKNOWN = 1 << 30,
     OP_ANYTHING = OP_UNKNOWN | OP_READS | OP_EFFECTS | OP_CONVERGENT | OP_VARYING_RESULT,
 };
+
+/* Instructions that do one thing, and that their readers treat alike. See rows/families.def. */
+typedef enum {
+    FAMILY_NONE,
+    FAMILY_VARIABLE,
+    FAMILY_LITERAL, /* a constant that names no other */
+    FAMILY_MERGE,
+    FAMILY_CHAIN,         /* a base, then one index for each level of its type */
+    FAMILY_POINTER_CHAIN, /* the first index steps over whole objects */
+    FAMILY_UNTYPED_CHAIN, /* the same two, with a type before the base */
+    FAMILY_UNTYPED_POINTER_CHAIN,
+    FAMILY_COPY,
+    FAMILY_CONSTRUCT,
+    FAMILY_REPLICATE,
+    FAMILY_MINIMUM,
+    FAMILY_MAXIMUM,
+    FAMILY_CLAMP,
+    FAMILY_SAMPLE,
+    FAMILY_PROJECTIVE_SAMPLE,
+    FAMILY_GATHER,
+    FAMILY_TEXEL_READ,
+    FAMILY_COUNT,
+} OpcodeFamily;
 
 /* The parts of a module, in their order. */
 typedef enum {
@@ -84,9 +108,11 @@ typedef struct OpcodeInfo {
     Code combines; /* two values, for an atomic or a group reduction; else 0 */
     Shape result, operands[MAX_SHAPED_OPERANDS]; /* see opcode_operand */
     uint8_t section;                             /* a Section */
+    uint8_t family;                              /* an OpcodeFamily */
     uint8_t arity;                               /* its id operands; 0 if their number varies */
-    int8_t execution_scope, group_operation;     /* which operand that is, or -1 */
-    uint8_t family, row; /* which file of rows/ folds it, from 1, and which of its rows */
+    /* Which operand each is, or -1. `stored` is what an instruction without a result writes. */
+    int8_t execution_scope, group_operation, image_operands, depth_reference, stored;
+    uint8_t fold_file, fold_row; /* which file of rows/ folds it, from 1, and which of its rows */
 } OpcodeInfo;
 
 /* Generated. There is one for each SetRef, and the first is of the core instructions. */
@@ -111,6 +137,20 @@ static inline const OpcodeInfo *opcode_info(Code code) {
 /* Whether it has any of the flags. */
 static inline bool opcode_has(Code code, OpcodeFlags flags) {
     return opcode_info(code)->flags & flags;
+}
+
+static inline bool opcode_is(Code code, OpcodeFamily family) {
+    return opcode_info(code)->family == family;
+}
+
+/* The comparison of such scalars with just these of OP_COMPARES and OP_SIGNED. There must be one.
+ */
+static inline Code opcode_comparison(Shape scalars, OpcodeFlags flags) {
+    Code code = SpvOpIEqual;
+    while (!(opcode_info(code)->operands[0] & scalars & SHAPE_SCALAR_KINDS) ||
+           (opcode_info(code)->flags ^ flags) & (OP_COMPARES | OP_SIGNED))
+        code++;
+    return code;
 }
 
 /* The last shape stands for all further operands. */

@@ -67,7 +67,7 @@ static Access access_through(Accesses *accesses, IdRef pointer) {
         return (Access){.spaces = SPACE_ALL};
     InstRef root = pointer_root(ir, pointer);
     uint32_t opcode = ir_inst(ir, root)->opcode;
-    InstRef variable = grammar_is_variable(opcode) ? root : 0;
+    InstRef variable = opcode_is(opcode, FAMILY_VARIABLE) ? root : 0;
     if (type->storage == SpvStorageClassFunction) {
         bool is_callers = opcode == SpvOpFunctionParameter && !accesses->has_addresses;
         return (Access){variable,

@@ -76,13 +76,15 @@ static Expr *pointee(const Spelled *at, uint32_t index, const Type *type) {
 }
 
 Expr *spell_chain(const Spelled *at) {
-    bool is_untyped = !grammar_is_access_chain(at->code) && !pointer_has_element(at->code);
+    bool is_untyped =
+        !opcode_is(at->code, FAMILY_CHAIN) && !opcode_is(at->code, FAMILY_POINTER_CHAIN);
     uint32_t next = is_untyped;
     const Type *pointer = type_of(at->ir, spelled_id(at, next));
     if (!type_is(pointer, TYPE_POINTER) || at->count - next > TYPE_MAX_DEPTH)
         return NULL;
     const Type *type = type_declared(at->ir, is_untyped ? spelled_id(at, 0) : pointer->pointee);
-    Expr *element = pointer_has_element(at->code) ? spelled_operand(at, 1) : NULL, *place;
+    Expr *element = opcode_is(at->code, FAMILY_POINTER_CHAIN) ? spelled_operand(at, 1) : NULL,
+         *place;
     if (element && !(element->kind == EXPR_NUMBER && !element->bits)) {
         /* The element may be negative, so its signedness matters. */
         Expr *args[] = {spelled_operand(at, 0), expr_cast(at->arena, element, NUMBER_SIGNED)};

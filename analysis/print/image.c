@@ -47,11 +47,10 @@ static void add(ImageCall *call, Expr *arg) {
 
 static void add_coordinate(ImageCall *call) {
     const Spelled *at = call->at;
-    unsigned traits = at->row->traits;
-    bool is_projective = traits & SPELLING_PROJECTIVE;
+    bool is_projective = opcode_is(at->code, FAMILY_PROJECTIVE_SAMPLE);
     uint32_t lanes = coordinate_lanes(call);
     Expr *whole = expr_cast(at->arena, spelled_operand(at, 1), NUMBER_SIGNED);
-    if (!(traits & SPELLING_DEPTH)) {
+    if (!spelled_compares_depth(at)) {
         add(call, lanes_of(at, whole, 0, lanes + is_projective));
         return;
     }
@@ -127,7 +126,7 @@ static Expr *finish(const ImageCall *call, Str name) {
     Numeric numeric = numeric_of(at->type);
     /* GLSL always reads four lanes. */
     bool is_narrow =
-        numeric.lanes && numeric.lanes < EXPR_SWIZZLE_LANES && !(at->row->traits & SPELLING_DEPTH);
+        numeric.lanes && numeric.lanes < EXPR_SWIZZLE_LANES && !spelled_compares_depth(at);
     Expr *texel = expr_call(at->arena, name, numeric, call->args, call->count);
     if (!is_narrow)
         return texel;
@@ -141,7 +140,7 @@ Expr *spell_image(const Spelled *at) {
         return NULL;
     bool is_gather = at->code == SpvOpImageGather, is_write = at->code == SpvOpImageWrite;
     bool is_subpass = dimension_of(&call) == SpvDimSubpassData;
-    uint32_t mask_index = at->row->traits & SPELLING_DEPTH || is_gather || is_write ? 3 : 2;
+    uint32_t mask_index = (uint32_t)opcode_info(at->code)->image_operands;
     call.takes_integers = type_is(type_lane(type_of(at->ir, spelled_id(at, 1))), TYPE_INT);
     read_mask(&call, mask_index);
     add(&call, spelled_operand(at, 0));

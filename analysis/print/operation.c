@@ -168,7 +168,6 @@ Evaluations printer_mention(const Ir *ir, InstRef inst, uint32_t index) {
     if (index < at.first)
         return MENTION_NEVER;
     index -= at.first;
-    const unsigned packs_twice = SPELLING_DEPTH | SPELLING_PROJECTIVE;
     switch (at.row->form) {
     case SPELL_GENERIC:
         return spell_compares_twice(at.code) ? MENTION_REPEATED : MENTION_ONCE;
@@ -193,8 +192,10 @@ Evaluations printer_mention(const Ir *ir, InstRef inst, uint32_t index) {
                    ? MENTION_MAYBE
                    : MENTION_REPEATED;
     case SPELL_IMAGE:
-        return index == 1 && (at.row->traits & packs_twice) == packs_twice ? MENTION_REPEATED
-                                                                           : MENTION_ONCE;
+        return index == 1 && opcode_is(at.code, FAMILY_PROJECTIVE_SAMPLE) &&
+                       spelled_compares_depth(&at)
+                   ? MENTION_REPEATED
+                   : MENTION_ONCE;
     default:
         return MENTION_ONCE;
     }

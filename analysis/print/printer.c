@@ -32,7 +32,7 @@ static const Expr *global_word(Printer *printer, IdRef id) {
         const Ir *ir = printer->ir;
         Str name = str_copy(&printer->lasting, printer->name(printer, id));
         Expr word = {.kind = EXPR_WORD, .size = 1, .id = id, .text = name};
-        word.is_implicit = grammar_is_variable(ir_inst(ir, ir_definition(ir, id))->opcode) &&
+        word.is_implicit = opcode_is(ir_inst(ir, ir_definition(ir, id))->opcode, FAMILY_VARIABLE) &&
                            layout_is_anonymous(printer->layouts, id);
         array_push(&printer->globals, word);
         place = printer->globals.count;
@@ -48,7 +48,7 @@ Str printer_name(Printer *printer, IdRef id) {
 bool printer_is_reference(const Printer *printer, InstRef inst) {
     const Inst *at = ir_inst(printer->ir, inst);
     if (at->opcode != SpvOpFunctionParameter)
-        return grammar_is_variable(at->opcode);
+        return opcode_is(at->opcode, FAMILY_VARIABLE);
     const Type *type = type_declared(printer->ir, at->type);
     return !printer->has_addresses && type_is(type, TYPE_POINTER) && type->pointee &&
            type->storage != SpvStorageClassPhysicalStorageBuffer;

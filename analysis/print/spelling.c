@@ -5,34 +5,31 @@ enum { FIRST = 1, SECOND = 2, THIRD = 4 };
 /* clang-format off */
 #define OPERATOR(which, flags) {SPELL_OPERATOR, OPERATOR_##which, flags, FIRST | SECOND, NULL}
 #define FUNCTION(glsl) {SPELL_FUNCTION, .name = (glsl)}
-#define IMAGE(glsl, flags) {SPELL_IMAGE, .traits = (flags), .name = (glsl)}
+#define IMAGE(glsl) {SPELL_IMAGE, .name = (glsl)}
 #define ATOMIC(glsl, flags) {SPELL_ATOMIC, .traits = (flags), .name = (glsl)}
 #define SUBGROUP(glsl, flags) {SPELL_SUBGROUP, .traits = (flags), .name = (glsl)}
 /* clang-format on */
 
+static const GlslSpelling families[FAMILY_COUNT] = {
+    [FAMILY_LITERAL] = {.form = SPELL_CONSTANT},
+    [FAMILY_CHAIN] = {.form = SPELL_CHAIN},
+    [FAMILY_POINTER_CHAIN] = {.form = SPELL_CHAIN},
+    [FAMILY_UNTYPED_CHAIN] = {.form = SPELL_CHAIN},
+    [FAMILY_COPY] = {.form = SPELL_COPY},
+    [FAMILY_CONSTRUCT] = {.form = SPELL_CONSTRUCT},
+    [FAMILY_REPLICATE] = {.form = SPELL_CONSTRUCT},
+    [FAMILY_SAMPLE] = IMAGE("texture"),
+    [FAMILY_PROJECTIVE_SAMPLE] = IMAGE("textureProj"),
+    [FAMILY_GATHER] = IMAGE("textureGather"),
+};
+
 static const GlslSpelling core[] = {
     [SpvOpUndef] = {.form = SPELL_CONSTANT},
-    [SpvOpConstant] = {.form = SPELL_CONSTANT},
-    [SpvOpConstantTrue] = {.form = SPELL_CONSTANT},
-    [SpvOpConstantFalse] = {.form = SPELL_CONSTANT},
-    [SpvOpConstantNull] = {.form = SPELL_CONSTANT},
-    [SpvOpSpecConstant] = {.form = SPELL_CONSTANT},
-    [SpvOpSpecConstantTrue] = {.form = SPELL_CONSTANT},
-    [SpvOpSpecConstantFalse] = {.form = SPELL_CONSTANT},
-    [SpvOpConstantComposite] = {.form = SPELL_CONSTRUCT},
-    [SpvOpSpecConstantComposite] = {.form = SPELL_CONSTRUCT},
-    [SpvOpCompositeConstruct] = {.form = SPELL_CONSTRUCT},
     [SpvOpFunctionCall] = {.form = SPELL_CALL},
     [SpvOpLoad] = {.form = SPELL_LOAD},
     [SpvOpStore] = {.form = SPELL_STORE},
     [SpvOpCopyMemory] = {.form = SPELL_STORE},
-    [SpvOpAccessChain] = {.form = SPELL_CHAIN},
-    [SpvOpInBoundsAccessChain] = {.form = SPELL_CHAIN},
-    [SpvOpPtrAccessChain] = {.form = SPELL_CHAIN},
-    [SpvOpInBoundsPtrAccessChain] = {.form = SPELL_CHAIN},
     [SpvOpArrayLength] = {.form = SPELL_LENGTH},
-    [SpvOpCopyObject] = {.form = SPELL_COPY},
-    [SpvOpCopyLogical] = {.form = SPELL_COPY},
     [SpvOpImage] = {.form = SPELL_COPY},
     [SpvOpCompositeExtract] = {.form = SPELL_EXTRACT},
     [SpvOpVectorExtractDynamic] = {.form = SPELL_ELEMENT},
@@ -110,21 +107,9 @@ static const GlslSpelling core[] = {
 
     [SpvOpSampledImage] = {.form = SPELL_SAMPLER},
     [SpvOpImageTexelPointer] = {.form = SPELL_TEXEL},
-    [SpvOpImageSampleImplicitLod] = IMAGE("texture", 0),
-    [SpvOpImageSampleExplicitLod] = IMAGE("texture", 0),
-    [SpvOpImageSampleDrefImplicitLod] = IMAGE("texture", SPELLING_DEPTH),
-    [SpvOpImageSampleDrefExplicitLod] = IMAGE("texture", SPELLING_DEPTH),
-    [SpvOpImageSampleProjImplicitLod] = IMAGE("textureProj", SPELLING_PROJECTIVE),
-    [SpvOpImageSampleProjExplicitLod] = IMAGE("textureProj", SPELLING_PROJECTIVE),
-    [SpvOpImageSampleProjDrefImplicitLod] =
-        IMAGE("textureProj", SPELLING_PROJECTIVE | SPELLING_DEPTH),
-    [SpvOpImageSampleProjDrefExplicitLod] =
-        IMAGE("textureProj", SPELLING_PROJECTIVE | SPELLING_DEPTH),
-    [SpvOpImageFetch] = IMAGE("texelFetch", 0),
-    [SpvOpImageGather] = IMAGE("textureGather", 0),
-    [SpvOpImageDrefGather] = IMAGE("textureGather", SPELLING_DEPTH),
-    [SpvOpImageRead] = IMAGE("imageLoad", 0),
-    [SpvOpImageWrite] = IMAGE("imageStore", 0),
+    [SpvOpImageFetch] = IMAGE("texelFetch"),
+    [SpvOpImageRead] = IMAGE("imageLoad"),
+    [SpvOpImageWrite] = IMAGE("imageStore"),
     [SpvOpImageQuerySizeLod] = {SPELL_QUERY, .name = "Size"},
     [SpvOpImageQuerySize] = {SPELL_QUERY, .name = "Size"},
     [SpvOpImageQueryLod] = {SPELL_QUERY, .name = "QueryLod"},
@@ -287,12 +272,7 @@ static const struct {
     Code code;
     GlslSpelling spelling;
 } extensions[] = {
-    {SpvOpUntypedAccessChainKHR, {.form = SPELL_CHAIN}},
-    {SpvOpUntypedInBoundsAccessChainKHR, {.form = SPELL_CHAIN}},
     {SpvOpFmaKHR, FUNCTION("fma")},
-    {SpvOpConstantCompositeReplicateEXT, {.form = SPELL_CONSTRUCT}},
-    {SpvOpSpecConstantCompositeReplicateEXT, {.form = SPELL_CONSTRUCT}},
-    {SpvOpCompositeConstructReplicateEXT, {.form = SPELL_CONSTRUCT}},
     {SpvOpAtomicFAddEXT, ATOMIC("Add", 0)},
     {SpvOpAtomicFMinEXT, ATOMIC("Min", 0)},
     {SpvOpAtomicFMaxEXT, ATOMIC("Max", 0)},
@@ -311,7 +291,9 @@ static const struct {
 };
 
 const GlslSpelling *spelling_of(Code code) {
-    static const GlslSpelling generic = {.form = SPELL_GENERIC};
+    const OpcodeInfo *info = opcode_info(code);
+    if (families[info->family].form && !(info->flags & OP_SPARSE))
+        return &families[info->family];
     if (code < COUNT_OF(core))
         return &core[code];
     if (code - CODE_GLSL(0) < COUNT_OF(glsl))
@@ -319,5 +301,5 @@ const GlslSpelling *spelling_of(Code code) {
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
         if (extensions[i].code == code)
             return &extensions[i].spelling;
-    return &generic;
+    return &families[FAMILY_NONE];
 }

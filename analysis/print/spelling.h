@@ -39,8 +39,6 @@ enum {
     SPELLING_INT_TAIL = 1 << 2,  /* integers that do not have the result's role must be signed */
     SPELLING_GIVES_INT = 1 << 3, /* the result is signed in GLSL */
     SPELLING_GIVES_UINT = 1 << 4,
-    SPELLING_DEPTH = 1 << 5,
-    SPELLING_PROJECTIVE = 1 << 6,
 };
 
 typedef struct GlslSpelling {
@@ -92,6 +90,10 @@ static inline Expr *spelled_argument(const Spelled *at, uint32_t index) {
 /* How an instruction that GLSL picks by signedness reads its integers. */
 static inline NumberEncoding spelled_signedness(const Spelled *at) {
     return opcode_has(at->code, OP_SIGNED) ? NUMBER_SIGNED : NUMBER_UNSIGNED;
+}
+
+static inline bool spelled_compares_depth(const Spelled *at) {
+    return opcode_info(at->code)->depth_reference >= 0;
 }
 
 /* Casts what GLSL would give to the signedness of the result. */

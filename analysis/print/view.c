@@ -104,7 +104,7 @@ static Expr *local_operand(Printer *printer, IdRef id) {
     if (!inst || !viewer->budget)
         return word_for(viewer, id, id_text(viewer, id));
     viewer->budget--;
-    if (opcode == SpvOpFunctionParameter || grammar_is_variable(opcode))
+    if (opcode == SpvOpFunctionParameter || opcode_is(opcode, FAMILY_VARIABLE))
         return reference(viewer, id);
     bool is_pointer = type_is(type_of(ir, id), TYPE_POINTER);
     bool is_shared = !direct_user(ir, id);
@@ -241,7 +241,7 @@ const char *view_keyword(uint32_t opcode) {
 bool view_has_expression(const Ir *ir, InstRef ref) {
     const Inst *inst = ir_inst(ir, ref);
     if (!inst->block || inst->flags & INST_OPAQUE || ir_is_global(ir, ref) ||
-        grammar_is_variable(inst->opcode))
+        opcode_is(inst->opcode, FAMILY_VARIABLE))
         return false;
     OpcodeFlags flags = ir_flags(ir, ref);
     if (inst->flags & INST_DEBUG)

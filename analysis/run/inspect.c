@@ -115,7 +115,7 @@ RunValue run_value_of(const Run *run, uint32_t invocation, IdRef id) {
                             : invocation == run->watched ? run->last_registers
                                                          : NULL;
     uint32_t width = subgroup ? run->width : 1;
-    if (grammar_is_variable(ir_inst(run->ir, definition)->opcode) && known->is_constant)
+    if (opcode_is(ir_inst(run->ir, definition)->opcode, FAMILY_VARIABLE) && known->is_constant)
         return view_object(run, (uint32_t)run->start.items[known->value.slot + 1], known->pointee,
                            registers, width);
     if (subgroup || known->is_constant)
@@ -131,7 +131,7 @@ RunValue run_value_at(const Run *run, uint32_t invocation, uint32_t frame, Str t
     Place place = place_parse(&arena, run->places, function, text);
     RunValue value = run_value_of(run, invocation, place.id);
     if (place.is_memory &&
-        !grammar_is_variable(ir_inst(run->ir, ir_definition(run->ir, place.id))->opcode))
+        !opcode_is(ir_inst(run->ir, ir_definition(run->ir, place.id))->opcode, FAMILY_VARIABLE))
         value = run_value_pointee(value);
     for (uint32_t i = 0; i < place.count; i++)
         value = run_value_part(value, place.indices[i]);

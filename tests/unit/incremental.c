@@ -156,7 +156,7 @@ static InstRef any_control(const Ir *ir, Random *random, bool label) {
     for (; inst; inst = ir_next(ir, inst)) {
         uint32_t opcode = ir_inst(ir, inst)->opcode;
         if (label ? opcode == SpvOpLabel
-                  : opcode_has(opcode, OP_TERMINATOR) || grammar_is_merge(opcode))
+                  : opcode_has(opcode, OP_TERMINATOR) || opcode_is(opcode, FAMILY_MERGE))
             break;
     }
     return inst;

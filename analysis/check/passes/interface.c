@@ -16,7 +16,7 @@ void interface_free(Interfaces *interfaces) {
 uint32_t interface_since(const Findings *findings, IdRef id) {
     InstRef variable = findings_trusted(findings, id);
     const Inst *inst = ir_inst(findings->ir, variable);
-    if (inst->function || !grammar_is_variable(inst->opcode))
+    if (inst->function || !opcode_is(inst->opcode, FAMILY_VARIABLE))
         return 0;
     uint64_t storage = ir_arg_literal(findings->ir, variable, 0);
     if (storage == SpvStorageClassInput || storage == SpvStorageClassOutput)

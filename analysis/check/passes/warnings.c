@@ -140,7 +140,7 @@ static void visit_inst(Visit *visit, InstRef inst) {
     const Inst *record = ir_inst(findings->ir, inst);
     if (!record->type || !record->block || record->flags & (INST_DEBUG | INST_OPAQUE))
         return;
-    if (grammar_is_access_chain(record->opcode))
+    if (opcode_is(record->opcode, FAMILY_CHAIN))
         check_indices(visit, inst);
     Fact fact = facts_of(findings->module, inst);
     /* A load only passes on what was undefined where it was computed. */

@@ -387,7 +387,7 @@ void unset_visit(UnsetSearch *search, InstRef inst) {
         result.contents = load(search, inst);
     } else if (record->opcode == SpvOpStore) {
         store(search, inst);
-    } else if (grammar_is_access_chain(record->opcode)) {
+    } else if (opcode_is(record->opcode, FAMILY_CHAIN)) {
         result = access(search, inst);
     } else if (record->opcode == SpvOpCopyObject) {
         result = *arg_holding(search, inst, 0);

@@ -123,7 +123,7 @@ static Lane select_lane(FoldSite *at, const Lane *x) {
                : x[0];
 }
 
-enum { BITWISE = LAW_COMMUTES | LAW_MODULAR };
+enum { BITWISE = LAW_COMMUTES | LAW_MODULAR, ABSORBS = BITWISE | LAW_ABSORBS };
 
 #define FOLD(names, shapes, ...) LOOP_DEFINE(loop_lanes, NUMBER_UNSIGNED, shapes __VA_ARGS__)
 #include "analysis/opcodes/rows/bits.def"

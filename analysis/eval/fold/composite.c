@@ -209,7 +209,9 @@ static const Value *transpose(FoldSite *at) {
     return value_list(at->arena, type, columns, type->count);
 }
 
-#define FOLD(names, shapes, ...) {shapes __VA_ARGS__, .laws = LAW_MOVES},
+#define MOVES .laws = LAW_MOVES
+#define KEEPS_PARTS .laws = (LAW_MOVES | LAW_KEEPS_PARTS)
+#define FOLD(names, shapes, ...) {shapes __VA_ARGS__},
 const Semantics fold_composite_rows[] = {
 #include "analysis/opcodes/rows/composite.def"
 };

@@ -2,12 +2,12 @@
 
 const Semantics *fold_semantics(Code code) {
     /* In the order of the files in opcodes/generator/generate.c. */
-    static const Semantics *const families[] = {
+    static const Semantics *const files[] = {
         fold_integer_rows, fold_bits_rows,   fold_float_rows,     fold_math_rows,
         fold_convert_rows, fold_linear_rows, fold_composite_rows,
     };
     const OpcodeInfo *info = opcode_info(code);
-    return info->family ? &families[info->family - 1][info->row] : NULL;
+    return info->fold_file ? &files[info->fold_file - 1][info->fold_row] : NULL;
 }
 
 bool fold_is_lanewise(Code code) {
@@ -36,9 +36,9 @@ bool fold_computes(Code code) {
     return row && !(row->laws & LAW_MOVES);
 }
 
-bool fold_commutes(Code code) {
+bool fold_obeys(Code code, unsigned laws) {
     const Semantics *row = fold_semantics(code);
-    return row && row->laws & LAW_COMMUTES;
+    return row && row->laws & laws;
 }
 
 /* Whether the scalar is the same if RelaxedPrecision computes it in 16 bits.

@@ -25,6 +25,20 @@ typedef struct Folded {
     const Undefined *undefined; /* if set, there is no value */
 } Folded;
 
+/* What a row says of its function. */
+enum {
+    LAW_COMMUTES = 1 << 0,        /* its first two operands may be swapped without changing a bit */
+    LAW_MOVES = 1 << 1,           /* it only moves bits, so float controls do not touch it */
+    LAW_KEEPS_DENORMALS = 1 << 2, /* Vulkan makes it respect DenormPreserve */
+    LAW_MODULAR = 1 << 3,         /* low bits of the result depend only on low bits of operands */
+    LAW_KEEPS_SPECIALS = 1 << 4,  /* Vulkan makes it respect SignedZeroInfNanPreserve */
+    LAW_READS_ZERO_SIGN = 1 << 5, /* a result that is no zero can depend on the sign of one */
+    LAW_TOTAL = 1 << 6,           /* it is defined for all operands, as the modular ones are */
+    LAW_ABSORBS = 1 << 7,         /* one operand can decide it, as in `false && x` */
+    LAW_KEEPS_PARTS =
+        1 << 8, /* it takes composites apart or puts them together, and reads no part */
+};
+
 /* The folder has a function for it. It is then OP_PURE too. Constant time. */
 bool fold_can_compute(Code code);
 /* Each component of its result comes from the same component of each vector operand. */
@@ -35,7 +49,7 @@ bool fold_is_total(Code code);
 bool fold_is_guarded(Code code);
 /* It does more than move bits about. */
 bool fold_computes(Code code);
-/* Its first two operands may be swapped without changing a bit of the result. */
-bool fold_commutes(Code code);
+/* Whether it folds, and has any of these laws. */
+bool fold_obeys(Code code, unsigned laws);
 /* Allocates nothing when nothing is known. Also takes the opcodes of composite constants. */
 Folded fold(Arena *arena, const Operation *operation);

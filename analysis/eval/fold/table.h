@@ -47,16 +47,6 @@ typedef struct FoldSite {
 
 typedef Lane LaneFunction(FoldSite *at, const Lane *x);
 
-enum {
-    LAW_COMMUTES = 1 << 0,
-    LAW_MOVES = 1 << 1,           /* it only moves bits, so float controls do not touch it */
-    LAW_KEEPS_DENORMALS = 1 << 2, /* Vulkan makes it respect DenormPreserve */
-    LAW_MODULAR = 1 << 3,         /* low bits of the result depend only on low bits of operands */
-    LAW_KEEPS_SPECIALS = 1 << 4,  /* Vulkan makes it respect SignedZeroInfNanPreserve */
-    LAW_READS_ZERO_SIGN = 1 << 5, /* a result that is no zero can depend on the sign of one */
-    LAW_TOTAL = 1 << 6,           /* it is defined for all operands, as the modular ones are */
-};
-
 /* How one row of opcodes/rows folds. It has either `whole`, or one of `lane`, `unary` and `binary`.
  * Those three get one component of each operand at a time, and only if the types fit the row. */
 typedef struct Semantics {
@@ -67,10 +57,10 @@ typedef struct Semantics {
     double (*binary)(double, double);
     /* Gets as many operands as the grammar asks for, and checks their types itself. */
     const Value *(*whole)(FoldSite *at);
-    BulkLoop *loop; /* made of the functions above; see loop.h */
-    uint8_t traits; /* OP_SIGNED and OP_COMPARES, as constants that the compiler can see */
-    uint8_t laws;
+    BulkLoop *loop;  /* made of the functions above; see loop.h */
+    uint8_t traits;  /* OP_SIGNED and OP_COMPARES, as constants that the compiler can see */
     uint8_t variant; /* tells apart the rows that share a function */
+    uint16_t laws;
     Assumes assumes; /* of every result */
 } Semantics;
 

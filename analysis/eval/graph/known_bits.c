@@ -139,14 +139,11 @@ static KnownBits infer_binary(const Graph *graph, NodeRef node, unsigned width) 
         if (is_uniform(graph, args[1], &count) && count < width)
             return shift(code, a, (unsigned)count, width);
         return (KnownBits){0};
-    case CODE_GLSL(GLSLstd450UMin):
-        return at_most(smaller(most_a, most_b));
-    case CODE_GLSL(GLSLstd450UMax):
-    case CODE_GLSL(GLSLstd450SMin):
-    case CODE_GLSL(GLSLstd450SMax):
-        return either(a, b);
     default:
-        return (KnownBits){0};
+        if (opcode_is(code, FAMILY_MINIMUM) && !opcode_has(code, OP_SIGNED))
+            return at_most(smaller(most_a, most_b));
+        return opcode_is(code, FAMILY_MINIMUM) || opcode_is(code, FAMILY_MAXIMUM) ? either(a, b)
+                                                                                  : (KnownBits){0};
     }
 }
 

@@ -117,7 +117,8 @@ static Node draft(Graph *graph, const Expression *expression) {
         words[node.arg_count + i] = expression->literals[i];
     free(outgrown);
 
-    if (node.arg_count >= 2 && goes_after(graph, words[0], words[1]) && fold_commutes(node.code)) {
+    if (node.arg_count >= 2 && goes_after(graph, words[0], words[1]) &&
+        fold_obeys(node.code, LAW_COMMUTES)) {
         NodeRef first = words[0];
         words[0] = words[1];
         words[1] = first;
@@ -274,20 +275,10 @@ Folded node_fold(const Graph *graph, Arena *arena, NodeRef ref, const Value *con
 
 /* The comparison that says the same of swapped operands, or 0. */
 static Code mirror_of(Code code) {
-    static const Code pairs[][2] = {
-        {SpvOpULessThan, SpvOpUGreaterThan},
-        {SpvOpSLessThan, SpvOpSGreaterThan},
-        {SpvOpULessThanEqual, SpvOpUGreaterThanEqual},
-        {SpvOpSLessThanEqual, SpvOpSGreaterThanEqual},
-        {SpvOpFOrdLessThan, SpvOpFOrdGreaterThan},
-        {SpvOpFUnordLessThan, SpvOpFUnordGreaterThan},
-        {SpvOpFOrdLessThanEqual, SpvOpFOrdGreaterThanEqual},
-        {SpvOpFUnordLessThanEqual, SpvOpFUnordGreaterThanEqual},
-    };
-    for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        if (pairs[i][0] == code || pairs[i][1] == code)
-            return pairs[i][pairs[i][0] == code];
-    return 0;
+    const OpcodeInfo *info = opcode_info(code);
+    if (!(info->flags & OP_IF_LESS) == !(info->flags & OP_IF_GREATER))
+        return 0;
+    return opcode_comparison(info->operands[0], info->flags ^ (OP_IF_LESS | OP_IF_GREATER));
 }
 
 /* Gives `a > b` the number of an earlier `b < a`. Each keeps the form in which it was written. */
@@ -364,16 +355,10 @@ bool node_has_undefined_lane(const Graph *graph, NodeRef node) {
 }
 
 /* Composites are taken apart and put together as they are, so that their defined parts survive. */
-static bool computes_on_lanes(Code code) {
-    return code != SpvOpCompositeExtract && code != SpvOpCompositeInsert &&
-           code != SpvOpCompositeConstruct && code != SpvOpVectorShuffle &&
-           code != SpvOpVectorExtractDynamic && code != SpvOpVectorInsertDynamic &&
-           code != SpvOpCopyObject && fold_can_compute(code);
-}
-
 static Node draft_with_uses(Graph *graph, const Expression *expression) {
     Node wanted = draft(graph, expression);
-    if (!wanted.is_arbitrary || wanted.arg_count > FEW_OPERANDS || !computes_on_lanes(wanted.code))
+    if (!wanted.is_arbitrary || wanted.arg_count > FEW_OPERANDS || !fold_can_compute(wanted.code) ||
+        fold_obeys(wanted.code, LAW_KEEPS_PARTS))
         return wanted;
     NodeRef uses[FEW_OPERANDS];
     for (uint32_t i = 0; i < wanted.arg_count; i++) {

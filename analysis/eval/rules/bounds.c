@@ -17,37 +17,25 @@ enum {
 /* How bits are read as a number. There is none for equality, where the sign does not matter. */
 typedef enum { ORDER_NONE, ORDER_UNSIGNED, ORDER_SIGNED, ORDER_FLOAT } Order;
 
-static Order order_of(const OpcodeInfo *comparison) {
-    if (comparison->operands[0] & SHAPE_FLOAT)
+static Order order_of_operands(const OpcodeInfo *info) {
+    if (info->operands[0] & SHAPE_FLOAT)
         return ORDER_FLOAT;
-    if (!(comparison->flags & LESS) == !(comparison->flags & GREATER))
-        return ORDER_NONE;
-    return comparison->flags & OP_SIGNED ? ORDER_SIGNED : ORDER_UNSIGNED;
+    return info->flags & OP_SIGNED ? ORDER_SIGNED : ORDER_UNSIGNED;
 }
 
-/* Instructions whose operands bound their result. `lower` and `upper` have a bit for each operand
- * that is such a bound. */
+static Order order_of(const OpcodeInfo *comparison) {
+    Order order = order_of_operands(comparison);
+    bool is_symmetric = !(comparison->flags & LESS) == !(comparison->flags & GREATER);
+    return is_symmetric && order != ORDER_FLOAT ? ORDER_NONE : order;
+}
+
+/* A bit for each operand that bounds the result from below, and for each that does from above. */
 typedef struct Limiter {
-    Code code;
-    Order order;
     unsigned lower, upper;
 } Limiter;
 
-static const Limiter limiters[] = {
-    {CODE_GLSL(GLSLstd450UClamp), ORDER_UNSIGNED, 1 << 1, 1 << 2},
-    {CODE_GLSL(GLSLstd450SClamp), ORDER_SIGNED, 1 << 1, 1 << 2},
-    {CODE_GLSL(GLSLstd450FClamp), ORDER_FLOAT, 1 << 1, 1 << 2},
-    {CODE_GLSL(GLSLstd450NClamp), ORDER_FLOAT, 1 << 1, 1 << 2},
-    {CODE_GLSL(GLSLstd450UMin), ORDER_UNSIGNED, 0, 3},
-    {CODE_GLSL(GLSLstd450SMin), ORDER_SIGNED, 0, 3},
-    {CODE_GLSL(GLSLstd450FMin), ORDER_FLOAT, 0, 3},
-    {CODE_GLSL(GLSLstd450NMin), ORDER_FLOAT, 0, 3},
-    {CODE_GLSL(GLSLstd450UMax), ORDER_UNSIGNED, 3, 0},
-    {CODE_GLSL(GLSLstd450SMax), ORDER_SIGNED, 3, 0},
-    {CODE_GLSL(GLSLstd450FMax), ORDER_FLOAT, 3, 0},
-    {CODE_GLSL(GLSLstd450NMax), ORDER_FLOAT, 3, 0},
-    {SpvOpUMod, ORDER_UNSIGNED, 0, 1 << 1},
-};
+static const Limiter limiters[FAMILY_COUNT] = {
+    [FAMILY_MINIMUM] = {0, 3}, [FAMILY_MAXIMUM] = {3, 0}, [FAMILY_CLAMP] = {1 << 1, 1 << 2}};
 
 /* Bounds are kept as ranks: unsigned numbers that sort as the values do, so that one comparison
  * serves unsigned, signed and float operands. Both zeros of a float have the rank `sign`. */
@@ -87,21 +75,21 @@ static Bounds bounds_of_bits(const BoundsLane *lane, NodeRef node) {
                     (maybe & ~lane->sign) | (~known.ones & lane->sign), false};
 }
 
-static void narrow(const BoundsLane *lane, NodeRef node, const Limiter *limiter, Bounds *bounds) {
+static void narrow(const BoundsLane *lane, NodeRef node, Limiter limiter, Bounds *bounds) {
     RuleSite *site = lane->site;
     for (uint32_t i = 0; i < node_at(site->graph, node)->arg_count; i++) {
         uint64_t rank = 0;
-        if (!((limiter->lower | limiter->upper) >> i & 1) ||
+        if (!((limiter.lower | limiter.upper) >> i & 1) ||
             !rank_of(lane, site_arg(site, node, i), &rank))
             continue;
         /* A clamp is undefined unless its bounds are in order. */
-        if (limiter->lower && limiter->upper &&
+        if (limiter.lower && limiter.upper &&
             !rule_is_known(site->graph, site_arg(site, node, 3 - i)))
             site->assumes |= ASSUMES_DEFINED;
-        rank -= limiter->code == SpvOpUMod; /* below its divisor */
-        if (limiter->lower >> i & 1 && rank > bounds->low)
+        rank -= node_at(site->graph, node)->code == SpvOpUMod; /* below its divisor */
+        if (limiter.lower >> i & 1 && rank > bounds->low)
             bounds->low = rank;
-        if (limiter->upper >> i & 1 && rank < bounds->high)
+        if (limiter.upper >> i & 1 && rank < bounds->high)
             bounds->high = rank;
     }
 }
@@ -115,12 +103,11 @@ static Bounds bounds_of(const BoundsLane *lane, NodeRef node) {
     Code code = node_at(site->graph, node)->code;
     if (code == CODE_GLSL(GLSLstd450FAbs) && typing_node_fits(site->graph, node))
         bounds.low = lane->sign;
-    if (code < CODE_GLSL(0) && code != SpvOpUMod)
-        return bounds;
-    for (size_t i = 0; i < COUNT_OF(limiters); i++)
-        if (limiters[i].code == code && limiters[i].order == lane->order &&
-            typing_node_fits(site->graph, node) && site_enter(site, node))
-            narrow(lane, node, &limiters[i], &bounds);
+    const OpcodeInfo *info = opcode_info(code);
+    Limiter limiter = code == SpvOpUMod ? (Limiter){0, 1 << 1} : limiters[info->family];
+    if ((limiter.lower || limiter.upper) && order_of_operands(info) == lane->order &&
+        typing_node_fits(site->graph, node) && site_enter(site, node))
+        narrow(lane, node, limiter, &bounds);
     return bounds;
 }
 
@@ -179,15 +166,7 @@ static Simpler compare_bounds(RuleSite *site) {
 }
 
 static const Rule rows[] = {
-    {"integer-bounds",
-     "IEqual INotEqual UGreaterThan SGreaterThan UGreaterThanEqual SGreaterThanEqual ULessThan "
-     "SLessThan ULessThanEqual SLessThanEqual",
-     .function = compare_bounds},
-    {"float-bounds",
-     "FOrdEqual FUnordEqual FOrdNotEqual FUnordNotEqual FOrdLessThan FUnordLessThan "
-     "FOrdGreaterThan FUnordGreaterThan FOrdLessThanEqual FUnordLessThanEqual "
-     "FOrdGreaterThanEqual FUnordGreaterThanEqual",
-     .function = compare_bounds},
+    {"bounds", "", .function = compare_bounds, .flags = OP_COMPARES},
 };
 
 const RuleTable rules_bounds = {rows, COUNT_OF(rows)};

@@ -35,7 +35,8 @@ typedef struct Rule {
     const char *when;
     Assumes assumes;
     Simpler (*function)(RuleSite *site);
-    const char *over; /* with a function: an opcode that one operand must have */
+    const char *over;  /* with a function: an opcode that one operand must have */
+    OpcodeFlags flags; /* with a function: also call it for each core opcode with any of these */
 } Rule;
 
 /* For a row whose pattern is undefined for some operands, such as a divisor of zero. */

@@ -102,7 +102,7 @@ static Term *read_term(PatternParser *reader) {
             term->code = code_named(name);
             assert(term->code);
         }
-        if (open == '(' && fold_commutes(term->code)) {
+        if (open == '(' && fold_obeys(term->code, LAW_COMMUTES)) {
             term->swap = (uint8_t)reader->orders;
             reader->orders *= 2;
         }

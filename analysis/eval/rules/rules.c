@@ -107,6 +107,9 @@ static void index_function(RuleBook *book, const Rule *rule) {
     }
     for (Code code = rule_parse_opcode(&names); code; code = rule_parse_opcode(&names))
         array_push(&book->by_opcode[list_of(code)], candidate);
+    for (Code code = 0; code < CORE_LISTS; code++)
+        if (opcode_has(code, rule->flags))
+            array_push(&book->by_opcode[code], candidate);
 }
 
 static void add_row(RuleBook *book, const Rule *rule) {

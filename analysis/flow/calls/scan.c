@@ -183,7 +183,8 @@ static void scan_inst(Scan *scan, InstRef ref) {
     }
     OpcodeFlags flags = globals_flags(scan->globals, ref);
     /* Only a physical pointer may step out of the part of a variable that was passed. */
-    const Type *type = pointer_has_element(inst->opcode) ? type_declared(ir, inst->type) : NULL;
+    const Type *type =
+        opcode_is(inst->opcode, FAMILY_POINTER_CHAIN) ? type_declared(ir, inst->type) : NULL;
     scan->has_lost_track |= type_is(type, TYPE_POINTER) && !scan->globals->has_addresses &&
                             is_callers_memory(scan, type);
     if (inst->opcode == SpvOpVariable && ir_arg_id(ir, ref, 1) && scan->follows_paths)

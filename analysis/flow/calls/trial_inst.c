@@ -27,7 +27,7 @@ static TrialValue derive(Trial *trial, InstRef inst) {
     if (!base.address)
         return (TrialValue){0};
     uint32_t first = 1;
-    if (pointer_has_element(ir_inst(ir, inst)->opcode)) {
+    if (opcode_is(ir_inst(ir, inst)->opcode, FAMILY_POINTER_CHAIN)) {
         const Value *element = trial_operand(trial, ir_arg_id(ir, inst, first++)).value;
         if (!value_is_exact(element) || node_index(element) != 0) {
             trial->has_failed |= trial_is_followed(base);

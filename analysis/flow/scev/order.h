@@ -36,9 +36,5 @@ static inline OrderTest order_test_of(Code code) {
 
 /* There must be one. */
 static inline uint32_t order_opcode_of(OrderTest test) {
-    uint32_t opcode = SpvOpIEqual;
-    while (order_test_of(opcode).order != test.order ||
-           order_test_of(opcode).is_signed != test.is_signed)
-        opcode++;
-    return opcode;
+    return opcode_comparison(SHAPE_INT, test.order | (test.is_signed ? OP_SIGNED : 0));
 }

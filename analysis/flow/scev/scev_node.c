@@ -256,21 +256,22 @@ static const Translation translations[] = {
     {SpvOpUMod, FORM_DIVIDE, ATOM_REMAINDER, false},
     {SpvOpSMod, FORM_DIVIDE, ATOM_REMAINDER, true},
     {SpvOpSRem, FORM_DIVIDE, ATOM_REMAINDER, true},
-    {CODE_GLSL(GLSLstd450UMin), FORM_EXTREME, ATOM_UNSIGNED_MIN, false},
-    {CODE_GLSL(GLSLstd450UMax), FORM_EXTREME, ATOM_UNSIGNED_MAX, false},
-    {CODE_GLSL(GLSLstd450SMin), FORM_EXTREME, ATOM_SIGNED_MIN, false},
-    {CODE_GLSL(GLSLstd450SMax), FORM_EXTREME, ATOM_SIGNED_MAX, false},
-    {CODE_GLSL(GLSLstd450UClamp), FORM_CLAMP, ATOM_UNSIGNED_MAX, false},
-    {CODE_GLSL(GLSLstd450SClamp), FORM_CLAMP, ATOM_SIGNED_MAX, false},
-    {CODE_OPENCL(OpenCLstd_UMin), FORM_EXTREME, ATOM_UNSIGNED_MIN, false},
-    {CODE_OPENCL(OpenCLstd_UMax), FORM_EXTREME, ATOM_UNSIGNED_MAX, false},
-    {CODE_OPENCL(OpenCLstd_SMin), FORM_EXTREME, ATOM_SIGNED_MIN, false},
-    {CODE_OPENCL(OpenCLstd_SMax), FORM_EXTREME, ATOM_SIGNED_MAX, false},
-    {CODE_OPENCL(OpenCLstd_UClamp), FORM_CLAMP, ATOM_UNSIGNED_MAX, false},
-    {CODE_OPENCL(OpenCLstd_SClamp), FORM_CLAMP, ATOM_SIGNED_MAX, false},
+};
+
+/* The unsigned one of each family, and the signed. */
+static const Translation extremes[FAMILY_COUNT][2] = {
+    [FAMILY_MINIMUM] = {{0, FORM_EXTREME, ATOM_UNSIGNED_MIN, false},
+                        {0, FORM_EXTREME, ATOM_SIGNED_MIN, false}},
+    [FAMILY_MAXIMUM] = {{0, FORM_EXTREME, ATOM_UNSIGNED_MAX, false},
+                        {0, FORM_EXTREME, ATOM_SIGNED_MAX, false}},
+    [FAMILY_CLAMP] = {{0, FORM_CLAMP, ATOM_UNSIGNED_MAX, false},
+                      {0, FORM_CLAMP, ATOM_SIGNED_MAX, false}},
 };
 
 static const Translation *translation_of(Code code) {
+    const OpcodeInfo *info = opcode_info(code);
+    if (extremes[info->family][0].form && info->result & SHAPE_INT)
+        return &extremes[info->family][(info->flags & OP_SIGNED) != 0];
     for (const Translation *row = translations; row < translations + COUNT_OF(translations); row++)
         if (row->code == code)
             return row;

@@ -191,7 +191,7 @@ NodeRef sweep_access_chain(Sweep *sweep, InstRef inst, const Type *type) {
     NodeRef base = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, 0));
     NodeRef args[1 + TYPE_MAX_DEPTH] = {base};
     uint32_t first = 1;
-    if (pointer_has_element(ir_inst(sweep->ir, inst)->opcode)) {
+    if (opcode_is(ir_inst(sweep->ir, inst)->opcode, FAMILY_POINTER_CHAIN)) {
         NodeRef element = sweep_operand(sweep, ir_arg_id(sweep->ir, inst, first++));
         if (node_at(graph, element)->code != NODE_CONSTANT ||
             node_index(node_at(graph, element)->value) != 0)

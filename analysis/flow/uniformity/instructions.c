@@ -236,7 +236,7 @@ static void trace_result(Tracer *tracer, InstRef inst) {
         from_all_operands(tracer, inst, CAUSE_VALUE, VARIANCE_UNSURE);
     else
         compute_whole(tracer, inst);
-    if (grammar_is_access_chain(opcode))
+    if (opcode_is(opcode, FAMILY_CHAIN))
         note_buffer(tracer, inst);
 }
 

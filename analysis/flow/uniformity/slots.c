@@ -16,7 +16,7 @@ static bool stays_in_sight(const Tracer *tracer, IdRef pointer, unsigned depth) 
         if (how == POINTER_ESCAPES && !is_followed_by_callee(tracer, use))
             return false;
         if (how == POINTER_DERIVED &&
-            (depth == POINTER_MAX_DEPTH || pointer_has_element(user->opcode) ||
+            (depth == POINTER_MAX_DEPTH || opcode_is(user->opcode, FAMILY_POINTER_CHAIN) ||
              !stays_in_sight(tracer, user->result, depth + 1)))
             return false;
     }

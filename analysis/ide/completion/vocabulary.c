@@ -16,7 +16,7 @@ static Fit fit_in_function(uint32_t opcode, uint32_t previous) {
     if (in_header || opcode_has(previous, OP_TERMINATOR))
         usual = opcode == SpvOpLabel || opcode == SpvOpFunctionEnd ||
                 (in_header && opcode == SpvOpFunctionParameter);
-    else if (grammar_is_merge(previous))
+    else if (opcode_is(previous, FAMILY_MERGE))
         usual = opcode >= SpvOpBranch && opcode <= SpvOpSwitch;
     return usual ? FIT_USUAL : FIT_RARE;
 }

@@ -149,7 +149,7 @@ static Probe *parse_place(ProbeParser *parser, Str word) {
     builder_free(&path);
     if (place.id && !scope_may_have(parser->scope, place.id))
         complain(parser, "", root, " has no value before this instruction");
-    bool is_variable = grammar_is_variable(ir_inst(ir, ir_definition(ir, place.id))->opcode);
+    bool is_variable = opcode_is(ir_inst(ir, ir_definition(ir, place.id))->opcode, FAMILY_VARIABLE);
     Str text = {word.data, (size_t)(parser->text.data + parser->at - word.data)};
     while (ascii_is_blank(text.data[text.length - 1]))
         text.length--;

@@ -69,7 +69,7 @@ DebugScope scope_at(Arena *arena, Places *places, InstRef at) {
         const Inst *inst = ir_inst(ir, ref);
         if (names_is_debug(ir, ref, "DebugValue"))
             add_debug_value(arena, ir, ref, &seen, &names);
-        if (!inst->type || inst->flags & INST_DEBUG || grammar_is_variable(inst->opcode) ||
+        if (!inst->type || inst->flags & INST_DEBUG || opcode_is(inst->opcode, FAMILY_VARIABLE) ||
             type_is(type_of(ir, inst->result), TYPE_VOID))
             continue;
         array_push(&results, ref);

@@ -24,7 +24,7 @@ static bool is_private_to_fragment(const Ir *ir, IdRef id) {
     const Inst *inst = ir_inst(ir, definition);
     if (!inst->function)
         return inst->opcode == SpvOpLabel ||
-               (inst->type && !inst->is_declaration && !grammar_is_variable(inst->opcode));
+               (inst->type && !inst->is_declaration && !opcode_is(inst->opcode, FAMILY_VARIABLE));
     IR_EACH_IN_FUNCTION (other, ir, inst->function)
         if (ir_inst(ir, other)->flags & INST_HOLE)
             return false;

@@ -174,7 +174,7 @@ static void write_name(const Hinting *hinting, IdRef id, bool is_result) {
     Str name = names_in_source(&hinting->reader->arena, ir, id);
     /* A DebugValue may give the name to another value before this use. */
     if (!is_result && !ir_id(ir, id)->annotations &&
-        !grammar_is_variable(ir_inst(ir, ir_definition(ir, id))->opcode))
+        !opcode_is(ir_inst(ir, ir_definition(ir, id))->opcode, FAMILY_VARIABLE))
         name = (Str){0};
     else if (!name.length)
         name = names_of(&hinting->reader->arena, ir, id);

@@ -9,7 +9,7 @@ enum { MAX_NAMED_PREDECESSORS = 3, MAX_NAME = 40, MAX_TITLE = 120 };
 
 /* Compilers repeat these freely, since they only pick out or pair up what is there. */
 static bool is_plumbing(uint32_t opcode) {
-    return grammar_is_access_chain(opcode) || opcode == SpvOpLoad || opcode == SpvOpCopyObject ||
+    return opcode_is(opcode, FAMILY_CHAIN) || opcode == SpvOpLoad || opcode == SpvOpCopyObject ||
            opcode == SpvOpCompositeExtract || opcode == SpvOpVectorShuffle ||
            opcode == SpvOpSampledImage || opcode == SpvOpImage;
 }

@@ -94,7 +94,7 @@ static bool is_path(const Ir *ir, const Expr *tree, bool is_place) {
         root = root->args[0];
     if (is_place)
         return root != tree || tree->kind == EXPR_WORD;
-    bool is_variable = grammar_is_variable(ir_inst(ir, ir_definition(ir, root->id))->opcode);
+    bool is_variable = opcode_is(ir_inst(ir, ir_definition(ir, root->id))->opcode, FAMILY_VARIABLE);
     return root->kind == EXPR_WORD && root->id && (is_variable || !says_nothing(tree));
 }
 
@@ -168,7 +168,7 @@ static bool is_shown_below(Reader *reader, InstRef inst) {
     const Ir *ir = reader->ir;
     IdRef id = ir_inst(ir, inst)->result;
     InstRef next = ir_next(ir, inst);
-    next = grammar_is_merge(ir_inst(ir, next)->opcode) ? ir_next(ir, next) : next;
+    next = opcode_is(ir_inst(ir, next)->opcode, FAMILY_MERGE) ? ir_next(ir, next) : next;
     uint32_t opcode = ir_inst(ir, next)->opcode;
     bool shows =
         opcode == SpvOpStore
@@ -262,7 +262,7 @@ static void write_jump(Reader *reader, InstRef inst) {
     bool breaks = false, continues = false;
     IR_EACH_USE (use, ir, label) {
         uint32_t opcode = ir_inst(ir, use->inst)->opcode;
-        if (!grammar_is_merge(opcode) || !ir_is_before(ir, use->inst, inst) ||
+        if (!opcode_is(opcode, FAMILY_MERGE) || !ir_is_before(ir, use->inst, inst) ||
             ir_inst(ir, use->inst)->block == ir_definition(ir, label))
             continue;
         continues |= ir_arg_index(ir, use) == 1;

@@ -52,13 +52,13 @@ static Expr *byte_offset(Reader *reader, InstRef last) {
     const Ir *ir = reader->ir;
     InstRef links[MAX_LINKS], base = last;
     uint32_t count = 0;
-    for (; count < MAX_LINKS && grammar_is_access_chain(ir_inst(ir, base)->opcode); count++) {
+    for (; count < MAX_LINKS && opcode_is(ir_inst(ir, base)->opcode, FAMILY_CHAIN); count++) {
         links[count] = base;
         base = ir_sound_definition(ir, ir_arg_id(ir, base, 0));
     }
     const Type *pointer = type_declared(ir, ir_inst(ir, base)->type);
     if (!type_is(pointer, TYPE_POINTER) || !layout_is_explicit(pointer->storage) ||
-        (!grammar_is_variable(ir_inst(ir, base)->opcode) &&
+        (!opcode_is(ir_inst(ir, base)->opcode, FAMILY_VARIABLE) &&
          (pointer->storage != SpvStorageClassPhysicalStorageBuffer || pointer_derives(ir, base))))
         return NULL;
     ByteOffset offset = {.reader = reader, .place = last, .type = type_pointee(ir, pointer)};
@@ -77,7 +77,7 @@ void hover_place_write(Page *page, InstRef chain) {
     Builder *draft = &page->reader->draft;
     Expr *offset = byte_offset(page->reader, chain);
     const Inst *root = ir_inst(ir, pointer_root(ir, ir_inst(ir, chain)->result));
-    hover_write_binding(draft, ir, grammar_is_variable(root->opcode) ? root->result : 0);
+    hover_write_binding(draft, ir, opcode_is(root->opcode, FAMILY_VARIABLE) ? root->result : 0);
     if (!draft->length && !offset)
         return;
     page_item(page, "Place: ");

@@ -71,7 +71,7 @@ static void add_block(Finder *finder, InstRef label) {
     Span block = ir_span(ir, label);
     IR_EACH_IN_BLOCK (inst, ir, label) {
         uint32_t opcode = ir_inst(ir, inst)->opcode;
-        uint32_t end = grammar_is_merge(opcode) ? construct_end(ir, inst) : 0;
+        uint32_t end = opcode_is(opcode, FAMILY_MERGE) ? construct_end(ir, inst) : 0;
         if (end && opcode == SpvOpSelectionMerge)
             break;
         if (end)

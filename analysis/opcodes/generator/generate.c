@@ -13,8 +13,10 @@ typedef struct OpcodeRow {
     Shape shapes[1 + MAX_SHAPED_OPERANDS];
     OpcodeFlags flags, traits;
     Section section;
+    /* With any of these three, it adds to the row of each that it names. */
+    OpcodeFlags added;
     Code combines;
-    OpcodeFlags added; /* with either of these two, it adds to the row of each that it names */
+    OpcodeFamily family;
 } OpcodeRow;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
@@ -23,11 +25,12 @@ typedef struct OpcodeRow {
     {.names = its_names, shapes.flags = (its_flags), .section = SECTION_##place},
 #define ROW(its_names, shapes, its_flags) {.names = its_names, shapes.flags = (its_flags)},
 #define ALSO(its_names, its_flags) {.names = its_names, .added = (its_flags)},
+#define FAMILY(its_names, name) {.names = its_names, .family = FAMILY_##name},
 #define COMBINE(its_names, code) {.names = its_names, .combines = (code)},
 #define FOLD(its_names, shapes, ...) {.names = its_names, shapes.flags = OP_PURE},
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* The files that fold are in the order of `families` in eval/fold/fold.c. */
+/* The files that fold are in the order of `files` in eval/fold/fold.c. */
 static const OpcodeRow rows[] = {
 #include "analysis/opcodes/rows/families.def"
 #include "analysis/opcodes/rows/function.def"
@@ -92,40 +95,50 @@ static size_t closeness(const char *names, const char *name, const char *class) 
     return best;
 }
 
-static void read_slots(OpcodeInfo *info, const GrammarEntry *entry) {
-    int first = grammar_has_result(entry) + grammar_has_result_type(entry);
-    bool varies = false;
-    for (int i = first; i < entry->slot_count; i++) {
-        const GrammarSlot *slot = &entry->slots[i];
-        bool is_id = grammar.kinds[slot->kind].category == KIND_ID;
-        info->arity += is_id;
-        varies |= is_id && slot->quantifier;
-        if (!strcmp(slot->name, "Execution"))
-            info->execution_scope = (int8_t)(i - first);
-        if (!strcmp(grammar.kinds[slot->kind].name, "GroupOperation"))
-            info->group_operation = (int8_t)(i - first);
+static uint8_t arity_of(const GrammarEntry *entry) {
+    uint8_t arity = 0;
+    for (int i = 0; entry && i < entry->slot_count; i++) {
+        bool is_id = grammar.kinds[entry->slots[i].kind].category == KIND_ID;
+        if (is_id && entry->slots[i].quantifier)
+            return 0;
+        arity += is_id;
     }
-    info->arity = varies ? 0 : info->arity;
+    return arity;
+}
+
+/* Which operand has this name or is of this kind, or -1. */
+static int8_t operand_named(const GrammarEntry *entry, const char *name) {
+    for (int i = 0; entry && i < entry->slot_count; i++)
+        if (!strcmp(entry->slots[i].name, name) ||
+            !strcmp(grammar.kinds[entry->slots[i].kind].name, name))
+            return (int8_t)(i - entry->has_result - entry->has_result_type);
+    return -1;
 }
 
 /* Takes the row that is closest to any name of the instruction. Its aliases follow `entry`. */
 static OpcodeInfo info_of(SetRef set, const GrammarEntry *entry, const GrammarEntry *end) {
     static const OpcodeRow none = {.flags = OP_ANYTHING, .section = SECTION_ANY};
     const OpcodeRow *row = &none;
-    OpcodeInfo info = {.execution_scope = -1, .group_operation = -1};
-    for (size_t i = 0, best = 0, family = 0, start = 0; entry && i < COUNT_OF(rows); i++) {
-        family += !rows[i].names;
+    OpcodeInfo info = {.arity = arity_of(entry),
+                       .execution_scope = operand_named(entry, "Execution"),
+                       .group_operation = operand_named(entry, "GroupOperation"),
+                       .image_operands = operand_named(entry, "ImageOperands"),
+                       .depth_reference = operand_named(entry, "Dref"),
+                       .stored = -1};
+    for (size_t i = 0, best = 0, file = 0, start = 0; entry && i < COUNT_OF(rows); i++) {
+        file += !rows[i].names;
         start = rows[i].names ? start : i + 1;
         for (const GrammarEntry *name = entry; name < end && name->value == entry->value; name++) {
             size_t score = closeness(rows[i].names, name->name, class_of(set, name));
-            if (score && (rows[i].combines || rows[i].added)) {
+            if (score && (rows[i].added || rows[i].combines || rows[i].family)) {
                 info.combines |= rows[i].combines;
                 info.flags |= rows[i].added;
+                info.family = rows[i].family ? rows[i].family : info.family;
             } else if (score > best) {
                 best = score;
                 row = &rows[i];
-                info.family = (uint8_t)family;
-                info.row = (uint8_t)(i - start);
+                info.fold_file = (uint8_t)file;
+                info.fold_row = (uint8_t)(i - start);
             }
         }
     }
@@ -140,8 +153,10 @@ static OpcodeInfo info_of(SetRef set, const GrammarEntry *entry, const GrammarEn
         info.section = SECTION_GLOBALS;
     if (info.section != SECTION_FUNCTIONS && !(info.flags & OP_EFFECTS))
         info.flags |= OP_STRUCTURAL;
-    if (entry)
-        read_slots(&info, entry);
+    static const char *const written[] = {"Object", "Texel", "Value"};
+    for (size_t i = 0; i < COUNT_OF(written) && info.stored < 0; i++)
+        if (info.flags & OP_WRITES && !grammar_has_result(entry))
+            info.stored = operand_named(entry, written[i]);
     return info;
 }
 
@@ -149,8 +164,9 @@ static void write_info(Builder *out, OpcodeInfo info) {
     builder_format(out, "{%u, %u, %u, {", info.flags, info.combines, info.result);
     for (size_t i = 0; i < MAX_SHAPED_OPERANDS; i++)
         builder_format(out, "%u,", info.operands[i]);
-    builder_format(out, "}, %d, %d, %d, %d, %d, %d},\n", info.section, info.arity,
-                   info.execution_scope, info.group_operation, info.family, info.row);
+    builder_format(out, "}, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d},\n", info.section, info.family,
+                   info.arity, info.execution_scope, info.group_operation, info.image_operands,
+                   info.depth_reference, info.stored, info.fold_file, info.fold_row);
 }
 
 static void write_set(Builder *out, SetRef set) {

@@ -49,7 +49,7 @@ static Local *copied_local(const Statement *at) {
 }
 
 static bool is_in_memory(const Ir *ir, const Local *local) {
-    return grammar_is_variable(ir_inst(ir, ir_definition(ir, local->id))->opcode);
+    return opcode_is(ir_inst(ir, ir_definition(ir, local->id))->opcode, FAMILY_VARIABLE);
 }
 
 /* Whether the statements show all that happens to it. */

@@ -236,7 +236,7 @@ static DeclarationGroup group_of(const Ir *ir, InstRef ref, uint64_t *rank) {
                    ? GROUP_STRUCT
                    : GROUP_NONE;
     }
-    if (grammar_is_variable(inst->opcode) && inst->result)
+    if (opcode_is(inst->opcode, FAMILY_VARIABLE) && inst->result)
         return group_of_variable(ir, ref, rank);
     if (inst->result && decorated(ir, inst->result, SpvDecorationSpecId) != UINT32_MAX) {
         *rank = decorated(ir, inst->result, SpvDecorationSpecId);
@@ -282,7 +282,7 @@ static void write_declaration(Pseudocoder *coder, const Declaration *declaration
     const Inst *inst = ir_inst(coder->ir, declaration->inst);
     if (declaration->group == GROUP_STRUCT) {
         structs_write(coder, type_declared(coder->ir, inst->result));
-    } else if (grammar_is_variable(inst->opcode) && inst->result) {
+    } else if (opcode_is(inst->opcode, FAMILY_VARIABLE) && inst->result) {
         write_variable(coder, declaration->inst);
     } else {
         write_value(coder, declaration->inst);
@@ -299,7 +299,7 @@ void interface_write(Pseudocoder *coder, bool is_silent) {
         IdRef id = ir_inst(ir, inst)->result;
         if (declaration.group == GROUP_NONE)
             continue;
-        if (grammar_is_variable(ir_inst(ir, inst)->opcode)) {
+        if (opcode_is(ir_inst(ir, inst)->opcode, FAMILY_VARIABLE)) {
             reserve_members(coder, id);
             structs_note_uses(coder, id);
         }

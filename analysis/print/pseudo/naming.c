@@ -121,10 +121,10 @@ Str naming_global(Printer *printer, IdRef id) {
         stem = entry_point_name(&coder->arena, ir, id);
     if (!stem.length)
         stem = with_digest(&coder->arena,
-                           str_of(opcode == SpvOpFunction       ? "function"
-                                  : grammar_is_type(opcode)     ? "Struct"
-                                  : grammar_is_variable(opcode) ? "global"
-                                                                : "constant"),
+                           str_of(opcode == SpvOpFunction              ? "function"
+                                  : grammar_is_type(opcode)            ? "Struct"
+                                  : opcode_is(opcode, FAMILY_VARIABLE) ? "global"
+                                                                       : "constant"),
                            shape_of(coder, inst, 1));
     slot_of(coder, inst)->shape = str_hash(stem) | 1;
     return naming_take(coder, &coder->arena, stem);
@@ -182,7 +182,7 @@ static Str destination_of(Pseudocoder *coder, InstRef inst) {
     if (ir_inst(ir, user)->opcode != SpvOpStore || slot_of(coder, user)->is_copy)
         return (Str){0};
     IdRef target = ir_arg_id(ir, user, 0);
-    bool is_whole = grammar_is_variable(ir_inst(ir, ir_definition(ir, target))->opcode);
+    bool is_whole = opcode_is(ir_inst(ir, ir_definition(ir, target))->opcode, FAMILY_VARIABLE);
     return is_whole ? names_identifier(&coder->arena, names_in_source(&coder->arena, ir, target))
                     : (Str){0};
 }
@@ -206,7 +206,7 @@ static Str made_up_stem(Pseudocoder *coder, InstRef inst, const Expr *value) {
     const Inst *at = ir_inst(ir, inst);
     Numeric numeric = numeric_of(type_declared(ir, at->type));
     Str destination = destination_of(coder, inst);
-    if (grammar_is_variable(at->opcode) || at->opcode == SpvOpFunctionParameter)
+    if (opcode_is(at->opcode, FAMILY_VARIABLE) || at->opcode == SpvOpFunctionParameter)
         return at->opcode == SpvOpFunctionParameter ? STR("arg") : STR("var");
     if (destination.length || value)
         return destination.length ? destination : stem_of(&coder->arena, value);
@@ -227,7 +227,7 @@ Local *naming_local(Pseudocoder *coder, InstRef inst, const Expr *value) {
     Local local = {.stem = given_name(&coder->arena, ir, at->result),
                    .id = at->result,
                    .type = at->type,
-                   .is_variable = grammar_is_variable(at->opcode),
+                   .is_variable = opcode_is(at->opcode, FAMILY_VARIABLE),
                    .is_parameter = at->opcode == SpvOpFunctionParameter};
     const Type *type = type_declared(ir, at->type);
     if (printer_is_reference(&coder->printer, inst) && type)

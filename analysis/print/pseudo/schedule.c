@@ -200,7 +200,7 @@ static void weigh(Pseudocoder *coder, InstRef ref) {
     slot->needs_name |= inst->opcode == SpvOpPhi || inst->flags & INST_OPAQUE ||
                         ir_is_duplicate(ir, inst->result) || slot->qualifiers & QUALIFIER_OTHER ||
                         ir_info(ir, ref)->flags & OP_STRUCTURAL ||
-                        grammar_is_variable(inst->opcode) ||
+                        opcode_is(inst->opcode, FAMILY_VARIABLE) ||
                         (inst->opcode == SpvOpCompositeInsert &&
                          !type_is(type_declared(ir, inst->type), TYPE_VECTOR)) ||
                         (inst->result && has_source_name(coder, inst));
@@ -303,7 +303,7 @@ static void pass_uses_on(Pseudocoder *coder, InstRef inst, bool stays) {
     for (uint32_t i = 0; i < ir_arg_count(ir, inst); i++) {
         InstRef producer = schedule_producer(coder, ir_arg_id(ir, inst, i));
         Evaluations mention = producer ? mention_of(coder, inst, i) : MENTION_NEVER;
-        if (mention == MENTION_NEVER || grammar_is_variable(ir_inst(ir, producer)->opcode))
+        if (mention == MENTION_NEVER || opcode_is(ir_inst(ir, producer)->opcode, FAMILY_VARIABLE))
             continue;
         Slot *slot = slot_of(coder, producer);
         bool is_near = ir_inst(ir, producer)->block == ir_inst(ir, inst)->block;

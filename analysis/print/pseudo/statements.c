@@ -175,7 +175,7 @@ void statements_make(Pseudocoder *coder) {
         for (uint32_t i = starts[0]; i < starts[1] && pace_tick(ir->pace); i++) {
             InstRef ref = coder->insts.items[i];
             const Inst *inst = ir_inst(ir, ref);
-            if (grammar_is_variable(inst->opcode) && inst->result)
+            if (opcode_is(inst->opcode, FAMILY_VARIABLE) && inst->result)
                 add_variable(coder, &coder->blocks[block], ref);
             else if (inst->opcode == SpvOpFunctionParameter || inst->opcode == SpvOpPhi)
                 local_of(coder, ref, NULL);

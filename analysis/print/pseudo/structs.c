@@ -57,7 +57,7 @@ void structs_note_uses(Pseudocoder *coder, IdRef variable) {
             continue;
         IdRef index = ir_arg_id(ir, use->inst, 1U + held->depth - block->depth);
         InstRef constant = ir_sound_definition(ir, index);
-        bool picks_one = grammar_is_access_chain(ir_inst(ir, use->inst)->opcode) &&
+        bool picks_one = opcode_is(ir_inst(ir, use->inst)->opcode, FAMILY_CHAIN) &&
                          ir_inst(ir, constant)->opcode == SpvOpConstant;
         uint32_t member = picks_one ? (uint32_t)ir_arg_literal(ir, constant, 0) : EVERY_MEMBER;
         map_put(&coder->used_members, map_pair(block->id, member), 1);

@@ -118,8 +118,8 @@ static bool may_overlap(const Ir *ir, IdRef a, IdRef b) {
         return false;
     InstRef left = ir_definition(ir, a);
     InstRef right = ir_definition(ir, b);
-    if (!grammar_is_access_chain(ir_inst(ir, left)->opcode) ||
-        !grammar_is_access_chain(ir_inst(ir, right)->opcode) ||
+    if (!opcode_is(ir_inst(ir, left)->opcode, FAMILY_CHAIN) ||
+        !opcode_is(ir_inst(ir, right)->opcode, FAMILY_CHAIN) ||
         ir_arg_id(ir, left, 0) != ir_arg_id(ir, right, 0))
         return true;
     for (uint32_t i = 1; i < ir_arg_count(ir, left); i++) {
@@ -206,7 +206,7 @@ static bool has_fixed_indices_in_bounds(const Ir *ir, InstRef chain) {
 
 static bool surely_points_to_an_object(const Ir *ir, IdRef pointer) {
     InstRef inst = ir_sound_definition(ir, pointer);
-    for (unsigned depth = 0; grammar_is_access_chain(ir_inst(ir, inst)->opcode); depth++) {
+    for (unsigned depth = 0; opcode_is(ir_inst(ir, inst)->opcode, FAMILY_CHAIN); depth++) {
         if (depth == POINTER_MAX_DEPTH || !has_fixed_indices_in_bounds(ir, inst))
             return false;
         inst = ir_sound_definition(ir, ir_arg_id(ir, inst, 0));
@@ -221,7 +221,7 @@ static bool surely_points_to_an_object(const Ir *ir, IdRef pointer) {
 static bool is_harmless(const Ir *ir, InstRef inst) {
     uint32_t first_arg;
     Code code = ir_code(ir, inst, &first_arg);
-    if (grammar_is_access_chain(code))
+    if (opcode_is(code, FAMILY_CHAIN))
         return has_fixed_indices_in_bounds(ir, inst);
     if (code == SpvOpLoad) {
         IdRef pointer = ir_arg_id(ir, inst, 0);

@@ -52,7 +52,7 @@ void peeler_replace_pairs(Peeler *peeler, InstRef phi, bool inside, IdRef value,
 void peeler_retarget(Peeler *peeler, IdRef label, bool inside, IdRef target) {
     IR_EACH_USE (use, peeler->ir, label) {
         uint32_t opcode = ir_inst(peeler->ir, use->inst)->opcode;
-        if ((opcode_has(opcode, OP_TERMINATOR) || grammar_is_merge(opcode)) &&
+        if ((opcode_has(opcode, OP_TERMINATOR) || opcode_is(opcode, FAMILY_MERGE)) &&
             region_has_inst(&peeler->region, use->inst) == inside)
             patch_set_operand(&peeler->patch, use, target);
     }

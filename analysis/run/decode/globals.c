@@ -122,7 +122,7 @@ void globals_decode(RunDecoder *decoder) {
         if (!ir_is_global(ir, ref) || !inst->type || !run->ids[inst->result].is_used)
             continue;
         blamed.inst = decoder->inst = ref;
-        if (grammar_is_variable(inst->opcode))
+        if (opcode_is(inst->opcode, FAMILY_VARIABLE))
             variables_add_global(decoder, inst->result);
         else
             decode_constant(decoder, inst->result);

@@ -115,7 +115,7 @@ static void add_workgroup(RunDecoder *decoder, RunVariable *variable) {
     RunObject object = object_for(variable);
     bool is_shared =
         decoder->has_workgroup_layout && layout_is_block(decoder->ir, variable->footprint->type);
-    bool is_zeroed = grammar_is_variable(ir_inst(decoder->ir, decoder->inst)->opcode) &&
+    bool is_zeroed = opcode_is(ir_inst(decoder->ir, decoder->inst)->opcode, FAMILY_VARIABLE) &&
                      variables_initializer(decoder->ir, decoder->inst);
     object.unset = is_zeroed ? 0 : unset_taint(decoder, variable->id);
     if (is_shared && decoder->workgroup_block) {
@@ -221,7 +221,7 @@ static void finish(RunDecoder *decoder, RunVariable *variable) {
     Run *run = decoder->run;
     point_at(decoder, variable);
     InstRef inst = ir_definition(decoder->ir, variable->id);
-    IdRef initializer = grammar_is_variable(ir_inst(decoder->ir, inst)->opcode)
+    IdRef initializer = opcode_is(ir_inst(decoder->ir, inst)->opcode, FAMILY_VARIABLE)
                             ? variables_initializer(decoder->ir, inst)
                             : 0;
     if (initializer && variable->storage != SpvStorageClassWorkgroup) {

@@ -206,7 +206,7 @@ void address_decode(RunDecoder *decoder, RunOp *op) {
     case SpvOpInBoundsAccessChain:
     case SpvOpPtrAccessChain:
     case SpvOpInBoundsPtrAccessChain:
-        decode_chain(decoder, op, false, pointer_has_element(op->code));
+        decode_chain(decoder, op, false, opcode_is(op->code, FAMILY_POINTER_CHAIN));
         break;
     case SpvOpUntypedAccessChainKHR:
     case SpvOpUntypedInBoundsAccessChainKHR:

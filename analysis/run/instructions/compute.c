@@ -77,10 +77,8 @@ static Taint taint_of_nan(Run *run, const Operation *operation, Scalars *operand
 
 /* Whether an undefined operand may leave a result defined, as in `false && x`. */
 static bool may_not_matter(const Operation *operation, Scalars *operands) {
-    Code code = operation->code;
-    if (fold_is_lanewise(code))
-        return code == SpvOpLogicalAnd || code == SpvOpLogicalOr || code == SpvOpBitwiseAnd ||
-               code == SpvOpBitwiseOr;
+    if (fold_is_lanewise(operation->code))
+        return fold_obeys(operation->code, LAW_ABSORBS);
     for (uint32_t i = 0; i < operation->count; i++) {
         bool is_all_undefined = true;
         for (uint32_t j = 0; j < operation->types[i]->scalars; j++)

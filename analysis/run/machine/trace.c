@@ -52,8 +52,9 @@ static Register shown_by(const Run *run, const RunOp *op) {
     case SpvOpAtomicStore:
         return op_arg(op, 3);
     default:
-        return result->value.footprint && !grammar_is_variable(op->code) ? result->value
-                                                                         : op_arg(op, op->count);
+        return result->value.footprint && !opcode_is(op->code, FAMILY_VARIABLE)
+                   ? result->value
+                   : op_arg(op, op->count);
     }
 }
 
@@ -97,7 +98,7 @@ RunValue run_trace_value(const Run *run, InstRef inst, uint64_t iteration) {
     const OpTrace *trace = trace_of(run, inst);
     if (run->trace && !iteration && ir_is_global(run->ir, inst)) {
         const RunId *id = &run->ids[ir_inst(run->ir, inst)->result];
-        if (id->is_constant && !grammar_is_variable(ir_inst(run->ir, inst)->opcode))
+        if (id->is_constant && !opcode_is(ir_inst(run->ir, inst)->opcode, FAMILY_VARIABLE))
             return view_register(run, id->value, run->start.items, 1);
     }
     if (!trace || !run_executes(run, inst) ||
