@@ -14,18 +14,34 @@ enum { INPUT_SLOTS = MAX_SUMMARY_PARAMETERS + MAX_FOLLOWED_GLOBALS };
 
 /* Callees */
 
+/* A call whose callee was edited is swept again if the summary has changed. Else, if a trial has
+ * run the callee, the call is folded again, and swept again only if that gives other values. */
 static void check_suspects(Module *module, Sweep *sweep) {
     const Ir *ir = module->ir;
     Links *links = &sweep->links;
+    bool may_refold = !sweep->is_touched && !sweep->is_reshaped;
+    U32Array folded = {0};
     ARRAY_EACH (call, links->suspects) {
         InstRef function = ir_inst(ir, *call)->flags & INST_REMOVED ? 0 : calls_callee(ir, *call);
         if (!function)
             continue;
         const Callee *callee = summaries_refresh(&module->context.summaries, function);
-        if (callee->changed_at > links->suspected_at ||
-            (callee->edited_at > links->suspected_at && map_get(&links->entered, function)))
+        bool has_changed = callee->changed_at > links->suspected_at;
+        if (!has_changed &&
+            !(callee->edited_at > links->suspected_at && map_get(&links->entered, function)))
+            continue;
+        const CallRecord *record =
+            may_refold && !has_changed ? sweep_call_record(sweep, *call) : NULL;
+        if (record)
+            array_push(&folded, (uint32_t)(record - sweep->calls.items));
+        else
             module_touch(module, sweep, *call);
     }
+    array_sort_unique(&folded);
+    InstRef changed = folded.count ? sweep_refold_calls(sweep, &folded) : 0;
+    if (changed)
+        module_touch(module, sweep, changed);
+    array_free(&folded);
     array_free(&links->suspects);
     map_free(&links->is_suspect);
 }

@@ -305,6 +305,74 @@ START_TEST(an_edit_reaches_callers_only_if_it_matters_to_them) {
 }
 END_TEST
 
+static bool count_pause(void *pauses) {
+    ++*(unsigned *)pauses;
+    return true;
+}
+
+/* The pauses that a query takes, after an edit, to get past 5,000 instructions behind a call. */
+static unsigned pauses_after(const char *before, const char *old, const char *replacement,
+                             uint64_t expected) {
+    Builder source = {0};
+    const char *rest = strstr(before, "OpReturn\n");
+    builder_add(&source, (Str){before, (size_t)(rest - before)});
+    builder_text(&source, "%s0 = OpCopyObject %int %c\n");
+    for (unsigned i = 1; i <= 5000; i++)
+        builder_format(&source, "%%s%u = OpIAdd %%int %%s%u %%int_1\n", i, i - 1);
+    builder_text(&source, rest);
+    unsigned pauses = 0;
+    Pacer pacer = {.go_on = count_pause, .data = &pauses};
+    Fixture f = {.module = module_open(text_copy(builder_view(&source)), &pacer)};
+    f.ir = module_ir(f.module);
+    facts_of(f.module, fixture_inst(&f, "%s5000"));
+    fixture_replace(&f, old, replacement);
+    pauses = 0;
+    ck_assert_uint_eq(facts_of(f.module, fixture_inst(&f, "%s5000")).value->bits, expected + 5000);
+    fixture_free(&f);
+    builder_free(&source);
+    return pauses;
+}
+
+START_TEST(a_caller_keeps_its_sweep_while_a_folded_call_gives_the_same) {
+    const char *source = MAIN(CALL("%c", "%w %v %int_2")) ADDS;
+    ck_assert_uint_le(pauses_after(source, "%sum = OpIAdd", "%sum = OpIMul", 4), 1);
+    ck_assert_uint_le(pauses_after(source, "%sum =", "%longer = OpNot %int %n\n%sum =", 4), 1);
+    ck_assert_uint_gt(pauses_after(source, "%sum = OpIAdd", "%sum = OpISub", 0), 10);
+}
+END_TEST
+
+/* The edit leaves the first call its result, but takes the steps that the last one needs. */
+START_TEST(a_call_that_is_folded_again_pays_what_it_costs_now) {
+#define ROUNDS "%many = OpConstant %int 4800\n%some = OpConstant %int 600\n"
+#define COUNTS(result) CALL(result, "%v %w %many")
+#define SPINS                                                                                      \
+    HEAD("%spin", "%s", "%t", "%m")                                                                \
+    "%in0 = OpLabel\nOpBranch %in1\n%in1 = OpLabel\n%k = OpPhi %int %int_0 %in0 %k1 %in1\n"        \
+    "%k1 = OpIAdd %int %k %m\n%on = OpSLessThan %bool %k1 %int_2\n"                                \
+    "OpBranchConditional %on %in1 %in2\n%in2 = OpLabel\nOpReturnValue %m\nOpFunctionEnd\n"
+    Fixture f = fixture_new(
+        IN_MODULE("", GLOBALS ROUNDS,
+                  LOCALS "%first = OpFunctionCall %int %spin %v %w %int_1\n" COUNTS("%a")
+                      COUNTS("%b") COUNTS("%c") LOAD("%v"))
+            CALLEE(FOR("%start", "%n", "OpStore %p %i\nOpStore %q %i\n"), "%i") SPINS,
+        FIXTURE_OPENED);
+    ck_assert_ptr_nonnull(facts_of(f.module, fixture_inst(&f, "%r")).value);
+    fixture_replace(&f, "%k1 %int_2", "%k1 %some");
+    ck_assert_ptr_null(facts_of(f.module, fixture_inst(&f, "%r")).value);
+    fixture_replace(&f, "%k1 %some", "%k1 %int_2");
+    ck_assert_ptr_nonnull(facts_of(f.module, fixture_inst(&f, "%r")).value);
+    fixture_free(&f);
+}
+END_TEST
+
+START_TEST(a_variable_after_a_call_leaves_what_the_call_passed) {
+#define LATE(n) "%late" #n " = OpVariable %ptr_int Function %int_9\n"
+    values_check(MAIN(CALL("%c", "%v %w %x") LATE(1) LATE(2) LATE(3) LATE(4) LATE(5))
+                     CALLEE(LOAD("%g") "OpStore %g %n\n", "%r"),
+                 "4");
+}
+END_TEST
+
 /* Each adds one to what it was given, and passes that on. */
 START_TEST(a_chain_of_ten_thousand_calls_is_followed_only_so_far) {
     enum { LENGTH = 10000 };
@@ -341,4 +409,7 @@ SUITE("calls", a_physical_pointer_reaches_all_of_its_variable,
       a_summary_tells_every_path_from_some,
       a_callee_that_may_end_the_invocation_makes_a_count_a_maximum,
       an_edit_reaches_callers_only_if_it_matters_to_them,
+      a_caller_keeps_its_sweep_while_a_folded_call_gives_the_same,
+      a_call_that_is_folded_again_pays_what_it_costs_now,
+      a_variable_after_a_call_leaves_what_the_call_passed,
       a_chain_of_ten_thousand_calls_is_followed_only_so_far)

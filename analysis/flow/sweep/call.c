@@ -4,23 +4,12 @@
 #include "analysis/flow/sweep/path.h"
 #include "analysis/flow/sweep/sweep.h"
 
-/* What a call leaves in one variable. */
-typedef struct CallOutput {
-    const Value *value;
-    bool is_untouched;
-} CallOutput;
-
-typedef struct CallOutputs {
-    const Value *result;
-    CallOutput arguments[MAX_SUMMARY_PARAMETERS], globals[MAX_FOLLOWED_GLOBALS];
-} CallOutputs;
-
 typedef struct SweptCall {
     Sweep *sweep;
     InstRef inst;
     const Summary *summary;
-    U32Array arguments;
-    const NodeRef *inputs; /* by argument; see CallRecord */
+    uint32_t count;
+    const NodeRef *arguments, *inputs; /* see CallRecord */
     bool knows_an_input, has_arbitrary_input, writes;
 } SweptCall;
 
@@ -49,19 +38,26 @@ static void note_input(SweptCall *call, NodeRef input) {
 static void read_inputs(SweptCall *call) {
     Sweep *sweep = call->sweep;
     const Ir *ir = sweep->ir;
-    CallRecord record = {sweep->records.count - 1, sweep->locals, sweep->passed.count};
-    for (uint32_t i = 1; i < ir_arg_count(ir, call->inst); i++) {
-        NodeRef input = sweep_operand(sweep, ir_arg_id(ir, call->inst, i));
-        array_push(&call->arguments, input);
+    uint32_t first = sweep->passed.count;
+    call->count = ir_arg_count(ir, call->inst) ? ir_arg_count(ir, call->inst) - 1 : 0;
+    array_extend_to(&sweep->passed, first + call->count * 2);
+    for (uint32_t i = 0; i < call->count; i++) {
+        NodeRef input = sweep_operand(sweep, ir_arg_id(ir, call->inst, i + 1));
+        sweep->passed.items[first + call->count + i] = input;
         if (is_pointer(sweep, input)) {
-            call->writes |= (usage_of(call, i - 1) & USAGE_WRITES) != 0;
-            input = usage_of(call, i - 1) & USAGE_READS ? sweep_read(sweep, input) : 0;
+            call->writes |= (usage_of(call, i) & USAGE_WRITES) != 0;
+            input = usage_of(call, i) & USAGE_READS ? sweep_read(sweep, input) : 0;
         }
-        array_push(&sweep->passed, input);
+        sweep->passed.items[first + i] = input;
         note_input(call, input);
     }
-    call->inputs = call->arguments.count ? sweep->passed.items + record.first_passed : NULL;
-    array_push(&sweep->calls, record);
+    if (call->count) {
+        call->inputs = sweep->passed.items + first;
+        call->arguments = call->inputs + call->count;
+    }
+    array_push(&sweep->calls, (CallRecord){.record = sweep->records.count - 1,
+                                           .locals = sweep->locals,
+                                           .first_passed = first});
     if (sweep->context->globals.followed.count)
         sweep->store.frozen = sweep->store.forks.count;
     GLOBAL_SET_EACH (number, &call->summary->reads)
@@ -75,12 +71,13 @@ static void read_inputs(SweptCall *call) {
 static bool may_overlap(const SweptCall *call) {
     const Sweep *sweep = call->sweep;
     uint32_t seen[MAX_SUMMARY_PARAMETERS], count = 0;
-    ARRAY_EACH (argument, call->arguments) {
-        if (!is_pointer(sweep, *argument))
+    for (uint32_t at = 0; at < call->count; at++) {
+        NodeRef argument = call->arguments[at];
+        if (!is_pointer(sweep, argument))
             continue;
-        uint32_t variable = sweep_variable_of(sweep, memory_path_root(&sweep->graph, *argument));
+        uint32_t variable = sweep_variable_of(sweep, memory_path_root(&sweep->graph, argument));
         if (globals_may_be_followed(&sweep->context->globals,
-                                    node_at(&sweep->graph, *argument)->type))
+                                    node_at(&sweep->graph, argument)->type))
             return true;
         if (variable == NO_VARIABLE)
             continue;
@@ -100,8 +97,8 @@ static bool list_inputs(const SweptCall *call, U32Array *inputs) {
         (call->writes && may_overlap(call)))
         return false;
     bool is_complete = true;
-    for (uint32_t i = 0; i < call->arguments.count; i++) {
-        NodeRef argument = call->arguments.items[i], input = call->inputs[i];
+    for (uint32_t i = 0; i < call->count; i++) {
+        NodeRef argument = call->arguments[i], input = call->inputs[i];
         if (is_pointer(sweep, argument) && !(usage_of(call, i) & USAGE_READS))
             continue;
         if (is_pointer(sweep, argument) && extent_of(sweep, argument) != argument) {
@@ -122,50 +119,6 @@ static bool list_inputs(const SweptCall *call, U32Array *inputs) {
     return is_complete;
 }
 
-/* Trials */
-
-static void keep_better(Sweep *sweep, const Trial *trial, const Value *found, const Value **kept) {
-    if (found && !(*kept && (*kept)->complete))
-        *kept = trial_keep(&sweep->graph.arena, trial, found);
-}
-
-static void take_output(Sweep *sweep, Trial *trial, uint32_t variable, Indices indices,
-                        CallOutput *output) {
-    output->is_untouched |= !trial->assumes && !trial_has_written(trial, variable);
-    if (!output->is_untouched)
-        keep_better(sweep, trial,
-                    parts_extract(&trial->arena, trial_contents(trial, variable), indices),
-                    &output->value);
-}
-
-static void take_outputs(const SweptCall *call, Trial *trial, CallOutputs *outputs) {
-    Sweep *sweep = call->sweep;
-    keep_better(sweep, trial, trial_result(trial, call->inst), &outputs->result);
-    for (uint32_t i = 0; i < call->arguments.count; i++) {
-        const Address *address =
-            trial_operand(trial, ir_arg_id(sweep->ir, call->inst, i + 1)).address;
-        bool is_whole = sweep->context->globals.has_addresses;
-        if (address && address->variable != NO_VARIABLE && (is_whole || !address->may_stray) &&
-            usage_of(call, i) & USAGE_WRITES)
-            take_output(sweep, trial, address->variable, is_whole ? (Indices){0} : address->indices,
-                        &outputs->arguments[i]);
-    }
-    GLOBAL_SET_EACH (number, &call->summary->writes)
-        take_output(sweep, trial, number, (Indices){0}, &outputs->globals[number]);
-}
-
-/* First without assumptions, so that what needs none has no mark. */
-static void fold_call(const SweptCall *call, CallOutputs *outputs) {
-    TrialSite site = {.sweep = call->sweep, .locals = call->sweep->locals};
-    for (bool may_assume = false, is_open = true; is_open; may_assume = true) {
-        Trial trial = sweep_start_trial(&site, may_assume);
-        if (trial_call(&trial, call->inst))
-            take_outputs(call, &trial, outputs);
-        is_open = trial.withheld;
-        sweep_end_trial(call->sweep, &trial);
-    }
-}
-
 /* Outputs */
 
 static NodeRef output_node(const SweptCall *call, const Type *type, const Value *value,
@@ -180,7 +133,7 @@ static NodeRef output_node(const SweptCall *call, const Type *type, const Value 
 
 static void write_argument(const SweptCall *call, uint32_t index, CallOutput output) {
     Sweep *sweep = call->sweep;
-    NodeRef pointer = extent_of(sweep, call->arguments.items[index]);
+    NodeRef pointer = extent_of(sweep, call->arguments[index]);
     const Type *type = node_at(&sweep->graph, pointer)->type;
     Usage usage = usage_of(call, index);
     if (usage & USAGE_ESCAPES) {
@@ -209,7 +162,7 @@ static void write_outputs(const SweptCall *call, const CallOutputs *outputs) {
             global_set_add(&unknown, number);
     }
     sweep_forget_globals(sweep, &unknown);
-    for (uint32_t i = 0; i < call->arguments.count; i++)
+    for (uint32_t i = 0; i < call->count; i++)
         write_argument(call, i,
                        i < MAX_SUMMARY_PARAMETERS ? outputs->arguments[i] : (CallOutput){0});
 }
@@ -228,7 +181,7 @@ NodeRef sweep_call(Sweep *sweep, InstRef inst, const Type *type) {
 
     CallOutputs outputs = {0};
     if (summary_is_worth_folding(call.summary, call.knows_an_input) && (!result || call.writes))
-        fold_call(&call, &outputs);
+        sweep_fold_call(sweep, &outputs);
     if (is_numbered && !result) {
         bool fits = outputs.result && outputs.result->type == type;
         result = node_intern(&sweep->graph, &expression, 0, fits ? outputs.result : NULL);
@@ -238,7 +191,6 @@ NodeRef sweep_call(Sweep *sweep, InstRef inst, const Type *type) {
     }
     write_outputs(&call, &outputs);
     array_free(&inputs);
-    array_free(&call.arguments);
     return node_at(&sweep->graph, result)->number;
 }
 

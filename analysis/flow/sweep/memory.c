@@ -113,8 +113,9 @@ void sweep_declare_globals(Sweep *sweep) {
     }
 }
 
+/* A new variable ends the life of older versions of the locals, such as a call keeps. */
 static bool may_declare(const Sweep *sweep, const Type *type) {
-    return is_entered_once(sweep) && type->kind == TYPE_POINTER &&
+    return is_entered_once(sweep) && !sweep->calls.count && type->kind == TYPE_POINTER &&
            type->storage == SpvStorageClassFunction;
 }
 

@@ -8,7 +8,8 @@
 enum { MAX_STEPS_FOR_UNSET = 1024 };
 
 typedef struct ShortLoop {
-    TrialSite site;               /* first, since the trial knows the loop by this */
+    Sweep *sweep;
+    LoopRef loop;
     bool is_counted;              /* its one exit tests a counter */
     ARRAY(const Carried *) goals; /* what it carries that is worth knowing */
 } ShortLoop;
@@ -49,9 +50,9 @@ static bool starts_unset(const Graph *graph, const Carried *carried) {
 }
 
 static void find_goals(ShortLoop *run) {
-    Sweep *sweep = run->site.sweep;
+    Sweep *sweep = run->sweep;
     const Graph *graph = &sweep->graph;
-    const LoopState *state = &sweep->loops[run->site.loop];
+    const LoopState *state = &sweep->loops[run->loop];
     for (uint32_t i = 0; i < state->carried_count; i++) {
         const Carried *carried = &sweep->carried.items[state->first_carried + i];
         const Value *value = node_at(graph, carried->node)->value;
@@ -63,9 +64,24 @@ static void find_goals(ShortLoop *run) {
     }
 }
 
+static TrialValue operand(void *data, Trial *trial, IdRef id) {
+    const ShortLoop *run = data;
+    return sweep_lend(run->sweep, trial, run->sweep->loops[run->loop].entry,
+                      sweep_plain_operand(run->sweep, id));
+}
+
+static const Value *contents(void *data, uint32_t variable) {
+    const ShortLoop *run = data;
+    Sweep *sweep = run->sweep;
+    NodeRef held = locals_get(&sweep->store, sweep->loops[run->loop].entry, variable);
+    /* The counter of an earlier loop gets its last value only when it is asked for. */
+    held = sweep_after_loop(sweep, held);
+    return node_at(&sweep->graph, held)->value;
+}
+
 static bool is_worth_going_on(void *data, Trial *trial) {
     const ShortLoop *run = data;
-    const Sweep *sweep = run->site.sweep;
+    const Sweep *sweep = run->sweep;
     if (!run->is_counted)
         return true;
     ARRAY_EACH (goal, run->goals) {
@@ -81,31 +97,30 @@ static bool is_worth_going_on(void *data, Trial *trial) {
 }
 
 /* By its count, where scalar evolution has one. */
-static bool is_too_long(const Sweep *sweep, LoopRef loop) {
+static bool is_too_long(Sweep *sweep, LoopRef loop) {
     ScevSource source = sweep_view(sweep, sweep->block);
     Scev scev;
     scev_start(&scev, &source, true);
     Wide iterations = trip_analyse(&scev, loop)->backedges.earliest;
     scev_free(&scev);
     const Loop *blocks = &sweep->cfg->loops[loop];
-    return iterations * (blocks->last - blocks->header + 1) > sweep_trial_limit(sweep);
+    return !sweep_affords(sweep, iterations * (blocks->last - blocks->header + 1));
 }
 
 /* The node as the code after the loop sees it. While a second trial may follow, only a whole value
  * is taken. */
 static NodeRef settle(const ShortLoop *run, const Trial *trial, NodeRef node, const Value *value) {
-    Sweep *sweep = run->site.sweep;
+    Sweep *sweep = run->sweep;
     const Node *given = node_at(&sweep->graph, node);
     if (!value || value->type != given->type || (given->value && given->value->complete) ||
         (!value->complete && (given->value || trial->withheld)))
         return node;
-    return sweep_note_final(sweep, node, run->site.loop,
-                            trial_keep(&sweep->graph.arena, trial, value));
+    return sweep_note_final(sweep, node, run->loop, trial_keep(&sweep->graph.arena, trial, value));
 }
 
 static void take_results(const ShortLoop *run, Trial *trial, Edge exit) {
-    Sweep *sweep = run->site.sweep;
-    LoopState *state = &sweep->loops[run->site.loop];
+    Sweep *sweep = run->sweep;
+    LoopState *state = &sweep->loops[run->loop];
     if (!state->exit.source) {
         state->exit = exit;
         state->exit_assumes = trial_marks(trial, 0);
@@ -115,7 +130,7 @@ static void take_results(const ShortLoop *run, Trial *trial, Edge exit) {
          at < sweep->records.count; at++) {
         const Record *record = &sweep->records.items[at];
         NodeRef number = node_at(&sweep->graph, record->node)->number;
-        if (node_at(&sweep->graph, number)->origin >= sweep->cfg->loops[run->site.loop].header &&
+        if (node_at(&sweep->graph, number)->origin >= sweep->cfg->loops[run->loop].header &&
             dom_dominates(sweep->cfg->dominators, record->block, exit.source))
             settle(run, trial, number, trial_result(trial, record->inst));
     }
@@ -141,13 +156,15 @@ void sweep_run_short_loop(Sweep *sweep, LoopRef ref) {
         sweep_forward_edges(sweep, loop->header).count != 1 ||
         (!loop->first_exiting && !loop->left_from_inside))
         return;
-    ShortLoop run = {.site = {sweep, state->entry, ref},
-                     .is_counted = tests_a_counter(sweep, loop)};
+    ShortLoop run = {.sweep = sweep, .loop = ref, .is_counted = tests_a_counter(sweep, loop)};
     find_goals(&run);
     bool is_open = !run.is_counted || (run.goals.count && !is_too_long(sweep, ref));
+    Surroundings around = {.data = &run,
+                           .operand = operand,
+                           .contents = contents,
+                           .is_worth_going_on = is_worth_going_on};
     for (bool may_assume = false; is_open; may_assume = true) {
-        Trial trial = sweep_start_trial(&run.site, may_assume);
-        trial.around.is_worth_going_on = is_worth_going_on;
+        Trial trial = sweep_start_trial(sweep, around, may_assume);
         Edge exit = trial_loop(&trial, cfg, cfg->blocks[loop->header].predecessors.items[0], ref);
         if (exit.source)
             take_results(&run, &trial, exit);

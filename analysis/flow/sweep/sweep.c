@@ -185,8 +185,10 @@ static void enter_block(Sweep *sweep) {
     *state = (BlockFacts){0};
     sweep->locals = 0;
     sweep->nearest_equality = 0;
-    if (block == 1)
+    if (block == 1) {
+        sweep->steps_leeway = UINT32_MAX;
         sweep_declare_globals(sweep);
+    }
     if (cfg->incomplete)
         return;
     Edges edges = sweep_forward_edges(sweep, block);

@@ -5,6 +5,7 @@
  * the sweep never rests inside one. A big loop guesses nothing and runs once, so that facts inside
  * it depend on its later blocks only through which locals they write. */
 #pragma once
+#include "analysis/eval/wide.h"
 #include "analysis/flow/calls/trial.h"
 #include "analysis/flow/scev/scev_source.h"
 #include "analysis/flow/sweep/locals.h"
@@ -66,12 +67,17 @@ typedef struct Equality {
     uint32_t outer; /* the next that holds there: an index plus one */
 } Equality;
 
+#define STEPS_RAN_OUT UINT32_MAX
+
 /* What a call passes. Sweep.passed has a node for each argument: its value, or else what it points
- * to, which is 0 if that is not followed or the callee does not read it. */
+ * to, which is 0 if that is not followed or the callee does not read it. The arguments themselves
+ * follow those. */
 typedef struct CallRecord {
     RecordRef record;
-    Locals locals; /* only its globals last */
+    Locals locals; /* its globals last, and all of it if the call was folded */
     uint32_t first_passed;
+    uint32_t steps;   /* that folding it took, or STEPS_RAN_OUT */
+    uint64_t outcome; /* a digest of what folding it found */
 } CallRecord;
 
 /* A value that every caller passes. */
@@ -155,9 +161,10 @@ typedef struct Sweep {
     Locals locals;
     uint32_t nearest_equality; /* an index plus one */
     uint32_t steps_spent;      /* on trials */
-    uint32_t endings;          /* see BlockFacts */
-    bool is_touched;           /* by an edit, since the last step */
-    RecordRef first_stale;     /* if so: the earliest record that it touched, or 0 */
+    uint32_t steps_leeway; /* with this many more or fewer spent, no trial would have differed */
+    uint32_t endings;      /* see BlockFacts */
+    bool is_touched;       /* by an edit, since the last step */
+    RecordRef first_stale; /* if so: the earliest record that it touched, or 0 */
 } Sweep;
 
 /* sweep.c */
@@ -250,18 +257,35 @@ NodeRef sweep_call(Sweep *sweep, InstRef inst, const Type *type);
 /* Null if the sweep has not come to the call. */
 const CallRecord *sweep_call_record(const Sweep *sweep, InstRef call);
 
+/* folded_call.c */
+
+/* What a call leaves in one variable. */
+typedef struct CallOutput {
+    const Value *value;
+    bool is_untouched;
+} CallOutput;
+
+typedef struct CallOutputs {
+    const Value *result;
+    CallOutput arguments[MAX_SUMMARY_PARAMETERS], globals[MAX_FOLLOWED_GLOBALS];
+} CallOutputs;
+
+/* Runs the newest call as a trial, and fills in zeroed outputs. */
+void sweep_fold_call(Sweep *sweep, CallOutputs *outputs);
+/* For a sweep that no edit has touched, and ascending indices of its calls, whose callees have new
+ * bodies but the old summaries. Folds them again. Gives the first that may now come out otherwise,
+ * or 0. */
+InstRef sweep_refold_calls(Sweep *sweep, const U32Array *calls);
+
 /* trials.c */
 
-/* Where a trial starts. It must outlive the trial. */
-typedef struct TrialSite {
-    Sweep *sweep;
-    Locals locals;
-    LoopRef loop; /* 0 for the current instruction */
-} TrialSite;
-
-/* The steps that a trial may take now. */
-uint32_t sweep_trial_limit(const Sweep *sweep);
-Trial sweep_start_trial(TrialSite *site, bool may_assume);
+/* What a trial makes of a node, where the locals are those given. */
+TrialValue sweep_lend(const Sweep *sweep, Trial *trial, Locals locals, NodeRef node);
+/* Whether the next trial may take this many steps. */
+bool sweep_affords(Sweep *sweep, Wide steps);
+/* The callbacks and their data are all that `around` needs. */
+Trial sweep_start_trial(const Sweep *sweep, Surroundings around, bool may_assume);
+/* Pays for the trial, and frees it. */
 void sweep_end_trial(Sweep *sweep, Trial *trial);
 
 /* short_loop.c */

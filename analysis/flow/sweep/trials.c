@@ -6,7 +6,7 @@
  * is spent is rewound with the rest, so the facts do not depend on the edits that led to them. */
 enum { MAX_STEPS_OF_ONE_TRIAL = 50000, STEPS_PER_INSTRUCTION = 16 };
 
-static const Address *address_of(Sweep *sweep, Trial *trial, Locals locals, NodeRef pointer) {
+static const Address *address_of(const Sweep *sweep, Trial *trial, Locals locals, NodeRef pointer) {
     const Graph *graph = &sweep->graph;
     NodeRef root = memory_path_root(graph, pointer);
     IdRef name = sweep_name_of(sweep, root);
@@ -22,45 +22,45 @@ static const Address *address_of(Sweep *sweep, Trial *trial, Locals locals, Node
     return address;
 }
 
-static TrialValue operand(void *data, Trial *trial, IdRef id) {
-    const TrialSite *site = data;
-    Sweep *sweep = site->sweep;
-    NodeRef node = site->loop ? sweep_plain_operand(sweep, id) : sweep_operand(sweep, id);
+TrialValue sweep_lend(const Sweep *sweep, Trial *trial, Locals locals, NodeRef node) {
     if (type_is(node_at(&sweep->graph, node)->type, TYPE_POINTER))
-        return (TrialValue){.address = address_of(sweep, trial, site->locals, node)};
-    trial->has_failed |= !node_at(&sweep->graph, node)->type && type_of(sweep->ir, id);
+        return (TrialValue){.address = address_of(sweep, trial, locals, node)};
+    trial->has_failed |= !node_at(&sweep->graph, node)->type;
     return (TrialValue){.value = node_at(&sweep->graph, node)->value};
 }
 
-static const Value *contents(void *data, uint32_t variable) {
-    const TrialSite *site = data;
-    Sweep *sweep = site->sweep;
-    NodeRef held = locals_get(&sweep->store, site->locals, variable);
-    /* The counter of an earlier loop gets its last value only when it is asked for. */
-    return node_at(&sweep->graph, sweep_after_loop(sweep, held))->value;
-}
-
-uint32_t sweep_trial_limit(const Sweep *sweep) {
+static uint64_t steps_left(const Sweep *sweep) {
     uint64_t allowed =
         sweep->context->spare_steps + (uint64_t)sweep->records.count * STEPS_PER_INSTRUCTION;
-    uint64_t left = allowed > sweep->steps_spent ? allowed - sweep->steps_spent : 0;
-    return left < MAX_STEPS_OF_ONE_TRIAL ? (uint32_t)left : MAX_STEPS_OF_ONE_TRIAL;
+    return allowed > sweep->steps_spent ? allowed - sweep->steps_spent : 0;
 }
 
-Trial sweep_start_trial(TrialSite *site, bool may_assume) {
-    Sweep *sweep = site->sweep;
+static void narrow_leeway(Sweep *sweep, uint64_t leeway) {
+    if (leeway < sweep->steps_leeway)
+        sweep->steps_leeway = (uint32_t)leeway;
+}
+
+bool sweep_affords(Sweep *sweep, Wide steps) {
+    if (steps > MAX_STEPS_OF_ONE_TRIAL)
+        return false;
+    Wide spare = (Wide)steps_left(sweep) - steps;
+    narrow_leeway(sweep, (uint64_t)(spare < 0 ? -spare - 1 : spare));
+    return spare >= 0;
+}
+
+Trial sweep_start_trial(const Sweep *sweep, Surroundings around, bool may_assume) {
+    uint64_t left = steps_left(sweep);
+    around.function = sweep->function;
+    around.parameter_end = sweep->parameter_end;
     return (Trial){.summaries = &sweep->context->summaries,
-                   .around = {.function = sweep->function,
-                              .parameter_end = sweep->parameter_end,
-                              .data = site,
-                              .operand = operand,
-                              .contents = contents},
-                   .limit = sweep_trial_limit(sweep),
+                   .around = around,
+                   .limit = left < MAX_STEPS_OF_ONE_TRIAL ? (uint32_t)left : MAX_STEPS_OF_ONE_TRIAL,
                    .may_assume = may_assume};
 }
 
 void sweep_end_trial(Sweep *sweep, Trial *trial) {
     sweep->steps_spent += trial->steps < trial->limit ? trial->steps : trial->limit;
+    narrow_leeway(sweep, steps_left(sweep));
     sweep->context->summaries.work += trial->steps;
     ARRAY_EACH (callee, trial->entered)
         map_put(&sweep->links.entered, *callee, true);
