@@ -116,6 +116,17 @@ FAULTS = {
         "behind a callee that divides": compute(
             "if (group_of(GID) < count) barrier();", "uint group_of(uint i) { return i >> «5¦6»; }"
         ),
+        "behind the index in a flat workgroup": compute(
+            "uint i = gl_WorkGroupID.x * 64 + gl_LocalInvocationIndex;"
+            "if (i / «8¦64» < count) barrier();"
+        ),
+        "in a loop over a range of its own": compute(
+            "uint first = LID * count;"
+            "for (uint i = first; i < first + «data[GID]¦count»; i++) barrier();"
+        ),
+        "in a loop over its own few": compute(
+            "for (uint i = GID * 4; i < GID * «5¦4» + 4; i++) { data[i] = 1; barrier(); }"
+        ),
         "in a loop that strides over the grid": compute(
             "for (uint i = GID; i < 4096; i += gl_NumWorkGroups.x * «48¦64») barrier();"
         ),
@@ -147,6 +158,11 @@ FAULTS = {
             "color = vec4(0); uvec2 tile = uvec2(gl_FragCoord.«zw¦xy» * (1.0 / count));"
             "if (tile.x == mode) color = texture(map, uv);"
         ),
+        "in a loop over the neighbourhood": fragment(
+            "color = vec4(0);"
+            "for (float x = uv.x - 0.1; x < uv.«y¦x» + 0.1; x += 0.03)"
+            "color += texture(map, uv * x);"
+        ),
         "on the right of &&": fragment(
             "color = vec4(«uv.x > 0¦gl_FrontFacing» && texture(map, uv).a > 0.5);"
         ),
@@ -175,6 +191,10 @@ FAULTS = {
         ),
     },
     "shared-race": {
+        "stores of each subgroup's sum": compute(
+            "tile[gl_SubgroupID] = «data[GID]¦subgroupAdd(data[GID])»; barrier();"
+            "data[GID] = tile[0];"
+        ),
         "stores of what their place does not decide": compute(
             "uint i = min(LID, 35); uint v = data[«LID¦i» + mode]; tile[i] = v * 2; barrier();"
             "data[GID] = tile[LID % 8];"

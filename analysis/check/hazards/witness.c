@@ -123,13 +123,17 @@ static bool follows_from(const Search *search, IdRef id, const Map *numbers, uns
     return follows;
 }
 
-/* Whether all that store to one place store one value, as in `tile[i % 16] = data[i % 16]`. */
+/* Whether all that store to one place store one value, as in `tile[i % 16] = data[i % 16]` and
+ * `sums[gl_SubgroupID] = subgroupAdd(x)`. */
 static bool stores_by_place(const Search *search, InstRef store) {
     const Ir *ir = search->ir;
+    if (variance_of_id(search, ir_arg_id(ir, store, 0)) & VARIES_BY_SUBGROUP &&
+        !(variance_of_id(search, stored_by(ir, store)) & VARIES_IN_SUBGROUP))
+        return true;
     Map numbers = {0};
     InstRef chain = ir_definition(ir, ir_arg_id(ir, store, 0));
     for (uint32_t arg = 1;
-         grammar_is_access_chain(ir_inst(ir, chain)->opcode) && arg < ir_arg_count(ir, chain);
+         opcode_is(ir_inst(ir, chain)->opcode, FAMILY_CHAIN) && arg < ir_arg_count(ir, chain);
          arg++) {
         InstRef index = ir_definition(ir, ir_arg_id(ir, chain, arg));
         map_put(&numbers, facts_of(search->findings->module, index).number, true);

@@ -14,7 +14,8 @@ typedef struct AlignedTerm {
 /* A bit for each axis along which the workgroup's size divides the number. */
 static uint8_t axes_dividing(const Tracer *tracer, uint64_t number) {
     const uint32_t *size = tracer->globals->workgroup.size;
-    uint8_t axes = 0;
+    uint64_t all = workgroup_invocations(&tracer->globals->workgroup);
+    uint8_t axes = all && number % all == 0 ? ALONG_INDEX : 0;
     for (unsigned axis = 0; axis < WORKGROUP_DIMENSIONS; axis++)
         axes |= (size[axis] && number % size[axis] == 0) << axis;
     return axes;

@@ -42,12 +42,16 @@ typedef enum {
     CAUSE_OUTCOME,   /* what the call `inst` returns or writes */
 } CauseKind;
 
-/* How a number lies towards the groups of invocations. The low bits stand for the three axes. */
+/* How a number lies towards the groups of invocations. The first three bits stand for the axes. */
 typedef struct Alignment {
     uint8_t multiple; /* of the workgroup's size along these */
-    uint8_t offset;   /* from such a multiple, by the invocation's place along this one */
+    uint8_t offset;   /* from such a multiple, by the invocation's place along these */
 } Alignment;
-enum { OFFSET_BY_PIXEL = 1 << 3, OFFSET_BY_SCALED_PIXEL = 1 << 4 }; /* from FragCoord's x or y */
+enum {
+    ALONG_INDEX = 1 << 3,     /* all axes as one, as LocalInvocationIndex counts */
+    OFFSET_BY_PIXEL = 1 << 4, /* it is FragCoord's x or y */
+    OFFSET_BY_SCALED_PIXEL = 1 << 5,
+};
 
 HANDLE(CauseRef);
 

@@ -91,7 +91,8 @@ static bool compute_lanes(Tracer *tracer, InstRef inst, Strands *out) {
     uint32_t first = 0;
     Code code = ir_code(ir, inst, &first);
     uint32_t count = ir_arg_count(ir, inst) - first;
-    code = code == SpvOpVectorTimesScalar ? SpvOpFMul : code;
+    if (code == SpvOpVectorTimesScalar || code == SpvOpMatrixTimesScalar)
+        code = SpvOpFMul;
     if (!fold_is_lanewise(code) || !count || count > MAX_LANEWISE_OPERANDS)
         return false;
     Strands operands[MAX_LANEWISE_OPERANDS];

@@ -157,7 +157,8 @@ static CauseRef load_axis(Tracer *tracer, InstRef inst, uint32_t built_in, uint3
     if (built_in == SpvBuiltInFragCoord)
         cause.alignment.offset = axis < 2 ? OFFSET_BY_PIXEL : 0;
     else if (built_in == SpvBuiltInLocalInvocationIndex)
-        cause.alignment.offset = workgroup_invocations(workgroup) == workgroup->size[0];
+        cause.alignment.offset =
+            ALONG_INDEX | (workgroup_invocations(workgroup) == workgroup->size[0]);
     else if (workgroup->size[axis] == 1 && !workgroup->assumes[axis])
         cause.variance &= VARIANCE_OF_WORKGROUPS;
     else if (axis && workgroup->size[axis] <= 1)
