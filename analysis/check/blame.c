@@ -114,8 +114,8 @@ static bool lacks(const Ir *ir, const char *message, const Type *type, const Mem
 }
 
 static Blame blame_layout(Findings *findings, const char *message, const Type *type) {
-    Layouts layouts = {.ir = findings->ir};
-    const Member *members = layout_members(&layouts, type);
+    Layouts *layouts = findings_layouts(findings);
+    const Member *members = layout_members(layouts, type);
     Blame blame = {.message = message};
     uint64_t index = 0;
     if (number_after(message, "rules: member ", &index) && index < type->count)
@@ -126,7 +126,6 @@ static Blame blame_layout(Findings *findings, const char *message, const Type *t
                             str_format(&findings->arena, "%s, but %s has none", message,
                                        member_name(findings, members, i))
                                 .data};
-    layout_free(&layouts);
     return blame;
 }
 

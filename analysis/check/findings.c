@@ -11,6 +11,12 @@ void findings_free(Findings *findings) {
     array_free(&findings->nameless);
     map_free(&findings->doubted);
     map_free(&findings->broken_functions);
+    layout_free(&findings->layouts);
+}
+
+Layouts *findings_layouts(Findings *findings) {
+    findings->layouts.ir = findings->ir;
+    return &findings->layouts;
 }
 
 static Span first_line_of(const Ir *ir, Span span) {

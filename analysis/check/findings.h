@@ -4,7 +4,7 @@
 #include "analysis/check/ignore.h"
 #include "analysis/check/target.h"
 #include "analysis/flow/module.h"
-#include "analysis/ir/type.h"
+#include "analysis/ir/layout.h"
 
 /* The specification's own opcodes lie below this. Those of extensions bend many of its rules. */
 enum { FIRST_EXTENSION_OPCODE = 4096 };
@@ -24,6 +24,7 @@ typedef struct Findings {
     const Ir *ir;
     CheckCodes ignored;
     Arena arena;
+    Layouts layouts; /* see findings_layouts */
     ARRAY(Diagnostic) items;
     uint32_t problems, errors, faded, left_out;
     Diagnostic spare;     /* takes what is past the limit */
@@ -34,6 +35,8 @@ typedef struct Findings {
 } Findings;
 
 void findings_free(Findings *findings);
+/* For all messages, so that a struct's annotations are read once however many name it. */
+Layouts *findings_layouts(Findings *findings);
 
 typedef struct Anchor {
     Span span;

@@ -36,18 +36,17 @@ static const char *stage_name(PipelineStage stage) {
 
 static const char *variable_name(PipelineStage stage, IdRef variable, const Varying *varying) {
     const Ir *ir = stage.findings->ir;
-    Layouts layouts = {.ir = ir};
+    Layouts *layouts = findings_layouts(stage.findings);
     Builder name = {0};
     bool is_member = varying && varying->block;
-    if (!is_member || !layout_is_anonymous(&layouts, variable)) {
-        place_write(&name, &layouts, (Place){.id = variable, .is_memory = true});
+    if (!is_member || !layout_is_anonymous(layouts, variable)) {
+        place_write(&name, layouts, (Place){.id = variable, .is_memory = true});
         builder_text(&name, is_member ? "." : "");
     }
     if (is_member)
-        builder_add(&name,
-                    layout_members(&layouts, type_declared(ir, varying->block))[varying->member]
-                        .identifier);
-    layout_free(&layouts);
+        builder_add(
+            &name,
+            layout_members(layouts, type_declared(ir, varying->block))[varying->member].identifier);
     return builder_finish(&name, &stage.findings->arena).data;
 }
 

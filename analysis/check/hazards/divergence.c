@@ -110,9 +110,9 @@ static Diagnostic *report(Search *search, CheckCode code, Anchor place, CauseRef
         return findings_add(findings, code, place, "%s", problem);
     search->work += COST_OF_REPORT;
     Arena arena = {0};
-    Layouts layouts = {.ir = search->ir};
+    Layouts *layouts = findings_layouts(findings);
     Viewer viewer;
-    viewer_open(&viewer, findings->module, &layouts, &arena);
+    viewer_open(&viewer, findings->module, layouts, &arena);
     Reasons reasons = reasons_for(&viewer, search->uniformity, cause);
     Diagnostic *diagnostic = findings_add(findings, code, place, "%s%s%s", problem,
                                           reasons.source.length ? ": that depends on " : "",
@@ -124,7 +124,6 @@ static Diagnostic *report(Search *search, CheckCode code, Anchor place, CauseRef
                         text.data);
     }
     viewer_close(&viewer);
-    layout_free(&layouts);
     arena_free(&arena);
     return diagnostic;
 }
@@ -229,9 +228,10 @@ static Descriptor descriptor_behind(const Search *search, IdRef pointer) {
         inst = ir_definition(ir, base);
         if (!cause)
             continue;
-        IdRef block = type_pointee(ir, type_of(ir, base))->element->id;
+        const Type *block = type_pointee(ir, type_of(ir, base))->element;
         bool is_storage = type_of(ir, base)->storage == SpvStorageClassStorageBuffer ||
-                          annotation_has(ir, block, SpvDecorationBufferBlock);
+                          layout_block_kind(findings_layouts(search->findings), block) ==
+                              SpvDecorationBufferBlock;
         return (Descriptor){cause, is_storage ? SpvCapabilityStorageBufferArrayNonUniformIndexing
                                               : SpvCapabilityUniformBufferArrayNonUniformIndexing};
     }

@@ -207,13 +207,12 @@ static const char *name_of(const UnsetSearch *search, const UnsetCause *cause, b
         return findings_id(search->findings, cause->source);
     uint32_t indices[TYPE_MAX_DEPTH];
     Place place = {.id = cause->source, .is_memory = true, .indices = indices};
-    Layouts layouts = {.ir = search->ir};
+    Layouts *layouts = findings_layouts(search->findings);
     place.count = path_to(place_type_held(search->ir, place.id), cause->scalar, indices);
     if (cause->is_whole)
-        place.count = place.count && layout_is_anonymous(&layouts, place.id);
+        place.count = place.count && layout_is_anonymous(layouts, place.id);
     Builder name = {0};
-    place_write(&name, &layouts, place);
-    layout_free(&layouts);
+    place_write(&name, layouts, place);
     return builder_finish(&name, &search->findings->arena).data;
 }
 

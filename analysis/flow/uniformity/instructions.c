@@ -1,6 +1,5 @@
 /* How the result of each instruction in a block rests on its operands. */
 #include "analysis/flow/uniformity/tracer.h"
-#include "analysis/ir/layout.h"
 
 enum { MAX_LANEWISE_OPERANDS = 4 };
 
@@ -185,10 +184,10 @@ static void compute_whole(Tracer *tracer, InstRef inst) {
 static void note_buffer(Tracer *tracer, InstRef chain) {
     const Ir *ir = tracer->ir;
     const Type *base = type_of(ir, ir_arg_id(ir, chain, 0)), *array = type_pointee(ir, base);
-    if (!type_is_array(array) || !type_is(array->element, TYPE_STRUCT) ||
+    if (!type_is_array(array) ||
         (base->storage != SpvStorageClassUniform &&
          base->storage != SpvStorageClassStorageBuffer) ||
-        ir_arg_count(ir, chain) < 2 || !layout_is_block(ir, array->element))
+        ir_arg_count(ir, chain) < 2 || !layout_block_kind(&tracer->layouts, array->element))
         return;
     Strands index;
     tracer_operand(tracer, ir_arg_id(ir, chain, 1), &index);

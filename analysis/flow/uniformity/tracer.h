@@ -10,6 +10,7 @@
 #include "analysis/flow/facts.h"
 #include "analysis/flow/sweep/locals.h"
 #include "analysis/flow/uniformity/uniformity.h"
+#include "analysis/ir/layout.h"
 
 /* One scalar, or a whole value of any other kind or of over MAX_STRANDS scalars: a CauseRef above a
  * number that tells apart the scalars with that cause. Equal strands hold equal values. */
@@ -129,6 +130,7 @@ typedef struct Tracer {
     /* These are freed once all is known. */
     uint64_t allowed_work;
     CallGraph calls;
+    Layouts layouts;
     Routine *routines; /* in the order of the text */
     U32Array waiting;  /* routines whose callees are being traced */
     ARRAY(Descent) descents;

@@ -55,6 +55,7 @@ static void free_scaffolding(Tracer *tracer) {
     free(tracer->routines);
     tracer->routines = NULL;
     calls_graph_free(&tracer->calls);
+    layout_free(&tracer->layouts);
     array_free(&tracer->waiting);
     array_free(&tracer->descents);
     map_free(&tracer->first_slots);
@@ -79,7 +80,7 @@ void uniformity_free(Uniformity *uniformity) {
 static Uniformity *begin(const Module *module) {
     Uniformity *uniformity = memory_zeroed(1, sizeof *uniformity);
     Tracer *tracer = &uniformity->tracer;
-    const Ir *ir = tracer->ir = module->ir;
+    const Ir *ir = tracer->ir = tracer->layouts.ir = module->ir;
     uniformity->edits = module->edits;
     tracer->allowed_work = SPARE_WORK;
     tracer->globals = facts_globals(module);
