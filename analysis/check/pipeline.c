@@ -161,9 +161,12 @@ static void check_varyings(PipelineStage from, PipelineStage to) {
     for (uint32_t i = 0; i < outputs.count; i++) {
         const Varying *output = &outputs.items[i];
         uint32_t end = output->component + components_of(output->type);
+        /* A wide vector of 64-bit numbers takes two locations, and may leave half of the second. */
+        uint32_t period = end > COMPONENTS ? 2 : 1;
         is_complete &= output->locations != 0;
         for (uint32_t at = 0; at < output->locations || !at; at++)
-            for (uint32_t part = output->component; part < end && part < COMPONENTS; part++)
+            for (uint32_t part = output->component;
+                 part < end - at % period * COMPONENTS && part < COMPONENTS; part++)
                 map_put(&fed, map_pair(output->location + at, part), i + 1);
     }
     ARRAY_EACH (input, inputs) {

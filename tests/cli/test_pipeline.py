@@ -64,6 +64,14 @@ class Pipeline(unittest.TestCase):
         value = "shorter.x + shade + id + texture(sampler2D(image, how), shorter).x"
         self.assertEqual(mismatches(self.vertex, fragment(declarations, value)), [])
 
+    def test_a_double_shares_the_second_location_of_a_dvec3(self):
+        both = (
+            "layout(location = 1, component = 2) flat {0} double last;"
+            "layout(location = 0) flat {0} dvec3 first;"
+        )
+        producer = vertex(both.format("out"), "last = 1; first = dvec3(0);")
+        self.assertEqual(mismatches(producer, fragment(both.format("in"), "last + first.x")), [])
+
     def test_each_mismatch_names_the_other_file(self):
         declarations = (
             "layout(location = 0) in vec4 longer;"
