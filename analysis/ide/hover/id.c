@@ -145,7 +145,7 @@ static Assumes write_in_function(Page *page, InstRef inst, Fact fact) {
         page_item(page, "Loads a variable that nothing has stored to");
     Evolution evolution = evolution_of(&reader->arena, reader->module, inst, &reader->counted);
     if (evolution.values.length) {
-        page_item(page, "Round by round: ");
+        page_item(page, "By iteration: ");
         markup_code(&page->markup, evolution.values);
     }
     if (evolution.loop) {
