@@ -14,12 +14,22 @@ class Assembly(EditorTest):
     def test_settings_reach_the_server_and_checkhealth_shows_them(self):
         self.drive_neovim("reading.settings")
 
-    def test_hints_tokens_and_lenses_follow_the_windows_in_a_long_buffer(self):
+    def write_long_module(self):
         sums = "".join(f"%n{i + 1} = OpIAdd %uint %n{i} %uint_2\n" for i in range(3000))
         body = f"%n0 = OpCopyObject %uint %uint_0\n{sums}OpReturn"
         last = "%last = OpFunction %void None %fn\n%only = OpLabel\nOpReturn\nOpFunctionEnd\n"
         (self.folder / "long.spvasm").write_text(corpus.tour().replace("OpReturn", body) + last)
+
+    def test_hints_tokens_and_lenses_follow_the_windows_in_a_long_buffer(self):
+        self.write_long_module()
         self.drive_neovim("reading.long_buffer")
+
+    def test_a_long_buffer_has_all_its_errors_and_underlines_those_in_view(self):
+        self.write_long_module()
+        self.drive_neovim("reading.underlines_follow_the_window")
+
+    def test_the_copy_of_a_buffers_lines_follows_any_edit(self):
+        self.drive_neovim("reading.lent_lines_are_the_buffers")
 
     def test_hints_in_a_row_stand_apart(self):
         self.drive_neovim("reading.hints_stand_apart")

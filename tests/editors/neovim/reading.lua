@@ -91,6 +91,53 @@ function scenarios.long_buffer()
   assert(lua(token_at('%n1500 =')) == 'nil')
 end
 
+function scenarios.underlines_follow_the_window()
+  local UNDERLINES = [[
+    local lines = {}
+    for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { details = true })) do
+      if mark[4].hl_group == 'DiagnosticUnderlineError' then
+        lines[#lines + 1] = vim.fn.getline(mark[2] + 1):match('%%no_%a+')
+      end
+    end
+    local errors = vim.diagnostic.count(0)[vim.diagnostic.severity.ERROR]
+    return ('%s of %s.'):format(table.concat(lines, ' '), errors)
+  ]]
+  press(':edit long.spvasm<CR>:%s/%n1 %uint_2/%n1 %no_top/ | %s/%n2999 %uint_2/%n2999 %no_end/<CR>')
+  see(UNDERLINES, '%no_end of 2.')
+  assert(not lua(UNDERLINES):find('top'))
+  press('gg')
+  see(UNDERLINES, '%no_top of 2.')
+  press(':/^%n9 =/,/^%n1900 =/s/\\n/ /<CR>gg')
+  see(UNDERLINES, '%no_top %no_end of 2.')
+end
+
+function scenarios.lent_lines_are_the_buffers()
+  press(':edit tour.spvasm<CR>')
+  see(SCREEN, '= 16')
+  lua([[
+    local edits = {
+      'normal! x', 'normal! 3dd', 'normal! yyp', 'normal! 3J', 'normal! Onew', 'normal! Go',
+      'normal! 4>>', 'move 0', 'move $', '%s/ = /\\r/', '%s/uint/int/', 'global/Type/delete',
+      '%delete', 'sort', 'undo', 'undo', 'undo', 'redo', 'edit!', 'read tour.spvasm',
+    }
+    local buffer, lend = vim.api.nvim_get_current_buf(), require('spirv-analyzer.lines').lend
+    local read = vim.api.nvim_buf_get_lines
+    math.randomseed(1)
+    for _ = 1, 300 do
+      for _ = 1, math.random(0, 3) do
+        vim.fn.cursor(math.random(vim.fn.line('$')), 1)
+        vim.cmd('let &undolevels = &undolevels | silent! ' .. edits[math.random(#edits)])
+      end
+      lend(buffer, function()
+        local lent = vim.api.nvim_buf_get_lines(buffer, 0, -1, true)
+        assert(vim.deep_equal(lent, read(buffer, 0, -1, true)))
+        lent[1] = 'changed by the borrower'
+      end)
+    end
+    assert(not pcall(lend, buffer, error) and vim.api.nvim_buf_get_lines == read)
+  ]])
+end
+
 function scenarios.hints_stand_apart()
   press(':edit module.spv<CR>')
   see(SCREEN, '%31:6 │ = 42')

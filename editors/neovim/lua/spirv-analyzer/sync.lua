@@ -11,7 +11,10 @@ function M.hide_carriage_returns(client)
       local stray = STRAY[vim.bo[vim.uri_to_bufnr(parameters.textDocument.uri)].fileformat]
       local parts = parameters.contentChanges or { parameters.textDocument }
       for _, part in ipairs(stray and parts or {}) do
-        part.text = part.text:gsub(unpack(stray))
+        -- A plain search is many times as fast as a substitution that finds nothing.
+        if part.text:find('\r', 1, true) then
+          part.text = part.text:gsub(unpack(stray))
+        end
       end
     end
     return notify(self, method, parameters, ...)

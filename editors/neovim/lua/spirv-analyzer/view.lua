@@ -1,6 +1,8 @@
 -- After every change Neovim asks for the hints, tokens and lenses of the whole buffer, and stalls
 -- while it reads the answers. In a long buffer this asks only for the lines around each window, and
--- again when a window leaves them. The fading of unused code is limited likewise.
+-- again when a window leaves them. Fading and underlining are limited likewise.
+local lend_lines = require('spirv-analyzer.lines').lend
+
 local M = {}
 
 local LONG_BUFFER = 2000
@@ -125,9 +127,38 @@ local function follow_windows(client, asked)
   })
 end
 
---- Errors and warnings all pass, so that they can be counted and gone to. Since Neovim reads the
---- whole buffer twice for any list, it is spared an empty one after another.
-local function limit_fading(client, asked)
+local function touches(ranges, first, last)
+  for _, range in ipairs(ranges) do
+    if first < range[2] and range[1] <= last then
+      return true
+    end
+  end
+  return false
+end
+
+--- By namespace and buffer, the ranges to underline in.
+local underlined
+
+--- Of all that Neovim draws for a diagnostic, the underline takes the longest.
+local function limit_underlining(client, buffer, ranges)
+  if not underlined then
+    underlined = {}
+    local handler = vim.diagnostic.handlers.underline
+    local show = handler.show
+    function handler.show(namespace, shown, diagnostics, ...)
+      local limits = vim.tbl_get(underlined, namespace, shown)
+      return show(namespace, shown, limits and vim.tbl_filter(function(diagnostic)
+        return touches(limits, diagnostic.lnum, diagnostic.end_lnum)
+      end, diagnostics) or diagnostics, ...)
+    end
+  end
+  local namespace = vim.lsp.diagnostic.get_namespace(client.id)
+  underlined[namespace] = underlined[namespace] or {}
+  underlined[namespace][buffer] = ranges
+end
+
+--- Errors and warnings all pass, so that they can be counted and gone to.
+local function limit_diagnostics(client, asked)
   local method = 'textDocument/publishDiagnostics'
   local handler = client.handlers[method]
   local published, feature = {}, {}
@@ -142,16 +173,13 @@ local function limit_fading(client, asked)
     end
     local ranges = views(buffer, MARGIN)
     asked[buffer][feature] = ranges
+    limit_underlining(client, buffer, ranges)
     local kept = vim.tbl_filter(function(diagnostic)
-      local lines = { diagnostic.range.start.line, diagnostic.range['end'].line }
       return diagnostic.severity ~= vim.lsp.protocol.DiagnosticSeverity.Hint
-        or vim.iter(ranges):any(function(range)
-          return lines[1] < range[2] and range[1] <= lines[2]
-        end)
+        or touches(ranges, diagnostic.range.start.line, diagnostic.range['end'].line)
     end, last.result.diagnostics)
-    if #kept > 0 or next(vim.diagnostic.count(buffer)) then
-      show(nil, vim.tbl_extend('force', last.result, { diagnostics = kept }), last.context)
-    end
+    local result = vim.tbl_extend('force', last.result, { diagnostics = kept })
+    lend_lines(buffer, show, nil, result, last.context)
   end
 
   client.handlers = vim.tbl_extend('force', client.handlers, {
@@ -162,8 +190,9 @@ local function limit_fading(client, asked)
       if buffer and vim.api.nvim_buf_line_count(buffer) > LONG_BUFFER then
         published[buffer] = { result = result, context = context, tick = vim.b[buffer].changedtick }
         return feature.refresh(client, buffer)
-      elseif buffer then
-        asked[buffer][feature] = nil
+      elseif buffer and published[buffer] then
+        asked[buffer][feature], published[buffer] = nil, nil
+        limit_underlining(client, buffer, nil)
       end
       return show(err, result, context)
     end,
@@ -173,7 +202,7 @@ end
 function M.limit(client)
   local request, asked = client.request, vim.defaulttable()
   follow_windows(client, asked)
-  limit_fading(client, asked)
+  limit_diagnostics(client, asked)
   function client.request(self, method, parameters, handler, buffer)
     local feature = FEATURES[method]
     if not feature or not buffer or vim.api.nvim_buf_line_count(buffer) <= LONG_BUFFER then
@@ -186,7 +215,9 @@ function M.limit(client)
     ranges[1] = ranges[1] or { 0, MARGIN }
     asked[buffer][feature] = ranges
     handler = handler or self.handlers[method] or vim.lsp.handlers[method]
-    return ask_for_ranges(send, feature, parameters.textDocument, ranges, handler)
+    return ask_for_ranges(send, feature, parameters.textDocument, ranges, function(...)
+      lend_lines(buffer, handler, ...)
+    end)
   end
 end
 
