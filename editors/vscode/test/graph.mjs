@@ -31,6 +31,20 @@ await run({
     assert.ok(fit.x + fit.width <= page.x + page.width);
   },
 
+  async "a divergent block keeps its colour under the cursor"() {
+    await code.pick("divergent.spvasm", "divergent.spvasm");
+    await code.seeTab("divergent.spvasm");
+    const fill = async (selector) =>
+      code.webview
+        .locator(`${selector} rect`)
+        .evaluate((rect) => globalThis.getComputedStyle(rect).fill);
+    const divergent = await fill(".divergent:not(.current)");
+    assert.notEqual(divergent, await fill('[data-id="%done"]'));
+    await code.goTo(...placeOf("%some =", "divergent.spvasm"));
+    assert.equal(await fill(".divergent.current"), divergent);
+    await code.close("divergent.spvasm");
+  },
+
   async "the graph turns to the next module, and closes with the last"() {
     await code.close("switch.spvasm");
     await code.webview.locator("h1", { hasText: "%main" }).waitFor();

@@ -7,6 +7,10 @@ declare function acquireVsCodeApi(): { postMessage(message: FromView): void };
 
 const NODE_HEIGHT = 28;
 const LABEL_HEIGHT = 14;
+const TOOLTIPS: Record<string, string> = {
+  divergent: "Divergent: only some invocations reach this block",
+  "may-diverge": "This block may be divergent",
+};
 
 const host = acquireVsCodeApi();
 const select = document.querySelector("select") as HTMLSelectElement;
@@ -67,6 +71,7 @@ function drawNode(id: string, laidOut: NodeLabel): SVGElement {
   const node = svg(
     "g",
     { class: `node ${divergence}`, "data-id": id, role: "link", tabindex: 0 },
+    svg("title", {}, TOOLTIPS[divergence] ?? ""),
     svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 4 }),
     svg("text", { x, y }, label),
   );
