@@ -87,13 +87,27 @@ static void write_flat(Writer *out, Document *document, Kinds kinds, const Symbo
     builder_free(&name);
 }
 
+/* Past the client's limit, functions are listed without what they hold. */
+static Symbols outline_for(Request *request) {
+    Symbols all = outline_symbols(request->arena, request->ir);
+    json_int_t limit = json_integer_value(client_get(request->client, "experimental.symbolLimit"));
+    if (limit <= 0 || all.count <= limit)
+        return all;
+    Symbol *kept = ARENA_NEW(request->arena, Symbol, all.count);
+    uint32_t count = 0;
+    ARRAY_EACH (symbol, all)
+        if (!symbol->depth || !ir_inst(request->ir, symbol->inst)->function)
+            kept[count++] = *symbol;
+    return (Symbols){kept, count};
+}
+
 void navigation_document_symbols(Request *request) {
     Writer *out = request->out;
     const Client *client = request->client;
     bool nests =
         client_has(client, "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport");
     Kinds kinds = kinds_for(client, "textDocument.documentSymbol.symbolKind.valueSet");
-    Symbols symbols = outline_symbols(request->arena, request->ir);
+    Symbols symbols = outline_for(request);
     const Symbol *container = symbols.items;
     writer_array(out, NULL);
     for (uint32_t i = 0; i < symbols.count && pace_tick(request->ir->pace); i++) {

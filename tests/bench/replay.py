@@ -10,13 +10,12 @@ from .editing import place, span
 from .timing import Samples
 
 EDITORS = {"Neovim": "neovim.txt", "VS Code": "vscode.txt"}
-DELTA = "semanticTokens/full/delta"
 # The request whose answer holds the item to resolve.
-RESOLVES = {"codeLens/resolve": "codeLens", "completionItem/resolve": "completion"}
+RESOLVES = {"codeLens/resolve": "spirv/codeLensRange", "completionItem/resolve": "completion"}
 
 
 def recording(editor):
-    """(character, requests). A request for hints has the lines of its range in brackets."""
+    """(character, requests). A request for a range has its number of lines in brackets."""
     lines = (Path(__file__).parent / "recordings" / EDITORS[editor]).read_text().splitlines()
     return [(line[0], line[2:].split()) for line in lines[1:]]
 
@@ -33,13 +32,11 @@ class Typist:
             result = self.results[RESOLVES[name]]
             items = result["items"] if isinstance(result, dict) else result
             return frame(self.session.new_request(name, items[0])) if items else b""
-        if name == DELTA:
-            previous = self.results.get(DELTA, self.results["semanticTokens/full"])["resultId"]
-            return self.session.asking(f"textDocument/{name}", previousResultId=previous)
-        if hints := re.fullmatch(r"inlayHint\[(\d+)\]", name):
-            half = int(hints[1]) // 2
+        if ranged := re.fullmatch(r"(.*)\[(\d+)\]", name):
+            method = ranged[1] if name.startswith("spirv/") else f"textDocument/{ranged[1]}"
+            half = int(ranged[2]) // 2
             around = {"start": place(max(0, self.line - half)), "end": place(self.line + half)}
-            return self.session.asking("textDocument/inlayHint", range=around)
+            return self.session.asking(method, range=around)
         method, params = self.known[name]
         moved = {"position": place(self.line, column)} if "position" in params else {}
         return self.session.asking(method, **{**params, **moved})
@@ -50,7 +47,7 @@ class Typist:
         elapsed = self.session.time(change + b"".join(data for _, data in asked), len(asked))
         answers = sorted(map(json.loads, self.session.answers), key=lambda answer: answer["id"])
         for (name, _), answer in zip(asked, answers, strict=True):
-            self.results[name] = answer["result"]
+            self.results[name.partition("[")[0]] = answer["result"]
         return elapsed
 
 
@@ -59,7 +56,6 @@ def replay(session, editor):
     typist, samples = Typist(session), Samples()
     line = typist.line
     session.edit_time({"range": span(line, 0, 0), "text": "\n"})
-    typist.ask(["semanticTokens/full"], 0)
     for column, (character, names) in enumerate(recording(editor)):
         change = session.changing({"range": span(line, column, column), "text": character})
         first = typist.ask([name for name in names if name not in RESOLVES], column + 1, change)

@@ -9,6 +9,7 @@ from support.lsp import Client, frame
 
 # What both editors support, as far as it changes the size of an answer.
 CAPABILITIES = {
+    "experimental": {"symbolLimit": 5000},  # only VS Code asks for the outline by itself
     "workspace": {"workspaceEdit": {"documentChanges": True}},
     "textDocument": {
         "hover": {"contentFormat": ["markdown"]},

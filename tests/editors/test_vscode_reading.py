@@ -2,6 +2,7 @@
 
 import json
 
+from support import corpus
 from support.editing import EditorTest
 
 
@@ -11,4 +12,5 @@ class Assembly(EditorTest):
         (self.folder / ".vscode").mkdir()
         chosen = {"spirv-analyzer.server.path": "/nonexistent/untrusted"}
         (self.folder / ".vscode" / "settings.json").write_text(json.dumps(chosen))
+        (self.folder / "long.spvasm").write_text(";\n" * 20_000 + corpus.tour())
         self.drive_vscode("reading")

@@ -5,7 +5,7 @@ import random
 from support import program
 from support.corpus import case
 from support.feature import FeatureTest
-from support.lsp import RpcError
+from support.lsp import Client, RpcError
 
 # Characters of two and four bytes come before ids on the same line.
 TEXT = """\
@@ -76,6 +76,16 @@ class Utf16(FeatureTest):
         self.assertEqual([block["kind"] for block in tree[-2]["children"]], [20, 20])
         self.assertEqual(self.document.text_at(tree[2]["children"][0]["selectionRange"]), "%void")
         self.assertIn("tint😀", tree[2]["children"][-1]["detail"])
+
+    def test_past_the_clients_limit_the_outline_leaves_out_what_functions_hold(self):
+        def names(limit):
+            with Client({"experimental": {"symbolLimit": limit}}) as client:
+                return [s["name"] for s in client.open(TEXT).request("textDocument/documentSymbol")]
+
+        everything = names(0)
+        self.assertEqual(names(len(everything)), everything)
+        declarations = everything[: everything.index("%main")]
+        self.assertEqual(names(len(everything) - 1), [*declarations, "%main", "%help"])
 
     def test_symbols_come_from_every_open_file(self):
         first = self.open()

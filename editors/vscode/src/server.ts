@@ -4,6 +4,7 @@ import { documentSelector, leaveHostsAlone, servedHosts } from "./embedded";
 import { messageOf, PATH_SETTING, Program, SECTION } from "./program";
 import { listRewrites } from "./rewrites";
 import { chosenSettings } from "./settings";
+import { limitTokens } from "./tokens";
 
 const SHOW_LOCATIONS = "spirv-analyzer.showLocations";
 /** The commands that lenses may carry. */
@@ -13,6 +14,9 @@ const LENS_COMMANDS = [
     (name) => `spirv-analyzer.${name}`,
   ),
 ];
+
+/** VS Code fetches the outline after every pause in typing, and stalls while it reads a long one. */
+const MAX_SYMBOLS = 5000;
 
 export interface RunChange {
   uri: string;
@@ -24,7 +28,10 @@ export interface RunChange {
 class Client extends lsp.LanguageClient {
   protected override fillInitializeParams(params: lsp.InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { commands: { commands: LENS_COMMANDS } };
+    params.capabilities.experimental = {
+      commands: { commands: LENS_COMMANDS },
+      symbolLimit: MAX_SYMBOLS,
+    };
   }
 
   override registerFeature(feature: lsp.StaticFeature | lsp.DynamicFeature<unknown>): void {
@@ -138,6 +145,7 @@ export class Server implements vscode.Disposable {
       outputChannel: this.log,
       middleware: {
         provideCodeActions: listRewrites,
+        provideDocumentSemanticTokens: limitTokens,
         workspace: {
           configuration: ({ items }) => items.map(() => chosenSettings(SECTION)),
           // A server that is being replaced cannot be told.

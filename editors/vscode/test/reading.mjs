@@ -1,5 +1,7 @@
 // Hints, hover, lenses, completion, actions and settings.
+import assert from "node:assert/strict";
 import { code, placeOf, run } from "./session.mjs";
+import { eventually } from "./workbench.mjs";
 
 /** VS Code may drop the list that it was fetching when keys come faster than a person types. */
 const seeSuggestion = (label) =>
@@ -76,6 +78,17 @@ await run({
       await code.see(".monaco-editor-overlaymessage", "There is nothing to fold.");
     });
     await code.run("File: Revert File");
+  },
+
+  async "a long document has semantic colours where it is in view"() {
+    await code.pick("long.spvasm", "long.spvasm");
+    await code.seeTab("long.spvasm");
+    await code.goTo(...placeOf("%size =", "long.spvasm"));
+    // The grammar gives all ids one colour.
+    const line = await code.seeLine(/%area\s=\sOpIMul/);
+    const colourOf = (id) => line.getByText(id).first().getAttribute("class");
+    await eventually(async () => assert.notEqual(await colourOf("%uint"), await colourOf("%size")));
+    await code.close("long.spvasm");
   },
 
   async "settings apply at once"() {
