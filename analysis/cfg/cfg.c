@@ -2,6 +2,9 @@
 #include "analysis/base/map.h"
 #include "analysis/cfg/cfg_order.h"
 
+/* Reading this many instructions, or one pass over this many blocks, is a unit of work. */
+enum { READ_PER_WORK = 64, BLOCKS_PER_WORK = 8, READ_IN_STEP = 4096 };
+
 typedef struct LabelSlot {
     InstRef label;
     BlockRef block;
@@ -18,15 +21,29 @@ typedef struct WrittenBlock {
 } WrittenBlock;
 
 /* The function with its blocks numbered as they are written. */
-typedef struct Draft {
+struct CfgDraft {
+    enum {
+        DRAFT_BLOCKS,
+        DRAFT_EDGES,
+        DRAFT_DOMINATORS,
+        DRAFT_ORDER,
+        DRAFT_NUMBERS,
+        DRAFT_LOOPS
+    } stage;
     const Ir *ir;
     Cfg *cfg;
     Arena scratch;
+    InstRef last_read;
     ARRAY(WrittenBlock) blocks;
     size_t operand_count; /* of all terminators, which bounds the number of edges */
     size_t edge_count;
     Digraph graph;
-} Draft;
+    DepthFirstSearch search;
+    DomNode *dominators;
+    BlockOrder ordering;
+    BlockRef *place; /* of each in that order */
+    Block *renumbered;
+};
 
 /* The label's slot, or the empty one where it belongs. */
 static LabelSlot *slot_of(const CfgIndex *index, InstRef label) {
@@ -64,14 +81,17 @@ uint32_t cfg_count_below(BlockList blocks, BlockRef limit) {
     return low;
 }
 
-static void read_blocks(Draft *draft) {
+/* True at the end of the function. */
+static bool read_blocks(CfgDraft *draft) {
     const Ir *ir = draft->ir;
-    array_push(&draft->blocks, (WrittenBlock){0});
-    for (uint32_t index = ir_index(ir, draft->cfg->function) + 1;; index++) {
-        InstRef ref = ir_at_index(ir, index);
+    uint32_t first = ir_index(ir, draft->last_read) + 1;
+    for (uint32_t index = first; index - first < READ_IN_STEP; index++) {
+        InstRef ref = draft->last_read = ir_at_index(ir, index);
         const Inst *inst = ir_inst(ir, ref);
-        if (!ref || inst->function != draft->cfg->function)
-            break;
+        if (!ref || inst->function != draft->cfg->function) {
+            draft->cfg->block_count = draft->blocks.count - 1;
+            return true;
+        }
         WrittenBlock *block = &draft->blocks.items[draft->blocks.count - 1];
         if (inst->block == ref) {
             array_push(&draft->blocks, (WrittenBlock){.label = ref});
@@ -89,10 +109,10 @@ static void read_blocks(Draft *draft) {
             block->merge = ref;
         }
     }
-    draft->cfg->block_count = draft->blocks.count - 1;
+    return false;
 }
 
-static CfgIndex *index_labels(Arena *arena, const Draft *draft) {
+static CfgIndex *index_labels(Arena *arena, const CfgDraft *draft) {
     uint32_t capacity = 2;
     while (capacity / 2 < draft->cfg->block_count)
         capacity *= 2;
@@ -113,7 +133,8 @@ static uint32_t first_target(uint32_t opcode) {
 }
 
 /* `seen_from` holds the last block that led to each target. Returns how many it wrote. */
-static uint32_t read_targets(Draft *draft, BlockRef block, BlockRef *seen_from, BlockRef *targets) {
+static uint32_t read_targets(CfgDraft *draft, BlockRef block, BlockRef *seen_from,
+                             BlockRef *targets) {
     const Ir *ir = draft->ir;
     InstRef terminator = draft->blocks.items[block].terminator;
     if (!terminator || ir_inst(ir, terminator)->flags & INST_OPAQUE)
@@ -153,7 +174,7 @@ static BlockList *transpose(Arena *scratch, const BlockList *out, uint32_t count
     return in;
 }
 
-static void read_edges(Draft *draft) {
+static void read_edges(CfgDraft *draft) {
     Arena *scratch = &draft->scratch;
     uint32_t count = draft->cfg->block_count;
     BlockList *out = ARENA_NEW(scratch, BlockList, (size_t)count + 1);
@@ -168,7 +189,7 @@ static void read_edges(Draft *draft) {
     draft->graph = (Digraph){.out = out, .in = in, .count = count, .root = 1};
 }
 
-static bool *declared_headers(Draft *draft) {
+static bool *declared_headers(CfgDraft *draft) {
     bool *is_header = ARENA_NEW(&draft->scratch, bool, draft->blocks.count);
     for (BlockRef block = 1; block < draft->blocks.count; block++)
         is_header[block] =
@@ -176,7 +197,7 @@ static bool *declared_headers(Draft *draft) {
     return is_header;
 }
 
-static Block *renumber_blocks(Arena *arena, Draft *draft, const BlockRef *sequence,
+static Block *renumber_blocks(Arena *arena, CfgDraft *draft, const BlockRef *sequence,
                               const BlockRef *place) {
     uint32_t count = draft->cfg->block_count;
     Block *blocks = ARENA_NEW(arena, Block, (size_t)count + 1);
@@ -215,7 +236,7 @@ static const DomTree *renumber_tree(Arena *arena, const Cfg *cfg, const DomNode 
     return tree;
 }
 
-static Loop *add_loops(Arena *arena, const Draft *draft, const BlockOrder *ordering,
+static Loop *add_loops(Arena *arena, const CfgDraft *draft, const BlockOrder *ordering,
                        const BlockRef *place, Block *blocks) {
     Cfg *cfg = draft->cfg;
     for (BlockRef block = 1; block <= cfg->block_count; block++)
@@ -304,34 +325,80 @@ static void mark_irreducible(const Cfg *cfg, Block *blocks) {
                 blocks[*target].irreducible = true;
 }
 
-const Cfg *cfg_build(Arena *arena, const Ir *ir, InstRef function) {
-    Cfg *cfg = ARENA_NEW(arena, Cfg, 1);
-    cfg->function = function;
-    Draft draft = {.ir = ir, .cfg = cfg};
-    Arena *scratch = &draft.scratch;
-    read_blocks(&draft);
-    cfg->index = index_labels(arena, &draft);
-    read_edges(&draft);
+CfgDraft *cfg_draft_new(Arena *arena, const Ir *ir, InstRef function) {
+    CfgDraft *draft = memory_zeroed(1, sizeof *draft);
+    *draft = (CfgDraft){.ir = ir, .cfg = ARENA_NEW(arena, Cfg, 1), .last_read = function};
+    draft->cfg->function = function;
+    array_push(&draft->blocks, (WrittenBlock){0});
+    return draft;
+}
 
-    DepthFirstSearch search = dom_search(scratch, &draft.graph);
-    DomNode *dominators = ARENA_NEW(scratch, DomNode, draft.blocks.count);
-    dom_solve(scratch, &draft.graph, &search, dominators);
-    BlockOrder ordering =
-        cfg_order(scratch, &draft.graph, &search, dominators, declared_headers(&draft));
-    BlockRef *place = ARENA_NEW(scratch, BlockRef, draft.blocks.count);
+void cfg_draft_free(CfgDraft *draft) {
+    if (!draft)
+        return;
+    array_free(&draft->blocks);
+    arena_free(&draft->scratch);
+    free(draft);
+}
+
+static void renumber(Arena *arena, CfgDraft *draft) {
+    Cfg *cfg = draft->cfg;
+    const BlockRef *sequence = draft->ordering.sequence;
+    draft->place = ARENA_NEW(&draft->scratch, BlockRef, draft->blocks.count);
     for (BlockRef block = 1; block <= cfg->block_count; block++)
-        place[ordering.sequence[block]] = block;
+        draft->place[sequence[block]] = block;
+    cfg->blocks = draft->renumbered = renumber_blocks(arena, draft, sequence, draft->place);
+    cfg->reachable_count = draft->search.count;
+    cfg->dominators = renumber_tree(arena, cfg, draft->dominators, draft->place);
+}
 
-    Block *blocks = renumber_blocks(arena, &draft, ordering.sequence, place);
-    cfg->blocks = blocks;
-    cfg->reachable_count = search.count;
-    cfg->dominators = renumber_tree(arena, cfg, dominators, place);
-    Loop *loops = add_loops(arena, &draft, &ordering, place, blocks);
+static void link_loops(Arena *arena, CfgDraft *draft) {
+    Cfg *cfg = draft->cfg;
+    Loop *loops = add_loops(arena, draft, &draft->ordering, draft->place, draft->renumbered);
     cfg->loops = loops;
-    link_exits(scratch, cfg, blocks, loops);
-    mark_irreducible(cfg, blocks);
-    link_guards(cfg, blocks);
-    array_free(&draft.blocks);
-    arena_free(scratch);
+    link_exits(&draft->scratch, cfg, draft->renumbered, loops);
+    mark_irreducible(cfg, draft->renumbered);
+    link_guards(cfg, draft->renumbered);
+}
+
+const Cfg *cfg_draft_step(Arena *arena, CfgDraft *draft, uint32_t *work) {
+    Arena *scratch = &draft->scratch;
+    *work = draft->cfg->block_count / BLOCKS_PER_WORK;
+    switch (draft->stage) {
+    case DRAFT_BLOCKS:
+        if (read_blocks(draft))
+            break;
+        *work = READ_IN_STEP / READ_PER_WORK;
+        return NULL;
+    case DRAFT_EDGES:
+        draft->cfg->index = index_labels(arena, draft);
+        read_edges(draft);
+        break;
+    case DRAFT_DOMINATORS:
+        draft->search = dom_search(scratch, &draft->graph);
+        draft->dominators = ARENA_NEW(scratch, DomNode, draft->blocks.count);
+        dom_solve(scratch, &draft->graph, &draft->search, draft->dominators);
+        break;
+    case DRAFT_ORDER:
+        draft->ordering = cfg_order(scratch, &draft->graph, &draft->search, draft->dominators,
+                                    declared_headers(draft));
+        break;
+    case DRAFT_NUMBERS:
+        renumber(arena, draft);
+        break;
+    case DRAFT_LOOPS:
+        link_loops(arena, draft);
+        return draft->cfg;
+    }
+    draft->stage++;
+    return NULL;
+}
+
+const Cfg *cfg_build(Arena *arena, const Ir *ir, InstRef function) {
+    CfgDraft *draft = cfg_draft_new(arena, ir, function);
+    const Cfg *cfg = NULL;
+    for (uint32_t work; !cfg;)
+        cfg = cfg_draft_step(arena, draft, &work);
+    cfg_draft_free(draft);
     return cfg;
 }

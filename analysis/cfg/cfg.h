@@ -59,6 +59,18 @@ typedef struct Cfg {
 
 /* Near-linear time. Does not recurse. */
 const Cfg *cfg_build(Arena *arena, const Ir *ir, InstRef function);
+
+/* The same in steps, all with one arena. An edit of the function ends a draft: it may only be
+ * freed. */
+typedef struct CfgDraft CfgDraft;
+
+CfgDraft *cfg_draft_new(Arena *arena, const Ir *ir, InstRef function);
+/* Reads some instructions, or makes one pass over the blocks. The last step gives the CFG, and the
+ * others null. `work` is its cost, in instructions swept. */
+const Cfg *cfg_draft_step(Arena *arena, CfgDraft *draft, uint32_t *work);
+/* Accepts null. */
+void cfg_draft_free(CfgDraft *draft);
+
 /* The block that this OpLabel starts, or 0. Constant time. */
 BlockRef cfg_block(const Cfg *cfg, InstRef label);
 /* The block that `id` labels in this function, or 0. */

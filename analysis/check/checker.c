@@ -16,6 +16,7 @@
 #include "analysis/check/translation.h"
 #include "analysis/check/unset/unset.h"
 #include "analysis/check/vulkan.h"
+#include "analysis/flow/facts.h"
 
 /* Scanning this many bytes costs about as much as checking an instruction. */
 enum { BYTES_PER_UNIT = 256, SMALL_BUDGET = 16, LARGE_BUDGET = 1 << 14 };
@@ -50,6 +51,8 @@ typedef struct CheckRun {
     UnsetSearch *unset;
     Hazards *hazards;
     Target target;
+    uint32_t found_early; /* of the findings, before the analyses */
+    bool has_analysed;
     ARRAY(Diagnostic) sorted;
 } CheckRun;
 
@@ -181,6 +184,22 @@ static void check_inst(Checker *checker, InstRef inst) {
         findings_doubt(findings, record->result);
 }
 
+/* Returns its cost. A function's CFG comes first, so that no check pauses half way to build it. */
+static uint32_t check_some(Checker *checker, uint32_t budget) {
+    CheckRun *run = &checker->run;
+    const Ir *ir = run->findings.ir;
+    uint32_t left = budget;
+    while (left && run->phase != PHASE_DONE && run->next < ir_count(ir)) {
+        InstRef inst = ir_at_index(ir, run->next);
+        if (ir_inst(ir, inst)->function == inst && !facts_prepare_cfg(checker->module, inst, &left))
+            break;
+        check_inst(checker, inst);
+        run->next++;
+        left--;
+    }
+    return budget - left;
+}
+
 static void check_deferred(CheckRun *run, InstRef inst) {
     const Inst *record = ir_inst(run->findings.ir, inst);
     if (record->opcode == SpvOpPhi) {
@@ -307,6 +326,7 @@ static void check_module(Checker *checker) {
     check_target(checker);
     nameless_match(findings);
     warnings_check_pins(findings);
+    run->found_early = findings->items.count;
 }
 
 /* One step of the search for errors. Returns its cost. */
@@ -324,9 +344,7 @@ static uint32_t step(Checker *checker, uint32_t budget) {
             return work;
         break;
     case PHASE_INSTRUCTIONS:
-        for (; run->phase != PHASE_DONE && run->next < ir_count(findings->ir) && work < budget;
-             work++)
-            check_inst(checker, ir_at_index(findings->ir, run->next++));
+        work = check_some(checker, budget);
         break;
     case PHASE_DEFERRED:
         for (; run->next < run->deferred.count && work < budget; work += 2)
@@ -346,19 +364,25 @@ static uint32_t step(Checker *checker, uint32_t budget) {
     return 1;
 }
 
+bool checker_advance_errors(Checker *checker, uint32_t budget) {
+    for (uint64_t work = 0; checker->run.phase < PHASE_WARNINGS && work < budget;)
+        work += step(checker, budget - (uint32_t)work);
+    return checker->run.phase >= PHASE_WARNINGS;
+}
+
 bool checker_advance(Checker *checker, uint32_t budget) {
     CheckRun *run = &checker->run;
-    uint64_t work = 0;
-    while (run->phase < PHASE_WARNINGS && work < budget)
-        work += step(checker, budget - (uint32_t)work);
-    if (run->phase == PHASE_WARNINGS && work < budget &&
-        warnings_advance(checker->warnings, &run->findings, checker->options.fade,
-                         budget - (uint32_t)work))
+    if (!checker_advance_errors(checker, budget))
+        return false;
+    if (run->phase == PHASE_WARNINGS &&
+        warnings_advance(checker->warnings, &run->findings, checker->options.fade, budget))
         run->phase = PHASE_UNSET;
     if (run->phase == PHASE_UNSET && unset_advance(&run->unset, &run->findings, budget))
         run->phase = PHASE_HAZARDS;
-    if (run->phase == PHASE_HAZARDS && hazards_advance(&run->hazards, &run->findings, budget))
+    if (run->phase == PHASE_HAZARDS && hazards_advance(&run->hazards, &run->findings, budget)) {
+        run->has_analysed = run->findings.items.count > run->found_early;
         run->phase = PHASE_DONE;
+    }
     return run->phase == PHASE_DONE;
 }
 
@@ -374,6 +398,10 @@ void checker_find_errors(Checker *checker) {
 bool checker_has_errors(Checker *checker) {
     checker_find_errors(checker);
     return checker->run.findings.errors;
+}
+
+bool checker_has_analysed(const Checker *checker) {
+    return checker->run.has_analysed;
 }
 
 bool checker_needs_validator(Checker *checker) {

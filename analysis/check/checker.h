@@ -25,6 +25,8 @@ void checker_restart(Checker *checker, CheckOptions options);
 /* Goes through about `budget` more instructions; 1,000 is well under a millisecond. True once all
  * is done. Like an edit, it ends the life of pointers into facts. */
 bool checker_advance(Checker *checker, uint32_t budget);
+/* The same, but it ends when every error of our own is known, and unused results. */
+bool checker_advance_errors(Checker *checker, uint32_t budget);
 
 /* What has been found so far, in the order of the text. Lasts until the checker is next used. */
 Diagnostics checker_diagnostics(Checker *checker);
@@ -33,6 +35,8 @@ void checker_find_errors(Checker *checker);
 /* These find them too. The validator is for a whole module without errors. */
 bool checker_has_errors(Checker *checker);
 bool checker_needs_validator(Checker *checker);
+/* Whether the analyses are done, and have added to what checker_advance_errors found. */
+bool checker_has_analysed(const Checker *checker);
 /* At once if an option or the header states it; to infer it takes as long as finding the errors. */
 Target checker_target(Checker *checker);
 /* Whether no environment is chosen, and the module is evidently a Vulkan shader. */

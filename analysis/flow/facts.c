@@ -2,14 +2,20 @@
 #include "analysis/flow/state.h"
 
 const Cfg *facts_cfg(Module *module, InstRef function) {
-    return sweep_cfg(module_sweep(module, function));
+    Sweep *sweep = module_sweep(module, function);
+    module_shape(module, sweep, NULL);
+    return sweep_cfg(sweep);
+}
+
+bool facts_prepare_cfg(Module *module, InstRef function, uint32_t *budget) {
+    return module_shape(module, module_sweep(module, function), budget);
 }
 
 const DomTree *facts_post_dominators(Module *module, InstRef function) {
     Sweep *sweep = module_sweep(module, function);
-    const Cfg *cfg = sweep_cfg(sweep);
+    const Cfg *cfg = facts_cfg(module, function);
     if (!sweep->post_dominators)
-        sweep->post_dominators = dom_build_post(&sweep->arena, cfg);
+        sweep->post_dominators = dom_build_post(&sweep->cfg_arena, cfg);
     return sweep->post_dominators;
 }
 

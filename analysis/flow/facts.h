@@ -11,9 +11,12 @@
 #include "analysis/flow/module.h"
 #include "analysis/flow/scev/scev_source.h"
 
-/* These two never run the sweep. */
+/* These never run the sweep. Building a CFG may pause, but is always finished. */
 const Cfg *facts_cfg(Module *module, InstRef function);
 const DomTree *facts_post_dominators(Module *module, InstRef function);
+/* For work that must not pause: builds the CFG as far as the budget goes, and takes that off it.
+ * True once facts_cfg has nothing left to do. */
+bool facts_prepare_cfg(Module *module, InstRef function, uint32_t *budget);
 
 /* Nor do these. */
 
@@ -93,6 +96,7 @@ bool facts_advance(Module *module, InstRef function, uint32_t budget);
  * and callees. It also
  * changes when a query is given up, and at every call while the pace has stopped. */
 uint64_t facts_revision(Module *module, InstRef function);
-/* Gives back the memory of a function's facts; a later query finds them again. Like an edit, it
- * ends the life of pointers into them, so it does nothing while other work waits in a pause. */
+/* Gives back the memory of a function's facts, but not its CFG; a later query finds them again.
+ * Like an edit, it ends the life of pointers into them, so it does nothing while other work waits
+ * in a pause. */
 void facts_release(Module *module, InstRef function);

@@ -315,8 +315,9 @@ bool module_link(Module *module, InstRef function, uint32_t *budget) {
 /* Queries */
 
 Sweep *module_settled_sweep(Module *module, InstRef function) {
-    module_link(module, function, NULL);
     Sweep *sweep = module_sweep(module, function);
+    module_shape(module, sweep, NULL);
+    module_link(module, function, NULL);
     if (!module_is_linked(module, sweep)) {
         check_suspects(module, sweep);
         set_inputs(module, sweep, (Inputs){0});

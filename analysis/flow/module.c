@@ -262,6 +262,7 @@ const IrChanges *module_edit(Module *module, Span span, Str replacement) {
 Str module_assume(Arena *arena, Module *module, Str text) {
     Str problem = pins_give(arena, &module->context.globals.pins, text);
     if (!problem.length) {
+        module->edits++;
         forget_everything(module);
         reset_baseline(module);
     }

@@ -51,8 +51,17 @@ bool module_spend(Module *module, uint64_t work, uint32_t *budget) {
     return *budget;
 }
 
+bool module_shape(Module *module, Sweep *sweep, uint32_t *budget) {
+    for (uint32_t work; !sweep_shape(sweep, &work);)
+        if (!module_spend(module, work, budget))
+            return false;
+    return true;
+}
+
 bool module_advance(Module *module, Sweep *sweep, InstRef inst, BlockRef block, uint32_t *budget) {
     assert(module_is_linked(module, sweep));
+    if (!module_shape(module, sweep, budget) && budget)
+        return false;
     sweep_settle(sweep);
     while (!sweep_record_of(sweep, inst) && sweep->block <= block) {
         uint64_t before = sweep->records.count + module->context.summaries.work;

@@ -37,6 +37,8 @@ static inline bool module_is_linked(const Module *module, const Sweep *sweep) {
 /* Pays for work from the budget or, without one, by the pace. False once the budget is spent, or
  * the work is given up. */
 bool module_spend(Module *module, uint64_t work, uint32_t *budget);
+/* Builds its CFG, if that is not current. False if module_spend says so first. */
+bool module_shape(Module *module, Sweep *sweep, uint32_t *budget);
 /* For a linked sweep. Takes steps until it has the instruction, is past the block, or has ended.
  * False if module_spend says so first. */
 bool module_advance(Module *module, Sweep *sweep, InstRef inst, BlockRef block, uint32_t *budget);

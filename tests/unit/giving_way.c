@@ -2,6 +2,7 @@
 #include "analysis/base/memory.h"
 #include "analysis/base/str.h"
 #include "analysis/check/checker.h"
+#include "analysis/flow/facts.h"
 #include "protocol/frame.h"
 #include "server/core/server.h"
 #include "tests/support/suite.h"
@@ -244,6 +245,48 @@ START_TEST(errors_that_were_found_in_a_pause_are_not_found_again) {
 }
 END_TEST
 
+typedef struct Onlooker {
+    Module *module;
+    unsigned pauses, asks_in;
+    const Cfg *seen;
+} Onlooker;
+
+static bool ask_for_cfg_meanwhile(void *data) {
+    Onlooker *onlooker = data;
+    if (onlooker->module && ++onlooker->pauses == onlooker->asks_in)
+        onlooker->seen =
+            facts_cfg(onlooker->module, ir_functions(module_ir(onlooker->module)).items[0]);
+    return true;
+}
+
+START_TEST(building_a_cfg_pauses_and_is_finished_by_whoever_needs_it) {
+    enum { BLOCKS = 8000 };
+    Builder text = {0};
+    builder_text(&text, "%f = OpFunction %void None %type\n");
+    for (int i = 1; i < BLOCKS; i++)
+        builder_format(&text, "%%%d = OpLabel OpBranch %%%d\n", i, i + 1);
+    builder_format(&text, "%%%d = OpLabel OpBranch %%2 OpFunctionEnd", BLOCKS);
+    for (unsigned asks_in = 1; asks_in <= 5; asks_in++) {
+        Onlooker onlooker = {.asks_in = asks_in};
+        Pacer pacer = {.go_on = ask_for_cfg_meanwhile, .data = &onlooker};
+        Module *module = module_open(text_copy(builder_view(&text)), &pacer);
+        InstRef function = ir_functions(module_ir(module)).items[0];
+        uint32_t budget = 100;
+        ck_assert(!facts_prepare_cfg(module, function, &budget));
+        /* The draft has read this block already. */
+        module_edit(module, ir_span(module_ir(module), ir_next(module_ir(module), function)),
+                    STR("%0 = OpLabel OpBranch %1 %1 = OpLabel"));
+        onlooker.module = module;
+        const Cfg *cfg = facts_cfg(module, function);
+        ck_assert_ptr_eq(onlooker.seen, cfg);
+        ck_assert_uint_eq(cfg->reachable_count, BLOCKS + 1);
+        ck_assert_uint_eq(cfg->loops[1].last - cfg->loops[1].header, BLOCKS - 2);
+        module_close(module);
+    }
+    builder_free(&text);
+}
+END_TEST
+
 START_TEST(a_client_that_never_stops_asking_starves_no_request) {
     Builder replies = replies_to(ASK("textDocument/formatting", ""), LATE(""), 12000);
     ck_assert_ptr_nonnull(strstr(replies.data, " 3 2 3 3 3"));
@@ -262,6 +305,7 @@ START_TEST(a_request_that_waits_for_a_parse_holds_up_no_other_document) {
 END_TEST
 
 SUITE("giving way", a_request_that_waits_for_a_parse_holds_up_no_other_document,
+      building_a_cfg_pauses_and_is_finished_by_whoever_needs_it,
       a_client_that_never_stops_asking_starves_no_request,
       a_request_at_the_cursor_is_answered_meanwhile, a_request_that_has_started_can_be_cancelled,
       a_change_ends_only_what_the_client_would_ask_again,

@@ -422,7 +422,7 @@ START_TEST(a_new_branch_keeps_the_facts_above_it) {
     module_edit(module, (Span){at, at}, STR("OpBranch %z\n%z = OpLabel\n%r = OpNot %int %c0\n"));
     pauses = 0;
     check_against_fresh(module, 0);
-    ck_assert_uint_le(pauses, 2);
+    ck_assert_uint_le(pauses, 3); /* one is for the new CFG */
     module_close(module);
     builder_free(&source);
 }

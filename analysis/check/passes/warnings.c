@@ -3,8 +3,9 @@
 #include "analysis/check/passes/indices.h"
 #include "analysis/flow/evolution.h"
 
-/* A smaller function's facts are given back: finding them again takes no noticeable time. */
-enum { KEEP_FACTS_FROM = 500 };
+/* A smaller function's facts are given back, since they are soon found again. Not so for the few
+ * that an edit has changed: the next edit is likely to be there too. */
+enum { KEEP_FACTS_FROM = 500, MAX_CHANGED_KEPT = 8 };
 
 /* The `arg` of a note that is on no one argument. */
 enum { WHOLE_INST = -1 };
@@ -32,6 +33,7 @@ struct Warnings {
     Map slots;         /* by OpFunction: an index of `kept`, plus one */
     uint32_t function; /* the index of the one at hand */
     InstRef next;      /* to look at, once its sweep is done */
+    uint32_t changed;  /* how many functions it has looked at again */
 };
 
 Warnings *warnings_new(void) {
@@ -39,7 +41,7 @@ Warnings *warnings_new(void) {
 }
 
 void warnings_restart(Warnings *warnings) {
-    warnings->function = warnings->next = 0;
+    warnings->function = warnings->next = warnings->changed = 0;
 }
 
 static void forget(FunctionNotes *notes) {
@@ -172,9 +174,10 @@ static bool visit_function(Visit *visit, uint32_t budget) {
         visit_inst(visit, inst);
     }
     warnings->next = 0;
+    bool is_edited = visit->notes->revision && warnings->changed++ < MAX_CHANGED_KEPT;
     visit->notes->revision = facts_revision(module, visit->function);
     visit->notes->complete = true;
-    if (ir_index(ir, last) - ir_index(ir, visit->function) < KEEP_FACTS_FROM)
+    if (!is_edited && ir_index(ir, last) - ir_index(ir, visit->function) < KEEP_FACTS_FROM)
         facts_release(module, visit->function);
     return true;
 }

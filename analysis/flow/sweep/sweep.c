@@ -9,7 +9,14 @@ static void mark_stale(Sweep *sweep, RecordRef record) {
         sweep->first_stale = record;
 }
 
+static void drop_draft(Sweep *sweep) {
+    cfg_draft_free(sweep->draft);
+    sweep->draft = NULL;
+    arena_free(&sweep->draft_arena);
+}
+
 void sweep_touch(Sweep *sweep, InstRef inst) {
+    drop_draft(sweep);
     mark_stale(sweep, sweep_record_of(sweep, inst));
 }
 
@@ -21,6 +28,7 @@ static void free_survey(Survey *survey) {
 }
 
 void sweep_reset(Sweep *sweep) {
+    drop_draft(sweep);
     arena_free(&sweep->arena);
     graph_free(&sweep->graph);
     array_free(&sweep->store.forks);
@@ -37,11 +45,16 @@ void sweep_reset(Sweep *sweep) {
                      .ir = sweep->ir,
                      .function = sweep->function,
                      .revision = sweep->revision,
-                     .links = sweep->links};
+                     .links = sweep->links,
+                     .is_reshaped = sweep->is_reshaped,
+                     .cfg_arena = sweep->cfg_arena,
+                     .cfg = sweep->cfg,
+                     .post_dominators = sweep->post_dominators};
 }
 
 void sweep_free(Sweep *sweep) {
     sweep_reset(sweep);
+    arena_free(&sweep->cfg_arena);
     arena_free(&sweep->links.inputs.arena);
     map_free(&sweep->links.entered);
     array_free(&sweep->links.suspects);
@@ -61,28 +74,42 @@ static void carry_over(Sweep *sweep, const Cfg *old) {
     const BlockEnd *ends = sweep->ends;
     const LoopState *loops = sweep->loops;
     BlockRef common = cfg_common_blocks(old, sweep->cfg);
+    Arena old_states = sweep->arena;
+    sweep->arena = (Arena){0};
     allocate_states(sweep);
     memcpy(sweep->blocks, blocks, (common + 1) * sizeof *blocks);
     memcpy(sweep->ends, ends, (common + 1) * sizeof *ends);
     for (LoopRef loop = 1; loop <= old->loop_count && old->loops[loop].header <= common; loop++)
         sweep->loops[loop] = loops[loop];
+    arena_free(&old_states);
     for (uint32_t at = sweep->checkpoints.count;
          at-- && sweep->checkpoints.items[at].block > common;)
         mark_stale(sweep, sweep->checkpoints.items[at].records);
 }
 
-const Cfg *sweep_cfg(Sweep *sweep) {
+bool sweep_shape(Sweep *sweep, uint32_t *work) {
     if (sweep->cfg && !sweep->is_reshaped)
-        return sweep->cfg;
-    Arena old_arena = sweep->arena;
-    const Cfg *old = sweep->cfg;
-    sweep->arena = (Arena){0};
-    sweep->cfg = cfg_build(&sweep->arena, sweep->ir, sweep->function);
+        return true;
+    if (!sweep->draft)
+        sweep->draft = cfg_draft_new(&sweep->draft_arena, sweep->ir, sweep->function);
+    const Cfg *old = sweep->cfg, *built = cfg_draft_step(&sweep->draft_arena, sweep->draft, work);
+    if (!built)
+        return false;
+    sweep->cfg = built;
     sweep->post_dominators = NULL;
     sweep->is_reshaped = false;
     if (sweep->blocks)
         carry_over(sweep, old);
-    arena_free(&old_arena);
+    arena_free(&sweep->cfg_arena);
+    sweep->cfg_arena = sweep->draft_arena;
+    sweep->draft_arena = (Arena){0};
+    drop_draft(sweep);
+    return true;
+}
+
+const Cfg *sweep_cfg(Sweep *sweep) {
+    for (uint32_t work; !sweep_shape(sweep, &work);) {
+    }
     return sweep->cfg;
 }
 

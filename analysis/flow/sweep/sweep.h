@@ -134,9 +134,13 @@ typedef struct Sweep {
     Links links;
 
     bool is_reshaped; /* a label or a branch has changed, which outdates these: */
-    Arena arena;
+    Arena cfg_arena;
     const Cfg *cfg;
     const DomTree *post_dominators;
+    Arena draft_arena;
+    CfgDraft *draft; /* of the next CFG, while that is being built */
+
+    Arena arena; /* of these three, which follow the CFG's numbers */
     BlockFacts *blocks;
     BlockEnd *ends;
     LoopState *loops;
@@ -171,9 +175,12 @@ typedef struct Sweep {
 
 /* Notes that the instruction, or what follows it, may now give other facts. */
 void sweep_touch(Sweep *sweep, InstRef inst);
-/* Forgets all that it can find again, the CFG too. */
+/* Forgets all that it can find again, but for the CFG. */
 void sweep_reset(Sweep *sweep);
 void sweep_free(Sweep *sweep);
+/* One step toward a current CFG, which costs `work`. True once it is there. */
+bool sweep_shape(Sweep *sweep, uint32_t *work);
+/* Takes all of those steps. */
 const Cfg *sweep_cfg(Sweep *sweep);
 /* Rewinds past what edits touched. Call it before anything below. */
 void sweep_settle(Sweep *sweep);

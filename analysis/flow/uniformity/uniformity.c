@@ -7,7 +7,8 @@ enum {
      * and all share some more. Past that, anything in the function may differ. */
     WORK_PER_INSTRUCTION = 16,
     SPARE_WORK = 1 << 19,
-    WORK_PER_BUDGET = 6,      /* what a typical instruction takes */
+    WORK_PER_BUDGET = 6, /* what a typical instruction takes */
+    CFG_SLICE = 200,
     MAX_FOUND_AT_ONCE = 1000, /* instructions; these take about 0.1 ms */
 };
 
@@ -20,6 +21,7 @@ typedef enum {
 } UniformityStage;
 
 struct Uniformity {
+    Module *module;
     uint64_t edits; /* of the module, when it began */
     UniformityStage stage;
     uint32_t next;          /* routine or descent */
@@ -77,10 +79,11 @@ void uniformity_free(Uniformity *uniformity) {
     free(uniformity);
 }
 
-static Uniformity *begin(const Module *module) {
+static Uniformity *begin(Module *module) {
     Uniformity *uniformity = memory_zeroed(1, sizeof *uniformity);
     Tracer *tracer = &uniformity->tracer;
     const Ir *ir = tracer->ir = tracer->layouts.ir = module->ir;
+    uniformity->module = module;
     uniformity->edits = module->edits;
     tracer->allowed_work = SPARE_WORK;
     tracer->globals = facts_globals(module);
@@ -148,7 +151,7 @@ static void begin_function(Uniformity *uniformity, Routine *routine) {
     uniformity->has_outputs = false;
     tracer->causes.work += size;
     at->routine = routine;
-    at->cfg = cfg_build(&at->arena, ir, routine->function);
+    at->cfg = facts_cfg(uniformity->module, routine->function);
     if (!is_traceable(at->cfg) || tracer->causes.all.count + size > MAX_CAUSES) {
         give_up(uniformity);
         return;
@@ -201,8 +204,14 @@ static bool step_between_functions(Uniformity *uniformity) {
         Routine *caller = routine_of(tracer, tracer->waiting.items[tracer->waiting.count - 1]);
         InstList callees = calls_node(&tracer->calls, caller->function)->callees;
         if (caller->next_callee == callees.count) {
-            tracer->waiting.count--;
-            begin_function(uniformity, caller);
+            uint32_t budget = CFG_SLICE;
+            if (facts_prepare_cfg(uniformity->module, caller->function, &budget)) {
+                tracer->waiting.count--;
+                begin_function(uniformity, caller);
+            }
+            uint32_t spent = (CFG_SLICE - budget) * WORK_PER_BUDGET;
+            tracer->causes.work += spent;
+            tracer->allowed_work += spent;
             return true;
         }
         next = routine_of(tracer, callees.items[caller->next_callee++]);
