@@ -28,8 +28,13 @@ typedef struct Document {
         /* Only a region is ever outdated: its checker has yet to be restarted. */
         enum { REPORT_DONE, REPORT_OUTDATED, REPORT_CHECKING, REPORT_VALIDATING } stage;
         uint64_t changed_at, due; /* in the loop's milliseconds */
-        uint64_t nanoseconds;     /* spent on checks since the change */
+        bool has_begun;
+        bool has_errors_first; /* they are to be published before the analyses' findings */
     } report;
+    /* What the last published diagnostics held. */
+    struct DocumentShown {
+        bool is_set, has_errors, has_analysed;
+    } shown;
     /* The last place converted, so that many places on one long line take linear time. */
     struct DocumentCursor {
         bool is_set;

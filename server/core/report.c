@@ -9,11 +9,15 @@
 enum {
     SLICE_NANOSECONDS = 400000,
     INSTRUCTIONS_AT_A_TIME = 200,
-    /* An editor follows a change with requests, which should find the server free. Beyond that,
-     * checks wait as long as they last took, so that typing in a huge file leaves a core idle. */
-    LEAST_CHECK_DELAY = 15,
+    /* An editor follows a change with requests, which should find the server free. Checks of a long
+     * text wait longer, so that typing in it leaves a core idle. In milliseconds. */
+    LEAST_CHECK_DELAY = 10,
+    ERRORS_DELAY_PER_MEGABYTE = 2,
+    CHECK_DELAY_PER_MEGABYTE = 12,
     MAX_CHECK_DELAY = 250,
     VALIDATOR_DELAY = 300,
+    /* In a smaller module, all the checks together take a few milliseconds. */
+    ERRORS_FIRST_FROM = 20000,
 };
 
 struct Reporter {
@@ -49,10 +53,14 @@ static Document *file_of(Document *document) {
 
 static void publish(Server *server, Document *document, Documents modules) {
     Map seen = {0};
+    struct DocumentShown *shown = &document->shown;
+    *shown = (struct DocumentShown){.is_set = true};
     Writer params = {0};
     writer_object(&params, NULL);
     reply_str(&params, "uri", document->uri);
     writer_json(&params, "version", json_integer(document->version));
+    if (document->report.has_errors_first && modules.count)
+        writer_bool(&params, "isIncomplete", true);
     writer_array(&params, "diagnostics");
     ARRAY_EACH (module, modules) {
         const HostRegion *region = (*module)->region.of;
@@ -60,6 +68,8 @@ static void publish(Server *server, Document *document, Documents modules) {
         ARRAY_EACH (diagnostic, diagnostics)
             if (!region || region_shows(region, diagnostic, &seen))
                 reply_diagnostic(&params, NULL, &server->client, *module, diagnostic);
+        shown->has_errors |= checker_has_errors((*module)->checker);
+        shown->has_analysed |= checker_has_analysed((*module)->checker);
     }
     map_free(&seen);
     writer_end_array(&params);
@@ -85,6 +95,13 @@ static bool is_open_binary(Str uri) {
     return matches;
 }
 
+static void wait_in_proportion(Document *document, uint64_t delay_per_megabyte) {
+    uint64_t delay = text_length(document_text(document)) * delay_per_megabyte >> 20;
+    delay = delay < LEAST_CHECK_DELAY ? LEAST_CHECK_DELAY : delay;
+    document->report.due =
+        document->report.changed_at + (delay < MAX_CHECK_DELAY ? delay : MAX_CHECK_DELAY);
+}
+
 void report_schedule(Reporter *reporter, Document *document) {
     const Server *server = reporter->server;
     report_cancel(reporter, document);
@@ -96,13 +113,13 @@ void report_schedule(Reporter *reporter, Document *document) {
                                    .ignored = document_settings(document)->ignored,
                                    .keeps_version = is_open_binary(document->uri),
                                    .fade = can_fade});
-    uint64_t delay = LEAST_CHECK_DELAY + document->report.nanoseconds / 1000000;
-    uint64_t time = clock_milliseconds();
-    document->report = (struct DocumentReport){
-        .stage = REPORT_CHECKING,
-        .changed_at = time,
-        .due = time + (delay < MAX_CHECK_DELAY ? delay : MAX_CHECK_DELAY),
-    };
+    bool has_errors_first = document->shown.is_set && !document->host &&
+                            ir_count(checker_ir(document->checker)) >= ERRORS_FIRST_FROM;
+    document->report = (struct DocumentReport){.stage = REPORT_CHECKING,
+                                               .changed_at = clock_milliseconds(),
+                                               .has_errors_first = has_errors_first};
+    wait_in_proportion(document,
+                       has_errors_first ? ERRORS_DELAY_PER_MEGABYTE : CHECK_DELAY_PER_MEGABYTE);
 }
 
 void report_again(Reporter *reporter, Document *document) {
@@ -138,17 +155,34 @@ static Document *next_to_validate(Documents modules) {
     return NULL;
 }
 
+/* The early list lacks what the analyses find. So it is not sent if it would only take warnings off
+ * the screen, and say nothing of errors. */
+static void check_errors_until(Server *server, Document *document, uint64_t deadline) {
+    while (!checker_advance_errors(document->checker, INSTRUCTIONS_AT_A_TIME))
+        if (clock_nanoseconds() >= deadline)
+            return;
+    if (checker_has_errors(document->checker) || document->shown.has_errors ||
+        !document->shown.has_analysed)
+        publish(server, document, modules_of(server, &document));
+    document->report.has_errors_first = false;
+    wait_in_proportion(document, CHECK_DELAY_PER_MEGABYTE);
+}
+
 static void check_slice(Server *server, Document *document) {
     struct DocumentReport *report = &document->report;
     /* Not every editor watches the project's file. */
-    if (!report->nanoseconds)
+    if (!report->has_begun)
         configuration_refresh(server, &document, 1);
-    uint64_t start = clock_nanoseconds();
+    report->has_begun = true;
+    uint64_t deadline = clock_nanoseconds() + SLICE_NANOSECONDS;
+    if (report->has_errors_first) {
+        check_errors_until(server, document, deadline);
+        return;
+    }
     Documents modules = modules_of(server, &document);
     bool is_done = true;
     for (uint32_t i = 0; i < modules.count && is_done; i++)
-        is_done = check_until(server, modules.items[i], start + SLICE_NANOSECONDS);
-    report->nanoseconds += clock_nanoseconds() - start;
+        is_done = check_until(server, modules.items[i], deadline);
     if (!is_done)
         return;
     publish(server, document, modules);

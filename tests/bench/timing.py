@@ -33,7 +33,8 @@ class Session(Client):
     def __init__(self, command=None, settings=None):
         super().__init__(CAPABILITIES, settings, command=command, stderr=subprocess.DEVNULL)
         self.version = 0
-        self.published = 0  # the last version that has its diagnostics
+        self.errors_published = 0  # the last version that has its errors
+        self.published = 0  # and all its diagnostics
 
     def __exit__(self, *_):
         super().__exit__(failure=True)  # the peer does not exit when told to
@@ -57,7 +58,9 @@ class Session(Client):
         if b'"method"' not in body[:40]:
             return body
         if b'"version":%d,' % self.version in body[:200]:
-            self.published = self.version
+            self.errors_published = self.version
+            if b'"isIncomplete"' not in body[:200]:
+                self.published = self.version
         return None
 
     def time(self, data, answers=1):
@@ -77,6 +80,16 @@ class Session(Client):
         """Waits for the diagnostics, as the pause between two keystrokes would."""
         while self.published != self.version:
             self._next_answer()
+
+    def diagnostics_times(self, data):
+        """Milliseconds from the first byte sent to the errors, and to all the diagnostics."""
+        start = time.perf_counter()
+        self.write(data)
+        while self.errors_published != self.version:
+            self._next_answer()
+        errors = time.perf_counter()
+        self.settle()
+        return (errors - start) * 1000, (time.perf_counter() - start) * 1000
 
     def peak_megabytes(self):
         return processes.megabytes(self.process.pid, "VmHWM")

@@ -2,6 +2,7 @@
 
 import unittest
 
+from bench import shapes
 from support import tools
 from support.corpus import case
 from support.lsp import Client
@@ -48,6 +49,29 @@ class Diagnostics(unittest.TestCase):
             self.assertEqual(action["title"], "Change to %seven")
             document.edit(0, len(document.text), document.edited(action["edit"]))
             self.assertEqual(problems(document.diagnostics()), [])
+
+    def test_errors_in_a_long_module_do_not_wait_for_the_analyses(self):
+        def lists():
+            found = []
+            while not found or found[-1][0]:
+                params = client.expect("textDocument/publishDiagnostics")
+                codes = [item["code"] for item in problems(params["diagnostics"])]
+                found.append((params.get("isIncomplete", False), codes))
+            return found
+
+        body = "%q = OpSDiv %int %x %one\n" + shapes.each(20_000, "OpNop\n")
+        text = shapes.module(body, "%zero = OpConstant %int 0\n")
+        with Client(settings={"validator": {"enable": False}}) as client:
+            document = client.open(text.replace('"main"', '"main" %input'))
+            self.assertEqual(lists(), [(False, [])])
+            document.replace("%x %one\nOpNop", "%x %zero\nOpNop")
+            self.assertEqual(lists(), [(True, []), (False, ["undefined-result"])])
+            document.replace("%q =", "%r =")
+            self.assertEqual(lists(), [(False, ["undefined-result"])])
+            document.replace("%x %zero", "%x %zer")
+            self.assertEqual(lists(), [(True, ["undefined-id"]), (False, ["undefined-id"])])
+            document.replace("%x %zer", "%x %zero")
+            self.assertEqual(lists(), [(True, []), (False, ["undefined-result"])])
 
     def test_the_validator_has_the_last_word(self):
         with Client(CAPABILITIES) as client:
