@@ -38,7 +38,8 @@ static ChainTerms terms_of(const Joiner *joiner, uint32_t chain) {
 /* The earlier chain that a term of `chain` stands for, or 0. */
 static uint32_t value_of(const Joiner *joiner, const ChainTerm *term, uint32_t chain) {
     const CppName *name = &joiner->found.names.items[term->name];
-    return name->varies || name->chain >= chain ? 0 : name->chain;
+    bool may_have_changed = name->varies || (name->unknown_from && chain >= name->unknown_from);
+    return may_have_changed || name->chain >= chain ? 0 : name->chain;
 }
 
 static void add_parts(Joiner *joiner, uint32_t chain, unsigned depth) {

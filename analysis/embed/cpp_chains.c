@@ -7,6 +7,7 @@
 enum { MAX_NESTING = 100 };
 
 #define STATEMENT_WORDS "return else do case throw "
+#define CONST_WORDS "const constexpr define "
 #define STRING_TYPES "std::string string std::string_view "
 #define SAME_TEXT_METHODS "c_str data "
 #define READING_METHODS "size length empty find substr "
@@ -24,12 +25,24 @@ typedef struct ChainFinder {
     uint32_t function;        /* the name that a `return` gives a value to */
     uint32_t depth;
     bool in_parentheses;
+    bool has_said_const; /* in the statement at hand */
 } ChainFinder;
 
 static void read_until(ChainFinder *finder, uint32_t closer);
 static bool read_operands(ChainFinder *finder);
 
+/* Empty for anything but a name. */
+static Str text_of(const ChainFinder *finder, CppToken token) {
+    return token.kind == CPP_NAME
+               ? str_slice(finder->lexer.source, token.span.start, token.span.end)
+               : STR("");
+}
+
 static void advance(ChainFinder *finder) {
+    uint32_t kind = finder->token.kind;
+    finder->has_said_const =
+        kind != ';' && kind != '{' &&
+        (finder->has_said_const || scan_is_one_of(text_of(finder, finder->token), CONST_WORDS));
     finder->previous = finder->token;
     finder->token = finder->ahead;
     finder->ahead = cpp_lexer_next(&finder->lexer);
@@ -44,13 +57,6 @@ static bool accept(ChainFinder *finder, uint32_t kind) {
 
 static bool accept_pair(ChainFinder *finder, uint32_t first, uint32_t second) {
     return finder->ahead.kind == second && accept(finder, first) && accept(finder, second);
-}
-
-/* Empty for anything but a name. */
-static Str text_of(const ChainFinder *finder, CppToken token) {
-    return token.kind == CPP_NAME
-               ? str_slice(finder->lexer.source, token.span.start, token.span.end)
-               : STR("");
 }
 
 /* Names */
@@ -70,12 +76,20 @@ static uint32_t declare(ChainFinder *finder, Str text) {
                (CppName){.text = text,
                          .shadowed = map_get(&finder->by_hash, str_hash(text)),
                          .is_parameter = finder->in_parentheses,
+                         .is_const = finder->has_said_const,
                          /* An overload, or the other side of an #if. */
                          .varies = look_up(finder, text) >= finder->scope_start &&
                                    name_at(finder, look_up(finder, text))->chain});
     array_push(&finder->visible, name);
     map_put(&finder->by_hash, str_hash(text), name);
     return name;
+}
+
+/* The callee may take it by reference. */
+static void note_passed(ChainFinder *finder, uint32_t name) {
+    CppName *passed = name_at(finder, name);
+    if (!passed->is_const && !passed->is_function && !passed->unknown_from)
+        passed->unknown_from = finder->found.chains.count + 1;
 }
 
 /* Ends the scope of the names from `first` on; or only that of the parameters that come last. */
@@ -111,8 +125,11 @@ static uint32_t commit(ChainFinder *finder, uint32_t start, bool is_open) {
 
 /* A name by itself joins nothing, unless it gives another name its value. */
 static void commit_unnamed(ChainFinder *finder, uint32_t start, bool is_open) {
-    if (finder->pending.count == start + 1 && finder->pending.items[start].name)
+    if (finder->pending.count == start + 1 && finder->pending.items[start].name) {
+        if (finder->token.kind == ',' || finder->token.kind == ')')
+            note_passed(finder, finder->pending.items[start].name);
         finder->pending.count = start;
+    }
     commit(finder, start, is_open);
 }
 
@@ -265,6 +282,9 @@ static bool at_declaration(const ChainFinder *finder) {
 
 static void read_declaration(ChainFinder *finder) {
     bool is_macro = str_equal(text_of(finder, finder->previous), STR("define"));
+    /* As in `Append(&text)`, which reads like a declaration. */
+    if (finder->previous.kind == '&')
+        note_passed(finder, look_up(finder, text_of(finder, finder->token)));
     uint32_t name = declare(finder, text_of(finder, finder->token));
     uint32_t start = finder->pending.count;
     advance(finder);

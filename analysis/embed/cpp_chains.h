@@ -18,9 +18,10 @@ typedef struct StringChain {
 /* A variable, a macro, or a function without parameters. */
 typedef struct CppName {
     Str text;
-    uint32_t chain;    /* its value, from 1; or 0 */
-    uint32_t shadowed; /* the name that it hides */
-    bool is_function, is_parameter;
+    uint32_t chain;        /* its value, from 1; or 0 */
+    uint32_t shadowed;     /* the name that it hides */
+    uint32_t unknown_from; /* the first chain after a call that may have changed it; or 0 */
+    bool is_function, is_parameter, is_const;
     bool varies; /* it is assigned to, or has several values */
 } CppName;
 
