@@ -1,8 +1,10 @@
 """The rewrite command: its usage, its refusals and the layout of what it writes."""
 
+import re
 import unittest
 
 from support import program, tools
+from support.hazard_shaders import compute
 from support.rewriting import peel, rewrite
 
 SHADER = """\
@@ -159,3 +161,14 @@ class RewriteCommand(unittest.TestCase):
             with self.subTest(options):
                 done = program.run("rewrite", "-", *options.split(), stdin=SHADER)
                 self.assertEqual((done.returncode, done.stdout), (2, ""))
+
+    def test_last_iterations_with_a_barrier_need_a_bound_that_all_agree_on(self):
+        for bound, status in [("count", 0), ("LID", 1)]:
+            shader = compute(
+                f"wait({bound});", "void wait(uint n) { for (uint i = 0; i < n; i++) barrier(); }"
+            )
+            binary = tools.compile_glsl(shader.source(), "--target-env", "vulkan1.1", stage="comp")
+            text = tools.disassemble(binary)
+            header = re.search(r"(%\w+) = OpLabel\s+OpLoopMerge", text)[1]
+            done = program.run("rewrite", "-", "--loop", header, "--peel-last", "1", stdin=text)
+            self.assertEqual(done.returncode, status, done.stderr)

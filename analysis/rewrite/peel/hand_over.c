@@ -3,6 +3,7 @@
 #include "analysis/flow/effects.h"
 #include "analysis/flow/evolution.h"
 #include "analysis/flow/scev/order.h"
+#include "analysis/flow/uniformity/uniformity.h"
 
 enum { MAX_CONDITIONS = 16 };
 
@@ -196,6 +197,13 @@ static Hoisted count_from_test(Hoister *hoister, const CounterTest *test, uint32
                        hoist_scalar(hoister, type, 0));
 }
 
+/* Whether all invocations that can run together agree on it. */
+static bool is_uniform(Module *module, IdRef id) {
+    Agreement agreement =
+        uniformity_agreement(module, uniformity_find(module), ir_definition(module_ir(module), id));
+    return agreement.cause && !(agreement.variance & MAY_VARY_IN_WORKGROUP);
+}
+
 Hoisted hand_over_iteration(Hoister *hoister, uint32_t iterations, Str *refusal) {
     const PeelRegion *region = hoister->region;
     Patch *patch = hoister->lines->patch;
@@ -215,9 +223,9 @@ Hoisted hand_over_iteration(Hoister *hoister, uint32_t iterations, Str *refusal)
     Hoisted iteration = count_from_test(hoister, &test, iterations, refusal);
     /* Invocations that handed over in different iterations would run different iterations together.
      */
-    InstRef convergent =
-        iteration.type && !iteration.is_uniform ? region_find_convergent(region) : 0;
-    if (!convergent)
+    InstRef convergent = iteration.type && !iteration.constant ? region_find_convergent(region) : 0;
+    if (!convergent ||
+        (is_uniform(patch->module, test.counter) && is_uniform(patch->module, test.bound)))
         return iteration;
     *refusal = str_format(patch->arena,
                           "its trip count may differ between invocations, and %s depends on which "

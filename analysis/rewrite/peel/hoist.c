@@ -11,15 +11,8 @@ enum { BUDGET = 64, MAX_OPERANDS = 8 };
 
 /* NOLINTBEGIN(misc-no-recursion) */
 
-static bool spend(Hoister *hoister) {
-    if (!hoister->budget)
-        return false;
-    hoister->budget--;
-    return true;
-}
-
 static Hoisted constant_term(const Value *value) {
-    return (Hoisted){.type = value->type, .constant = value, .is_uniform = true};
+    return (Hoisted){.type = value->type, .constant = value};
 }
 
 Hoisted hoist_scalar(Hoister *hoister, const Type *type, uint64_t bits) {
@@ -35,11 +28,10 @@ static Hoisted fold_terms(Hoister *hoister, Code code, const Type *type, const H
     const Type *types[MAX_OPERANDS];
     const Value *values[MAX_OPERANDS];
     Operation operation = {.code = code, .type = type, .types = types, .values = values};
-    Hoisted result = {.type = type, .is_uniform = true};
+    Hoisted result = {.type = type};
     for (; operands->type; operands++, operation.count++) {
         types[operation.count] = operands->type;
         values[operation.count] = operands->constant;
-        result.is_uniform &= operands->is_uniform;
     }
     if (!fold_can_compute(code) || !(type_is(type, TYPE_INT) || type_is(type, TYPE_BOOL)))
         return result;
@@ -65,17 +57,11 @@ static uint32_t storage_of(const Ir *ir, IdRef pointer) {
     return type_is(type, TYPE_POINTER) ? type->storage : SpvStorageClassGeneric;
 }
 
-/* Whether every invocation of a workgroup always reads the same value from it. */
-static bool is_uniform_variable(const Ir *ir, IdRef variable) {
+static bool is_read_only(const Ir *ir, IdRef variable) {
     const Type *type = type_of(ir, variable);
-    if (!type_is(type, TYPE_POINTER))
-        return false;
-    if (type->storage == SpvStorageClassUniform)
-        return annotation_has(ir, type->pointee, SpvDecorationBlock);
-    Decoration built_in = annotation_find(ir, variable, ANNOTATION_NO_MEMBER, SpvDecorationBuiltIn);
-    uint64_t which = annotation_parameter(ir, built_in);
-    return type->storage == SpvStorageClassPushConstant || which == SpvBuiltInNumWorkgroups ||
-           which == SpvBuiltInWorkgroupId;
+    return type_is(type, TYPE_POINTER) && (type->storage == SpvStorageClassPushConstant ||
+                                           (type->storage == SpvStorageClassUniform &&
+                                            annotation_has(ir, type->pointee, SpvDecorationBlock)));
 }
 
 static bool computes_or_reads(const Ir *ir, InstRef inst) {
@@ -85,30 +71,8 @@ static bool computes_or_reads(const Ir *ir, InstRef inst) {
            effects_is_removable(ir, inst);
 }
 
-static bool is_uniform(Hoister *hoister, IdRef id) {
-    const Ir *ir = hoister->region->ir;
-    InstRef inst = ir_sound_definition(ir, id);
-    uint32_t opcode = ir_inst(ir, inst)->opcode;
-    if (opcode == SpvOpVariable)
-        return is_uniform_variable(ir, id);
-    if (grammar_is_constant(opcode) || opcode == SpvOpExtInstImport)
-        return true;
-    if (!spend(hoister))
-        return false;
-    Fact fact = facts_of(hoister->lines->patch->module, inst);
-    if (value_is_exact(fact.value))
-        return true;
-    if (fact.redundant_with)
-        return is_uniform(hoister, ir_inst(ir, fact.redundant_with)->result);
-    bool result = computes_or_reads(ir, inst);
-    for (uint32_t i = 0; result && i < ir_arg_count(ir, inst); i++)
-        result = !ir_arg_id(ir, inst, i) || is_uniform(hoister, ir_arg_id(ir, inst, i));
-    return result;
-}
-
-static Hoisted outside_term(Hoister *hoister, IdRef id) {
-    const Ir *ir = hoister->region->ir;
-    return (Hoisted){.type = type_of(ir, id), .id = id, .is_uniform = is_uniform(hoister, id)};
+static Hoisted outside_term(const Ir *ir, IdRef id) {
+    return (Hoisted){.type = type_of(ir, id), .id = id};
 }
 
 /* Two pointers into one variable are apart if a constant index tells them apart. */
@@ -139,7 +103,7 @@ static bool may_publish(const Ir *ir, InstRef inst, IdRef pointer) {
     return ir_flags(ir, inst) & (OP_BARRIER | OP_ATOMIC | OP_SIDE_EFFECT) &&
            storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
            storage != SpvStorageClassInput &&
-           !is_uniform_variable(ir, ir_inst(ir, pointer_root(ir, pointer))->result);
+           !is_read_only(ir, ir_inst(ir, pointer_root(ir, pointer))->result);
 }
 
 static bool may_write(const Ir *ir, InstRef inst, IdRef pointer) {
@@ -288,17 +252,19 @@ static Hoisted find_known(Hoister *hoister, InstRef inst, bool is_invariant) {
     if (value_is_exact(value) && value_is_scalar(value))
         return constant_term(value);
     if (!region_has_inst(region, inst))
-        return outside_term(hoister, ir_inst(region->ir, inst)->result);
+        return outside_term(region->ir, ir_inst(region->ir, inst)->result);
     IdRef holder = node ? facts_holder(module, region->cfg->blocks[region->header].label, node) : 0;
-    return holder && !region_has_id(region, holder) ? outside_term(hoister, holder) : (Hoisted){0};
+    return holder && !region_has_id(region, holder) ? outside_term(region->ir, holder)
+                                                    : (Hoisted){0};
 }
 
 static Hoisted hoist(Hoister *hoister, IdRef id, bool is_invariant) {
     const PeelRegion *region = hoister->region;
     const Ir *ir = region->ir;
     InstRef inst = ir_sound_definition(ir, id);
-    if (!inst || !spend(hoister) || replacement_stays_in_block(ir, inst))
+    if (!inst || !hoister->budget || replacement_stays_in_block(ir, inst))
         return (Hoisted){0};
+    hoister->budget--;
     Hoisted known = find_known(hoister, inst, is_invariant);
     IdRef start = is_invariant ? 0 : map_get(hoister->starts, id);
     if (!known.type && start)

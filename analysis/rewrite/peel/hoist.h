@@ -7,8 +7,7 @@
 typedef struct Hoisted {
     const Type *type;
     const Value *constant;
-    IdRef id;        /* if it is no constant */
-    bool is_uniform; /* the same for all invocations that can run together */
+    IdRef id; /* if it is no constant */
 } Hoisted;
 
 typedef struct Hoister {
