@@ -31,6 +31,9 @@ class Assembly(EditorTest):
     def test_the_copy_of_a_buffers_lines_follows_any_edit(self):
         self.drive_neovim("reading.lent_lines_are_the_buffers")
 
+    def test_hints_that_change_without_an_edit_are_drawn(self):
+        self.drive_neovim("reading.refreshed_hints_replace_the_old")
+
     def test_hints_in_a_row_stand_apart(self):
         self.drive_neovim("reading.hints_stand_apart")
 

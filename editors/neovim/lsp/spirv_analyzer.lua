@@ -17,7 +17,11 @@ return {
   root_dir = embedded.when_wanted,
   capabilities = { experimental = { commands = { commands = offered } } },
   commands = commands,
-  handlers = { ['textDocument/inlayHint'] = hints.show_apart, ['spirv/runChanged'] = running.show },
+  handlers = {
+    ['textDocument/inlayHint'] = hints.show_apart,
+    ['workspace/inlayHint/refresh'] = hints.refresh_all,
+    ['spirv/runChanged'] = running.show,
+  },
   -- Not sooner, since this loads nvim-dap.
   before_init = function(parameters)
     if require('spirv-analyzer.debugging').register() then

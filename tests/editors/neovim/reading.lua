@@ -138,6 +138,23 @@ function scenarios.lent_lines_are_the_buffers()
   ]])
 end
 
+-- The window is drawn again between the server's request and the new hints.
+function scenarios.refreshed_hints_replace_the_old()
+  press(':edit tour.spvasm<CR>')
+  see(SCREEN, '= 16')
+  lua([[
+    local client = vim.lsp.get_clients()[1]
+    local request = client.request
+    function client.request(...)
+      vim.cmd('redraw!')
+      return request(...)
+    end
+    client.settings = { ['spirv-analyzer'] = { hints = { operandNames = true } } }
+    client:notify('workspace/didChangeConfiguration', { settings = client.settings })
+  ]])
+  see(SCREEN, 'Pointer: %size_var')
+end
+
 function scenarios.hints_stand_apart()
   press(':edit module.spv<CR>')
   see(SCREEN, '%31:6 │ = 42')

@@ -18,17 +18,31 @@ function M.show_apart(err, hints, context)
   return vim.lsp.handlers['textDocument/inlayHint'](err, hints, context)
 end
 
+--- Asks for the buffer's hints again, if they are on. Left to itself, Neovim keeps those that it
+--- has drawn for this version of the text.
+function M.refresh(buffer)
+  if vim.api.nvim_buf_is_loaded(buffer) and vim.lsp.inlay_hint.is_enabled({ bufnr = buffer }) then
+    vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+  end
+end
+
+--- A handler for workspace/inlayHint/refresh.
+function M.refresh_all(_, _, context)
+  local client = vim.lsp.get_client_by_id(context.client_id)
+  for buffer in pairs(client and client.attached_buffers or {}) do
+    M.refresh(buffer)
+  end
+  return vim.NIL
+end
+
 function M.enable(buffer)
-  local filter = { bufnr = buffer }
-  vim.lsp.inlay_hint.enable(true, filter)
+  vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
   -- Under a new name Neovim counts versions from 0 again, and would take old hints for fresh ones.
   vim.api.nvim_create_autocmd('BufFilePost', {
     group = vim.api.nvim_create_augroup('spirv-analyzer.hints.' .. buffer, {}),
     buffer = buffer,
     callback = vim.schedule_wrap(function()
-      if vim.api.nvim_buf_is_loaded(buffer) and vim.lsp.inlay_hint.is_enabled(filter) then
-        vim.lsp.inlay_hint.enable(true, filter)
-      end
+      M.refresh(buffer)
     end),
   })
 end

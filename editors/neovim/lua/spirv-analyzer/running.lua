@@ -121,10 +121,6 @@ function M.show(_, run, context)
       strict = false,
     })
   end
-  -- On a mere refresh, Neovim may keep the hints that it has drawn for this version of the text.
-  if vim.lsp.inlay_hint.is_enabled({ bufnr = buffer }) then
-    vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
-  end
   -- Neovim 0.11 does not heed the server's request for this.
   if not vim.lsp.codelens.enable then
     vim.lsp.codelens.refresh({ bufnr = buffer })

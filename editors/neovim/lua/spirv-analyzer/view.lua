@@ -26,9 +26,7 @@ local HINTS = {
   method = 'textDocument/inlayHint',
   join = concatenate,
   refresh = function(_, buffer)
-    if vim.lsp.inlay_hint.is_enabled({ bufnr = buffer }) then
-      vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
-    end
+    require('spirv-analyzer.hints').refresh(buffer)
   end,
 }
 local TOKENS = {
@@ -168,7 +166,7 @@ local function limit_diagnostics(client, asked)
 
   function feature.refresh(_, buffer)
     local last = published[buffer]
-    if last.tick ~= vim.b[buffer].changedtick then
+    if not last or last.tick ~= vim.b[buffer].changedtick then
       return
     end
     local ranges = views(buffer, MARGIN)
@@ -194,6 +192,9 @@ local function limit_diagnostics(client, asked)
         asked[buffer][feature], published[buffer] = nil, nil
         limit_underlining(client, buffer, nil)
       end
+      for closed in pairs(published) do
+        published[closed] = client.attached_buffers[closed] and published[closed]
+      end
       return show(err, result, context)
     end,
   })
@@ -205,6 +206,7 @@ function M.limit(client)
   limit_diagnostics(client, asked)
   function client.request(self, method, parameters, handler, buffer)
     local feature = FEATURES[method]
+    buffer = buffer == 0 and vim.api.nvim_get_current_buf() or buffer
     if not feature or not buffer or vim.api.nvim_buf_line_count(buffer) <= LONG_BUFFER then
       return request(self, method, parameters, handler, buffer)
     end
