@@ -88,6 +88,9 @@ enum {
 bool value_flatten(const Value *value, ValueScalar out[VALUE_MAX_SCALARS]);
 /* Appends "42", "true" or "(1.0, ?, 0.0)". Past `most_scalars` it ends in "…". */
 void value_write(Builder *out, const Value *value, uint32_t most_scalars);
+/* Takes the text up to the next comma, and leaves a null Str after the last item. Parentheses are
+ * passed over, so that a hint can be pasted back. */
+Str value_take_item(Str *text);
 /* Reads an assumed value: a literal, "true", "false", or a composite's scalars with commas between.
  * Null if it does not fit the type. */
 const Value *value_parse(Arena *arena, const Type *type, Str text, Assumes assumes);

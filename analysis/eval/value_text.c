@@ -42,15 +42,14 @@ void value_write(Builder *out, const Value *value, uint32_t most_scalars) {
 }
 
 static bool is_padding(char byte) {
-    return byte && strchr(" \t\r()", byte);
+    return byte && strchr(" \t\r\n()", byte);
 }
 
-/* Up to the next comma. Parentheses are passed over, so that a hint can be pasted back. */
-static Str take_item(Str *text) {
-    const char *comma = text->length ? memchr(text->data, ',', text->length) : NULL;
+Str value_take_item(Str *text) {
+    const char *comma = memchr(text->data, ',', text->length);
     size_t start = 0, end = comma ? (size_t)(comma - text->data) : text->length;
     Str item = *text;
-    *text = str_slice(item, comma ? end + 1 : end, item.length);
+    *text = comma ? str_slice(item, end + 1, item.length) : (Str){0};
     while (start < end && is_padding(item.data[start]))
         start++;
     while (start < end && is_padding(item.data[end - 1]))
@@ -67,7 +66,7 @@ static const Value *parse_scalar(Arena *arena, const Type *type, Str word) {
 
 static const Value *parse_as(Arena *arena, const Type *type, Str *text) {
     if (type_is_scalar(type))
-        return parse_scalar(arena, type, take_item(text));
+        return parse_scalar(arena, type, value_take_item(text));
     if (!type->scalars)
         return value_zero(arena, type);
     const Value **parts = ARENA_NEW(arena, const Value *, type->count);

@@ -80,6 +80,7 @@ typedef enum {
     FAMILY_PROJECTIVE_SAMPLE,
     FAMILY_GATHER,
     FAMILY_TEXEL_READ,
+    FAMILY_QUAD, /* works among the four invocations of a quad */
     FAMILY_COUNT,
 } OpcodeFamily;
 

@@ -103,7 +103,7 @@ static LaneMask active_among(const Run *run, uint32_t invocation) {
 
 static bool is_asked_to_pause(Run *run, const RunUntil *until, LaneMask lanes) {
     const Subgroup *subgroup = run->subgroup;
-    EACH_LANE(lane, lanes & ~run->asked) {
+    EACH_LANE (lane, lanes & ~run->asked) {
         RunPosition position = {machine_invocation(run, lane), run->ops.items[subgroup->at].inst,
                                 subgroup->frames.count, run->steps};
         run->asked |= lane_bit(lane);
@@ -154,7 +154,7 @@ RunState run_advance(Run *run, const RunUntil *until) {
         TracePoint point = traced ? trace_before(run) : (TracePoint){0};
         run->slice -= execute(run, fuel);
         if (traced)
-            trace_after(run, point, (uint64_t)__builtin_ctzll(traced));
+            trace_after(run, point, lane_first(traced));
         bool is_turn_over = !run->slice || run->subgroup->state != SUBGROUP_READY;
         if (is_turn_over && run->state == RUN_PAUSED)
             schedule_next(run);

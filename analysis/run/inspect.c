@@ -10,8 +10,7 @@ bool run_executes(const Run *run, InstRef inst) {
 
 RunDispatch run_dispatch(const Run *run) {
     RunDispatch dispatch = run->dispatch;
-    LaneMask active = run->subgroup->active;
-    dispatch.next = machine_invocation(run, active ? (uint64_t)__builtin_ctzll(active) : 0);
+    dispatch.next = machine_invocation(run, lane_first(run->subgroup->active));
     return dispatch;
 }
 
@@ -98,9 +97,8 @@ static bool is_available(const Run *run, uint32_t invocation, InstRef definition
     bool available = ir_is_global(ir, definition);
     ARRAY_EACH (position, stack)
         if (!available && ir_inst(ir, *position)->function == function && *position != definition)
-            available = dom_inst_dominates(
-                run->cfg_list.items[map_get(&run->cfgs, function) - 1]->dominators, ir, definition,
-                *position);
+            available = dom_inst_dominates(run->ids[ir_inst(ir, function)->result].cfg->dominators,
+                                           ir, definition, *position);
     arena_free(&arena);
     return available;
 }
@@ -122,19 +120,4 @@ RunValue run_value_of(const Run *run, uint32_t invocation, IdRef id) {
         return subgroup ? view_register(run, known->value, registers, width)
                         : view_register(run, known->value, run->start.items, 1);
     return (RunValue){0};
-}
-
-RunValue run_value_at(const Run *run, uint32_t invocation, uint32_t frame, Str text) {
-    Arena arena = {0};
-    InstList stack = run_stack(&arena, run, invocation);
-    InstRef function = frame < stack.count ? ir_inst(run->ir, stack.items[frame])->function : 0;
-    Place place = place_parse(&arena, run->places, function, text);
-    RunValue value = run_value_of(run, invocation, place.id);
-    if (place.is_memory &&
-        !opcode_is(ir_inst(run->ir, ir_definition(run->ir, place.id))->opcode, FAMILY_VARIABLE))
-        value = run_value_pointee(value);
-    for (uint32_t i = 0; i < place.count; i++)
-        value = run_value_part(value, place.indices[i]);
-    arena_free(&arena);
-    return value;
 }

@@ -7,14 +7,6 @@
 
 enum { SCRATCH_BYTES = 16 << 10 };
 
-static uint64_t length_of(void *data, IdRef constant) {
-    const Run *run = data;
-    const RunId *id = &run->ids[constant];
-    if (!id->is_constant || id->value.footprint->kind != RUN_INT)
-        return 0;
-    return cells_read(&run->start.items[id->value.slot], 1, 0, id->value.footprint->size).bits;
-}
-
 /* Slot 0, object 0, handle 0 and origin 0 all stand for none. Until the run starts there is one
  * lane, whose registers are those that every invocation will start with. */
 static Run *create(const Ir *ir, const RunInputs *inputs) {
@@ -28,10 +20,6 @@ static Run *create(const Ir *ir, const RunInputs *inputs) {
                  .watched = inputs->invocation};
     run->places = ARENA_NEW(&run->arena, Places, 1);
     run->places->layouts.ir = ir;
-    run->footprints = (Footprints){.arena = &run->arena,
-                                   .layouts = &run->places->layouts,
-                                   .length_of = length_of,
-                                   .data = run};
     run->subgroup = ARENA_NEW(&run->arena, Subgroup, 1);
     run->subgroup->present = run->subgroup->alive = 1;
     machine_activate(run, 1);
@@ -47,8 +35,8 @@ static Run *create(const Ir *ir, const RunInputs *inputs) {
 
 static void decode(Run *run, const RunInputs *inputs) {
     static void (*const stages[])(RunDecoder *) = {
-        dispatch_choose_entry, gifts_collect,   globals_decode, dispatch_decode,
-        functions_decode,      dispatch_divide, compute_link,
+        instructions_index, dispatch_choose_entry, gifts_collect,   globals_decode,
+        dispatch_decode,    functions_decode,      dispatch_divide, compute_link,
     };
     RunDecoder decoder = {.run = run, .ir = run->ir, .inputs = inputs};
     for (size_t i = 0; i < COUNT_OF(stages) && decoder_is_sound(&decoder); i++)
@@ -61,7 +49,7 @@ static void decode(Run *run, const RunInputs *inputs) {
     array_free(&decoder.functions);
     array_free(&decoder.gifts);
     map_free(&decoder.first_gift);
-    map_free(&decoder.last_gift);
+    map_free(&decoder.handlers);
     map_free(&decoder.bindings);
     array_free(&decoder.positions);
     array_free(&decoder.edges);
@@ -98,7 +86,6 @@ void run_free(Run *run) {
     array_free(&run->ops);
     array_free(&run->computations);
     array_free(&run->objects);
-    array_free(&run->cfg_list);
     array_free(&run->start);
     array_free(&run->fresh);
     array_free(&run->variables);
@@ -113,14 +100,14 @@ void run_free(Run *run) {
     array_free(&run->origins);
     array_free(&run->findings);
     array_free(&run->prints);
-    map_free(&run->cfgs);
     map_free(&run->given_to);
     map_free(&run->origin_index);
     map_free(&run->reported);
     free(run->ids);
     free(run->op_of);
     free(run->last_registers);
-    footprints_free(&run->footprints);
+    map_free(&run->footprint_index);
+    array_free(&run->footprints);
     place_free(run->places);
     arena_free(&run->scratch);
     arena_free(&run->arena);

@@ -90,9 +90,6 @@ InstList run_stack(Arena *arena, const Run *run, uint32_t invocation);
 /* The value that an id has for an invocation now: a global, or a result that dominates a position
  * of its stack. A variable gives what it holds, and no pointer. Else no value. */
 RunValue run_value_of(const Run *run, uint32_t invocation, IdRef id);
-/* The same for a place such as "lights[2].color", "i" or "%17". Locals of the function of
- * run_stack's item `frame` come before globals. */
-RunValue run_value_at(const Run *run, uint32_t invocation, uint32_t frame, Str text);
 
 /* The trace of RunInputs.invocation, if RunInputs.traces */
 

@@ -57,6 +57,11 @@ static void expect_text(RunValue value, const char *expected) {
     builder_free(&text);
 }
 
+static RunValue value_of(const Run *run, const Fixture *fixture, uint32_t invocation,
+                         const char *id) {
+    return run_value_of(run, invocation, ir_find_id(fixture->ir, str_of(id)));
+}
+
 typedef struct StopRule {
     InstRef inst; /* 0 for any */
     unsigned skipped;
@@ -82,16 +87,16 @@ START_TEST(a_paused_run_shows_stacks_and_values) {
     InstList stack = run_stack(&fixture.arena, run, 2);
     ck_assert(stack.count == 2 && stack.items[0] == rule.inst && rule.last.depth == 1);
     ck_assert_uint_eq(stack.items[1], fixture_inst(&fixture, "%term"));
-    expect_text(run_value_at(run, 2, 0, STR("%x")), "2");
-    expect_text(run_value_at(run, 2, 1, STR("sums")), "(0, 2, unset)");
-    expect_text(run_value_at(run, 2, 1, STR("sums[1]")), "2");
-    expect_text(run_value_at(run, 2, 0, STR("%doubled")), "?");
-    expect_text(run_value_at(run, 2, 0, STR("%more")), "?");
+    expect_text(value_of(run, &fixture, 2, "%x"), "2");
+    expect_text(value_of(run, &fixture, 2, "%sums"), "(0, 2, unset)");
+    expect_text(run_value_part(value_of(run, &fixture, 2, "%sums"), 1), "2");
+    expect_text(value_of(run, &fixture, 2, "%doubled"), "?");
+    expect_text(value_of(run, &fixture, 2, "%more"), "?");
 
     /* This one has left the loop, and waits for the others. */
     stack = run_stack(&fixture.arena, run, 1);
     ck_assert(stack.count == 1 && stack.items[0] == fixture_inst(&fixture, "%last"));
-    RunValue slot = run_value_of(run, 1, ir_find_id(fixture.ir, STR("%slot")));
+    RunValue slot = value_of(run, &fixture, 1, "%slot");
     expect_text(slot, "&sums[1]");
     expect_text(run_value_pointee(slot), "2");
     run_free(run);

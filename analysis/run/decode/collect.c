@@ -2,16 +2,6 @@
 #include "analysis/flow/pins.h"
 #include "analysis/run/decode/decoder.h"
 
-static void add_gift(RunDecoder *decoder, Gift gift) {
-    array_push(&decoder->gifts, gift);
-    uint32_t last = map_get(&decoder->last_gift, gift.place.id);
-    if (last)
-        decoder->gifts.items[last - 1].next = decoder->gifts.count;
-    else
-        map_put(&decoder->first_gift, gift.place.id, decoder->gifts.count);
-    map_put(&decoder->last_gift, gift.place.id, decoder->gifts.count);
-}
-
 /* Whether the memory has contents before the entry point starts. */
 static bool is_input(const RunDecoder *decoder, IdRef id) {
     const Ir *ir = decoder->ir;
@@ -28,7 +18,7 @@ static bool is_input(const RunDecoder *decoder, IdRef id) {
 static void add_with_source(RunDecoder *decoder, Gift gift) {
     const Ir *ir = decoder->ir;
     InstRef load = ir_sound_definition(ir, gift.place.id);
-    add_gift(decoder, gift);
+    array_push(&decoder->gifts, gift);
     if (ir_inst(ir, load)->opcode != SpvOpLoad)
         return;
     gift.place = place_of_pointer(&decoder->run->arena, ir, ir_arg_id(ir, load, 0));
@@ -39,7 +29,7 @@ static void add_with_source(RunDecoder *decoder, Gift gift) {
     if (storage == SpvStorageClassInput || storage == SpvStorageClassPushConstant ||
         (storage == SpvStorageClassUniform &&
          !annotation_has(ir, block->id, SpvDecorationBufferBlock)))
-        add_gift(decoder, gift);
+        array_push(&decoder->gifts, gift);
 }
 
 /* Why the place cannot be given a value, or null. */
@@ -62,8 +52,8 @@ static void add_assumption(RunDecoder *decoder, Place place, const Value *value)
     Builder text = {0};
     value_write(&text, value, UINT32_MAX);
     Datum datum = {.text = builder_finish(&text, arena)};
-    Gift gift = {place, ir_id_name(decoder->ir, place.id),
-                 arena_copy(arena, &datum, 1, sizeof datum), RUN_EVERY_INVOCATION, 0};
+    Gift gift = {place, ir_id_name(decoder->ir, place.id), DECODER_KEEP(decoder, datum),
+                 RUN_EVERY_INVOCATION, 0};
     if (value && value->complete && !objection(decoder, gift))
         add_with_source(decoder, gift);
 }
@@ -105,5 +95,10 @@ void gifts_collect(RunDecoder *decoder) {
                                   objection(decoder, gift));
         else
             add_with_source(decoder, gift);
+    }
+    for (uint32_t place = decoder->gifts.count; place; place--) {
+        Gift *gift = &decoder->gifts.items[place - 1];
+        gift->next = map_get(&decoder->first_gift, gift->place.id);
+        map_put(&decoder->first_gift, gift->place.id, place);
     }
 }

@@ -60,7 +60,7 @@ Register decoder_register(RunDecoder *decoder, const Footprint *footprint) {
 }
 
 const Footprint *decoder_footprint(RunDecoder *decoder, const Type *type) {
-    return footprint_of(&decoder->run->footprints, type, PACKING_CELLS);
+    return footprint_of(decoder->run, type, PACKING_CELLS);
 }
 
 Register decoder_value(RunDecoder *decoder, IdRef id) {
@@ -109,8 +109,7 @@ const Footprint *decoder_pointee(RunDecoder *decoder, IdRef pointer, const Type 
     const Footprint *known = decoder->run->ids[pointer].pointee;
     if (known && known->type == type)
         return known;
-    return footprint_of(&decoder->run->footprints, type,
-                        decoder_packing(decoder, pointer_type->storage));
+    return footprint_of(decoder->run, type, decoder_packing(decoder, pointer_type->storage));
 }
 
 RunOp decoder_begin(RunDecoder *decoder) {
@@ -140,24 +139,25 @@ RunOp decoder_begin(RunDecoder *decoder) {
     return op;
 }
 
-static void execute_nothing(Run *run, const RunOp *op) {
-    (void)run;
-    (void)op;
-}
-
-void decoder_as_nothing(RunOp *op) {
-    op->quick = QUICK_NOTHING;
-    op->execute = execute_nothing;
-}
-
 static void execute_move(Run *run, const RunOp *op) {
-    machine_move(run, op->move);
+    machine_move(run, op->move, run->subgroup->active);
 }
 
 void decoder_as_move(RunOp *op, Move move) {
     op->quick = move.cells && move.cells <= MAX_QUICK_CELLS ? QUICK_MOVE : QUICK_NEVER;
     op->execute = execute_move;
     op->move = move.cells ? move : (Move){0};
+}
+
+void decoder_as_copy(RunDecoder *decoder, RunOp *op, Register from) {
+    decoder_expect(decoder, from.footprint->cells == op->result.footprint->cells);
+    decoder_as_move(op, (Move){op->result.slot, from.slot, from.footprint->cells});
+}
+
+void decoder_as_nothing(RunDecoder *decoder, RunOp *op) {
+    (void)decoder;
+    decoder_as_move(op, (Move){0});
+    op->quick = QUICK_NOTHING;
 }
 
 void decoder_evaluate(RunDecoder *decoder, const RunOp *op) {

@@ -26,9 +26,10 @@ typedef struct RunDecoder {
     InstRef inst;       /* in hand */
     U32Array functions; /* that the entry point reaches; its own is the first */
     ARRAY(Gift) gifts;
-    Map first_gift, last_gift; /* by id: a place in `gifts`, plus one */
-    Map bindings;              /* from a set and binding to a place in `variables`, plus one */
-    uint32_t workgroup_block;  /* the object that explicitly laid out Workgroup blocks share */
+    Map handlers;             /* private to instructions.c */
+    Map first_gift;           /* by id: a place in `gifts`, plus one */
+    Map bindings;             /* from a set and binding to a place in `variables`, plus one */
+    uint32_t workgroup_block; /* the object that explicitly laid out Workgroup blocks share */
     bool has_workgroup_layout;
     IdRef workgroup_size; /* the constant that is the built-in, or 0 */
     /* The function in hand. */
@@ -51,6 +52,9 @@ void decoder_refuse_inputs(RunDecoder *decoder, const char *format, ...) PRINTF_
 /* Fails unless the condition holds, and gives it back. */
 bool decoder_expect(RunDecoder *decoder, bool operands_fit);
 
+/* A copy of a struct that lasts as long as the run. */
+#define DECODER_KEEP(decoder, item) arena_copy(&(decoder)->run->arena, &(item), 1, sizeof(item))
+
 /* Fresh slots, all zero. Nothing, if there is no room. */
 Register decoder_register(RunDecoder *decoder, const Footprint *footprint);
 uint32_t decoder_slots(RunDecoder *decoder, uint64_t cells);
@@ -68,8 +72,9 @@ const Footprint *decoder_pointee(RunDecoder *decoder, IdRef pointer, const Type 
 
 /* An op with the result and the arguments of the instruction in hand, and no Execute yet. */
 RunOp decoder_begin(RunDecoder *decoder);
-void decoder_as_nothing(RunOp *op);
+void decoder_as_nothing(RunDecoder *decoder, RunOp *op);
 void decoder_as_move(RunOp *op, Move move);
+void decoder_as_copy(RunDecoder *decoder, RunOp *op, Register from);
 /* Executes the op once, now, for a result that is the same throughout the run. */
 void decoder_evaluate(RunDecoder *decoder, const RunOp *op);
 

@@ -64,7 +64,6 @@ void dispatch_choose_entry(RunDecoder *decoder) {
     }
     array_push(&decoder->functions, function);
     run->is_kernel = dispatch->model == SpvExecutionModelKernel;
-    run->footprints.pointer_size = run->has_narrow_pointers ? CELL_BYTES : 0;
     decoder->has_workgroup_layout =
         capability_is_declared(ir, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
     decoder->modes = mode_of_entry_point(ir, ir_inst(ir, function)->result);
@@ -138,7 +137,7 @@ void dispatch_decode(RunDecoder *decoder) {
 /* Races are looked for in units of the smallest scalar that memory may hold. */
 static uint32_t finest_grain(const Run *run) {
     uint32_t grain = 2;
-    ARRAY_EACH (footprint, run->footprints.all)
+    ARRAY_EACH (footprint, run->footprints)
         if (footprint_is_scalar(*footprint) && (*footprint)->size >> 1 < grain)
             grain = (*footprint)->size >> 1;
     return grain;

@@ -4,19 +4,10 @@
 #include "analysis/run/instructions/instructions.h"
 #include "analysis/run/machine/finding.h"
 
-bool functions_passes_over(const Ir *ir, InstRef inst) {
-    return ir_inst(ir, inst)->flags & INST_DEBUG && !(ir_info(ir, inst)->flags & OP_PRINTS);
-}
-
-static InstRef next_code(const Ir *ir, InstRef inst) {
+InstRef functions_next_parameter(const Ir *ir, InstRef inst) {
     do
         inst = ir_next(ir, inst);
-    while (functions_passes_over(ir, inst));
-    return inst;
-}
-
-InstRef functions_next_parameter(const Ir *ir, InstRef inst) {
-    inst = next_code(ir, inst);
+    while (ir_only_describes(ir, inst));
     return ir_inst(ir, inst)->opcode == SpvOpFunctionParameter ? inst : 0;
 }
 
@@ -103,23 +94,18 @@ static void execute_unsupported(Run *run, const RunOp *op) {
 }
 
 static void decode_instruction(RunDecoder *decoder) {
-    static Decode *const families[] = {
-        access_decode,  composite_decode, address_decode,     control_decode,
-        compute_decode, texture_decode,   derivative_decode,  atomic_decode,
-        group_decode,   print_decode,     two_results_decode, vector_memory_decode,
-    };
     Run *run = decoder->run;
-    RunOp op = decoder_begin(decoder);
-    bool is_assumed = run->ids[ir_inst(decoder->ir, op.inst)->result].is_constant;
-    for (size_t i = 0; i < COUNT_OF(families) && !op.execute && decoder_is_sound(decoder); i++)
-        families[i](decoder, &op);
-    /* Whatever is wrong with the operands of an assumed result no longer matters. */
-    if (is_assumed && (!op.execute || !(ir_flags(decoder->ir, op.inst) & OP_EFFECTS)))
-        decoder_as_nothing(&op);
+    IdRef result = ir_inst(decoder->ir, decoder->inst)->result;
+    OpcodeFlags flags = ir_flags(decoder->ir, decoder->inst);
+    RunOp op = instructions_decode(decoder);
+    /* A result that is assumed, or that is known already, needs its op only for the effects. */
+    if (run->ids[result].is_constant && !opcode_is(op.code, FAMILY_VARIABLE) &&
+        (!op.execute || !(flags & OP_EFFECTS)))
+        decoder_as_nothing(decoder, &op);
     else if (!op.execute)
         op.execute = execute_unsupported;
     run->needs_quad |=
-        (ir_flags(decoder->ir, op.inst) & (OP_NEEDS_QUAD | OP_UNKNOWN)) == OP_NEEDS_QUAD;
+        (flags & (OP_NEEDS_QUAD | OP_UNKNOWN)) == OP_NEEDS_QUAD || opcode_is(op.code, FAMILY_QUAD);
     array_push(&run->ops, op);
 }
 
@@ -129,7 +115,7 @@ static void decode_block(RunDecoder *decoder, const Block *block) {
         decoder->inst = inst;
         decoder->run->op_of[inst] = decoder->run->ops.count + 1;
         if (inst != block->label && inst != block->merge && !ir_is_global(ir, inst) &&
-            !functions_passes_over(ir, inst))
+            !ir_only_describes(ir, inst))
             decode_instruction(decoder);
         if (!pace_tick(&(Pace){.pacer = decoder->inputs->pacer}))
             decoder_fail(decoder, "the decoding was given up");
@@ -148,8 +134,7 @@ static void decode_function(RunDecoder *decoder, InstRef function) {
         decoder_fail(decoder, "a block of this function lacks its terminator or its label");
         return;
     }
-    array_push(&run->cfg_list, decoder->cfg);
-    map_put(&run->cfgs, function, run->cfg_list.count);
+    run->ids[ir_inst(ir, function)->result].cfg = decoder->cfg;
     for (InstRef inst = function; inst; inst = functions_next_parameter(ir, inst))
         run->op_of[inst] = run->ops.count + 1;
     U32Array order = {0};

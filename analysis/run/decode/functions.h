@@ -2,8 +2,6 @@
 #pragma once
 #include "analysis/run/decode/decoder.h"
 
-/* Whether the instruction only describes the program. */
-bool functions_passes_over(const Ir *ir, InstRef inst);
 bool functions_has_body(const Ir *ir, InstRef function);
 /* The parameter after an OpFunction or another parameter, or 0. */
 InstRef functions_next_parameter(const Ir *ir, InstRef inst);

@@ -9,26 +9,10 @@ enum { MAX_DATUM_DEPTH = 128, MAX_QUOTED = 60 };
 
 /* Words */
 
-static bool is_padding(char byte) {
-    return byte && strchr(" \t\r\n()", byte);
-}
-
-static void split(Str text, DatumWords *words) {
-    for (size_t start = 0, end = 0; start <= text.length; start = ++end) {
-        while (end < text.length && text.data[end] != ',')
-            end++;
-        size_t last = end;
-        while (start < last && is_padding(text.data[start]))
-            start++;
-        while (start < last && is_padding(text.data[last - 1]))
-            last--;
-        array_push(words, last > start ? str_slice(text, start, last) : STR(""));
-    }
-}
-
 static bool add_words(const Datum *datum, DatumWords *words, uint32_t depth) {
-    if (datum->kind == DATUM_TEXT)
-        split(datum->text, words);
+    for (Str rest = datum->text.length ? datum->text : STR("");
+         datum->kind == DATUM_TEXT && rest.data;)
+        array_push(words, value_take_item(&rest));
     bool is_flat =
         datum->kind == DATUM_TEXT || (datum->kind == DATUM_LIST && depth < MAX_DATUM_DEPTH);
     for (uint32_t i = 0; is_flat && i < datum->count; i++)
@@ -238,10 +222,10 @@ static void give_item(Giver *giver, Recipient to, const Datum *item) {
 static void give_pointee(Giver *giver, Recipient to, const Datum *datum) {
     Run *run = giver->decoder->run;
     const Footprint *footprint =
-        footprint_of(&run->footprints, type_pointee(run->ir, to.footprint->type), PACKING_DECLARED);
+        footprint_of(run, type_pointee(run->ir, to.footprint->type), PACKING_DECLARED);
     if (datum->kind == DATUM_LIST && footprint->kind != RUN_ARRAY &&
         footprint->kind != RUN_RUNTIME_ARRAY)
-        footprint = footprint_array_of(&run->footprints, footprint);
+        footprint = footprint_array_of(run, footprint);
     uint32_t object = variables_add_pointee(giver->decoder, footprint,
                                             str_copy(&run->arena, builder_view(&giver->path)));
     uint64_t address = memory_address(object, 0);

@@ -45,7 +45,7 @@ static void find_uses(RunDecoder *decoder) {
             if (definition != decoder->functions.items[0])
                 array_push(&decoder->functions, definition);
             IR_EACH_IN_FUNCTION (inst, ir, definition)
-                if (!functions_passes_over(ir, inst))
+                if (!ir_only_describes(ir, inst))
                     use_operands(decoder, inst, &pending);
         } else if (ir_is_global(ir, definition)) {
             use_operands(decoder, definition, &pending);
@@ -69,10 +69,10 @@ static void decode_sampler(RunDecoder *decoder, IdRef id, Register value) {
 }
 
 static void compute_constant(RunDecoder *decoder) {
-    RunOp op = decoder_begin(decoder);
-    Decode *const families[] = {composite_decode, address_decode, compute_decode};
-    for (size_t i = 0; i < COUNT_OF(families) && !op.execute && decoder_is_sound(decoder); i++)
-        families[i](decoder, &op);
+    Code code = ir_code(decoder->ir, decoder->inst, &(uint32_t){0});
+    bool is_computable =
+        opcode_has(code, OP_SPECIALIZABLE) || fold_can_compute(code) || code == SpvOpUndef;
+    RunOp op = is_computable ? instructions_decode(decoder) : (RunOp){0};
     if (op.execute)
         decoder_evaluate(decoder, &op);
     else
@@ -84,29 +84,18 @@ static void decode_constant(RunDecoder *decoder, IdRef id) {
     Run *run = decoder->run;
     uint32_t opcode = ir_inst(decoder->ir, decoder->inst)->opcode;
     Register value = decoder_value(decoder, id);
-    if (opcode >= SpvOpSpecConstantTrue && opcode <= SpvOpSpecConstant)
+    if (opcode_is(opcode, FAMILY_LITERAL) && opcode_has(opcode, OP_SPEC_CONSTANT))
         variables_add_constant(decoder, id);
     if (run->ids[id].is_constant)
         return;
-    switch (opcode) {
-    case SpvOpConstantTrue:
-    case SpvOpSpecConstantTrue:
-        machine_set(run, value, 0, 0, (Scalar){1, 0});
-        break;
-    case SpvOpConstant:
-    case SpvOpSpecConstant:
-        machine_set(run, value, 0, 0, (Scalar){ir_arg_literal(decoder->ir, decoder->inst, 0), 0});
-        break;
-    case SpvOpConstantSampler:
+    bool is_true = opcode == SpvOpConstantTrue || opcode == SpvOpSpecConstantTrue;
+    if (opcode_is(opcode, FAMILY_LITERAL))
+        machine_set(run, value, 0, 0,
+                    (Scalar){is_true ? 1 : ir_arg_literal(decoder->ir, decoder->inst, 0), 0});
+    else if (opcode == SpvOpConstantSampler)
         decode_sampler(decoder, id, value);
-        break;
-    case SpvOpConstantFalse:
-    case SpvOpSpecConstantFalse:
-    case SpvOpConstantNull:
-        break;
-    default:
+    else
         compute_constant(decoder);
-    }
     run->ids[id].is_constant = true;
 }
 

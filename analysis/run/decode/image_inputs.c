@@ -220,9 +220,7 @@ static void lay_out(ImageReader *reader, const Datum *datum) {
 }
 
 void gifts_give_image(RunDecoder *decoder, uint32_t handle, const Datum *datum) {
-    Run *run = decoder->run;
-    ImageReader reader = {decoder, run->images.items[handle < run->images.count ? handle : 0], NULL,
-                          false, false};
+    ImageReader reader = {decoder, image_of(decoder->run, handle), NULL, false, false};
     RunImage *image = reader.image;
     Datum whole = *datum;
     whole.name = (Str){"", 0};

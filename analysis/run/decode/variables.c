@@ -10,7 +10,10 @@
 enum { MAX_DESCRIPTORS = 1 << 18 };
 
 IdRef variables_initializer(const Ir *ir, InstRef variable) {
-    return ir_arg_id(ir, variable, ir_inst(ir, variable)->opcode == SpvOpVariable ? 1 : 2);
+    uint32_t opcode = ir_inst(ir, variable)->opcode;
+    return opcode_is(opcode, FAMILY_VARIABLE)
+               ? ir_arg_id(ir, variable, opcode == SpvOpVariable ? 1 : 2)
+               : 0;
 }
 
 static RunVariable describe(RunDecoder *decoder, IdRef id) {
@@ -66,7 +69,7 @@ static Taint unset_taint(RunDecoder *decoder, IdRef id) {
 static Move add_private(RunDecoder *decoder, RunVariable *variable) {
     Run *run = decoder->run;
     RunObject object = object_for(variable);
-    uint32_t cells = (object.size + CELL_BYTES - 1) / CELL_BYTES;
+    uint32_t cells = cells_for(object.size);
     object.slot = decoder_slots(decoder, cells);
     if (!object.slot)
         return (Move){0};
@@ -115,8 +118,7 @@ static void add_workgroup(RunDecoder *decoder, RunVariable *variable) {
     RunObject object = object_for(variable);
     bool is_shared =
         decoder->has_workgroup_layout && layout_is_block(decoder->ir, variable->footprint->type);
-    bool is_zeroed = opcode_is(ir_inst(decoder->ir, decoder->inst)->opcode, FAMILY_VARIABLE) &&
-                     variables_initializer(decoder->ir, decoder->inst);
+    bool is_zeroed = variables_initializer(decoder->ir, decoder->inst);
     object.unset = is_zeroed ? 0 : unset_taint(decoder, variable->id);
     if (is_shared && decoder->workgroup_block) {
         RunObject *block = &run->objects.items[variable->object = decoder->workgroup_block];
@@ -180,7 +182,7 @@ static void give_bytes(RunDecoder *decoder, RunVariable *variable, Str bytes) {
         decoder_refuse_inputs(decoder, "the buffer for %.*s is too large", STR_ARG(variable->name));
         return;
     }
-    memset(object->cells, 0, (bytes.length + CELL_BYTES - 1) / CELL_BYTES * sizeof(Cell));
+    memset(object->cells, 0, cells_for(bytes.length) * sizeof(Cell));
     for (size_t at = 0; at < bytes.length; at++)
         object->cells[at / CELL_BYTES] |= (Cell)(uint8_t)bytes.data[at] << at % CELL_BYTES * 8;
     variable->is_given = true;
@@ -220,10 +222,7 @@ static void add_buffer(RunDecoder *decoder, RunVariable *variable) {
 static void finish(RunDecoder *decoder, RunVariable *variable) {
     Run *run = decoder->run;
     point_at(decoder, variable);
-    InstRef inst = ir_definition(decoder->ir, variable->id);
-    IdRef initializer = opcode_is(ir_inst(decoder->ir, inst)->opcode, FAMILY_VARIABLE)
-                            ? variables_initializer(decoder->ir, inst)
-                            : 0;
+    IdRef initializer = variables_initializer(decoder->ir, decoder->inst);
     if (initializer && variable->storage != SpvStorageClassWorkgroup) {
         Register value = decoder_value(decoder, initializer);
         if (decoder_expect(decoder, value.footprint->cells == variable->footprint->cells) &&
@@ -304,7 +303,7 @@ void variables_add_argument(RunDecoder *decoder, IdRef id, uint32_t position) {
         if (variable.storage == SpvStorageClassFunction)
             variable.storage = SpvStorageClassInput;
         else
-            variable.footprint = footprint_array_of(&run->footprints, variable.footprint);
+            variable.footprint = footprint_array_of(run, variable.footprint);
         add_memory(decoder, &variable);
         run->ids[id].pointee = NULL;
         return;

@@ -11,5 +11,5 @@ void variables_add_argument(RunDecoder *decoder, IdRef id, uint32_t position);
 void variables_add_constant(RunDecoder *decoder, IdRef id);
 /* Memory for a pointer among the inputs to point to. Gives the object. */
 uint32_t variables_add_pointee(RunDecoder *decoder, const Footprint *footprint, Str name);
-/* Of an OpVariable or an OpUntypedVariableKHR; 0 if it has none. */
+/* 0 if it has none, or is no variable. */
 IdRef variables_initializer(const Ir *ir, InstRef variable);

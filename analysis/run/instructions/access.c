@@ -25,7 +25,7 @@ static inline void load(Run *run, const Transfer *from) {
     const Footprint *footprint = from->footprint;
     size_t width = run->width, cells = footprint->cells;
     const Cell *pointer = machine_cell(run, from->pointer.slot, 0);
-    EACH_LANE(lane, run->subgroup->active) {
+    EACH_LANE (lane, run->subgroup->active) {
         Cell low = pointer[lane];
         RunObject *object = plain_object(run, footprint, low, pointer[width + lane]);
         if (!object) {
@@ -48,7 +48,7 @@ static inline void store(Run *run, const Transfer *to) {
     size_t width = run->width, cells = footprint->cells;
     const Cell *pointer = machine_cell(run, to->pointer.slot, 0);
     LaneMask helpers = run->subgroup->helpers;
-    EACH_LANE(lane, run->subgroup->active) {
+    EACH_LANE (lane, run->subgroup->active) {
         Cell low = pointer[lane], seen = 0;
         RunObject *object = plain_object(run, footprint, low, pointer[width + lane]);
         const Cell *source = machine_cell(run, to->slot, lane);
@@ -114,7 +114,7 @@ static void decode_transfer(RunDecoder *decoder, RunOp *op, IdRef pointer, Regis
         decoder_as_move(op,
                         stores ? (Move){slot, value.slot, cells} : (Move){value.slot, slot, cells});
     } else {
-        op->data = arena_copy(&decoder->run->arena, &transfer, 1, sizeof transfer);
+        op->data = DECODER_KEEP(decoder, transfer);
         op->execute = stores ? execute_store : execute_load;
     }
 }
@@ -125,30 +125,27 @@ static void decode_copy(RunDecoder *decoder, RunOp *op) {
     type = type ? type : type_pointee(decoder->ir, type_of(decoder->ir, to));
     Register value = decoder_register(decoder, decoder_footprint(decoder, type));
     Transfer sides[] = {transfer_of(decoder, to, value), transfer_of(decoder, from, value)};
-    op->data = arena_copy(&decoder->run->arena, sides, 2, sizeof *sides);
-    op->execute = execute_copy;
+    op->data = DECODER_KEEP(decoder, sides);
 }
 
-static void execute_sized_copy(Run *run, const RunOp *op) {
+static void copy_bytes(Run *run, const RunOp *op, uint64_t lane) {
     static const Footprint byte = {.kind = RUN_INT, .size = 1},
                            word = {.kind = RUN_INT, .size = CELL_BYTES};
-    EACH_LANE(lane, run->subgroup->active) {
-        Scalar size = machine_get(run, op_arg(op, 2), 0, lane);
-        finding_use(run, size.taint, lane, "the size of a copy");
-        uint32_t bytes = size.bits < TOO_MANY_BYTES ? (uint32_t)size.bits : TOO_MANY_BYTES;
-        Spot to = memory_find(run, machine_get(run, op_arg(op, 0), 0, lane), bytes, lane, true);
-        Spot from = memory_find(run, machine_get(run, op_arg(op, 1), 0, lane), bytes, lane, false);
-        if (!to.object || !from.object)
-            continue;
-        const Footprint *unit = (to.offset | from.offset | bytes) % CELL_BYTES ? &byte : &word;
-        for (uint32_t done = 0; done < bytes; done += unit->size) {
-            /* Padding may be copied to an output without ever having been set. */
-            Scalar value = memory_read(run, from, done, unit, 0);
-            value.taint = to.object->slot ? value.taint : 0;
-            memory_write(run, to, done, unit, value, 0);
-        }
-        machine_labour(run, bytes);
+    Scalar size = machine_get(run, op_arg(op, 2), 0, lane);
+    finding_use(run, size.taint, lane, "the size of a copy");
+    uint32_t bytes = size.bits < TOO_MANY_BYTES ? (uint32_t)size.bits : TOO_MANY_BYTES;
+    Spot to = memory_find(run, machine_get(run, op_arg(op, 0), 0, lane), bytes, lane, true);
+    Spot from = memory_find(run, machine_get(run, op_arg(op, 1), 0, lane), bytes, lane, false);
+    if (!to.object || !from.object)
+        return;
+    const Footprint *unit = (to.offset | from.offset | bytes) % CELL_BYTES ? &byte : &word;
+    for (uint32_t done = 0; done < bytes; done += unit->size) {
+        /* Padding may be copied to an output without ever having been set. */
+        Scalar value = memory_read(run, from, done, unit, 0);
+        value.taint = to.object->slot ? value.taint : 0;
+        memory_write(run, to, done, unit, value, 0);
     }
+    machine_labour(run, bytes);
 }
 
 /* Each time that a function is entered, a variable without an initializer is unset again. */
@@ -162,54 +159,48 @@ static void decode_variable(RunDecoder *decoder, RunOp *op) {
     }
     Run *run = decoder->run;
     RunObject object = run->objects.items[index];
-    uint32_t cells = (object.size + CELL_BYTES - 1) / CELL_BYTES,
-             blank = decoder_slots(decoder, cells);
+    uint32_t cells = cells_for(object.size), blank = decoder_slots(decoder, cells);
     if (decoder_is_sound(decoder))
         memcpy(&run->start.items[blank], &run->start.items[object.slot], cells * sizeof(Cell));
     decoder_as_move(op, (Move){object.slot, blank, cells});
 }
 
-void access_decode(RunDecoder *decoder, RunOp *op) {
-    switch (op->code) {
-    case SpvOpVariable:
-    case SpvOpUntypedVariableKHR:
-        decode_variable(decoder, op);
-        break;
-    case CODE_GLSL(GLSLstd450InterpolateAtSample):
-    case CODE_GLSL(GLSLstd450InterpolateAtOffset):
-        /* Unless the quad is given several, an input has one value all over the fragment. */
-        if (!decoder->run->given.count)
-            decode_transfer(decoder, op, decoder_arg_id(decoder, op, 0), op->result, false);
-        break;
-    case CODE_GLSL(GLSLstd450InterpolateAtCentroid):
-    case SpvOpLoad:
-        decode_transfer(decoder, op, decoder_arg_id(decoder, op, 0), op->result, false);
-        break;
-    case SpvOpStore:
-        decode_transfer(decoder, op, decoder_arg_id(decoder, op, 0), op_arg(op, 1), true);
-        break;
-    case SpvOpCopyMemory:
-        decode_copy(decoder, op);
-        break;
-    case SpvOpCopyMemorySized:
-        op->execute = execute_sized_copy;
-        break;
-    case SpvOpNop:
-    case SpvOpLifetimeStart:
-    case SpvOpLifetimeStop:
-    case SpvOpAssumeTrueKHR:
-    case CODE_OPENCL(OpenCLstd_Prefetch):
-    /* One fragment needs no interlock. */
-    case SpvOpBeginInvocationInterlockEXT:
-    case SpvOpEndInvocationInterlockEXT:
-    /* These change only a query, and every instruction that reads one needs an assumed result. */
-    case SpvOpRayQueryInitializeKHR:
-    case SpvOpRayQueryTerminateKHR:
-    case SpvOpRayQueryConfirmIntersectionKHR:
-    case SpvOpRayQueryGenerateIntersectionKHR:
-        decoder_as_nothing(op);
-        break;
-    default:
-        break;
-    }
+static void decode_load(RunDecoder *decoder, RunOp *op) {
+    decode_transfer(decoder, op, decoder_arg_id(decoder, op, 0), op->result, false);
 }
+
+static void decode_store(RunDecoder *decoder, RunOp *op) {
+    decode_transfer(decoder, op, decoder_arg_id(decoder, op, 0), op_arg(op, 1), true);
+}
+
+/* Unless the quad is given several, an input has one value all over the fragment. */
+static void decode_interpolation(RunDecoder *decoder, RunOp *op) {
+    if (!decoder->run->given.count)
+        decode_load(decoder, op);
+}
+
+static const Handler rows[] = {
+    {ALL_OF(FAMILY_VARIABLE), decode_variable},
+    {SpvOpLoad, decode_load},
+    {SpvOpStore, decode_store},
+    {SpvOpCopyMemory, decode_copy, .execute = execute_copy},
+    {SpvOpCopyMemorySized, .each_lane = copy_bytes},
+    {CODE_GLSL(GLSLstd450InterpolateAtCentroid), decode_load},
+    {CODE_GLSL(GLSLstd450InterpolateAtSample), decode_interpolation},
+    {CODE_GLSL(GLSLstd450InterpolateAtOffset), decode_interpolation},
+    {SpvOpNop, decoder_as_nothing},
+    {SpvOpLifetimeStart, decoder_as_nothing},
+    {SpvOpLifetimeStop, decoder_as_nothing},
+    {SpvOpAssumeTrueKHR, decoder_as_nothing},
+    {CODE_OPENCL(OpenCLstd_Prefetch), decoder_as_nothing},
+    /* One fragment needs no interlock. */
+    {SpvOpBeginInvocationInterlockEXT, decoder_as_nothing},
+    {SpvOpEndInvocationInterlockEXT, decoder_as_nothing},
+    /* These change only a query, and every instruction that reads one needs an assumed result. */
+    {SpvOpRayQueryInitializeKHR, decoder_as_nothing},
+    {SpvOpRayQueryTerminateKHR, decoder_as_nothing},
+    {SpvOpRayQueryConfirmIntersectionKHR, decoder_as_nothing},
+    {SpvOpRayQueryGenerateIntersectionKHR, decoder_as_nothing},
+};
+
+const HandlerTable access_handlers = {rows, COUNT_OF(rows)};

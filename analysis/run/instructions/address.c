@@ -1,5 +1,4 @@
 /* Instructions that compute with pointers, and touch no memory. */
-#include "analysis/ir/pointer.h"
 #include "analysis/run/instructions/instructions.h"
 #include "analysis/run/machine/finding.h"
 #include "analysis/run/machine/memory.h"
@@ -58,7 +57,7 @@ static void execute_chain(Run *run, const RunOp *op) {
     size_t width = run->width;
     const Cell *base = machine_cell(run, chain->base.slot, 0);
     Cell *result = machine_cell(run, op->result.slot, 0);
-    EACH_LANE(lane, run->subgroup->active) {
+    EACH_LANE (lane, run->subgroup->active) {
         uint64_t address = (uint32_t)base[lane] | base[width + lane] << 32;
         Taint taint = taint_if_undefined(cell_taint(base[lane]));
         for (const ChainStep *step = chain->steps; step < chain->steps + chain->count; step++) {
@@ -97,7 +96,10 @@ static uint64_t element_stride(RunDecoder *decoder, IdRef pointer, const Footpri
     return stride.inst ? (uint32_t)annotation_parameter(decoder->ir, stride) : pointee->room;
 }
 
-static void decode_chain(RunDecoder *decoder, RunOp *op, bool is_untyped, bool has_element) {
+enum { UNTYPED = 1, HAS_ELEMENT = 2 };
+
+static void decode_chain(RunDecoder *decoder, RunOp *op) {
+    bool is_untyped = op->variant & UNTYPED, has_element = op->variant & HAS_ELEMENT;
     Run *run = decoder->run;
     IdRef base = decoder_arg_id(decoder, op, is_untyped);
     const Type *type =
@@ -140,22 +142,18 @@ static void decode_chain(RunDecoder *decoder, RunOp *op, bool is_untyped, bool h
     run->ids[ir_inst(decoder->ir, op->inst)->result].pointee = footprint;
     op->data = chain;
     op->execute = execute_chain;
-    if (run->ids[base].is_constant && !chain->count) {
+    if (run->ids[base].is_constant && !chain->count)
         decoder_evaluate(decoder, op);
-        decoder_as_nothing(op);
-    }
 }
 
 /* Its data is the struct that ends in the array. */
-static void execute_length(Run *run, const RunOp *op) {
+static void give_length(Run *run, const RunOp *op, uint64_t lane) {
     uint32_t offset = 0;
     const Footprint *array = footprint_open_end(op->data, &offset);
-    EACH_LANE(lane, run->subgroup->active) {
-        Scalar pointer = machine_get(run, op_arg(op, op->count - 2), 0, lane);
-        uint64_t bytes = bytes_from(run, pointer.bits);
-        pointer.bits = array && bytes > offset ? footprint_length_within(array, bytes - offset) : 0;
-        machine_set(run, op->result, 0, lane, pointer);
-    }
+    Scalar pointer = machine_get(run, op_arg(op, op->count - 2), 0, lane);
+    uint64_t bytes = bytes_from(run, pointer.bits);
+    pointer.bits = array && bytes > offset ? footprint_length_within(array, bytes - offset) : 0;
+    machine_set(run, op->result, 0, lane, pointer);
 }
 
 /* A pointer that is out of bounds is still a good number. */
@@ -166,85 +164,67 @@ static Scalar address_in(const Run *run, Register pointer, uint64_t lane) {
     return address;
 }
 
-/* For a difference, `move.cells` is the stride. */
-static void execute_relation(Run *run, const RunOp *op) {
-    EACH_LANE(lane, run->subgroup->active) {
-        Scalar a = address_in(run, op_arg(op, 0), lane), b = address_in(run, op_arg(op, 1), lane);
-        Scalar result = {(a.bits == b.bits) == (op->code == SpvOpPtrEqual),
-                         taint_join(a.taint, b.taint)};
-        if (op->code == SpvOpPtrDiff)
-            result.bits =
-                (uint64_t)((int64_t)(a.bits - b.bits) / (op->move.cells ? op->move.cells : 1));
-        machine_set(run, op->result, 0, lane, result);
-    }
+/* For a difference, the variant is the stride. */
+static void relate(Run *run, const RunOp *op, uint64_t lane) {
+    Scalar a = address_in(run, op_arg(op, 0), lane), b = address_in(run, op_arg(op, 1), lane);
+    Scalar result = {(a.bits == b.bits) == (op->code == SpvOpPtrEqual),
+                     taint_join(a.taint, b.taint)};
+    if (op->code == SpvOpPtrDiff)
+        result.bits = (uint64_t)((int64_t)(a.bits - b.bits) / (op->variant ? op->variant : 1));
+    machine_set(run, op->result, 0, lane, result);
 }
 
-static void execute_conversion(Run *run, const RunOp *op) {
-    EACH_LANE(lane, run->subgroup->active) {
-        Scalar value = address_in(run, op_arg(op, 0), lane);
-        bool to_pointer = op->result.footprint->kind == RUN_POINTER;
-        value.bits =
-            to_pointer ? memory_widened(run, value.bits) : memory_narrowed(run, value.bits);
-        machine_set(run, op->result, 0, lane, value);
-    }
+static void convert(Run *run, const RunOp *op, uint64_t lane) {
+    Scalar value = address_in(run, op_arg(op, 0), lane);
+    bool to_pointer = op->result.footprint->kind == RUN_POINTER;
+    value.bits = to_pointer ? memory_widened(run, value.bits) : memory_narrowed(run, value.bits);
+    machine_set(run, op->result, 0, lane, value);
 }
 
-static void execute_checked_cast(Run *run, const RunOp *op) {
-    EACH_LANE(lane, run->subgroup->active) {
-        Scalar pointer = machine_get(run, op_arg(op, 0), 0, lane);
-        uint64_t index = pointer.bits >> 32;
-        if (index >= run->objects.count || run->objects.items[index].storage != op_arg(op, 1).slot)
-            pointer.bits = 0;
-        machine_set(run, op->result, 0, lane, pointer);
-    }
+static void cast_if_in_class(Run *run, const RunOp *op, uint64_t lane) {
+    Scalar pointer = machine_get(run, op_arg(op, 0), 0, lane);
+    uint64_t index = pointer.bits >> 32;
+    if (index >= run->objects.count || run->objects.items[index].storage != op_arg(op, 1).slot)
+        pointer.bits = 0;
+    machine_set(run, op->result, 0, lane, pointer);
 }
 
-void address_decode(RunDecoder *decoder, RunOp *op) {
+static void decode_length(RunDecoder *decoder, RunOp *op) {
+    const Type *type =
+        op->variant ? type_declared(decoder->ir, decoder_arg_id(decoder, op, 0)) : NULL;
+    op->data = decoder_pointee(decoder, decoder_arg_id(decoder, op, op->variant), type);
+}
+
+static void decode_difference(RunDecoder *decoder, RunOp *op) {
     IdRef first = decoder_arg_id(decoder, op, 0);
-    switch (op->code) {
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-    case SpvOpPtrAccessChain:
-    case SpvOpInBoundsPtrAccessChain:
-        decode_chain(decoder, op, false, opcode_is(op->code, FAMILY_POINTER_CHAIN));
-        break;
-    case SpvOpUntypedAccessChainKHR:
-    case SpvOpUntypedInBoundsAccessChainKHR:
-    case SpvOpUntypedPtrAccessChainKHR:
-    case SpvOpUntypedInBoundsPtrAccessChainKHR:
-        decode_chain(decoder, op, true, op->code >= SpvOpUntypedPtrAccessChainKHR);
-        break;
-    case SpvOpArrayLength:
-        op->data = decoder_pointee(decoder, first, NULL);
-        op->execute = execute_length;
-        break;
-    case SpvOpUntypedArrayLengthKHR:
-        op->data = decoder_pointee(decoder, decoder_arg_id(decoder, op, 1),
-                                   type_declared(decoder->ir, first));
-        op->execute = execute_length;
-        break;
-    case SpvOpPtrDiff:
-        op->move.cells =
-            (uint32_t)element_stride(decoder, first, decoder_pointee(decoder, first, NULL));
-        op->execute = execute_relation;
-        break;
-    case SpvOpPtrEqual:
-    case SpvOpPtrNotEqual:
-        op->execute = execute_relation;
-        break;
-    case SpvOpBitcast:
-        if (op->result.footprint->kind == RUN_POINTER ||
-            op_arg(op, 0).footprint->kind == RUN_POINTER)
-            op->execute = execute_conversion;
-        break;
-    case SpvOpConvertPtrToU:
-    case SpvOpConvertUToPtr:
-        op->execute = execute_conversion;
-        break;
-    case SpvOpGenericCastToPtrExplicit:
-        op->execute = execute_checked_cast;
-        break;
-    default:
-        break;
-    }
+    op->variant = (uint32_t)element_stride(decoder, first, decoder_pointee(decoder, first, NULL));
 }
+
+static void decode_bitcast(RunDecoder *decoder, RunOp *op) {
+    const Footprint *to = op->result.footprint, *from = op_arg(op, 0).footprint;
+    unsigned pointers = (to->kind == RUN_POINTER) + (from->kind == RUN_POINTER);
+    bool has_whole_cells = to->format.width >= 32 && from->format.width >= 32 &&
+                           !((to->format.width | from->format.width) % 32);
+    if (has_whole_cells && (pointers != 1 || !decoder->run->has_narrow_pointers))
+        decoder_as_copy(decoder, op, op_arg(op, 0));
+    else if (!pointers)
+        compute_decode(decoder, op);
+}
+
+static const Handler rows[] = {
+    {ALL_OF(FAMILY_CHAIN), decode_chain},
+    {ALL_OF(FAMILY_POINTER_CHAIN), decode_chain, .variant = HAS_ELEMENT},
+    {ALL_OF(FAMILY_UNTYPED_CHAIN), decode_chain, .variant = UNTYPED},
+    {ALL_OF(FAMILY_UNTYPED_POINTER_CHAIN), decode_chain, .variant = UNTYPED | HAS_ELEMENT},
+    {SpvOpArrayLength, decode_length, give_length},
+    {SpvOpUntypedArrayLengthKHR, decode_length, give_length, .variant = UNTYPED},
+    {SpvOpPtrDiff, decode_difference, relate},
+    {SpvOpPtrEqual, .each_lane = relate},
+    {SpvOpPtrNotEqual, .each_lane = relate},
+    {SpvOpBitcast, decode_bitcast, convert},
+    {SpvOpConvertPtrToU, .each_lane = convert},
+    {SpvOpConvertUToPtr, .each_lane = convert},
+    {SpvOpGenericCastToPtrExplicit, .each_lane = cast_if_in_class},
+};
+
+const HandlerTable address_handlers = {rows, COUNT_OF(rows)};

@@ -5,15 +5,10 @@
 
 typedef ARRAY(Move) MoveList;
 
-typedef struct Moves {
-    const Move *items;
-    uint32_t count;
-} Moves;
-
 static void execute_moves(Run *run, const RunOp *op) {
-    const Moves *moves = op->data;
+    const MoveList *moves = op->data;
     ARRAY_EACH (move, *moves)
-        machine_move(run, *move);
+        machine_move(run, *move, run->subgroup->active);
     machine_labour(run, moves->count);
 }
 
@@ -26,10 +21,9 @@ static void add_move(MoveList *moves, uint32_t to, Register from) {
 }
 
 static void finish_moves(RunDecoder *decoder, RunOp *op, MoveList *moves) {
-    Arena *arena = &decoder->run->arena;
     if (moves->count > 1) {
-        op->data =
-            arena_copy(arena, &(Moves){ARENA_ITEMS(arena, *moves), moves->count}, 1, sizeof(Moves));
+        MoveList kept = {ARENA_ITEMS(&decoder->run->arena, *moves), moves->count};
+        op->data = DECODER_KEEP(decoder, kept);
         op->execute = execute_moves;
     } else {
         decoder_as_move(op, moves->count ? moves->items[0] : (Move){0});
@@ -37,14 +31,20 @@ static void finish_moves(RunDecoder *decoder, RunOp *op, MoveList *moves) {
     array_free(moves);
 }
 
-static void decode_copy(RunDecoder *decoder, RunOp *op, Register from) {
-    decoder_expect(decoder, from.footprint->cells == op->result.footprint->cells);
-    decoder_as_move(op, (Move){op->result.slot, from.slot, from.footprint->cells});
+static void decode_copy(RunDecoder *decoder, RunOp *op) {
+    decoder_as_copy(decoder, op, op_arg(op, 0));
 }
 
-/* The arguments, one after another, `times` times over. */
-static void decode_concatenation(RunDecoder *decoder, RunOp *op, uint32_t times) {
-    uint64_t cells = 0;
+/* A sampled image starts with the handle of its image. */
+static void decode_image(RunDecoder *decoder, RunOp *op) {
+    decoder_expect(decoder, op_arg(op, 0).footprint->cells && op->result.footprint->cells);
+    decoder_as_move(op, (Move){op->result.slot, op_arg(op, 0).slot, 1});
+}
+
+/* The arguments, one after another; or one argument, over and over. */
+static void decode_concatenation(RunDecoder *decoder, RunOp *op) {
+    uint64_t cells = 0,
+             times = opcode_is(op->code, FAMILY_REPLICATE) ? op->result.footprint->count : 1;
     for (uint32_t i = 0; i < op->count; i++)
         cells += op->args[i].footprint->cells;
     if (!decoder_expect(decoder, cells * times == op->result.footprint->cells))
@@ -61,6 +61,10 @@ static Register part_at(const RunOp *op, Register whole, uint32_t first_index) {
     for (uint32_t i = first_index; i < op->count; i++)
         whole = machine_part(whole, op->args[i].slot);
     return whole;
+}
+
+static void decode_extract(RunDecoder *decoder, RunOp *op) {
+    decoder_as_copy(decoder, op, part_at(op, op_arg(op, 0), 1));
 }
 
 static void decode_insert(RunDecoder *decoder, RunOp *op) {
@@ -80,6 +84,11 @@ static Register undefined_register(RunDecoder *decoder, const Footprint *footpri
     Taint taint = finding_taint(decoder->run, TAINT_UNDEFINED, decoder->inst, reason);
     machine_fill(decoder->run, value, 0, cell_of(0, taint));
     return value;
+}
+
+static void decode_undefined(RunDecoder *decoder, RunOp *op) {
+    decoder_as_copy(decoder, op,
+                    undefined_register(decoder, op->result.footprint, "it is an OpUndef"));
 }
 
 static void decode_shuffle(RunDecoder *decoder, RunOp *op) {
@@ -106,7 +115,7 @@ static void execute_select(Run *run, const RunOp *op) {
     uint32_t parts = by_component ? op->args[0].footprint->count : 1;
     uint32_t cells = op->result.footprint->cells / parts;
     for (uint32_t part = 0; part < parts; part++) {
-        EACH_LANE(lane, run->subgroup->active) {
+        EACH_LANE (lane, run->subgroup->active) {
             Cell condition = *machine_cell(run, op->args[0].slot + part, lane);
             uint32_t from = op->args[(uint32_t)condition ? 1 : 2].slot;
             for (uint32_t i = part * cells; i < (part + 1) * cells; i++) {
@@ -125,91 +134,48 @@ static void execute_select(Run *run, const RunOp *op) {
 
 static void decode_select(RunDecoder *decoder, RunOp *op) {
     uint32_t cells = op->result.footprint->cells;
-    if (decoder_expect(decoder, op->count == 3 &&
-                                    footprint_component(op->args[0].footprint)->kind == RUN_BOOL &&
-                                    op->args[1].footprint->cells == cells &&
-                                    op->args[2].footprint->cells == cells))
-        op->execute = execute_select;
+    decoder_expect(decoder, op->count == 3 &&
+                                footprint_component(op->args[0].footprint)->kind == RUN_BOOL &&
+                                op->args[1].footprint->cells == cells &&
+                                op->args[2].footprint->cells == cells);
 }
 
 /* Its last argument chooses a component. Out of bounds, all of the result is undefined. */
-static void execute_dynamic(Run *run, const RunOp *op) {
+static void index_dynamically(Run *run, const RunOp *op, uint64_t lane) {
     Register vector = op_arg(op, 0), chooser = op_arg(op, op->count - 1);
-    EACH_LANE(lane, run->subgroup->active) {
-        Scalar index = machine_get(run, chooser, 0, lane);
-        Taint taint = taint_if_undefined(index.taint);
-        if (index.bits >= vector.footprint->count) {
-            if (!taint)
-                finding_report(run, RUN_OUT_OF_BOUNDS, lane,
-                               "index %lld in a vector of %u components",
-                               (long long)machine_signed(chooser, index), vector.footprint->count);
-            machine_fill(run, op->result, lane, cell_of(0, taint));
-        } else if (op->code == SpvOpVectorExtractDynamic) {
-            machine_copy(run, op->result, lane, machine_part(vector, index.bits), lane, taint);
-        } else {
-            machine_copy(run, op->result, lane, vector, lane, taint);
-            machine_copy(run, machine_part(op->result, index.bits), lane, op_arg(op, 1), lane,
-                         taint);
-        }
+    Scalar index = machine_get(run, chooser, 0, lane);
+    Taint taint = taint_if_undefined(index.taint);
+    if (index.bits >= vector.footprint->count) {
+        RunFinding *finding = taint ? NULL : finding_add(run, RUN_OUT_OF_BOUNDS, op->inst, lane);
+        if (finding)
+            finding->message =
+                str_format(&run->arena, "index %lld in a vector of %u components",
+                           (long long)machine_signed(chooser, index), vector.footprint->count);
+        machine_fill(run, op->result, lane, cell_of(0, taint));
+    } else if (op->code == SpvOpVectorExtractDynamic) {
+        machine_copy(run, op->result, lane, machine_part(vector, index.bits), lane, taint);
+    } else {
+        machine_copy(run, op->result, lane, vector, lane, taint);
+        machine_copy(run, machine_part(op->result, index.bits), lane, op_arg(op, 1), lane, taint);
     }
 }
 
-static bool has_whole_cells(const Footprint *footprint) {
-    return footprint->format.width == 32 || footprint->format.width == 64;
-}
+static const Handler rows[] = {
+    {ALL_OF(FAMILY_COPY), decode_copy},
+    {SpvOpPtrCastToGeneric, decode_copy},
+    {SpvOpGenericCastToPtr, decode_copy},
+    {SpvOpExpectKHR, decode_copy},
+    {SpvOpImage, decode_image},
+    {SpvOpUndef, decode_undefined},
+    {ALL_OF(FAMILY_CONSTRUCT), decode_concatenation},
+    {ALL_OF(FAMILY_REPLICATE), decode_concatenation},
+    {SpvOpSampledImage, decode_concatenation},
+    {SpvOpCompositeExtract, decode_extract},
+    {SpvOpCompositeInsert, decode_insert},
+    {SpvOpVectorShuffle, decode_shuffle},
+    {SpvOpSelect, decode_select, .execute = execute_select},
+    {SpvOpVectorExtractDynamic, .each_lane = index_dynamically},
+    {SpvOpVectorInsertDynamic, .each_lane = index_dynamically},
+};
 
-void composite_decode(RunDecoder *decoder, RunOp *op) {
-    switch (op->code) {
-    case SpvOpBitcast:
-        if (has_whole_cells(op->result.footprint) && has_whole_cells(op_arg(op, 0).footprint) &&
-            (!decoder->run->has_narrow_pointers ||
-             (op->result.footprint->kind == RUN_POINTER) ==
-                 (op_arg(op, 0).footprint->kind == RUN_POINTER)))
-            decode_copy(decoder, op, op_arg(op, 0));
-        break;
-    case SpvOpCopyObject:
-    case SpvOpCopyLogical:
-    case SpvOpPtrCastToGeneric:
-    case SpvOpGenericCastToPtr:
-    case SpvOpExpectKHR:
-        decode_copy(decoder, op, op_arg(op, 0));
-        break;
-    case SpvOpUndef:
-        decode_copy(decoder, op,
-                    undefined_register(decoder, op->result.footprint, "it is an OpUndef"));
-        break;
-    case SpvOpCompositeExtract:
-        decode_copy(decoder, op, part_at(op, op_arg(op, 0), 1));
-        break;
-    case SpvOpImage:
-        decoder_expect(decoder, op_arg(op, 0).footprint->cells && op->result.footprint->cells);
-        decoder_as_move(op, (Move){op->result.slot, op_arg(op, 0).slot, 1});
-        break;
-    case SpvOpCompositeConstruct:
-    case SpvOpConstantComposite:
-    case SpvOpSpecConstantComposite:
-    case SpvOpSampledImage:
-        decode_concatenation(decoder, op, 1);
-        break;
-    case SpvOpCompositeConstructReplicateEXT:
-    case SpvOpConstantCompositeReplicateEXT:
-    case SpvOpSpecConstantCompositeReplicateEXT:
-        decode_concatenation(decoder, op, op->result.footprint->count);
-        break;
-    case SpvOpCompositeInsert:
-        decode_insert(decoder, op);
-        break;
-    case SpvOpVectorShuffle:
-        decode_shuffle(decoder, op);
-        break;
-    case SpvOpSelect:
-        decode_select(decoder, op);
-        break;
-    case SpvOpVectorExtractDynamic:
-    case SpvOpVectorInsertDynamic:
-        op->execute = execute_dynamic;
-        break;
-    default:
-        break;
-    }
-}
+const HandlerTable composite_handlers = {rows, COUNT_OF(rows)};

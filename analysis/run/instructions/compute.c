@@ -11,7 +11,6 @@ typedef struct Computation {
     Operation operation;
     const Type *types[MAX_COMPUTED_OPERANDS];
     uint32_t literal;
-    bool by_component;       /* the types are then those of one component */
     bool has_scalar_operand; /* that serves every component */
     Bulk bulk;
     Register result, args[MAX_COMPUTED_OPERANDS];
@@ -246,7 +245,7 @@ static bool is_computable_result(const Type *type) {
            type->scalars <= MAX_COMPUTED_SCALARS;
 }
 
-static void decode_computation(RunDecoder *decoder, RunOp *op) {
+void compute_decode(RunDecoder *decoder, RunOp *op) {
     Computation *computation = ARENA_NEW(&decoder->run->arena, Computation, 1);
     bool by_component = op->result.footprint->kind == RUN_VECTOR && fold_is_lanewise(op->code);
     Operation *operation = &computation->operation;
@@ -257,7 +256,7 @@ static void decode_computation(RunDecoder *decoder, RunOp *op) {
         .types = computation->types,
         .literals = &computation->literal,
     };
-    computation->by_component = by_component;
+    op->execute = NULL;
     bool is_apart = true; /* as operands and result are in valid code */
     if (!is_computable_result(operation->type) || !op->count || op->count > MAX_COMPUTED_OPERANDS)
         return;
@@ -298,9 +297,9 @@ RunOp *compute_step(RunDecoder *decoder, Code code, Register result, const Regis
                     .result = result,
                     .args = arena_copy(arena, args, count, sizeof *args),
                     .count = count};
-    decode_computation(decoder, step);
+    compute_decode(decoder, step);
     if (!decoder_expect(decoder, step->execute))
-        decoder_as_nothing(step);
+        decoder_as_nothing(decoder, step);
     return step;
 }
 
@@ -308,9 +307,4 @@ void compute_round(RunOp *step, Rounding rounding) {
     Computation *computation = (Computation *)step->data;
     if (computation && !computation->bulk.loop)
         computation->operation.mode |= MODE_ROUND_NEAREST_EVEN << rounding;
-}
-
-void compute_decode(RunDecoder *decoder, RunOp *op) {
-    if (fold_can_compute(op->code))
-        decode_computation(decoder, op);
 }

@@ -24,7 +24,7 @@ static void take_edge(Run *run, const RunEdge *edge, LaneMask lanes) {
     if (!lanes)
         return;
     for (uint32_t i = 0; i < edge->move_count; i++)
-        machine_move_lanes(run, edge->moves[i], lanes);
+        machine_move(run, edge->moves[i], lanes);
     uint32_t at = subgroup->waiting.count, base = waiting_base(subgroup);
     while (at > base && subgroup->waiting.items[at - 1].rank < edge->rank)
         at--;
@@ -68,7 +68,7 @@ static void execute_jump(Run *run, const RunOp *op) {
 static void execute_branch(Run *run, const RunOp *op) {
     const Cell *condition = machine_cell(run, op->args[0].slot, 0);
     LaneMask active = run->subgroup->active, taken = 0;
-    EACH_LANE(lane, active) {
+    EACH_LANE (lane, active) {
         taken |= (condition[lane] & 1) << lane;
         if (cell_taint(condition[lane]))
             finding_use(run, cell_taint(condition[lane]), lane, "a branch");
@@ -96,7 +96,7 @@ static int compare_cases(const void *a, const void *b) {
 
 static void execute_switch(Run *run, const RunOp *op) {
     const SwitchTable *table = op->data;
-    EACH_LANE(lane, run->subgroup->active) {
+    EACH_LANE (lane, run->subgroup->active) {
         Scalar selector = machine_get(run, op->args[0], 0, lane);
         finding_use(run, selector.taint, lane, "a branch");
         const SwitchCase *found = bsearch(&(SwitchCase){selector.bits, NULL}, table->cases,
@@ -119,7 +119,6 @@ static void decode_switch(RunDecoder *decoder, RunOp *op) {
                                 functions_edge(decoder, decoder_arg_id(decoder, op, 2 * i + 3))};
     qsort(cases, table->count, sizeof *cases, compare_cases);
     op->data = table;
-    op->execute = execute_switch;
 }
 
 static void decode_branch(RunDecoder *decoder, RunOp *op) {
@@ -130,7 +129,6 @@ static void decode_branch(RunDecoder *decoder, RunOp *op) {
         op->move.from = op->args[0].slot;
     }
     op->quick = is_conditional ? QUICK_BRANCH : QUICK_JUMP;
-    op->execute = is_conditional ? execute_branch : execute_jump;
 }
 
 /* Each edge leaves its value in slots of the phi's own, so that phis do not disturb each other. */
@@ -152,7 +150,7 @@ static void execute_call(Run *run, const RunOp *op) {
     Subgroup *subgroup = run->subgroup;
     const RunEdge *edge = op->data;
     for (uint32_t i = 0; i < edge->move_count; i++)
-        machine_move(run, edge->moves[i]);
+        machine_move(run, edge->moves[i], run->subgroup->active);
     array_push(&subgroup->frames,
                (CallFrame){subgroup->at - 1, subgroup->waiting.count, subgroup->active});
     subgroup->at = edge->target;
@@ -187,7 +185,8 @@ static void execute_return(Run *run, const RunOp *op) {
         Register to =
             run->ops.items[subgroup->frames.items[subgroup->frames.count - 1].call].result;
         if (to.footprint->cells && to.footprint->cells == op_arg(op, 0).footprint->cells)
-            machine_move(run, (Move){to.slot, op->args[0].slot, to.footprint->cells});
+            machine_move(run, (Move){to.slot, op->args[0].slot, to.footprint->cells},
+                         run->subgroup->active);
     } else {
         invocation_end(run, subgroup->active);
     }
@@ -205,8 +204,7 @@ static void execute_kill(Run *run, const RunOp *op) {
     resume(run);
 }
 
-static void execute_is_helper(Run *run, const RunOp *op) {
-    EACH_LANE(lane, run->subgroup->active)
+static void tell_if_helper(Run *run, const RunOp *op, uint64_t lane) {
     machine_set(run, op->result, 0, lane, (Scalar){run->subgroup->helpers >> lane & 1, 0});
 }
 
@@ -234,45 +232,21 @@ static void execute_barrier(Run *run, const RunOp *op) {
     }
 }
 
-void control_decode(RunDecoder *decoder, RunOp *op) {
-    switch (op->code) {
-    case SpvOpBranch:
-    case SpvOpBranchConditional:
-        decode_branch(decoder, op);
-        break;
-    case SpvOpSwitch:
-        decode_switch(decoder, op);
-        break;
-    case SpvOpPhi:
-        decode_phi(decoder, op);
-        break;
-    case SpvOpFunctionCall:
-        decode_call(decoder, op);
-        break;
-    case SpvOpReturn:
-    case SpvOpReturnValue:
-        op->execute = execute_return;
-        break;
-    case SpvOpKill:
-    case SpvOpTerminateInvocation:
-        op->execute = execute_kill;
-        break;
-    case SpvOpDemoteToHelperInvocation:
-        op->execute = execute_demote;
-        break;
-    case SpvOpIsHelperInvocationEXT:
-        op->execute = execute_is_helper;
-        break;
-    case SpvOpUnreachable:
-        op->execute = execute_unreachable;
-        break;
-    case SpvOpMemoryBarrier:
-        op->execute = execute_fence;
-        break;
-    case SpvOpControlBarrier:
-        op->execute = execute_barrier;
-        break;
-    default:
-        break;
-    }
-}
+static const Handler rows[] = {
+    {SpvOpBranch, decode_branch, .execute = execute_jump},
+    {SpvOpBranchConditional, decode_branch, .execute = execute_branch},
+    {SpvOpSwitch, decode_switch, .execute = execute_switch},
+    {SpvOpPhi, decode_phi},
+    {SpvOpFunctionCall, decode_call},
+    {SpvOpReturn, .execute = execute_return},
+    {SpvOpReturnValue, .execute = execute_return},
+    {SpvOpKill, .execute = execute_kill},
+    {SpvOpTerminateInvocation, .execute = execute_kill},
+    {SpvOpDemoteToHelperInvocation, .execute = execute_demote},
+    {SpvOpIsHelperInvocationEXT, .each_lane = tell_if_helper},
+    {SpvOpUnreachable, .execute = execute_unreachable},
+    {SpvOpMemoryBarrier, .execute = execute_fence},
+    {SpvOpControlBarrier, .execute = execute_barrier},
+};
+
+const HandlerTable control_handlers = {rows, COUNT_OF(rows)};

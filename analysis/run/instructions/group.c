@@ -1,18 +1,9 @@
-/* Subgroup and quad operations, among the lanes that are active. */
+/* Subgroup and quad operations, among the lanes that are active. Their ops have no
+ * arguments for the scope and the group operation; the variant is the SpvGroupOperation. */
 #include "analysis/run/instructions/instructions.h"
 #include "analysis/run/machine/finding.h"
 
 #include <math.h>
-
-/* The operands after the scope and the group operation. */
-typedef struct GroupOperands {
-    uint32_t operation; /* a SpvGroupOperation */
-    Register value, second, third;
-} GroupOperands;
-
-static uint64_t first_lane(LaneMask lanes) {
-    return (uint64_t)__builtin_ctzll(lanes);
-}
 
 static Taint undefined(Run *run, const char *reason) {
     return finding_taint(run, TAINT_UNDEFINED, run->op->inst, reason);
@@ -26,11 +17,10 @@ static LaneMask cluster_of(uint64_t lane, uint64_t size) {
 }
 
 static uint64_t source_lane(const Run *run, const RunOp *op, uint64_t lane, uint64_t choice) {
-    const GroupOperands *operands = op->data;
     switch (op->code) {
     case SpvOpGroupNonUniformBroadcastFirst:
     case SpvOpSubgroupFirstInvocationKHR:
-        return first_lane(run->subgroup->active);
+        return lane_first(run->subgroup->active);
     case SpvOpGroupNonUniformShuffleXor:
         return lane ^ choice;
     case SpvOpGroupNonUniformShuffleUp:
@@ -42,7 +32,7 @@ static uint64_t source_lane(const Run *run, const RunOp *op, uint64_t lane, uint
     case SpvOpGroupNonUniformQuadSwap:
         return lane ^ (choice + 1);
     case SpvOpGroupNonUniformRotateKHR: {
-        uint64_t size = machine_get(run, operands->third, 0, lane).bits;
+        uint64_t size = machine_get(run, op_arg(op, 2), 0, lane).bits;
         size = size ? size : run->dispatch.subgroup_size;
         return lane / size * size + (lane + choice) % size;
     }
@@ -51,18 +41,14 @@ static uint64_t source_lane(const Run *run, const RunOp *op, uint64_t lane, uint
     }
 }
 
-static void execute_shuffle(Run *run, const RunOp *op) {
-    const GroupOperands *operands = op->data;
-    LaneMask active = run->subgroup->active;
-    EACH_LANE(lane, active) {
-        Scalar choice = machine_get(run, operands->second, 0, lane);
-        uint64_t source = source_lane(run, op, lane, choice.bits);
-        if (source < MAX_SUBGROUP_SIZE && active & lane_bit(source))
-            machine_copy(run, op->result, lane, operands->value, source, choice.taint);
-        else
-            machine_fill(run, op->result, lane,
-                         cell_of(0, undefined(run, "it reads an invocation that is not active")));
-    }
+static void shuffle(Run *run, const RunOp *op, uint64_t lane) {
+    Scalar choice = machine_get(run, op_arg(op, 1), 0, lane);
+    uint64_t source = source_lane(run, op, lane, choice.bits);
+    if (source < MAX_SUBGROUP_SIZE && run->subgroup->active & lane_bit(source))
+        machine_copy(run, op->result, lane, op_arg(op, 0), source, choice.taint);
+    else
+        machine_fill(run, op->result, lane,
+                     cell_of(0, undefined(run, "it reads an invocation that is not active")));
 }
 
 static uint64_t identity(Code combines, NumberFormat format) {
@@ -91,33 +77,30 @@ static uint64_t identity(Code combines, NumberFormat format) {
 
 /* One component, in the order of the lanes. */
 static void combine(Run *run, const RunOp *op, uint32_t index, LaneMask lanes) {
-    const GroupOperands *operands = op->data;
     const Footprint *component = footprint_component(op->result.footprint);
     Code combines = opcode_info(op->code)->combines;
     Scalar total = {0};
-    EACH_LANE(lane, lanes) {
-        bool is_first = lane == first_lane(lanes);
+    EACH_LANE (lane, lanes) {
+        bool is_first = lane == lane_first(lanes);
         Scalar before = is_first ? (Scalar){identity(combines, component->format), 0} : total;
-        Scalar own = machine_get(run, operands->value, index, lane);
+        Scalar own = machine_get(run, op_arg(op, 0), index, lane);
         total = is_first
                     ? own
                     : compute_pair(run, combines, component->type, component->type, total, own);
         machine_set(run, op->result, index, lane,
-                    operands->operation == SpvGroupOperationExclusiveScan ? before : total);
+                    op->variant == SpvGroupOperationExclusiveScan ? before : total);
     }
-    if (operands->operation != SpvGroupOperationInclusiveScan &&
-        operands->operation != SpvGroupOperationExclusiveScan)
-        EACH_LANE(lane, lanes)
-    machine_set(run, op->result, index, lane, total);
+    if (op->variant != SpvGroupOperationInclusiveScan &&
+        op->variant != SpvGroupOperationExclusiveScan)
+        EACH_LANE (lane, lanes)
+            machine_set(run, op->result, index, lane, total);
 }
 
 static void execute_reduction(Run *run, const RunOp *op) {
-    const GroupOperands *operands = op->data;
-    bool is_quad =
-        op->code == SpvOpGroupNonUniformQuadAllKHR || op->code == SpvOpGroupNonUniformQuadAnyKHR;
-    uint64_t size = is_quad ? 4 : machine_get(run, operands->second, 0, 0).bits;
+    uint64_t size =
+        opcode_is(op->code, FAMILY_QUAD) ? 4 : machine_get(run, op_arg(op, 1), 0, 0).bits;
     for (LaneMask rest = run->subgroup->active; rest;) {
-        LaneMask lanes = rest & cluster_of(first_lane(rest), size);
+        LaneMask lanes = rest & cluster_of(lane_first(rest), size);
         for (uint32_t i = 0; i < footprint_scalars(op->result.footprint); i++)
             combine(run, op, i, lanes);
         rest &= ~lanes;
@@ -125,33 +108,33 @@ static void execute_reduction(Run *run, const RunOp *op) {
 }
 
 static void execute_all_equal(Run *run, const RunOp *op) {
-    Register value = ((const GroupOperands *)op->data)->value;
+    Register value = op_arg(op, 0);
     const Footprint *component = footprint_component(value.footprint);
     Code equals = component->kind == RUN_FLOAT ? SpvOpFOrdEqual
                   : component->kind == RUN_INT ? SpvOpIEqual
                                                : SpvOpLogicalEqual;
     LaneMask active = run->subgroup->active;
     Scalar all = {1, 0};
-    EACH_LANE(lane, active & (active - 1)) {
+    EACH_LANE (lane, active & (active - 1)) {
         for (uint32_t i = 0; i < footprint_scalars(value.footprint); i++) {
             Scalar same = compute_pair(run, equals, op->result.footprint->type, component->type,
-                                       machine_get(run, value, i, first_lane(active)),
+                                       machine_get(run, value, i, lane_first(active)),
                                        machine_get(run, value, i, lane));
             all = (Scalar){all.bits & same.bits, taint_join(all.taint, same.taint)};
         }
     }
-    EACH_LANE(lane, active)
-    machine_set(run, op->result, 0, lane, all);
+    EACH_LANE (lane, active)
+        machine_set(run, op->result, 0, lane, all);
 }
 
 static void execute_ballot(Run *run, const RunOp *op) {
     Scalar ballot = {0};
-    EACH_LANE(lane, run->subgroup->active) {
-        Scalar vote = machine_get(run, ((const GroupOperands *)op->data)->value, 0, lane);
+    EACH_LANE (lane, run->subgroup->active) {
+        Scalar vote = machine_get(run, op_arg(op, 0), 0, lane);
         ballot =
             (Scalar){ballot.bits | (vote.bits & 1) << lane, taint_join(ballot.taint, vote.taint)};
     }
-    EACH_LANE(lane, run->subgroup->active) {
+    EACH_LANE (lane, run->subgroup->active) {
         machine_fill(run, op->result, lane, 0);
         machine_set(run, op->result, 0, lane, ballot);
         machine_set(run, op->result, 1, lane, (Scalar){ballot.bits >> 32, ballot.taint});
@@ -159,15 +142,14 @@ static void execute_ballot(Run *run, const RunOp *op) {
 }
 
 static Scalar query_ballot(Run *run, const RunOp *op, uint64_t lane) {
-    const GroupOperands *operands = op->data;
-    Scalar low = machine_get(run, operands->value, 0, lane),
-           high = machine_get(run, operands->value, 1, lane);
-    Scalar index = machine_get(run, operands->second, 0, lane);
+    Scalar low = machine_get(run, op_arg(op, 0), 0, lane),
+           high = machine_get(run, op_arg(op, 0), 1, lane);
+    Scalar index = machine_get(run, op_arg(op, 1), 0, lane);
     uint64_t bits = (low.bits | high.bits << 32) & number_mask(run->dispatch.subgroup_size);
     Taint taint = taint_join(taint_join(low.taint, high.taint), index.taint);
     switch (op->code) {
     case SpvOpGroupNonUniformElect:
-        return (Scalar){lane == first_lane(run->subgroup->active), 0};
+        return (Scalar){lane == lane_first(run->subgroup->active), 0};
     case SpvOpGroupNonUniformInverseBallot:
         return (Scalar){bits >> lane & 1, taint};
     case SpvOpGroupNonUniformBallotBitExtract:
@@ -175,58 +157,21 @@ static Scalar query_ballot(Run *run, const RunOp *op, uint64_t lane) {
             return (Scalar){0, undefined(run, "the index is past the size of the subgroup")};
         return (Scalar){bits >> index.bits & 1, taint};
     case SpvOpGroupNonUniformBallotBitCount:
-        if (operands->operation != SpvGroupOperationReduce)
-            bits &= number_mask((unsigned)lane +
-                                (operands->operation == SpvGroupOperationInclusiveScan));
+        if (op->variant != SpvGroupOperationReduce)
+            bits &= number_mask((unsigned)lane + (op->variant == SpvGroupOperationInclusiveScan));
         return (Scalar){(uint64_t)__builtin_popcountll(bits), taint};
     default:
         if (!bits)
             return (Scalar){0, undefined(run, "the ballot has no bit set")};
         return (Scalar){op->code == SpvOpGroupNonUniformBallotFindLSB
-                            ? first_lane(bits)
+                            ? lane_first(bits)
                             : 63 - (uint64_t)__builtin_clzll(bits),
                         taint};
     }
 }
 
-static void execute_query(Run *run, const RunOp *op) {
-    EACH_LANE(lane, run->subgroup->active)
+static void query(Run *run, const RunOp *op, uint64_t lane) {
     machine_set(run, op->result, 0, lane, query_ballot(run, op, lane));
-}
-
-static Execute *executor_of(const RunOp *op) {
-    switch (op->code) {
-    case SpvOpGroupBroadcast:
-    case SpvOpGroupNonUniformBroadcast:
-    case SpvOpGroupNonUniformBroadcastFirst:
-    case SpvOpGroupNonUniformShuffle:
-    case SpvOpGroupNonUniformShuffleXor:
-    case SpvOpGroupNonUniformShuffleUp:
-    case SpvOpGroupNonUniformShuffleDown:
-    case SpvOpGroupNonUniformRotateKHR:
-    case SpvOpGroupNonUniformQuadBroadcast:
-    case SpvOpGroupNonUniformQuadSwap:
-    case SpvOpSubgroupFirstInvocationKHR:
-    case SpvOpSubgroupReadInvocationKHR:
-        return execute_shuffle;
-    case SpvOpGroupNonUniformAllEqual:
-    case SpvOpSubgroupAllEqualKHR:
-        return execute_all_equal;
-    case SpvOpGroupNonUniformBallot:
-    case SpvOpSubgroupBallotKHR:
-        return execute_ballot;
-    case SpvOpGroupNonUniformElect:
-    case SpvOpGroupNonUniformInverseBallot:
-    case SpvOpGroupNonUniformBallotBitExtract:
-    case SpvOpGroupNonUniformBallotBitCount:
-    case SpvOpGroupNonUniformBallotFindLSB:
-    case SpvOpGroupNonUniformBallotFindMSB:
-        return execute_query;
-    default:
-        return opcode_info(op->code)->combines && opcode_has(op->code, OP_CONVERGENT)
-                   ? execute_reduction
-                   : NULL;
-    }
 }
 
 /* A workgroup's operation is a subgroup's if the workgroup is no larger. */
@@ -240,24 +185,47 @@ static bool is_within_subgroup(RunDecoder *decoder, const RunOp *op, int scope_a
                                          dispatch->count == dispatch->workgroup_size[0]);
 }
 
-void group_decode(RunDecoder *decoder, RunOp *op) {
+static void decode_group(RunDecoder *decoder, RunOp *op) {
     const OpcodeInfo *info = opcode_info(op->code);
-    Execute *execute = executor_of(op);
-    if (!execute || !is_within_subgroup(decoder, op, info->execution_scope))
-        return;
     uint32_t first =
         (uint32_t)(info->group_operation >= 0 ? info->group_operation : info->execution_scope) + 1;
-    GroupOperands operands = {info->group_operation >= 0 ? op_arg(op, first - 1).slot
-                                                         : SpvGroupOperationReduce,
-                              op_arg(op, first), op_arg(op, first + 1), op_arg(op, first + 2)};
-    if (operands.operation > SpvGroupOperationClusteredReduce)
+    op->variant = op_arg(op, (uint32_t)info->group_operation).slot;
+    if (first > op->count || op->variant > SpvGroupOperationClusteredReduce ||
+        !is_within_subgroup(decoder, op, info->execution_scope)) {
+        op->execute = NULL;
         return;
-    bool combines_floats = info->combines == SpvOpFMul ||
-                           info->combines == CODE_GLSL(GLSLstd450NMin) ||
-                           info->combines == CODE_GLSL(GLSLstd450NMax);
+    }
+    op->args += first;
+    op->count -= first;
+    bool combines_floats = opcode_info(info->combines)->result & SHAPE_FLOAT;
     decoder_expect(decoder, !combines_floats || number_is_float(op->result.footprint->format));
-    decoder->run->needs_quad |=
-        op->code == SpvOpGroupNonUniformQuadBroadcast || op->code == SpvOpGroupNonUniformQuadSwap;
-    op->data = arena_copy(&decoder->run->arena, &operands, 1, sizeof operands);
-    op->execute = execute;
 }
+
+const Handler group_reduction = {0, decode_group, .execute = execute_reduction};
+
+static const Handler rows[] = {
+    {SpvOpGroupBroadcast, decode_group, shuffle},
+    {SpvOpGroupNonUniformBroadcast, decode_group, shuffle},
+    {SpvOpGroupNonUniformBroadcastFirst, decode_group, shuffle},
+    {SpvOpGroupNonUniformShuffle, decode_group, shuffle},
+    {SpvOpGroupNonUniformShuffleXor, decode_group, shuffle},
+    {SpvOpGroupNonUniformShuffleUp, decode_group, shuffle},
+    {SpvOpGroupNonUniformShuffleDown, decode_group, shuffle},
+    {SpvOpGroupNonUniformRotateKHR, decode_group, shuffle},
+    {SpvOpGroupNonUniformQuadBroadcast, decode_group, shuffle},
+    {SpvOpGroupNonUniformQuadSwap, decode_group, shuffle},
+    {SpvOpSubgroupFirstInvocationKHR, decode_group, shuffle},
+    {SpvOpSubgroupReadInvocationKHR, decode_group, shuffle},
+    {SpvOpGroupNonUniformAllEqual, decode_group, .execute = execute_all_equal},
+    {SpvOpSubgroupAllEqualKHR, decode_group, .execute = execute_all_equal},
+    {SpvOpGroupNonUniformBallot, decode_group, .execute = execute_ballot},
+    {SpvOpSubgroupBallotKHR, decode_group, .execute = execute_ballot},
+    {SpvOpGroupNonUniformElect, decode_group, query},
+    {SpvOpGroupNonUniformInverseBallot, decode_group, query},
+    {SpvOpGroupNonUniformBallotBitExtract, decode_group, query},
+    {SpvOpGroupNonUniformBallotBitCount, decode_group, query},
+    {SpvOpGroupNonUniformBallotFindLSB, decode_group, query},
+    {SpvOpGroupNonUniformBallotFindMSB, decode_group, query},
+};
+
+const HandlerTable group_handlers = {rows, COUNT_OF(rows)};

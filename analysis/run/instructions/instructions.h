@@ -1,14 +1,40 @@
-/* The families of instructions. Each decoder gives the op its Execute if the instruction is of its
- * family, and else leaves it alone. */
+/* Chooses how each instruction is executed. One without a handler goes by the table of opcodes: it
+ * runs if it folds, or if it is an atomic or a reduction that combines two values. */
 #pragma once
 #include "analysis/run/decode/decoder.h"
 
+/* Rows leave out the fields that they do not need. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
+/* Prepares an op. It may give it another Execute, or none if it cannot be executed after all. */
 typedef void Decode(RunDecoder *decoder, RunOp *op);
 
-/* These three have no effects, and also serve constants. */
-Decode composite_decode, address_decode, compute_decode;
-Decode access_decode, atomic_decode, control_decode, group_decode, derivative_decode,
-    texture_decode, print_decode, two_results_decode, vector_memory_decode;
+/* In place of a Code. A handler of the code itself comes first. */
+#define ALL_OF(family) (0x30000U + (family))
+
+typedef struct Handler {
+    Code code;
+    Decode *decode;
+    ExecuteLane *each_lane;
+    Execute *execute;
+    uint32_t variant;
+} Handler;
+
+typedef struct HandlerTable {
+    const Handler *items;
+    uint32_t count;
+} HandlerTable;
+
+extern const HandlerTable access_handlers, address_handlers, atomic_handlers, composite_handlers,
+    control_handlers, derivative_handlers, group_handlers, print_handlers, texture_handlers,
+    two_results_handlers, vector_memory_handlers;
+extern const Handler atomic_combination, group_reduction;
+Decode compute_decode;
+
+/* The first stage of decoding. */
+void instructions_index(RunDecoder *decoder);
+/* The op of the instruction in hand. It has no Execute if a run cannot execute it. */
+RunOp instructions_decode(RunDecoder *decoder);
 
 /* The last stage of decoding, once the width of the registers is known. */
 void compute_link(RunDecoder *decoder);

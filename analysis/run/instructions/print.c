@@ -112,37 +112,38 @@ static void write_formatted(Run *run, const RunOp *op, uint64_t lane, Str format
 }
 
 /* Its data is the format, unless the first argument points to that. */
-static void execute_print(Run *run, const RunOp *op) {
-    EACH_LANE(lane, run->subgroup->active) {
-        machine_fill(run, op->result, lane, 0);
-        if (run->subgroup->helpers & lane_bit(lane))
-            continue;
-        if (run->printed_bytes >= MAX_PRINTED_BYTES) {
-            run->dropped_prints++;
-            continue;
-        }
-        Builder format = {0}, text = {0};
-        if (!op->data)
-            read_string(run, machine_get(run, op_arg(op, 0), 0, lane), lane, &format);
-        write_formatted(run, op, lane, op->data ? *(const Str *)op->data : builder_view(&format),
-                        &text);
-        run->printed_bytes += text.length + 1;
-        array_push(&run->prints, (RunPrint){builder_finish(&text, &run->arena), op->inst,
-                                            machine_invocation(run, lane)});
-        builder_free(&format);
+static void print(Run *run, const RunOp *op, uint64_t lane) {
+    machine_fill(run, op->result, lane, 0);
+    if (run->subgroup->helpers & lane_bit(lane))
+        return;
+    if (run->printed_bytes >= MAX_PRINTED_BYTES) {
+        run->dropped_prints++;
+        return;
     }
+    Builder format = {0}, text = {0};
+    if (!op->data)
+        read_string(run, machine_get(run, op_arg(op, 0), 0, lane), lane, &format);
+    write_formatted(run, op, lane, op->data ? *(const Str *)op->data : builder_view(&format),
+                    &text);
+    run->printed_bytes += text.length + 1;
+    array_push(&run->prints, (RunPrint){builder_finish(&text, &run->arena), op->inst,
+                                        machine_invocation(run, lane)});
+    builder_free(&format);
 }
 
-void print_decode(RunDecoder *decoder, RunOp *op) {
+/* Of the sets that have no Code of their own, only DebugPrintf's is executed. */
+static void decode_debug_print(RunDecoder *decoder, RunOp *op) {
     const Ir *ir = decoder->ir;
-    if (op->code == CODE_OPENCL(OpenCLstd_Printf)) {
-        op->execute = execute_print;
-    } else if (op->code == SpvOpExtInst &&
-               (ir_flags(ir, op->inst) & (OP_PRINTS | OP_UNKNOWN)) == OP_PRINTS) {
-        Arena *arena = &decoder->run->arena;
-        InstRef string = ir_sound_definition(ir, decoder_arg_id(decoder, op, 0));
-        Str format = ir_string(arena, ir, ir_arg(ir, string, 0));
-        op->data = arena_copy(arena, &format, 1, sizeof format);
-        op->execute = execute_print;
-    }
+    InstRef string = ir_sound_definition(ir, decoder_arg_id(decoder, op, 0));
+    Str format = ir_string(&decoder->run->arena, ir, ir_arg(ir, string, 0));
+    op->data = DECODER_KEEP(decoder, format);
+    if ((ir_flags(ir, op->inst) & (OP_PRINTS | OP_UNKNOWN)) != OP_PRINTS)
+        op->execute = NULL;
 }
+
+static const Handler rows[] = {
+    {CODE_OPENCL(OpenCLstd_Printf), .each_lane = print},
+    {SpvOpExtInst, decode_debug_print, print},
+};
+
+const HandlerTable print_handlers = {rows, COUNT_OF(rows)};

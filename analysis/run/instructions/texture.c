@@ -8,18 +8,9 @@
 
 #include <math.h>
 
-enum {
-    TEXTURE_IMPLICIT = 1 << 0,
-    TEXTURE_COMPARES = 1 << 1,
-    TEXTURE_PROJECTS = 1 << 2,
-    TEXTURE_GATHERS = 1 << 3,
-    TEXTURE_SPARSE = 1 << 4, /* every texel is resident */
-    TEXTURE_HAS_THIRD = 1 << 5,
-};
-
 /* An operand that is not there has no cells, and reads as zero. */
 typedef struct TextureOperands {
-    unsigned flags;
+    const OpcodeInfo *info;
     Register third; /* the reference, the channel to gather, or the texel to write */
     Register bias, level, gradients[2], offset, offsets, sample, least_level;
     Register color; /* the result, or the part of it that is the texel */
@@ -63,8 +54,7 @@ static double read_number(TextureLane *at, Register from, uint32_t index) {
 
 /* Handle 0 comes of a load that has been reported. */
 static RunImage *read_handle(TextureLane *at, uint32_t index) {
-    uint64_t handle = read_operand(at, op_arg(at->op, 0), index).bits;
-    return at->run->images.items[handle < at->run->images.count ? handle : 0];
+    return image_of(at->run, read_operand(at, op_arg(at->op, 0), index).bits);
 }
 
 static void give_color(TextureLane *at, const double color[TEXEL_CHANNELS]) {
@@ -90,7 +80,8 @@ static uint32_t coordinate_count(const RunImage *image) {
 static double read_coordinates(TextureLane *at, const RunImage *image, double place[3]) {
     Register from = op_arg(at->op, 1);
     uint32_t count = coordinate_count(image);
-    double divisor = at->operands->flags & TEXTURE_PROJECTS ? read_number(at, from, count) : 1;
+    double divisor =
+        at->operands->info->family == FAMILY_PROJECTIVE_SAMPLE ? read_number(at, from, count) : 1;
     for (uint32_t i = 0; i < 3; i++)
         place[i] = i < count ? finite_or_undefined(at, read_number(at, from, i) / divisor) : 0;
     return divisor;
@@ -126,7 +117,7 @@ static double level_of_detail(TextureLane *at, const SampleRequest *request) {
             changes[i / 3][i % 3] =
                 finite_or_undefined(at, read_number(at, operands->gradients[i / 3], i % 3));
         level = sampler_level(request, changes[0], changes[1]);
-    } else if (operands->flags & TEXTURE_IMPLICIT) {
+    } else if (operands->info->flags & OP_NEEDS_QUAD) {
         level = implicit_level(at, request);
     }
     level += finite_or_undefined(at, read_number(at, operands->bias, 0));
@@ -143,7 +134,7 @@ static SampleRequest read_request(TextureLane *at, bool needs_level) {
     if (request.image->is_arrayed)
         request.layer = finite_or_undefined(
             at, read_number(at, op_arg(at->op, 1), coordinate_count(request.image)));
-    request.compares = operands->flags & TEXTURE_COMPARES;
+    request.compares = operands->info->depth_reference >= 0;
     if (request.compares)
         request.reference = read_number(at, operands->third, 0) / divisor;
     for (uint32_t i = 0; i < 3; i++)
@@ -164,21 +155,19 @@ static void gather(TextureLane *at, SampleRequest *request, double color[TEXEL_C
     }
 }
 
-static void execute_sample(Run *run, const RunOp *op) {
+static void sample(Run *run, const RunOp *op, uint64_t lane) {
     enum { SAMPLE_LABOUR = 32 };
-    EACH_LANE(lane, run->subgroup->active) {
-        TextureLane at = {run, op, op->data, lane, 0};
-        SampleRequest request = read_request(&at, op->code == SpvOpImageQueryLod);
-        double color[TEXEL_CHANNELS] = {sampler_level_read(&request), request.level};
-        if (!request.image->has_texels)
-            memset(color, 0, sizeof color);
-        else if (at.operands->flags & TEXTURE_GATHERS)
-            gather(&at, &request, color);
-        else if (op->code != SpvOpImageQueryLod)
-            sampler_sample(run, &request, color);
-        give_color(&at, color);
-        run->labour += SAMPLE_LABOUR;
-    }
+    TextureLane at = {run, op, op->data, lane, 0};
+    SampleRequest request = read_request(&at, op->code == SpvOpImageQueryLod);
+    double color[TEXEL_CHANNELS] = {sampler_level_read(&request), request.level};
+    if (!request.image->has_texels)
+        memset(color, 0, sizeof color);
+    else if (at.operands->info->family == FAMILY_GATHER)
+        gather(&at, &request, color);
+    else if (op->code != SpvOpImageQueryLod)
+        sampler_sample(run, &request, color);
+    give_color(&at, color);
+    run->labour += SAMPLE_LABOUR;
 }
 
 /* Single texels */
@@ -217,91 +206,82 @@ static Scalar locate_texel(TextureLane *at, const RunImage *image) {
     return (Scalar){0, taint};
 }
 
-static void execute_read(Run *run, const RunOp *op) {
-    EACH_LANE(lane, run->subgroup->active) {
-        TextureLane at = {run, op, op->data, lane, 0};
-        const RunImage *image = read_handle(&at, 0);
-        double color[TEXEL_CHANNELS] = {0};
-        Scalar address = image->has_texels ? locate_texel(&at, image) : (Scalar){0};
-        RunObject *object = &run->objects.items[image->object];
-        /* An image of one colour gets no cells for being read. */
-        if (address.taint)
-            memory_find(run, (Scalar){0, address.taint}, TEXEL_BYTES, lane, false);
-        else if (image->has_texels)
-            image_read(run, image, (uint32_t)address.bits, color);
-        if (!address.taint && object->is_watched)
-            race_access(run, object, (uint32_t)address.bits, CELL_BYTES, lane, 0);
-        at.taint = 0;
-        give_color(&at, color);
-    }
+static void read_texel(Run *run, const RunOp *op, uint64_t lane) {
+    TextureLane at = {run, op, op->data, lane, 0};
+    const RunImage *image = read_handle(&at, 0);
+    double color[TEXEL_CHANNELS] = {0};
+    Scalar address = image->has_texels ? locate_texel(&at, image) : (Scalar){0};
+    RunObject *object = &run->objects.items[image->object];
+    /* An image of one colour gets no cells for being read. */
+    if (address.taint)
+        memory_find(run, (Scalar){0, address.taint}, TEXEL_BYTES, lane, false);
+    else if (image->has_texels)
+        image_read(run, image, (uint32_t)address.bits, color);
+    if (!address.taint && object->is_watched)
+        race_access(run, object, (uint32_t)address.bits, CELL_BYTES, lane, 0);
+    at.taint = 0;
+    give_color(&at, color);
 }
 
-static void execute_write(Run *run, const RunOp *op) {
+static void write_texel(Run *run, const RunOp *op, uint64_t lane) {
     Register texel = ((const TextureOperands *)op->data)->third;
-    EACH_LANE(lane, run->subgroup->active) {
-        TextureLane at = {run, op, op->data, lane, 0};
-        RunImage *image = read_handle(&at, 0);
-        if (!image->has_texels)
-            continue;
-        if (!image->is_typed && !run->objects.items[image->object].cells &&
-            texel.footprint->format.width)
-            image->format.encoding = number_is_float(texel.footprint->format)
-                                         ? NUMBER_FLOAT
-                                         : texel.footprint->format.encoding;
-        Spot spot = memory_find(run, locate_texel(&at, image), TEXEL_BYTES, lane, true);
-        if (spot.object && spot.object->is_watched)
-            race_access(run, spot.object, spot.offset, CELL_BYTES, lane, ACCESS_WRITES);
-        for (uint32_t i = 0; spot.object && i < TEXEL_CHANNELS; i++) {
-            Scalar channel = machine_get(run, texel, i, lane);
-            if (channel.taint && image->channel_bits[i])
-                finding_output(run, channel, texel.footprint->format, lane, image->name);
-            spot.cells[spot.offset / CELL_BYTES + i] =
-                image_encode(image, i, machine_number(texel.footprint->format, channel.bits));
-        }
+    TextureLane at = {run, op, op->data, lane, 0};
+    RunImage *image = read_handle(&at, 0);
+    if (!image->has_texels)
+        return;
+    if (!image->is_typed && !run->objects.items[image->object].cells &&
+        texel.footprint->format.width)
+        image->format.encoding = number_is_float(texel.footprint->format)
+                                     ? NUMBER_FLOAT
+                                     : texel.footprint->format.encoding;
+    Spot spot = memory_find(run, locate_texel(&at, image), TEXEL_BYTES, lane, true);
+    if (spot.object && spot.object->is_watched)
+        race_access(run, spot.object, spot.offset, CELL_BYTES, lane, ACCESS_WRITES);
+    for (uint32_t i = 0; spot.object && i < TEXEL_CHANNELS; i++) {
+        Scalar channel = machine_get(run, texel, i, lane);
+        if (channel.taint && image->channel_bits[i])
+            finding_output(run, channel, texel.footprint->format, lane, image->name);
+        spot.cells[spot.offset / CELL_BYTES + i] =
+            image_encode(image, i, machine_number(texel.footprint->format, channel.bits));
     }
 }
 
 /* Its first argument points to the handle. */
-static void execute_texel_pointer(Run *run, const RunOp *op) {
+static void point_to_texel(Run *run, const RunOp *op, uint64_t lane) {
     static const Footprint handle_footprint = {.kind = RUN_IMAGE, .size = CELL_BYTES};
-    EACH_LANE(lane, run->subgroup->active) {
-        TextureLane at = {run, op, op->data, lane, 0};
-        Spot spot =
-            memory_find(run, machine_get(run, op_arg(op, 0), 0, lane), CELL_BYTES, lane, false);
-        uint64_t handle = memory_read(run, spot, 0, &handle_footprint, 0).bits;
-        const RunImage *image = run->images.items[handle < run->images.count ? handle : 0];
-        machine_set(run, op->result, 0, lane,
-                    image->has_texels ? locate_texel(&at, image) : (Scalar){0});
-    }
+    TextureLane at = {run, op, op->data, lane, 0};
+    Spot spot = memory_find(run, machine_get(run, op_arg(op, 0), 0, lane), CELL_BYTES, lane, false);
+    const RunImage *image = image_of(run, memory_read(run, spot, 0, &handle_footprint, 0).bits);
+    machine_set(run, op->result, 0, lane,
+                image->has_texels ? locate_texel(&at, image) : (Scalar){0});
 }
 
-static void execute_query(Run *run, const RunOp *op) {
-    EACH_LANE(lane, run->subgroup->active) {
-        TextureLane at = {run, op, op->data, lane, 0};
-        const RunImage *image = read_handle(&at, 0);
-        int64_t level = read_integer(&at, op_arg(op, 1), 0);
-        uint32_t answer[TEXEL_CHANNELS] = {0};
-        for (uint32_t axis = 0; axis < image_axes(image); axis++)
-            answer[axis] = image_extent(image, axis, level);
-        answer[image_axes(image)] = image->layers / (image->dim == SpvDimCube ? CUBE_FACES : 1);
-        if ((uint64_t)level >= image->levels)
-            make_undefined(&at, "it asks the size of a level that the image lacks");
-        if (op->code == SpvOpImageQueryLevels || op->code == SpvOpImageQuerySamples)
-            answer[0] = op->code == SpvOpImageQueryLevels ? image->levels : image->samples;
-        for (uint32_t i = 0; i < TEXEL_CHANNELS; i++)
-            machine_set(run, op->result, i, lane, (Scalar){answer[i], at.taint});
-    }
+static void query(Run *run, const RunOp *op, uint64_t lane) {
+    TextureLane at = {run, op, op->data, lane, 0};
+    const RunImage *image = read_handle(&at, 0);
+    int64_t level = read_integer(&at, op_arg(op, 1), 0);
+    uint32_t answer[TEXEL_CHANNELS] = {0};
+    for (uint32_t axis = 0; axis < image_axes(image); axis++)
+        answer[axis] = image_extent(image, axis, level);
+    answer[image_axes(image)] = image->layers / (image->dim == SpvDimCube ? CUBE_FACES : 1);
+    if ((uint64_t)level >= image->levels)
+        make_undefined(&at, "it asks the size of a level that the image lacks");
+    if (op->code == SpvOpImageQueryLevels || op->code == SpvOpImageQuerySamples)
+        answer[0] = op->code == SpvOpImageQueryLevels ? image->levels : image->samples;
+    for (uint32_t i = 0; i < TEXEL_CHANNELS; i++)
+        machine_set(run, op->result, i, lane, (Scalar){answer[i], at.taint});
 }
 
-static void execute_resident(Run *run, const RunOp *op) {
-    EACH_LANE(lane, run->subgroup->active)
+/* Every texel is. */
+static void tell_if_resident(Run *run, const RunOp *op, uint64_t lane) {
     machine_set(run, op->result, 0, lane, (Scalar){1, 0});
 }
 
 /* Decoding */
 
 /* Operands follow their mask in the order of its bits. False for one that is not known here. */
-static bool read_optional_operands(const RunOp *op, uint32_t mask_at, TextureOperands *operands) {
+static bool read_optional_operands(const RunOp *op, TextureOperands *operands) {
+    uint32_t mask_at = (uint32_t)operands->info->image_operands;
     Register scope;
     const struct {
         uint32_t bit;
@@ -326,68 +306,36 @@ static bool read_optional_operands(const RunOp *op, uint32_t mask_at, TextureOpe
     return mask < 2 * SpvImageOperandsOffsetsMask;
 }
 
-static Execute *classify(Code code, unsigned *flags) {
-    if (code >= SpvOpImageSparseSampleImplicitLod && code <= SpvOpImageSparseDrefGather) {
-        *flags = TEXTURE_SPARSE;
-        code -= SpvOpImageSparseSampleImplicitLod - SpvOpImageSampleImplicitLod;
+static void decode_texture(RunDecoder *decoder, RunOp *op) {
+    TextureOperands operands = {opcode_info(op->code), op_arg(op, 2)};
+    bool is_known = read_optional_operands(op, &operands);
+    operands.color = operands.info->flags & OP_SPARSE ? machine_part(op->result, 1) : op->result;
+    const Footprint *texel =
+        (op->code == SpvOpImageWrite ? operands.third : operands.color).footprint;
+    if (op->code == SpvOpImageTexelPointer) {
+        operands.sample = operands.third;
+        texel = decoder_pointee(decoder, ir_inst(decoder->ir, op->inst)->result, NULL);
+        is_known &= texel->size == CELL_BYTES;
     }
-    if (code >= SpvOpImageSampleImplicitLod && code <= SpvOpImageSampleProjDrefExplicitLod) {
-        uint32_t variant = code - SpvOpImageSampleImplicitLod;
-        *flags |= (variant & 1 ? 0 : TEXTURE_IMPLICIT) |
-                  (variant & 2 ? TEXTURE_COMPARES | TEXTURE_HAS_THIRD : 0) |
-                  (variant & 4 ? TEXTURE_PROJECTS : 0);
-        return execute_sample;
-    }
-    switch (code) {
-    case SpvOpImageGather:
-    case SpvOpImageDrefGather:
-        *flags |= TEXTURE_GATHERS | TEXTURE_HAS_THIRD |
-                  (code == SpvOpImageDrefGather ? TEXTURE_COMPARES : 0);
-        return execute_sample;
-    case SpvOpImageQueryLod:
-        *flags = TEXTURE_IMPLICIT;
-        return execute_sample;
-    case SpvOpImageFetch:
-    case SpvOpImageRead:
-    case SpvOpImageSparseRead:
-        *flags |= code == SpvOpImageSparseRead ? TEXTURE_SPARSE : 0;
-        return execute_read;
-    case SpvOpImageWrite:
-    case SpvOpImageTexelPointer:
-        *flags = TEXTURE_HAS_THIRD;
-        return code == SpvOpImageWrite ? execute_write : execute_texel_pointer;
-    case SpvOpImageQuerySizeLod:
-    case SpvOpImageQuerySize:
-    case SpvOpImageQueryLevels:
-    case SpvOpImageQuerySamples:
-        return execute_query;
-    case SpvOpImageSparseTexelsResident:
-        return execute_resident;
-    default:
-        return NULL;
-    }
+    op->data = DECODER_KEEP(decoder, operands);
+    /* A channel is one cell. */
+    if (!is_known || texel->format.width > 32)
+        op->execute = NULL;
 }
 
-void texture_decode(RunDecoder *decoder, RunOp *op) {
-    TextureOperands operands = {0};
-    Execute *execute = classify(op->code, &operands.flags);
-    if (!execute ||
-        !read_optional_operands(op, operands.flags & TEXTURE_HAS_THIRD ? 3 : 2, &operands))
-        return;
-    operands.third = op_arg(op, 2);
-    operands.color = operands.flags & TEXTURE_SPARSE ? machine_part(op->result, 1) : op->result;
-    if (op->code == SpvOpImageTexelPointer)
-        operands.sample = operands.third;
-    /* A channel is one cell. */
-    const Footprint *texel =
-        op->code == SpvOpImageWrite ? operands.third.footprint
-        : op->code == SpvOpImageTexelPointer
-            ? decoder_pointee(decoder, ir_inst(decoder->ir, op->inst)->result, NULL)
-            : operands.color.footprint;
-    if (execute != execute_query &&
-        (texel->format.width > 32 ||
-         (execute == execute_texel_pointer && texel->size != CELL_BYTES)))
-        return;
-    op->data = arena_copy(&decoder->run->arena, &operands, 1, sizeof operands);
-    op->execute = execute;
-}
+static const Handler rows[] = {
+    {ALL_OF(FAMILY_SAMPLE), decode_texture, sample},
+    {ALL_OF(FAMILY_PROJECTIVE_SAMPLE), decode_texture, sample},
+    {ALL_OF(FAMILY_GATHER), decode_texture, sample},
+    {SpvOpImageQueryLod, decode_texture, sample},
+    {ALL_OF(FAMILY_TEXEL_READ), decode_texture, read_texel},
+    {SpvOpImageWrite, decode_texture, write_texel},
+    {SpvOpImageTexelPointer, decode_texture, point_to_texel},
+    {SpvOpImageQuerySize, .each_lane = query},
+    {SpvOpImageQuerySizeLod, .each_lane = query},
+    {SpvOpImageQueryLevels, .each_lane = query},
+    {SpvOpImageQuerySamples, .each_lane = query},
+    {SpvOpImageSparseTexelsResident, .each_lane = tell_if_resident},
+};
+
+const HandlerTable texture_handlers = {rows, COUNT_OF(rows)};

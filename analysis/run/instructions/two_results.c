@@ -35,7 +35,7 @@ static void execute_two_results(Run *run, const RunOp *op) {
     const TwoResults *two = op->data;
     for (unsigned i = 0; i < 2 && two->steps[i]; i++)
         two->steps[i]->execute(run, two->steps[i]);
-    EACH_LANE(lane, run->subgroup->active) {
+    EACH_LANE (lane, run->subgroup->active) {
         mend_edges(run, op, two, lane);
         machine_copy(run, op->result, lane, two->given, lane, 0);
         memory_store(run, machine_get(run, op->args[1], 0, lane), two->pointee, two->stored.slot,
@@ -62,8 +62,12 @@ static Register pair_register(RunDecoder *decoder, const Footprint *first,
     return decoder_register(decoder, arena_copy(arena, &footprint, 1, sizeof footprint));
 }
 
-/* `first` gives both values as a pair, unless there is a `second`. */
-static void decode_two_results(RunDecoder *decoder, RunOp *op, Code first, Code second) {
+/* The variant is the Code that gives both values as a pair, unless another gives the second. */
+static void decode_two_results(RunDecoder *decoder, RunOp *op) {
+    Code first = op->variant,
+         second = op->code == CODE_OPENCL(OpenCLstd_Sincos)  ? CODE_OPENCL(OpenCLstd_Cos)
+                  : op->code == CODE_OPENCL(OpenCLstd_Fract) ? CODE_OPENCL(OpenCLstd_Floor)
+                                                             : 0;
     TwoResults *two = ARENA_NEW(&decoder->run->arena, TwoResults, 1);
     two->pointee = decoder_pointee(decoder, decoder_arg_id(decoder, op, 1), NULL);
     if (!decoder_expect(decoder,
@@ -80,23 +84,13 @@ static void decode_two_results(RunDecoder *decoder, RunOp *op, Code first, Code 
     op->execute = execute_two_results;
 }
 
-void two_results_decode(RunDecoder *decoder, RunOp *op) {
-    switch (op->code) {
-    case CODE_GLSL(GLSLstd450Modf):
-    case CODE_OPENCL(OpenCLstd_Modf):
-        decode_two_results(decoder, op, CODE_GLSL(GLSLstd450ModfStruct), 0);
-        break;
-    case CODE_GLSL(GLSLstd450Frexp):
-    case CODE_OPENCL(OpenCLstd_Frexp):
-        decode_two_results(decoder, op, CODE_GLSL(GLSLstd450FrexpStruct), 0);
-        break;
-    case CODE_OPENCL(OpenCLstd_Sincos):
-        decode_two_results(decoder, op, CODE_OPENCL(OpenCLstd_Sin), CODE_OPENCL(OpenCLstd_Cos));
-        break;
-    case CODE_OPENCL(OpenCLstd_Fract):
-        decode_two_results(decoder, op, CODE_GLSL(GLSLstd450Fract), CODE_OPENCL(OpenCLstd_Floor));
-        break;
-    default:
-        break;
-    }
-}
+static const Handler rows[] = {
+    {CODE_GLSL(GLSLstd450Modf), decode_two_results, .variant = CODE_GLSL(GLSLstd450ModfStruct)},
+    {CODE_OPENCL(OpenCLstd_Modf), decode_two_results, .variant = CODE_GLSL(GLSLstd450ModfStruct)},
+    {CODE_GLSL(GLSLstd450Frexp), decode_two_results, .variant = CODE_GLSL(GLSLstd450FrexpStruct)},
+    {CODE_OPENCL(OpenCLstd_Frexp), decode_two_results, .variant = CODE_GLSL(GLSLstd450FrexpStruct)},
+    {CODE_OPENCL(OpenCLstd_Sincos), decode_two_results, .variant = CODE_OPENCL(OpenCLstd_Sin)},
+    {CODE_OPENCL(OpenCLstd_Fract), decode_two_results, .variant = CODE_GLSL(GLSLstd450Fract)},
+};
+
+const HandlerTable two_results_handlers = {rows, COUNT_OF(rows)};

@@ -15,7 +15,7 @@ static void execute_access(Run *run, const RunOp *op) {
     uint32_t count = footprint_scalars(access->held.footprint), size = access->scalar->size;
     if (access->converts && access->stores)
         access->converts->execute(run, access->converts);
-    EACH_LANE(lane, run->subgroup->active) {
+    EACH_LANE (lane, run->subgroup->active) {
         Scalar offset = machine_get(run, op_arg(op, access->stores), 0, lane);
         Scalar pointer = machine_get(run, op_arg(op, access->stores + 1), 0, lane);
         pointer.bits += offset.bits * access->stride * size;
@@ -45,11 +45,13 @@ static Register register_like(RunDecoder *decoder, Register value, const Type *c
                                 .scalar_cells = footprint.cells,
                                 .stride = footprint.size,
                                 .element = decoder_footprint(decoder, component)};
-    return decoder_register(decoder,
-                            arena_copy(&decoder->run->arena, &footprint, 1, sizeof footprint));
+    return decoder_register(decoder, DECODER_KEEP(decoder, footprint));
 }
 
-static void decode_access(RunDecoder *decoder, RunOp *op, bool stores, bool is_aligned) {
+enum { ALIGNED = 1 }; /* three components take the room of four */
+
+static void decode_access(RunDecoder *decoder, RunOp *op) {
+    bool stores = opcode_has(op->code, OP_WRITES), is_aligned = op->variant == ALIGNED;
     VectorAccess *access = ARENA_NEW(&decoder->run->arena, VectorAccess, 1);
     Register value = stores ? op_arg(op, 0) : op->result;
     const Footprint *scalar =
@@ -70,24 +72,18 @@ static void decode_access(RunDecoder *decoder, RunOp *op, bool stores, bool is_a
     op->execute = execute_access;
 }
 
-void vector_memory_decode(RunDecoder *decoder, RunOp *op) {
-    switch (op->code - CODE_OPENCL(0)) {
-    case OpenCLstd_Vloadn:
-    case OpenCLstd_Vload_half:
-    case OpenCLstd_Vload_halfn:
-    case OpenCLstd_Vloada_halfn:
-        decode_access(decoder, op, false, op->code == CODE_OPENCL(OpenCLstd_Vloada_halfn));
-        break;
-    case OpenCLstd_Vstoren:
-    case OpenCLstd_Vstore_half:
-    case OpenCLstd_Vstore_half_r:
-    case OpenCLstd_Vstore_halfn:
-    case OpenCLstd_Vstore_halfn_r:
-    case OpenCLstd_Vstorea_halfn:
-    case OpenCLstd_Vstorea_halfn_r:
-        decode_access(decoder, op, true, op->code >= CODE_OPENCL(OpenCLstd_Vstorea_halfn));
-        break;
-    default:
-        break;
-    }
-}
+static const Handler rows[] = {
+    {CODE_OPENCL(OpenCLstd_Vloadn), decode_access},
+    {CODE_OPENCL(OpenCLstd_Vload_half), decode_access},
+    {CODE_OPENCL(OpenCLstd_Vload_halfn), decode_access},
+    {CODE_OPENCL(OpenCLstd_Vloada_halfn), decode_access, .variant = ALIGNED},
+    {CODE_OPENCL(OpenCLstd_Vstoren), decode_access},
+    {CODE_OPENCL(OpenCLstd_Vstore_half), decode_access},
+    {CODE_OPENCL(OpenCLstd_Vstore_half_r), decode_access},
+    {CODE_OPENCL(OpenCLstd_Vstore_halfn), decode_access},
+    {CODE_OPENCL(OpenCLstd_Vstore_halfn_r), decode_access},
+    {CODE_OPENCL(OpenCLstd_Vstorea_halfn), decode_access, .variant = ALIGNED},
+    {CODE_OPENCL(OpenCLstd_Vstorea_halfn_r), decode_access, .variant = ALIGNED},
+};
+
+const HandlerTable vector_memory_handlers = {rows, COUNT_OF(rows)};

@@ -51,6 +51,10 @@ static inline Taint cell_taint(Cell cell) {
     return (Taint)(cell >> 32);
 }
 
+static inline uint32_t cells_for(uint64_t bytes) {
+    return (uint32_t)((bytes + CELL_BYTES - 1) / CELL_BYTES);
+}
+
 /* `size` bytes, at most 8, from any byte `offset` of memory whose cells are `step` apart. */
 static inline Scalar cells_read(const Cell *cells, uint32_t step, uint32_t offset, uint32_t size) {
     Scalar scalar = {0};

@@ -37,31 +37,18 @@ RunFinding *finding_add(Run *run, RunFindingKind kind, InstRef inst, uint64_t la
     return &run->findings.items[run->findings.count - 1];
 }
 
-static void report(Run *run, RunFindingKind kind, uint64_t lane, const char *format,
-                   va_list arguments) {
-    RunFinding *finding = finding_add(run, kind, run->op ? run->op->inst : 0, lane);
+void finding_abort(Run *run, RunFindingKind kind, const char *format, ...) {
+    RunFinding *finding =
+        finding_add(run, kind, run->op ? run->op->inst : 0, lane_first(run->subgroup->active));
     if (!finding)
         return;
     Builder message = {0};
+    va_list arguments;
+    va_start(arguments, format);
     builder_format_list(&message, format, arguments);
+    va_end(arguments);
     finding->message = builder_finish(&message, &run->arena);
-}
-
-void finding_report(Run *run, RunFindingKind kind, uint64_t lane, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    report(run, kind, lane, format, arguments);
-    va_end(arguments);
-}
-
-void finding_abort(Run *run, RunFindingKind kind, const char *format, ...) {
-    LaneMask active = run->subgroup->active;
-    va_list arguments;
-    va_start(arguments, format);
-    report(run, kind, active ? (uint64_t)__builtin_ctzll(active) : 0, format, arguments);
-    va_end(arguments);
-    if (run->state == RUN_PAUSED)
-        run->state = RUN_ABORTED;
+    run->state = RUN_ABORTED;
 }
 
 const char *finding_invocation(Run *run, uint32_t invocation) {

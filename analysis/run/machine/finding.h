@@ -4,8 +4,6 @@
 
 /* Null if the like has been reported. Else the caller gives the finding its message. */
 RunFinding *finding_add(Run *run, RunFindingKind kind, InstRef inst, uint64_t lane);
-void finding_report(Run *run, RunFindingKind kind, uint64_t lane, const char *format, ...)
-    PRINTF_LIKE(4);
 /* Ends the run. */
 void finding_abort(Run *run, RunFindingKind kind, const char *format, ...) PRINTF_LIKE(3);
 /* "invocation 3", for a message. */

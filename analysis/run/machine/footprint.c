@@ -1,6 +1,7 @@
 #include "analysis/run/machine/footprint.h"
 
 #include "analysis/ir/annotation.h"
+#include "analysis/run/machine/machine.h"
 
 const Footprint footprint_nothing = {.align = 1, .is_plain = true};
 
@@ -55,16 +56,23 @@ static void describe_vector(Footprint *footprint, const Footprint *element, uint
             capped((uint64_t)(count == 3 ? 4 : footprint->count) * element->room);
 }
 
-static const Footprint *footprint_in(Footprints *footprints, const Type *type, Packing packing,
+/* The value of a constant that gives a length, once it is specialized. */
+static uint64_t length_of(const Run *run, IdRef constant) {
+    const RunId *id = &run->ids[constant];
+    return id->is_constant && id->value.footprint->kind == RUN_INT
+               ? machine_get(run, id->value, 0, 0).bits
+               : 0;
+}
+
+static const Footprint *footprint_in(Run *run, const Type *type, Packing packing,
                                      const Member *member);
 
-static void describe_matrix(Footprints *footprints, Footprint *footprint, Packing packing,
-                            const Member *member) {
-    const Ir *ir = footprints->layouts->ir;
+static void describe_matrix(Run *run, Footprint *footprint, Packing packing, const Member *member) {
+    const Ir *ir = run->ir;
     const Type *type = footprint->type;
-    const Footprint *column = footprint_of(footprints, type->element, packing);
+    const Footprint *column = footprint_of(run, type->element, packing);
     if (member && member->row_major) {
-        Footprint *spread = ARENA_NEW(footprints->arena, Footprint, 1);
+        Footprint *spread = ARENA_NEW(&run->arena, Footprint, 1);
         spread->type = column->type;
         describe_sequence(spread, RUN_VECTOR, column->element, column->count,
                           layout_stride(ir, column->type, type, member));
@@ -74,30 +82,28 @@ static void describe_matrix(Footprints *footprints, Footprint *footprint, Packin
                       member ? layout_stride(ir, type, NULL, member) : 0);
 }
 
-static void describe_array(Footprints *footprints, Footprint *footprint, Packing packing,
-                           const Member *member) {
-    const Ir *ir = footprints->layouts->ir;
+static void describe_array(Run *run, Footprint *footprint, Packing packing, const Member *member) {
+    const Ir *ir = run->ir;
     const Type *type = footprint->type;
-    const Footprint *element = footprint_in(footprints, type->element, packing, member);
+    const Footprint *element = footprint_in(run, type->element, packing, member);
     uint64_t count = type->count;
     if (type->kind == TYPE_ARRAY && !count)
-        count =
-            footprints->length_of(footprints->data, ir_arg_id(ir, ir_definition(ir, type->id), 1));
+        count = length_of(run, ir_arg_id(ir, ir_definition(ir, type->id), 1));
     bool is_declared = packing == PACKING_DECLARED;
     describe_sequence(footprint, type->kind == TYPE_ARRAY ? RUN_ARRAY : RUN_RUNTIME_ARRAY, element,
                       count, is_declared ? layout_stride(ir, type, NULL, member) : 0);
 }
 
-static void describe_struct(Footprints *footprints, Footprint *footprint, Packing packing) {
+static void describe_struct(Run *run, Footprint *footprint, Packing packing) {
     const Type *type = footprint->type;
-    const Member *declared = layout_members(footprints->layouts, type);
-    FootprintMember *members = ARENA_NEW(footprints->arena, FootprintMember, type->count + 1);
-    bool is_packed = annotation_has(footprints->layouts->ir, type->id, SpvDecorationCPacked);
+    const Member *declared = layout_members(&run->places->layouts, type);
+    FootprintMember *members = ARENA_NEW(&run->arena, FootprintMember, type->count + 1);
+    bool is_packed = annotation_has(run->ir, type->id, SpvDecorationCPacked);
     *footprint = (Footprint){type,       RUN_STRUCT,        .is_plain = true, .count = type->count,
                              .align = 1, .members = members};
     for (uint32_t i = 0; i < type->count; i++) {
         const Member *member = packing == PACKING_DECLARED ? &declared[i] : NULL;
-        const Footprint *part = footprint_in(footprints, type->members[i], packing, member);
+        const Footprint *part = footprint_in(run, type->members[i], packing, member);
         uint32_t align = member && !is_packed ? part->align : 1;
         uint32_t offset = member && member->offset != LAYOUT_UNKNOWN
                               ? capped(member->offset)
@@ -115,14 +121,14 @@ static void describe_struct(Footprints *footprints, Footprint *footprint, Packin
 }
 
 /* A handle is the index of an image. A sampled image has a second, for its sampler. */
-static void describe_other(Footprints *footprints, Footprint *footprint, Packing packing) {
-    const Ir *ir = footprints->layouts->ir;
+static void describe_other(Run *run, Footprint *footprint, Packing packing) {
+    const Ir *ir = run->ir;
     InstRef inst = ir_definition(ir, footprint->type->id);
     uint32_t opcode = ir_inst(ir, inst)->opcode;
     const Type *component = type_declared(ir, ir_arg_id(ir, inst, 0));
     if (opcode == SpvOpTypeVectorIdEXT && type_is_scalar(component)) {
-        describe_vector(footprint, footprint_of(footprints, component, packing),
-                        footprints->length_of(footprints->data, ir_arg_id(ir, inst, 1)), packing);
+        describe_vector(footprint, footprint_of(run, component, packing),
+                        length_of(run, ir_arg_id(ir, inst, 1)), packing);
     } else if (opcode == SpvOpTypeSampledImage) {
         describe_leaf(footprint, RUN_SAMPLED_IMAGE, 2, 2 * CELL_BYTES);
         footprint->scalar_cells = 1;
@@ -134,8 +140,7 @@ static void describe_other(Footprints *footprints, Footprint *footprint, Packing
     }
 }
 
-static void describe(Footprints *footprints, Footprint *footprint, Packing packing,
-                     const Member *member) {
+static void describe(Run *run, Footprint *footprint, Packing packing, const Member *member) {
     const Type *type = footprint->type;
     switch (type->kind) {
     case TYPE_BOOL:
@@ -146,26 +151,24 @@ static void describe(Footprints *footprints, Footprint *footprint, Packing packi
         break;
     case TYPE_POINTER:
         footprint->format = (NumberFormat){NUMBER_UNSIGNED, 64};
-        describe_leaf(
-            footprint, RUN_POINTER, 2,
-            packing == PACKING_DECLARED && footprints->pointer_size ? footprints->pointer_size : 8);
+        describe_leaf(footprint, RUN_POINTER, 2,
+                      packing == PACKING_DECLARED && run->has_narrow_pointers ? CELL_BYTES : 8);
         break;
     case TYPE_VECTOR:
-        describe_vector(footprint, footprint_of(footprints, type->element, packing), type->count,
-                        packing);
+        describe_vector(footprint, footprint_of(run, type->element, packing), type->count, packing);
         break;
     case TYPE_MATRIX:
-        describe_matrix(footprints, footprint, packing, member);
+        describe_matrix(run, footprint, packing, member);
         break;
     case TYPE_ARRAY:
     case TYPE_RUNTIME_ARRAY:
-        describe_array(footprints, footprint, packing, member);
+        describe_array(run, footprint, packing, member);
         break;
     case TYPE_STRUCT:
-        describe_struct(footprints, footprint, packing);
+        describe_struct(run, footprint, packing);
         break;
     case TYPE_OTHER:
-        describe_other(footprints, footprint, packing);
+        describe_other(run, footprint, packing);
         break;
     default:
         break;
@@ -174,7 +177,7 @@ static void describe(Footprints *footprints, Footprint *footprint, Packing packi
 
 /* `member` holds the type, and says how matrices in it are laid out. Types nest at most
  * TYPE_MAX_DEPTH deep. */
-static const Footprint *footprint_in(Footprints *footprints, const Type *type, Packing packing,
+static const Footprint *footprint_in(Run *run, const Type *type, Packing packing,
                                      const Member *member) {
     if (!type)
         return &footprint_nothing;
@@ -182,31 +185,26 @@ static const Footprint *footprint_in(Footprints *footprints, const Type *type, P
         member = NULL;
     uint32_t variant = member ? member->matrix_stride << 2 | member->row_major << 1 : 0;
     uint64_t key = map_pair(type->id, variant | packing);
-    uint32_t index = map_get(&footprints->known, key);
+    uint32_t index = map_get(&run->footprint_index, key);
     if (index)
-        return footprints->all.items[index - 1];
-    Footprint *footprint = ARENA_NEW(footprints->arena, Footprint, 1);
+        return run->footprints.items[index - 1];
+    Footprint *footprint = ARENA_NEW(&run->arena, Footprint, 1);
     *footprint = footprint_nothing;
     footprint->type = type;
-    describe(footprints, footprint, packing, member);
-    array_push(&footprints->all, footprint);
-    map_put(&footprints->known, key, footprints->all.count);
+    describe(run, footprint, packing, member);
+    array_push(&run->footprints, footprint);
+    map_put(&run->footprint_index, key, run->footprints.count);
     return footprint;
 }
 
-const Footprint *footprint_of(Footprints *footprints, const Type *type, Packing packing) {
-    return footprint_in(footprints, type, packing, NULL);
+const Footprint *footprint_of(Run *run, const Type *type, Packing packing) {
+    return footprint_in(run, type, packing, NULL);
 }
 
-const Footprint *footprint_array_of(Footprints *footprints, const Footprint *element) {
-    Footprint *footprint = ARENA_NEW(footprints->arena, Footprint, 1);
+const Footprint *footprint_array_of(Run *run, const Footprint *element) {
+    Footprint *footprint = ARENA_NEW(&run->arena, Footprint, 1);
     describe_sequence(footprint, RUN_RUNTIME_ARRAY, element, 0, 0);
     return footprint;
-}
-
-void footprints_free(Footprints *footprints) {
-    map_free(&footprints->known);
-    array_free(&footprints->all);
 }
 
 const Footprint *footprint_open_end(const Footprint *footprint, uint32_t *offset) {

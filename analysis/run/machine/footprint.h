@@ -39,26 +39,13 @@ struct Footprint {
     const FootprintMember *members;
 };
 
-/* Zero it, and set the first four fields. */
-typedef struct Footprints {
-    Arena *arena;
-    Layouts *layouts;
-    /* The value of a constant that gives a length. */
-    uint64_t (*length_of)(void *data, IdRef constant);
-    void *data;
-    uint32_t pointer_size; /* in memory; 0 is 8 */
-    Map known;
-    ARRAY(const Footprint *) all;
-} Footprints;
-
 /* Has no cells. It stands for whatever is no value. */
 extern const Footprint footprint_nothing;
 
 /* Never null. */
-const Footprint *footprint_of(Footprints *footprints, const Type *type, Packing packing);
+const Footprint *footprint_of(struct Run *run, const Type *type, Packing packing);
 /* The runtime array that a kernel's pointer argument points into. */
-const Footprint *footprint_array_of(Footprints *footprints, const Footprint *element);
-void footprints_free(Footprints *footprints);
+const Footprint *footprint_array_of(struct Run *run, const Footprint *element);
 
 static inline bool footprint_is_scalar(const Footprint *footprint) {
     return footprint->kind >= RUN_BOOL && footprint->kind <= RUN_POINTER;

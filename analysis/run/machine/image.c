@@ -156,10 +156,6 @@ uint32_t image_encode(const RunImage *image, uint32_t channel, double value) {
                                                               : whole);
 }
 
-double image_decode(const RunImage *image, Cell cell) {
-    return machine_number(image->format, (uint32_t)cell);
-}
-
 void image_paint(const RunImage *image, Cell *cells, uint64_t count) {
     Cell color[TEXEL_CHANNELS], any = 0;
     for (uint32_t i = 0; i < TEXEL_CHANNELS; i++)
@@ -172,6 +168,6 @@ void image_read(const Run *run, const RunImage *image, uint32_t offset,
                 double texel[TEXEL_CHANNELS]) {
     const Cell *cells = run->objects.items[image->object].cells;
     for (uint32_t i = 0; i < TEXEL_CHANNELS; i++)
-        texel[i] = image_decode(image, cells ? cells[offset / CELL_BYTES + i]
-                                             : image_encode(image, i, image->color[i]));
+        texel[i] = machine_number(image->format, cells ? (uint32_t)cells[offset / CELL_BYTES + i]
+                                                       : image_encode(image, i, image->color[i]));
 }

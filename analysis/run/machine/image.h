@@ -45,6 +45,9 @@ typedef struct TexelAt {
 
 /* Adds an image, a sampler or both, as the type says, and gives its handle. */
 uint32_t image_add(Run *run, const Type *type, IdRef variable, Str name);
+static inline RunImage *image_of(const Run *run, uint64_t handle) {
+    return run->images.items[handle < run->images.count ? handle : 0];
+}
 /* Call after changing its extent. False if it is too large. */
 bool image_resize(Run *run, RunImage *image);
 
@@ -59,7 +62,6 @@ void image_write_texel(Builder *out, const RunImage *image, uint32_t offset);
 
 /* A channel's bits, rounded as the image's format rounds it. */
 uint32_t image_encode(const RunImage *image, uint32_t channel, double value);
-double image_decode(const RunImage *image, Cell cell);
 /* Fills cells with its colour. */
 void image_paint(const RunImage *image, Cell *cells, uint64_t count);
 void image_read(const Run *run, const RunImage *image, uint32_t offset,

@@ -176,8 +176,8 @@ void invocation_start(Run *run) {
         run->dispatch.model == SpvExecutionModelFragment ? subgroup->present & ~lane_bit(0) : 0;
     subgroup->next_rank = UINT64_MAX;
     subgroup->synced_at = 0;
-    EACH_LANE(lane, subgroup->present)
-    give_inputs(run, lane);
+    EACH_LANE (lane, subgroup->present)
+        give_inputs(run, lane);
 }
 
 static LaneMask watched_among(const Run *run, LaneMask lanes) {
@@ -190,8 +190,8 @@ void invocation_demote(Run *run, LaneMask lanes) {
     run->subgroup->helpers |= lanes;
     ARRAY_EACH (slot, run->built_ins)
         if (slot->built_in == SpvBuiltInHelperInvocation)
-            EACH_LANE(lane, lanes)
-    machine_set(run, slot->where, 0, lane, (Scalar){1, 0});
+            EACH_LANE (lane, lanes)
+                machine_set(run, slot->where, 0, lane, (Scalar){1, 0});
 }
 
 /* What was never stored is left to the static check, as a later stage may not read it. */
@@ -213,9 +213,9 @@ static void check_output(Run *run, const RunObject *object, uint64_t lane) {
 
 void invocation_end(Run *run, LaneMask lanes) {
     ARRAY_EACH (object, run->output_objects)
-        EACH_LANE(lane, lanes & ~run->subgroup->helpers)
-    check_output(run, &run->objects.items[*object], lane);
-    EACH_LANE(lane, watched_among(run, lanes)) {
+        EACH_LANE (lane, lanes & ~run->subgroup->helpers)
+            check_output(run, &run->objects.items[*object], lane);
+    EACH_LANE (lane, watched_among(run, lanes)) {
         run->last_registers = memory_zeroed(run->start.count, sizeof(Cell));
         ARRAY_EACH (range, run->fresh)
             for (uint32_t slot = range->to; slot < range->to + range->cells; slot++)

@@ -17,7 +17,7 @@ Register machine_part(Register whole, uint64_t index) {
                       whole.slot + (uint32_t)(footprint_offset(footprint, index) / CELL_BYTES)};
 }
 
-void machine_move_lanes(Run *run, Move move, LaneMask lanes) {
+void machine_move(Run *run, Move move, LaneMask lanes) {
     size_t width = run->width;
     Cell *to = machine_cell(run, move.to, 0);
     const Cell *from = machine_cell(run, move.from, 0);
@@ -25,14 +25,10 @@ void machine_move_lanes(Run *run, Move move, LaneMask lanes) {
         memmove(to, from, move.cells * width * sizeof *to);
     } else {
         for (uint32_t i = 0; i < move.cells; i++, to += width, from += width)
-            EACH_LANE(lane, lanes)
-        to[lane] = from[lane];
+            EACH_LANE (lane, lanes)
+                to[lane] = from[lane];
     }
     machine_labour(run, move.cells);
-}
-
-void machine_move(Run *run, Move move) {
-    machine_move_lanes(run, move, run->subgroup->active);
 }
 
 void machine_fill(Run *run, Register to, uint64_t lane, Cell cell) {
@@ -53,8 +49,8 @@ void machine_activate(Run *run, LaneMask lanes) {
     run->subgroup->active = lanes;
     run->is_diverted = true;
     run->span_count = run->lane_count = 0;
-    EACH_LANE(lane, lanes)
-    run->lanes[run->lane_count++] = (uint8_t)lane;
+    EACH_LANE (lane, lanes)
+        run->lanes[run->lane_count++] = (uint8_t)lane;
     while (lanes) {
         LaneMask rest = lanes & (lanes + (lanes & -lanes));
         uint32_t first = (uint32_t)__builtin_ctzll(lanes);

@@ -26,6 +26,11 @@ static inline LaneMask lane_bit(uint64_t lane) {
     return UINT64_C(1) << lane;
 }
 
+/* The lowest, or 0 if there is none. */
+static inline uint64_t lane_first(LaneMask lanes) {
+    return lanes ? (uint64_t)__builtin_ctzll(lanes) : 0;
+}
+
 /* Code */
 
 /* An operand. For a literal, or an id without a value, `slot` is the number or the IdRef. */
@@ -53,6 +58,7 @@ enum { MAX_QUICK_CELLS = 64 };
 typedef struct RunOp RunOp;
 /* Executes the op for the active lanes. The subgroup is already at the next op. */
 typedef void Execute(Run *run, const RunOp *op);
+typedef void ExecuteLane(Run *run, const RunOp *op, uint64_t lane);
 
 /* The main loop does all but the first itself, where nothing unusual happens. */
 typedef enum {
@@ -69,6 +75,7 @@ struct RunOp {
     Move move;
     union {
         const RunEdge *edges[2]; /* of a branch: for true, and for false */
+        ExecuteLane *each_lane;  /* of an op whose lanes take turns */
         struct {
             const Bulk *bulk; /* of a computation, for all its lanes at once */
             size_t bulk_count;
@@ -79,6 +86,7 @@ struct RunOp {
     Register result;
     const Register *args;
     uint32_t count;
+    uint32_t variant; /* tells apart the instructions that share a function */
     Code code;
     InstRef inst;
 };
@@ -175,6 +183,7 @@ typedef struct BuiltInSlot {
 typedef struct RunId {
     Register value;
     const Footprint *pointee; /* of a pointer, if it is known to differ from its type's */
+    const Cfg *cfg;           /* of a function */
     bool is_constant;         /* its slots never change */
     bool is_used;
 } RunId;
@@ -184,8 +193,7 @@ struct Run {
     Subgroup *subgroup; /* in hand */
     Cell *registers;    /* its own */
     uint32_t width;
-    bool is_diverted; /* the op has changed the lanes, the subgroup or the state, or found something
-                       */
+    bool is_diverted; /* the op has changed the lanes, subgroup or state, or found something */
     uint32_t span_count;
     LaneSpan spans[MAX_SUBGROUP_SIZE / 2];
     uint32_t lane_count;
@@ -200,16 +208,15 @@ struct Run {
     const Ir *ir;
     Arena arena, scratch;
     Places *places;
-    Footprints footprints;
+    ARRAY(const Footprint *) footprints;
+    Map footprint_index; /* from a type and a layout to a place in `footprints`, plus one */
     RunState state;
     RunProblem problem;
     uint64_t bytes, max_bytes; /* of registers, objects and their histories */
 
     /* The program. */
-    RunId *ids;      /* by IdRef */
-    uint32_t *op_of; /* by InstRef: its op plus one, or the next one's for a label */
-    Map cfgs;        /* from a function to its place in `cfg_list`, plus one */
-    ARRAY(const Cfg *) cfg_list;
+    RunId *ids;        /* by IdRef */
+    uint32_t *op_of;   /* by InstRef: its op plus one, or the next one's for a label */
     ARRAY(Cell) start; /* the registers of one lane before it starts */
     ARRAY(Move) fresh; /* the slots that each invocation needs anew */
     ARRAY(RunVariable) variables;
@@ -300,8 +307,7 @@ static inline void machine_scatter(const Run *run, Cell *to, const Cell *from, u
         for (size_t k = 0; k < count; k++)
             to[run->lanes[k]] = from[run->lanes[k]];
 }
-void machine_move(Run *run, Move move);
-void machine_move_lanes(Run *run, Move move, LaneMask lanes);
+void machine_move(Run *run, Move move, LaneMask lanes);
 void machine_fill(Run *run, Register to, uint64_t lane, Cell cell);
 /* Copies one lane's value to another lane and register, tainted with `taint` too. */
 void machine_copy(Run *run, Register to, uint64_t to_lane, Register from, uint64_t from_lane,

@@ -24,14 +24,10 @@ uint32_t memory_add(Run *run, RunObject object) {
     return run->objects.count - 1;
 }
 
-static uint64_t cells_for(uint64_t bytes) {
-    return (bytes + CELL_BYTES - 1) / CELL_BYTES;
-}
-
 Cell *memory_cells(Run *run, RunObject *object) {
     if (object->cells)
         return object->cells;
-    uint64_t count = object->size < TOO_MANY_BYTES ? cells_for(object->size) : UINT64_MAX;
+    uint64_t count = object->size < TOO_MANY_BYTES ? (uint64_t)cells_for(object->size) : UINT64_MAX;
     object->cells = machine_allocate(run, count, sizeof(Cell));
     if (object->cells && object->image)
         image_paint(run->images.items[object->image], object->cells, count);

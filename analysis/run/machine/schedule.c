@@ -22,7 +22,7 @@ static void begin_workgroup(Run *run) {
     ARRAY_EACH (index, run->workgroup_objects) {
         RunObject *object = &run->objects.items[*index];
         Cell *cells = memory_cells(run, object);
-        uint32_t count = (object->size + CELL_BYTES - 1) / CELL_BYTES;
+        uint32_t count = cells_for(object->size);
         for (uint32_t i = 0; cells && i < count; i++)
             cells[i] = cell_of(0, object->unset);
         machine_labour(run, count / run->width);
@@ -53,10 +53,10 @@ static void check_barrier(Run *run, Subgroup *first) {
         if (!absent)
             continue;
         run->subgroup = first;
-        uint64_t lane = (uint64_t)__builtin_ctzll(absent);
+        uint64_t lane = lane_first(absent);
         RunFinding *finding =
             finding_add(run, RUN_DIVERGENT_BARRIER, run->ops.items[first->at - 1].inst,
-                        (uint64_t)__builtin_ctzll(first->active));
+                        lane_first(first->active));
         if (!finding)
             return;
         finding->steps = first->arrived_at;

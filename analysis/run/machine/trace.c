@@ -37,25 +37,14 @@ TracePoint trace_before(const Run *run) {
                         depth && run->ops.items[subgroup->at].code == SpvOpReturnValue};
 }
 
-/* An assumed result is not where its op puts it. */
+/* What the op gives, stores, returns or branches on. An assumed result is not where its op puts it.
+ */
 static Register shown_by(const Run *run, const RunOp *op) {
     const RunId *result = &run->ids[ir_inst(run->ir, op->inst)->result];
-    switch (op->code) {
-    case SpvOpBranchConditional:
-    case SpvOpSwitch:
-    case SpvOpReturnValue:
-        return op_arg(op, 0);
-    case SpvOpStore:
-        return op_arg(op, 1);
-    case SpvOpImageWrite:
-        return op_arg(op, 2);
-    case SpvOpAtomicStore:
-        return op_arg(op, 3);
-    default:
-        return result->value.footprint && !opcode_is(op->code, FAMILY_VARIABLE)
-                   ? result->value
-                   : op_arg(op, op->count);
-    }
+    const OpcodeInfo *info = opcode_info(op->code);
+    if (!result->value.footprint || info->family == FAMILY_VARIABLE)
+        return op_arg(op, info->flags & OP_TERMINATOR ? 0 : (uint32_t)info->stored);
+    return result->value;
 }
 
 static void keep_value(Run *run, uint32_t index, uint64_t lane) {
