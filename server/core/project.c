@@ -1,13 +1,11 @@
 #include "server/core/project.h"
 
-#include "analysis/syntax/text.h"
+#include "server/core/json_file.h"
 #include "server/host/file.h"
 
 static Str apply(Arena *arena, Str text, Settings *settings) {
-    if (str_starts_with(text, STR(TEXT_BYTE_ORDER_MARK)))
-        text = str_slice(text, strlen(TEXT_BYTE_ORDER_MARK), text.length);
     json_error_t error;
-    json_t *json = json_loadb(text.length ? text.data : "", text.length, 0, &error);
+    json_t *json = json_file_parse(text, 0, &error);
     if (!json)
         return str_format(arena, "line %d is not JSON: %s", error.line, error.text);
     Builder problems = {0};

@@ -69,6 +69,14 @@ class ProjectFile(unittest.TestCase):
             (module.parent / ".spirv-analyzer.json").write_bytes(b"\xef\xbb\xbf{\r\n}\r\n")
             self.assertIn("[undefined-result]", output("check", root))
 
+    def test_json_that_powershell_wrote_is_called_utf16(self):
+        with project({}) as (root, module):
+            inputs = module.with_suffix(".json")
+            inputs.write_text("{}", encoding="utf-16")
+            self.assertIn("is UTF-16", run("run", module, "--inputs", inputs).stderr)
+            inputs.replace(root / ".spirv-analyzer.json")
+            self.assertIn("is UTF-16", run("check", module).stderr)
+
     def test_options_win(self):
         with project({"targetEnv": "vulkan1.0"}) as (_, module):
             self.assertEqual(run("check", module).returncode, 1)

@@ -1,6 +1,7 @@
 #include "server/core/running/run_inputs.h"
 
 #include "analysis/base/ascii.h"
+#include "server/core/json_file.h"
 #include "server/core/running/picture.h"
 #include "server/host/file.h"
 #include "server/host/path.h"
@@ -204,11 +205,8 @@ bool inputs_add_json(InputsReader *reader, json_t *object, Str folder) {
 }
 
 bool inputs_add_text(InputsReader *reader, const char *path, Str text) {
-    Str mark = STR("\xEF\xBB\xBF");
-    size_t skipped = str_starts_with(text, mark) ? mark.length : 0;
-    json_error_t error = {0};
-    json_t *object = json_loadb(text.length ? text.data + skipped : "", text.length - skipped,
-                                JSON_REJECT_DUPLICATES, &error);
+    json_error_t error;
+    json_t *object = json_file_parse(text, JSON_REJECT_DUPLICATES, &error);
     if (!object)
         return fail(reader, "%s:%d:%d: %s", path, error.line, error.column, error.text);
     bool is_read = inputs_add_json(reader, object, file_folder_of(path));
