@@ -2,9 +2,18 @@
 
 #include "analysis/base/memory.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+bool str_has_ending(Str name, const char *ending) {
+    size_t length = strlen(ending);
+    bool matches = name.length >= length;
+    for (size_t i = 0; matches && i < length; i++)
+        matches = tolower((unsigned char)name.data[name.length - length + i]) == ending[i];
+    return matches;
+}
 
 Str str_copy(Arena *arena, Str str) {
     char *copy = arena_alloc(arena, str.length + 1, 1);

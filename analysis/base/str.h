@@ -62,6 +62,9 @@ static inline uint32_t str_hash(Str str) {
                 : 0;
 }
 
+/* Whether a file's name ends so, be it in capitals or not. `ending` has no capitals. */
+bool str_has_ending(Str name, const char *ending);
+
 /* These results are followed by a NUL. */
 Str str_copy(Arena *arena, Str str);
 Str str_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);

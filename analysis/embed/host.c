@@ -3,21 +3,19 @@
 #include "analysis/embed/state.h"
 
 static const struct {
-    const char *ids, *endings;
+    const char *ids, *endings[4];
     void (*survey)(HostScan *survey, Str source);
 } languages[] = {
-    [HOST_CPP] = {"cpp ", "cpp cc cxx ", survey_cpp},
-    [HOST_AMBER] = {"amber ", "amber vkscript ", survey_amber},
-    [HOST_MARKDOWN] = {"markdown ", "md ", survey_markdown},
+    [HOST_CPP] = {"cpp ", {".cpp", ".cc", ".cxx"}, survey_cpp},
+    [HOST_AMBER] = {"amber ", {".amber", ".vkscript"}, survey_amber},
+    [HOST_MARKDOWN] = {"markdown ", {".md"}, survey_markdown},
 };
 
 HostLanguage host_language_of_path(Str path) {
-    size_t start = path.length;
-    while (start && path.data[start - 1] != '.')
-        start--;
-    for (HostLanguage language = HOST_CPP; start && language < COUNT_OF(languages); language++)
-        if (scan_is_one_of(str_slice(path, start, path.length), languages[language].endings))
-            return language;
+    for (HostLanguage language = HOST_CPP; language < COUNT_OF(languages); language++)
+        for (const char *const *ending = languages[language].endings; *ending; ending++)
+            if (str_has_ending(path, *ending))
+                return language;
     return HOST_NONE;
 }
 

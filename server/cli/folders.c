@@ -1,9 +1,8 @@
 #include "server/cli/folders.h"
 
 static bool is_module_name(const char *name, bool with_binaries) {
-    const char *extension = strrchr(name, '.');
-    return extension &&
-           (!strcmp(extension, ".spvasm") || (with_binaries && !strcmp(extension, ".spv")));
+    return str_has_ending(str_of(name), ".spvasm") ||
+           (with_binaries && str_has_ending(str_of(name), ".spv"));
 }
 
 static Status read_folder(Arena *arena, const char *folder, bool with_binaries, Paths *files,

@@ -4,8 +4,6 @@
 #include "server/core/embedded.h"
 #include "server/core/state.h"
 
-#include <ctype.h>
-
 enum {
     SLICE_NANOSECONDS = 400000,
     INSTRUCTIONS_AT_A_TIME = 200,
@@ -87,12 +85,7 @@ void report_cancel(Reporter *reporter, const Document *document) {
 
 /* An editor shows a binary as text under the binary's own name, and saves it by its header. */
 static bool is_open_binary(Str uri) {
-    Str extension = STR(".spv");
-    size_t end = strcspn(uri.data, "?#");
-    bool matches = end >= extension.length;
-    for (size_t i = 0; matches && i < extension.length; i++)
-        matches = tolower((unsigned char)uri.data[end - extension.length + i]) == extension.data[i];
-    return matches;
+    return str_has_ending((Str){uri.data, strcspn(uri.data, "?#")}, ".spv");
 }
 
 static void wait_in_proportion(Document *document, uint64_t delay_per_megabyte) {

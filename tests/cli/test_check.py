@@ -226,6 +226,18 @@ class Files(unittest.TestCase):
         with tempfile.TemporaryDirectory() as folder:
             self.assertEqual(program.run("check", folder).returncode, 2)
 
+    def test_an_ending_may_be_in_capitals(self):
+        faulty = (CASES / "undefined-id.spvasm").read_text()
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "A.SPVASM").write_text(faulty)
+            Path(folder, "B.SPV").write_bytes(tools.assemble(faulty))
+            Path(folder, "C.MD").write_text(f"# Notes\n\n```spvasm\n{faulty}```\n")
+            done = program.run("check", ".", "C.MD", "--format=json", cwd=folder)
+        self.assertEqual(
+            [(item["file"], item["code"]) for item in json.loads(done.stdout)],
+            [(name, "undefined-id") for name in ("./A.SPVASM", "./B.SPV", "C.MD")],
+        )
+
     def test_the_number_of_jobs_changes_nothing(self):
         self.assertEqual(*(program.run("check", CASES, "--jobs", jobs).stdout for jobs in (1, 5)))
         self.assertEqual(program.run("check", CASES, "--jobs", 0).returncode, 2)

@@ -29,9 +29,8 @@ static const char *path_of(const InputsReader *reader, Str path) {
 }
 
 static bool read_text(InputsReader *reader, Str text, Datum *datum) {
-    Str ending = text.length > 4 ? str_slice(text, text.length - 4, text.length) : text;
     *datum = (Datum){.text = str_copy(reader->arena, text)};
-    if (!str_equal(ending, STR(".png")) && !str_equal(ending, STR(".PNG")))
+    if (!str_has_ending(text, ".png"))
         return true;
     const char *path = path_of(reader, text), *failure = picture_load(reader->arena, path, datum);
     return !failure || fail(reader, "%s cannot be read: %s", path, failure);
