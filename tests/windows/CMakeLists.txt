@@ -12,17 +12,15 @@ list(APPEND test_environment SPIRV_ANALYZER_CORPUS=unset:)
 # The hidden console of a validator that is killed early would stay, and hold a test's output open.
 list(APPEND test_environment WINEDLLOVERRIDES=set:conhost.exe=)
 
-# A new module runs here once it is listed. Not these: protocol/endurance watches a process through
-# /proc and POSIX's limits, and cli/system is about POSIX's signals and descriptors.
-set(cli assemble check command_line embedded explain format forms graph hazards meaning project pseudo
-        rewrite run run_checks target)
-set(protocol actions calls debug diagnostics embedded filecheck lifecycle navigation order reading
-             running settings sync uniformity views writing)
-set(windows system numbers)
-foreach(folder cli protocol windows)
-  foreach(name IN LISTS ${folder})
-    # For setarch, see start_wine in ./dev.
-    add_project_test(${folder}/${name} setarch -R ${PYTHON} windows/under_wine.py ${folder}
-                     test_${name}.py)
-  endforeach()
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/tests
+     ../cli/test_*.py ../protocol/test_*.py test_*.py)
+# These two watch the program through /proc, and through POSIX's limits, signals and descriptors.
+list(REMOVE_ITEM scripts cli/test_system.py protocol/test_endurance.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE "/test_(.*)\\.py$" "/\\1" name ${script})
+  string(REPLACE "/" ";" folder_and_file ${script})
+  # For setarch, see start_wine in ./dev.
+  add_project_test(${name} setarch -R ${PYTHON} windows/under_wine.py ${folder_and_file})
+  # The longest takes under half a minute. A process of Wine's that stays must not hold up the rest.
+  set_tests_properties(${name} PROPERTIES TIMEOUT 400)
 endforeach()

@@ -174,3 +174,14 @@ class Package(InFolder):
         self.assertEqual(len(licences), 7)
         for licence in licences:
             self.assertRegex(licence.read_text(), "(?i)warrant(y|ies)")
+
+    def test_the_extension_carries_the_program(self):
+        extension = program.ROOT / "editors" / "vscode"
+        subprocess.check_call(["node", "package.mjs", BUILD, self.home, "win32-x64"], cwd=extension)
+        (archive,) = self.home.glob("spirv-analyzer-*-win32-x64.vsix")
+        with zipfile.ZipFile(archive) as opened:
+            self.assertIn(b'TargetPlatform="win32-x64"', opened.read("extension.vsixmanifest"))
+            unpacked = opened.extract("extension/server/bin/spirv-analyzer.exe", self.folder)
+        with Client(command=["wine", RELAY, on_drive(unpacked)]) as client:
+            (error,) = client.open(INVALID).diagnostics(until=bool)
+        self.assertEqual(error["code"], "validator")
