@@ -28,7 +28,7 @@ const Command disassemble_command = {
         (const Option[]){{"-o", "OUT", "The file to write; standard output by default"}, {0}},
     .refuses_unread_text = true,
     .skips_parsing_binaries = true,
-    .run = assemble_protect_input,
     .ignores_settings = true,
+    .run = assemble_protect_input,
     .run_on = disassemble,
 };

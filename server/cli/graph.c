@@ -1,5 +1,4 @@
 #include "analysis/ide/navigation/diagram.h"
-#include "analysis/ir/calls.h"
 #include "server/cli/input.h"
 
 static const Option options[] = {
@@ -10,13 +9,9 @@ static const Option options[] = {
 };
 
 static Status run_on(const Invocation *invocation, Input *input) {
-    const char *id = command_id(invocation, "--function");
-    InstRef function = 0;
-    if (id) {
-        function = calls_function_named(input->ir, ir_find_id(input->ir, str_of(id)));
-        if (!function)
-            return output_error(STATUS_UNUSABLE, "%s has no function %s", input->name, id);
-    }
+    InstRef function;
+    if (input_function(invocation, input, &function) != STATUS_OK)
+        return STATUS_UNUSABLE;
     int kind = command_choice(invocation, "--kind");
     Builder dot = {0};
     diagram_write_dot(&dot, input->module, kind < 0 ? DIAGRAM_CFG : (DiagramKind)kind, function);

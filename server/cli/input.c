@@ -1,5 +1,6 @@
 #include "server/cli/input.h"
 
+#include "analysis/ir/calls.h"
 #include "server/cli/regions.h"
 #include "server/core/project.h"
 #include "server/core/tools/decoding.h"
@@ -84,12 +85,21 @@ CheckOptions input_check_options(const Input *input) {
                           .keeps_version = input->is_binary};
 }
 
-const Text *input_text(const Input *input) {
+/* The module's text, or the host's if no module is entered. */
+static const Text *input_text(const Input *input) {
     return input->ir ? input->ir->text : input->text;
 }
 
 uint32_t input_line(const Input *input, uint32_t offset) {
     return text_line_number(input_text(input), offset);
+}
+
+Status input_function(const Invocation *invocation, const Input *input, InstRef *function) {
+    const char *id = command_id(invocation, "--function");
+    *function = id ? calls_function_named(input->ir, ir_find_id(input->ir, str_of(id))) : 0;
+    return id && !*function
+               ? output_error(STATUS_UNUSABLE, "%s has no function %s", input->name, id)
+               : STATUS_OK;
 }
 
 void input_close(Input *input) {

@@ -32,10 +32,11 @@ struct Input {
 Input input_load(const Invocation *invocation, const char *path);
 void input_close(Input *input);
 CheckOptions input_check_options(const Input *input);
-/* The module's text, or the host's if no module is entered. */
-const Text *input_text(const Input *input);
-/* The line of the file that holds an `offset` of that text, from 1. */
+/* The line of the file, from 1, that holds an `offset` of the module's text, or of the host's if no
+ * module is entered. */
 uint32_t input_line(const Input *input, uint32_t offset);
+/* The function that --function names, or 0 without that option. Reports an id that names none. */
+Status input_function(const Invocation *invocation, const Input *input, InstRef *function);
 /* Says on standard error if part of the text is not read as code, so that no result is silently
  * partial. */
 void input_warn_of_unread_text(const Invocation *invocation, const Input *input);

@@ -1,6 +1,5 @@
 #include "analysis/print/pseudo/pseudo.h"
 
-#include "analysis/ir/calls.h"
 #include "server/cli/input.h"
 
 static const Option options[] = {
@@ -9,10 +8,9 @@ static const Option options[] = {
 };
 
 static Status run_on(const Invocation *invocation, Input *input) {
-    const char *id = command_id(invocation, "--function");
-    InstRef function = id ? calls_function_named(input->ir, ir_find_id(input->ir, str_of(id))) : 0;
-    if (id && !function)
-        return output_error(STATUS_UNUSABLE, "%s has no function %s", input->name, id);
+    InstRef function;
+    if (input_function(invocation, input, &function) != STATUS_OK)
+        return STATUS_UNUSABLE;
     Pseudo pseudo = pseudo_of(input->ir, function);
     output_write(builder_view(&pseudo.text));
     pseudo_free(&pseudo);

@@ -37,14 +37,13 @@ Str regions_choose(const Invocation *invocation, Input *input) {
                                          : NULL;
     if (line && !input->chosen)
         return str_format(invocation->arena, "--line %s: there is no assembly on that line", line);
-    bool takes_all = invocation->command && invocation->command->takes_hosts;
+    bool takes_all = invocation->command->takes_hosts;
     if (takes_all && !input->chosen && !command_option(invocation, "--assume"))
         return (Str){0};
     if (!input->chosen)
         return ask_for_line(invocation->arena, input->host);
     enter(input, input->chosen);
-    if (!takes_all && ir_is_fragment(input->ir) && invocation->command &&
-        invocation->command->refuses_unread_text)
+    if (!takes_all && ir_is_fragment(input->ir) && invocation->command->refuses_unread_text)
         return STR("this assembly is only part of a module");
     return (Str){0};
 }

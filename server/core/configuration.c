@@ -3,7 +3,7 @@
 #include "server/core/project.h"
 #include "server/core/report.h"
 #include "server/core/state.h"
-#include "server/host/file.h"
+#include "server/host/path.h"
 
 /* Keeps the section, and says once what is wrong with it. */
 static void keep(Server *server, json_t **kept, json_t *section) {
@@ -29,7 +29,7 @@ void configuration_free(Server *server) {
 Settings configuration_of(Server *server, Str uri) {
     Settings settings = settings_default();
     Arena arena = {0};
-    const char *path = file_path_of_uri(&arena, uri);
+    const char *path = path_of_uri(&arena, uri);
     Str problem = path ? project_read(&arena, path, &settings) : (Str){0};
     if (problem.length && !str_equal(problem, builder_view(&server->project_problem))) {
         server_show(server, SHOW_WARNING, problem);
@@ -42,10 +42,6 @@ Settings configuration_of(Server *server, Str uri) {
     settings_read(&settings, server->workspace_options, &shown_before);
     builder_free(&shown_before);
     return settings;
-}
-
-void configuration_refresh_hints(Server *server) {
-    server_refresh_hints(server);
 }
 
 void configuration_refresh(Server *server, Document *const *documents, uint32_t count) {
@@ -61,7 +57,7 @@ void configuration_refresh(Server *server, Document *const *documents, uint32_t 
             report_again(server->reporter, documents[i]);
     }
     if (hints_differ)
-        configuration_refresh_hints(server);
+        server_refresh_hints(server);
     if (lenses_differ)
         server_refresh_lenses(server);
 }

@@ -5,7 +5,7 @@
 enum { BYTES_BETWEEN_MARKS = 256 };
 
 const Text *document_text(const Document *document) {
-    const HostFile *host = document->region.of ? document->region.file->host : document->host;
+    const HostFile *host = document_file(document)->host;
     return host ? host_text(host) : module_ir(document->module)->text;
 }
 
@@ -125,7 +125,7 @@ Position document_position(Document *document, uint32_t offset) {
 }
 
 PositionRange document_range(Document *document, Span span) {
-    Document *file = document->region.of ? document->region.file : document;
+    Document *file = document_file(document);
     span = document_file_span(document, span);
     Position start = position_in_file(file, span.start);
     return (PositionRange){start, position_in_file(file, span.end)};

@@ -58,8 +58,13 @@ typedef struct Document {
     } region;
 } Document;
 
+/* The open file: a region's host, or else the document itself. */
+static inline Document *document_file(const Document *document) {
+    return document->region.of ? document->region.file : (Document *)document;
+}
+
 static inline const Settings *document_settings(const Document *document) {
-    return &(document->region.of ? document->region.file : document)->settings;
+    return &document_file(document)->settings;
 }
 
 /* Copies the URI, and takes over the text. */
@@ -80,8 +85,7 @@ bool document_changed_tokens(Document *document, Span *changed);
 
 /* Where a span of the module is in document_text. */
 Span document_file_span(const Document *document, Span span);
-/* These take offsets of the module. Logarithmic time, and constant near the place of the last call.
- */
+/* These take offsets of the module. Logarithmic time, and constant near the last place. */
 Position document_position(Document *document, uint32_t offset);
 PositionRange document_range(Document *document, Span span);
 /* These give offsets of document_text. A place past the end of its line, or of the text, stands for

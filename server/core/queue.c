@@ -2,8 +2,7 @@
 
 enum { MAX_QUEUED = 4096, MAX_QUEUED_BYTES = 64 << 20, MAX_LOOKED_AT = 64 };
 
-/* After so many others have gone ahead of a message, it has its turn, or its next stretch of work.
- */
+/* After so many have gone ahead of a message, it has its turn, or its next stretch of work. */
 enum { MAX_PASSES = 32 };
 
 void queue_free(Queue *queue) {

@@ -45,10 +45,6 @@ static Documents modules_of(Server *server, Document *const *document) {
     return (*document)->host ? embedded_regions(server, *document) : (Documents){document, 1};
 }
 
-static Document *file_of(Document *document) {
-    return document->region.of ? document->region.file : document;
-}
-
 static void publish(Server *server, Document *document, Documents modules) {
     Map seen = {0};
     struct DocumentShown *shown = &document->shown;
@@ -77,7 +73,7 @@ static void publish(Server *server, Document *document, Documents modules) {
 
 void report_cancel(Reporter *reporter, const Document *document) {
     if (!reporter->validated ||
-        (reporter->validated != document && file_of(reporter->validated) != document))
+        (reporter->validated != document && document_file(reporter->validated) != document))
         return;
     validator_stop(&reporter->validator);
     reporter->validated = NULL;
@@ -183,7 +179,7 @@ static void check_slice(Server *server, Document *document) {
     ARRAY_EACH (module, modules)
         has_new_hints |= uniformity_take_news((*module)->module);
     if (has_new_hints)
-        configuration_refresh_hints(server);
+        server_refresh_hints(server);
     report->stage = next_to_validate(modules) ? REPORT_VALIDATING : REPORT_DONE;
     /* Starting a process takes time in proportion to the server's memory, so that too waits for the
      * requests with which an editor follows diagnostics. */
@@ -213,7 +209,7 @@ static bool take_verdict(Reporter *reporter) {
     if (!module || !validator_take(&reporter->validator, module->checker))
         return false;
     module->report.stage = REPORT_DONE;
-    validate_next(reporter, file_of(module));
+    validate_next(reporter, document_file(module));
     return true;
 }
 

@@ -19,6 +19,6 @@ typedef struct Settings {
 
 Settings settings_default(void);
 /* Applies the members of `section` to the settings, be they inside "spirv-analyzer" or not.
- * Appends a sentence to `problems` for each that
- * has an unusable value, and leaves that setting as it was. */
+ * Appends a sentence to `problems` for each that has an unusable value, and leaves that setting as
+ * it was. */
 void settings_read(Settings *settings, json_t *section, Builder *problems);

@@ -63,8 +63,6 @@ void configuration_free(Server *server);
 Settings configuration_of(Server *server, Str uri);
 /* Reads the settings of open documents again, and has redone what rests on those that changed. */
 void configuration_refresh(Server *server, Document *const *documents, uint32_t count);
-/* Has the client ask for its hints again, if it can. */
-void configuration_refresh_hints(Server *server);
 void configuration_file_changed(Server *server, Message *message);
 void configuration_subscribe(Server *server, Message *message);
 void configuration_changed(Server *server, Message *message);

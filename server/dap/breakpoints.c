@@ -76,8 +76,7 @@ static void set_on_findings(DapRequest *request) {
     request->debugger->stops_at_findings = stops && !request->session->never_stops;
 }
 
-/* A dataId is "INVOCATION INDEX PLACE", with the index of the instruction at which to read PLACE.
- */
+/* A dataId is "INVOCATION INDEX PLACE", where INDEX is of the instruction that PLACE is read at. */
 static void describe_data(DapRequest *request) {
     Debugger *debugger = request->debugger;
     Str path = request_string(request->arguments, "name");

@@ -5,6 +5,7 @@
 #include "server/core/tools/decoding.h"
 #include "server/dap/session.h"
 #include "server/host/file.h"
+#include "server/host/path.h"
 
 static void initialize(DapRequest *request) {
     static const char *const capabilities[] = {
@@ -18,7 +19,6 @@ static void initialize(DapRequest *request) {
         "supportsSteppingGranularity",
         "supportsExceptionInfoRequest",
         "supportsTerminateRequest",
-
     };
     DapSession *session = request->session;
     Writer *out = request->body;
@@ -118,7 +118,7 @@ static bool read_inputs(DapRequest *request, const Ir *ir) {
     if (json_is_string(given))
         inputs_add_file(&reader, json_string_value(given));
     else if (given)
-        inputs_add_json(&reader, given, file_folder_of(beside));
+        inputs_add_json(&reader, given, path_folder(beside));
     else if (file_kind(beside) == FILE_REGULAR)
         inputs_add_file(&reader, beside);
     reader.inputs.entry = entry.length ? entry : reader.inputs.entry;

@@ -37,7 +37,7 @@ static Str last_name(Str path) {
 /* The file on disk stands for the embedded one only while it reads the same. A module must not
  * make the program contact another machine. */
 static Str locate(DapSession *session, const EmbeddedFile *file) {
-    Str folder = file_folder_of(session->program.data);
+    Str folder = path_folder(session->program.data);
     Str candidates[] = {
         path_root_length(file->name) && !path_has_machine(file->name)
             ? file->name

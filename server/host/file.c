@@ -92,7 +92,7 @@ static int write_through(const char *path, Str bytes) {
 static int replace(const char *path, uv_stat_t old, Str bytes) {
     uv_fs_t request;
     Builder temporary = {0};
-    builder_format(&temporary, "%.*s.spirv-analyzer-%d-", STR_ARG(file_folder_of(path)),
+    builder_format(&temporary, "%.*s.spirv-analyzer-%d-", STR_ARG(path_folder(path)),
                    (int)uv_os_getpid());
     builder_number(&temporary, uv_hrtime());
     int file = CALL(open, temporary.data, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL,
@@ -171,7 +171,7 @@ static int save_undisturbed(const char *path, uv_stat_t old, Str bytes) {
 
 /* The open descriptor that the path stands for, or -1. */
 static int descriptor_of(const char *path, uv_stat_t status) {
-    Str folder = file_folder_of(path);
+    Str folder = path_folder(path);
     if (status.st_mode &&
         (str_equal(folder, STR("/dev/fd/")) || str_equal(folder, STR("/proc/self/fd/"))))
         return (int)strtol(path + folder.length, NULL, 10);
@@ -198,9 +198,7 @@ const char *file_list(Arena *arena, const char *folder, Paths *entries) {
     uv_fs_t request;
     int count = uv_fs_scandir(NULL, &request, folder, 0, NULL);
     bool has_backslashes = path_is_separator('\\') && strchr(folder, '\\');
-    const char *separator = !folder[file_folder_of(folder).length] ? ""
-                            : has_backslashes                      ? "\\"
-                                                                   : "/";
+    const char *separator = !folder[path_folder(folder).length] ? "" : has_backslashes ? "\\" : "/";
     for (uv_dirent_t entry; count > 0 && !uv_fs_scandir_next(&request, &entry);)
         if (entry.name[0] != '.')
             array_push(entries, str_format(arena, "%s%s%s", folder, separator, entry.name).data);
@@ -222,7 +220,7 @@ const char *file_make_folder(const char *path) {
 
 const char *file_find_above(Arena *arena, const char *path, const char *name) {
     uv_fs_t request;
-    Str start = file_folder_of(path);
+    Str start = path_folder(path);
     Builder candidate = {0};
     if (!uv_fs_realpath(NULL, &request, start.length ? str_copy(arena, start).data : ".", NULL))
         builder_format(&candidate, "%s/", (const char *)request.ptr);

@@ -28,11 +28,6 @@ typedef ARRAY(const char *) Paths;
 const char *file_list(Arena *arena, const char *folder, Paths *entries);
 /* Makes the folder, and those above it, where they are missing. */
 const char *file_make_folder(const char *path);
-/* What precedes the last name of the path, with its separator; may be empty. */
-Str file_folder_of(const char *path);
 /* The regular file of this name in the folder of `path`, or else in the nearest folder above that
  * has one; null if none has. */
 const char *file_find_above(Arena *arena, const char *path, const char *name);
-/* The path in a URI of any scheme; null if it has no absolute path, or one that is out of reach
- * on another machine. */
-const char *file_path_of_uri(Arena *arena, Str uri);

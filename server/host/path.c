@@ -1,7 +1,5 @@
 #include "server/host/path.h"
 
-#include "server/host/file.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -34,7 +32,7 @@ size_t path_root_length(Str path) {
     return length;
 }
 
-Str file_folder_of(const char *path) {
+Str path_folder(const char *path) {
     Str folder = str_of(path);
     size_t least = has_drive(folder) ? 2 : 0;
     while (folder.length > least && !path_is_separator(path[folder.length - 1]))
@@ -60,7 +58,7 @@ void path_write_uri(Builder *uri, const char *path) {
     }
 }
 
-const char *file_path_of_uri(Arena *arena, Str uri) {
+const char *path_of_uri(Arena *arena, Str uri) {
     char *path = strchr(str_copy(arena, uri).data, ':');
     if (!path)
         return NULL;

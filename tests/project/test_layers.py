@@ -26,7 +26,6 @@ LAYERS = [
 FLOW = ["scev", "calls", "sweep"]
 ABOVE_FLOW = tuple(f"analysis/flow/{name}.h" for name in ("module", "facts", "state"))
 SERVER = ["host", "core", "lsp", "dap", "cli"]
-SERVER = [name for name in SERVER if (ROOT / "server" / name).is_dir()]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
 INPUT_OUTPUT = re.compile(r"\b(f?printf|f?puts|fopen|fread|fwrite|getenv)\(")
 SYSTEM = ("uv.h", "unistd.h", "fcntl.h", "sys/", "signal.h", "pthread.h", "time.h", "windows.h")

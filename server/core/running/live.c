@@ -5,6 +5,7 @@
 #include "server/core/running/run_inputs.h"
 #include "server/core/state.h"
 #include "server/host/file.h"
+#include "server/host/path.h"
 
 enum {
     SLICE_NANOSECONDS = 400000,
@@ -89,7 +90,7 @@ void live_free(LiveRuns *runs) {
 
 static LiveRun **find(const Server *server, const Document *document) {
     ARRAY_EACH (live, server->live->runs)
-        if ((*live)->file == (document->region.of ? document->region.file : document))
+        if ((*live)->file == document_file(document))
             return live;
     return NULL;
 }
@@ -125,7 +126,7 @@ static void announce(Server *server, const LiveRun *live, Document *module) {
 void live_start(Server *server, Document *module, Str entry, uint32_t invocation) {
     if (!find(server, module)) {
         LiveRun *added = memory_zeroed(1, sizeof *added);
-        added->file = module->region.of ? module->region.file : module;
+        added->file = document_file(module);
         added->invocation = RUN_EVERY_INVOCATION;
         array_push(&server->live->runs, added);
     }
@@ -168,7 +169,7 @@ LiveStatus live_status(const Server *server, const Document *module) {
 /* Inputs */
 
 const char *live_inputs_path(Arena *arena, const Document *document) {
-    const char *path = file_path_of_uri(arena, document->uri);
+    const char *path = path_of_uri(arena, document->uri);
     return path ? str_format(arena, "%s" INPUTS_ENDING, path).data : NULL;
 }
 
@@ -201,7 +202,7 @@ static void read_inputs(const Server *server, LiveRun *live) {
     live->inputs = inputs_finish(&reader);
     /* The folder would fill the lens. */
     size_t folder =
-        path && str_starts_with(reader.problem, str_of(path)) ? file_folder_of(path).length : 0;
+        path && str_starts_with(reader.problem, str_of(path)) ? path_folder(path).length : 0;
     live->inputs_problem =
         folder ? str_slice(reader.problem, folder, reader.problem.length) : reader.problem;
     live->inputs.traces = live->has_inputs = true;
@@ -227,7 +228,7 @@ void live_inputs_changed(Server *server, Message *message) {
     LiveRuns *runs = server->live;
     Arena arena = {0};
     Str uri = request_string(message->params, "uri"), text;
-    const char *path = uri.length ? file_path_of_uri(&arena, uri) : NULL;
+    const char *path = uri.length ? path_of_uri(&arena, uri) : NULL;
     UnsavedInputs *old = path ? find_unsaved(server, path) : NULL;
     if (old) {
         free_unsaved(old);

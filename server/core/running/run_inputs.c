@@ -2,6 +2,7 @@
 
 #include "analysis/base/ascii.h"
 #include "server/core/json_file.h"
+#include "server/core/request.h"
 #include "server/core/running/picture.h"
 #include "server/host/file.h"
 #include "server/host/path.h"
@@ -36,10 +37,6 @@ static bool read_text(InputsReader *reader, Str text, Datum *datum) {
     return !failure || fail(reader, "%s cannot be read: %s", path, failure);
 }
 
-static Str text_of(const json_t *string) {
-    return (Str){json_string_value(string), json_string_length(string)};
-}
-
 /* A whole number may be meant for an integer, however it is written. */
 static Str scalar_text(Arena *arena, const json_t *value) {
     double real = json_real_value(value);
@@ -55,7 +52,7 @@ static bool read_datum(InputsReader *reader, json_t *value, Datum *datum, unsign
     if (depth > MAX_NESTING)
         return fail(reader, "a value is nested more than %u deep", MAX_NESTING);
     if (json_is_string(value))
-        return read_text(reader, text_of(value), datum);
+        return read_text(reader, request_text(value), datum);
     if (!json_is_array(value) && !json_is_object(value)) {
         *datum = (Datum){.text = scalar_text(reader->arena, value)};
         return true;
@@ -131,8 +128,8 @@ static bool set_numbers(InputsReader *reader, const char *key, const json_t *val
         builder_format(&text, "%s%s", i ? "," : "",
                        scalar_text(reader->arena, json_array_get(value, i)).data);
     if (!json_is_array(value))
-        builder_add(&text,
-                    json_is_string(value) ? text_of(value) : scalar_text(reader->arena, value));
+        builder_add(&text, json_is_string(value) ? request_text(value)
+                                                 : scalar_text(reader->arena, value));
     return inputs_set_numbers(reader, key, key, builder_finish(&text, reader->arena));
 }
 
@@ -155,8 +152,10 @@ bool inputs_add_buffer(InputsReader *reader, Str binding, Str path) {
 static bool add_values(InputsReader *reader, const char *key, json_t *object, uint32_t invocation) {
     const char *place;
     json_t *value;
-    json_object_foreach(object, place,
-                        value) if (!add_value(reader, place, value, invocation)) return false;
+    json_object_foreach(object, place, value) {
+        if (!add_value(reader, place, value, invocation))
+            return false;
+    }
     return json_is_object(object) ||
            fail(reader, "%s must be an object that maps places to values", key);
 }
@@ -165,7 +164,7 @@ static bool add_values(InputsReader *reader, const char *key, json_t *object, ui
 static bool add_numbered(InputsReader *reader, bool is_buffer, const char *key, json_t *value) {
     uint64_t invocation = 0;
     if (is_buffer)
-        return json_is_string(value) ? inputs_add_buffer(reader, str_of(key), text_of(value))
+        return json_is_string(value) ? inputs_add_buffer(reader, str_of(key), request_text(value))
                                      : fail(reader, "the buffer %s must be a path", key);
     if (!read_numbers(str_of(key), ',', &invocation, 1) || invocation > INT32_MAX)
         return fail(reader, "invocations are named by their numbers, not as '%s'", key);
@@ -179,7 +178,7 @@ static bool add_member(InputsReader *reader, const char *key, json_t *value) {
         if (!strcmp(key, numeric[i]))
             return set_numbers(reader, key, value);
     if (!strcmp(key, "entry")) {
-        reader->inputs.entry = str_copy(reader->arena, text_of(value));
+        reader->inputs.entry = str_copy(reader->arena, request_text(value));
         return json_is_string(value) || fail(reader, "entry must be a name");
     }
     if (!strcmp(key, "values"))
@@ -188,8 +187,10 @@ static bool add_member(InputsReader *reader, const char *key, json_t *value) {
         return add_value(reader, key, value, RUN_EVERY_INVOCATION);
     const char *name;
     json_t *member;
-    json_object_foreach(value, name, member) if (!add_numbered(reader, !strcmp(key, "buffers"),
-                                                               name, member)) return false;
+    json_object_foreach(value, name, member) {
+        if (!add_numbered(reader, !strcmp(key, "buffers"), name, member))
+            return false;
+    }
     return json_is_object(value) || fail(reader, "%s must be an object", key);
 }
 
@@ -198,7 +199,9 @@ bool inputs_add_json(InputsReader *reader, json_t *object, Str folder) {
     json_t *value;
     reader->folder = folder;
     bool is_read = json_is_object(object) || fail(reader, "the inputs must be a JSON object");
-    json_object_foreach(object, key, value) is_read = is_read && add_member(reader, key, value);
+    json_object_foreach(object, key, value) {
+        is_read = is_read && add_member(reader, key, value);
+    }
     reader->folder = (Str){0};
     return is_read;
 }
@@ -208,7 +211,7 @@ bool inputs_add_text(InputsReader *reader, const char *path, Str text) {
     json_t *object = json_file_parse(text, JSON_REJECT_DUPLICATES, &error);
     if (!object)
         return fail(reader, "%s:%d:%d: %s", path, error.line, error.column, error.text);
-    bool is_read = inputs_add_json(reader, object, file_folder_of(path));
+    bool is_read = inputs_add_json(reader, object, path_folder(path));
     json_decref(object);
     if (!is_read)
         reader->problem = str_format(reader->arena, "%s: %.*s", path, STR_ARG(reader->problem));

@@ -96,8 +96,7 @@ static Verdict validate_extension(Arena *arena, Str extension) {
 }
 
 /* The validator keeps one message, so an unknown extension hides the next one, and is hidden by an
- * error. This warns of each, appends the rest of the module to `known`, and returns their number.
- */
+ * error. This warns of each, appends the rest of the module to `known`, and counts them. */
 static uint32_t warn_of_extensions(Arena *arena, Str binary, Verdicts *verdicts, Builder *known) {
     const uint32_t *words = (const void *)binary.data;
     size_t size = sizeof *words, count = binary.length / size, copied = 0;
