@@ -251,18 +251,24 @@ static RunScalar truth(bool holds) {
     return (RunScalar){holds, {NUMBER_UNSIGNED, 1}, SCALAR_DEFINED};
 }
 
-static long double number_of(RunScalar scalar) {
-    if (number_is_float(scalar.format))
-        return number_to_double(scalar.format, scalar.bits);
+static __int128 integer_of(RunScalar scalar) {
     if (scalar.format.encoding == NUMBER_SIGNED)
-        return (long double)number_signed(scalar.bits, scalar.format.width);
-    return (long double)scalar.bits;
+        return number_signed(scalar.bits, scalar.format.width);
+    return scalar.bits;
+}
+
+static double real_of(RunScalar scalar) {
+    return number_is_float(scalar.format) ? number_to_double(scalar.format, scalar.bits)
+                                          : (double)integer_of(scalar);
 }
 
 static RunScalar compare(RunScalar left, RunScalar right, unsigned relations) {
     if (left.state != SCALAR_DEFINED || right.state != SCALAR_DEFINED)
         return unknown;
-    long double a = number_of(left), b = number_of(right);
+    /* Two integers may be too near for a double to tell apart, but their difference is not. */
+    bool has_float = number_is_float(left.format) || number_is_float(right.format);
+    double a = has_float ? real_of(left) : (double)(integer_of(left) - integer_of(right));
+    double b = has_float ? real_of(right) : 0;
     return truth(relations & (a < b    ? IS_LESS
                               : a > b  ? IS_GREATER
                               : a == b ? IS_EQUAL
@@ -270,7 +276,7 @@ static RunScalar compare(RunScalar left, RunScalar right, unsigned relations) {
 }
 
 static bool is_known_as(RunScalar scalar, bool value) {
-    return scalar.state == SCALAR_DEFINED && (number_of(scalar) != 0) == value;
+    return scalar.state == SCALAR_DEFINED && (real_of(scalar) != 0) == value;
 }
 
 static RunScalar evaluate(const Probe *probe, const Run *run, uint32_t invocation) {
@@ -305,7 +311,7 @@ RunValue probe_value(const Probe *probe, const Run *run, uint32_t invocation) {
         RunScalar index = {probe->place.indices[i], NUMBER_WORD, SCALAR_DEFINED};
         if (probe->indices[i])
             index = evaluate(probe->indices[i], run, invocation);
-        if (index.state != SCALAR_DEFINED || number_of(index) < 0)
+        if (index.state != SCALAR_DEFINED || real_of(index) < 0)
             return (RunValue){0};
         value = run_value_part(value, index.bits);
     }
