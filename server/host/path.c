@@ -19,8 +19,9 @@ static bool has_drive(Str path) {
 }
 
 bool path_has_machine(Str path) {
+    /* "\??\UNC\machine" is the kernel's own spelling, which Windows also opens. */
     return is_windows && path.length >= 2 && path_is_separator(path.data[0]) &&
-           path_is_separator(path.data[1]);
+           (path_is_separator(path.data[1]) || path.data[1] == '?');
 }
 
 size_t path_root_length(Str path) {

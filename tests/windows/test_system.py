@@ -15,6 +15,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from support import corpus, program, running, tools
+from support.dap import Debugger
 from support.lsp import Client
 from support.program import BUILD, PATIENCE
 from support.projects import WARNING, project
@@ -98,6 +99,20 @@ class Paths(InFolder):
                 "run", "-", *options, stdin=tools.compile_glsl(shader, stage="frag")
             )
             self.assertEqual(json.loads(shown)["outputs"]["color"], [0, 1, 0, 1])
+
+    def test_a_modules_source_is_sought_on_a_drive_but_by_no_name_that_may_be_remote(self):
+        shader = "#version 450\nshared int x;\nvoid main() {\n    x = 1;\n}\n"
+        source = self.home / "a.comp"
+        source.write_text(shader)
+        text = tools.disassemble(tools.compile_glsl(shader, "-g"))
+        for start, is_found in [("", True), ("\\\\?\\", False), ("\\??\\", False)]:
+            name = "OpString " + json.dumps(start + on_drive(source))
+            self.file.write_text(re.sub('OpString ".*"', lambda _, name=name: name, text, count=1))
+            with Debugger() as debugger:
+                debugger.launch(on_drive(self.file), stopOnEntry=True)
+                debugger.start()
+                shown = debugger.frames()[0]["source"]
+            self.assertEqual((shown["name"], "path" in shown), ("a.comp", is_found), start)
 
 
 class Streams(unittest.TestCase):
