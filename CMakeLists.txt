@@ -38,7 +38,7 @@ find_path(SPIRV_HEADERS_INCLUDE spirv/unified1/spirv.core.grammar.json REQUIRED)
 if(WIN32)
   include(packaging/windows/libraries.cmake)
 else()
-  pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)
+  pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv>=1.44)
   find_package(SPIRV-Tools REQUIRED)
 endif()
 # The target's name depends on how SPIRV-Tools was built.

@@ -33,8 +33,8 @@ static void write_help(Builder *out) {
         builder_format(out, "  %-12s %s\n", (*command)->name, (*command)->summary);
     builder_text(
         out, "\nFILE is assembly, a binary module, or - for standard input.\n"
-             "Exit status: 0 success; 1 the file has errors, is not formatted, or the rewrite is\n"
-             "refused; 2 bad usage or an unreadable file.\n");
+             "Exit status: 0 success; 1 the file has errors or is not formatted, the rewrite is\n"
+             "refused, or the run has findings; 2 bad usage or an unreadable file.\n");
 }
 
 static void write_version(Builder *out) {
