@@ -112,8 +112,9 @@ static bool list_inputs(const SweptCall *call, U32Array *inputs) {
         array_push(inputs, input);
         is_complete &= input != 0;
     }
+    /* Without its type, an unknown global needs no node of its own. */
     GLOBAL_SET_EACH (number, &call->summary->reads) {
-        array_push(inputs, sweep_contents(sweep, number));
+        array_push(inputs, locals_get(&sweep->store, sweep->locals, number));
         is_complete &= inputs->items[inputs->count - 1] != 0;
     }
     return is_complete;

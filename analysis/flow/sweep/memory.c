@@ -98,8 +98,8 @@ void sweep_declare_globals(Sweep *sweep) {
     const Globals *globals = &sweep->context->globals;
     NodeRef unknown =
         globals->followed.count && is_entered_once(sweep) ? sweep_opaque(sweep, NULL) : 0;
-    for (uint32_t i = 0; i < globals->followed.count; i++)
-        sweep->locals = locals_declare(&sweep->store, sweep->locals, unknown);
+    if (globals->followed.count)
+        sweep->locals = locals_fill(&sweep->store, globals->followed.count, unknown);
     sweep->parameter_end = globals->followed.count;
     ARRAY_EACH (input, sweep->links.inputs) {
         if (input->slot < MAX_SUMMARY_PARAMETERS)

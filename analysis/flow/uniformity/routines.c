@@ -207,7 +207,6 @@ static void pass_inputs(Tracer *tracer, InstRef call, const Routine *callee) {
             actual = port->index < strands.count ? strand_cause(strands.items[port->index])
                                                  : UNKNOWN_CAUSE;
         }
-        tracer->causes.work++;
         array_push(&tracer->descents, (Descent){actual, port->cause});
     }
 }
@@ -236,6 +235,11 @@ static void take_outputs(Tracer *tracer, InstRef call, const Routine *callee, ui
 
 void routine_call(Tracer *tracer, InstRef call) {
     const Routine *callee = routine_called(tracer, call);
+    /* It pays first, or each of many small functions could overspend by hundreds of globals. */
+    tracer->causes.work +=
+        callee ? callee->inputs.count + callee->outputs.count : tracer->global_slots;
+    if (tracer_is_overdue(tracer))
+        return;
     if (!callee) {
         call_unseen(tracer, call);
         return;
