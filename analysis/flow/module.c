@@ -3,6 +3,7 @@
 #include "analysis/flow/calls/summaries.h"
 #include "analysis/flow/state.h"
 #include "analysis/flow/uniformity/uniformity.h"
+#include "analysis/ir/pointer.h"
 
 /* The functions share a number of steps for trials, so that no module takes long. It is shared out
  * by powers of two, since a change forgets all facts. */
@@ -113,10 +114,10 @@ static void suspect(Module *module, InstRef call, uint64_t clock) {
     map_put(&sweep->links.is_suspect, call, true);
 }
 
-static void outdate_summary(Module *module, InstRef function) {
+static void outdate_summary(Module *module, InstRef function, CalleeState state) {
     uint64_t clock = module->context.summaries.clock;
     U32Array outdated = {0};
-    summaries_touch(&module->context.summaries, function, &outdated);
+    summaries_touch(&module->context.summaries, function, state, &outdated);
     ARRAY_EACH (callee, outdated)
         IR_EACH_USE (use, module->ir, ir_inst(module->ir, *callee)->result)
             suspect(module, use->inst, clock);
@@ -124,16 +125,20 @@ static void outdate_summary(Module *module, InstRef function) {
 }
 
 static void forget_function(Module *module, InstRef function) {
-    outdate_summary(module, function);
+    outdate_summary(module, function, CALLEE_EDITED);
     module_drop_sweep(module, function);
 }
 
-static void touch(Module *module, InstRef function, InstRef inst) {
+static void touch_as(Module *module, InstRef function, InstRef inst, CalleeState state) {
     pace_tick(module->ir->pace);
-    outdate_summary(module, function);
+    outdate_summary(module, function, state);
     Sweep *sweep = module_find_sweep(module, function);
     if (sweep)
         module_touch(module, sweep, inst);
+}
+
+static void touch(Module *module, InstRef function, InstRef inst) {
+    touch_as(module, function, inst, CALLEE_EDITED);
 }
 
 /* The instruction has come, gone or moved. If it names a function, that has other callers now. */
@@ -198,6 +203,30 @@ static void note_new_meaning(Module *module, IdRef id) {
     }
 }
 
+/* The constant whose number is all that the edit has changed, or 0. */
+static IdRef renumbered_constant(const Ir *ir, const IrChanges *changes) {
+    if (changes->removed.count != 1 || changes->added.count != 1)
+        return 0;
+    const Inst *old = ir_inst(ir, changes->removed.items[0]);
+    const Inst *now = ir_inst(ir, changes->added.items[0]);
+    return old->opcode == SpvOpConstant && now->opcode == SpvOpConstant &&
+                   old->flags == INST_REMOVED && !now->flags && old->result == now->result &&
+                   old->type == now->type
+               ? now->result
+               : 0;
+}
+
+/* A summary depends on a constant's number only where that is an index or a scope. */
+static void note_new_number(Module *module, IdRef constant) {
+    const Ir *ir = module->ir;
+    IR_EACH_USE (use, ir, constant) {
+        bool is_read =
+            pointer_derives(ir, use->inst) || ir_info(ir, use->inst)->flags & OP_CONVERGENT;
+        touch_as(module, ir_inst(ir, use->inst)->function, use->inst,
+                 is_read ? CALLEE_EDITED : CALLEE_OUTDATED);
+    }
+}
+
 static bool may_reach_far(const Ir *ir, InstRef inst) {
     return ir_is_global(ir, inst) || !ir_inst(ir, inst)->result ||
            ir_may_hide_ids(ir_inst(ir, inst));
@@ -232,8 +261,9 @@ static void follow_edit(Module *module, const IrChanges *changes, bool has_new_p
         note_change(module, *inst, ir_previous(ir, *inst));
     ARRAY_EACH (inst, changes->reblocked)
         touch(module, ir_inst(ir, *inst)->function, ir_previous(ir, *inst));
+    IdRef renumbered = renumbered_constant(ir, changes);
     ARRAY_EACH (id, changes->affected)
-        note_new_meaning(module, *id);
+        (*id == renumbered ? note_new_number : note_new_meaning)(module, *id);
     ARRAY_EACH (id, variables)
         note_new_meaning(module, *id);
     array_free(&variables);

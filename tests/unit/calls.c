@@ -305,6 +305,24 @@ START_TEST(an_edit_reaches_callers_only_if_it_matters_to_them) {
 }
 END_TEST
 
+START_TEST(a_new_number_in_a_constant_reaches_through_calls) {
+    Fixture f = fixture_new(
+        IN_MODULE("", GLOBALS LOOP_TYPES, LOCALS CALL("%r", "%v %w %x")) CALLEE(
+            "%own = OpVariable %ptr_pair Function\n%at = OpAccessChain %ptr_int %own %int_0\n"
+            "OpStore %at %int_9\n%from = OpAccessChain %ptr_int %own %int_1\n"
+            "%held = OpLoad %int %from\n",
+            "%held"),
+        FIXTURE_OPENED);
+    ck_assert(!facts_of(f.module, fixture_inst(&f, "%r")).value && !summary_of(&f)->is_repeatable);
+    fixture_replace(&f, "OpConstant %int 1", "OpConstant %int 0");
+    ck_assert_uint_eq(facts_of(f.module, fixture_inst(&f, "%r")).value->bits, 9);
+    ck_assert(summary_of(&f)->is_repeatable);
+    fixture_replace(&f, "OpConstant %int 9", "OpConstant %int 8");
+    ck_assert_uint_eq(facts_of(f.module, fixture_inst(&f, "%r")).value->bits, 8);
+    fixture_free(&f);
+}
+END_TEST
+
 static bool count_pause(void *pauses) {
     ++*(unsigned *)pauses;
     return true;
@@ -412,4 +430,5 @@ SUITE("calls", a_physical_pointer_reaches_all_of_its_variable,
       a_caller_keeps_its_sweep_while_a_folded_call_gives_the_same,
       a_call_that_is_folded_again_pays_what_it_costs_now,
       a_variable_after_a_call_leaves_what_the_call_passed,
+      a_new_number_in_a_constant_reaches_through_calls,
       a_chain_of_ten_thousand_calls_is_followed_only_so_far)

@@ -231,6 +231,9 @@ static TextEdit any_edit(Arena *arena, const Ir *ir, Random *random) {
     Str scrap = str_of(scraps[random_below(random, COUNT_OF(scraps))]);
     uint32_t inside = span.start + random_below(random, span.end - span.start + 1);
     uint32_t room = text_length(ir->text) - inside;
+    if (ir_inst(ir, inst)->opcode == SpvOpConstant && random_below(random, 2))
+        return (TextEdit){ir_operand_span(ir, ir_arg(ir, inst, 0)),
+                          str_format(arena, "%u", random_below(random, 5))};
     switch (random_below(random, 9)) {
     case 0:
         return (TextEdit){span, STR("")};

@@ -42,16 +42,19 @@ static void outdate(Summaries *summaries, InstRef function, U32Array *outdated) 
     array_push(outdated, function);
 }
 
-void summaries_touch(Summaries *summaries, InstRef function, U32Array *outdated) {
+void summaries_touch(Summaries *summaries, InstRef function, CalleeState state,
+                     U32Array *outdated) {
     const Ir *ir = summaries->globals->ir;
     Callee *callee = summary_find(summaries, function);
     if (!callee || callee->state == CALLEE_EDITED)
         return;
     uint32_t next = outdated->count;
     outdate(summaries, function, outdated);
-    callee->state = CALLEE_EDITED;
-    callee->cfg = NULL;
-    arena_free(&callee->arena);
+    callee->state = state;
+    if (state == CALLEE_EDITED) {
+        callee->cfg = NULL;
+        arena_free(&callee->arena);
+    }
     /* The graph may be out of date, but the lists of uses never are. */
     for (; next < outdated->count; next++)
         IR_EACH_USE (use, ir, ir_inst(ir, outdated->items[next])->result)
@@ -86,8 +89,7 @@ static bool has_inputs(const Summary *summary) {
     return found;
 }
 
-static bool folds_unaided(Summaries *summaries, InstRef function, Callee *callee) {
-    const Summary *summary = &callee->summary;
+static bool folds_unaided(Summaries *summaries, InstRef function, const Summary *summary) {
     bool needs_inputs = has_inputs(summary);
     if (summary->kind != SUMMARY_KNOWN || !summary->has_outputs || summary->has_pins)
         return summary->has_pins;
@@ -95,7 +97,6 @@ static bool folds_unaided(Summaries *summaries, InstRef function, Callee *callee
         return false;
     Trial trial = {.summaries = summaries, .limit = MAX_UNAIDED_STEPS, .may_assume = true};
     bool folds = trial_function(&trial, function) || (!needs_inputs && trial.steps > trial.limit);
-    callee->enters_callees = trial.entered.count;
     summaries->work += trial.steps;
     trial_free(&trial);
     return folds;
@@ -111,18 +112,15 @@ static void finish(Summaries *summaries, InstRef function, bool was_edited) {
         const Callee *inner = summary_find(summaries, *call);
         if (inner->state == CALLEE_IN_PROGRESS || inner->summary.kind == SUMMARY_RECURSIVE)
             kind = SUMMARY_RECURSIVE;
-        is_stale |= inner->changed_at > callee->checked_at ||
-                    (callee->enters_callees && inner->edited_at > callee->checked_at);
+        is_stale |= inner->changed_at > callee->checked_at;
     }
-    if (is_stale || (kind == SUMMARY_RECURSIVE) != (callee->summary.kind == SUMMARY_RECURSIVE)) {
-        Summary old = callee->summary;
+    Summary old = callee->summary;
+    if (is_stale || (kind == SUMMARY_RECURSIVE) != (old.kind == SUMMARY_RECURSIVE))
         callee->summary = kind == SUMMARY_KNOWN ? scan_function(summaries, function)
                                                 : summary_worst(summaries->globals, kind);
-        callee->enters_callees = false;
-        callee->summary.folds_unaided = folds_unaided(summaries, function, callee);
-        if (memcmp(&old, &callee->summary, sizeof old) != 0)
-            callee->changed_at = ++summaries->clock;
-    }
+    callee->summary.folds_unaided = folds_unaided(summaries, function, &callee->summary);
+    if (memcmp(&old, &callee->summary, sizeof old) != 0)
+        callee->changed_at = ++summaries->clock;
     callee->checked_at = summaries->clock;
     callee->state = CALLEE_CURRENT;
 }

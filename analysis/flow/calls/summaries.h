@@ -6,8 +6,9 @@
 /* Forgets all, as after a change to the module's globals. */
 void summaries_reset(Summaries *summaries);
 void summaries_free(Summaries *summaries);
-/* Notes an edit in the function. Adds to `outdated` each function that was current until now. */
-void summaries_touch(Summaries *summaries, InstRef function, U32Array *outdated);
+/* Notes that the function is now edited or outdated. Adds to `outdated` each function that was
+ * current until now. */
+void summaries_touch(Summaries *summaries, InstRef function, CalleeState state, U32Array *outdated);
 /* Notes that an OpFunction or an OpFunctionCall has changed or moved. */
 void summaries_relink(Summaries *summaries);
 
