@@ -45,7 +45,7 @@ typedef struct Method {
 
 typedef struct Area {
     const Method *methods; /* ends with a zeroed row */
-    /* Writes the area's members of ServerCapabilities. */
+    /* Writes the area's members of ServerCapabilities. Null if it has none. */
     void (*write_capabilities)(Writer *out, const Client *client);
 } Area;
 

@@ -72,13 +72,9 @@ static void start_action(Writer *out, Str title, const char *kind) {
 
 static void write_command(Request *request, Str title, TextEdits edits) {
     Writer *out = request->out;
-    writer_object(out, NULL);
-    reply_str(out, "title", title);
-    writer_text(out, "command", APPLY_EDIT);
-    writer_array(out, "arguments");
+    commands_begin(out, NULL, title, APPLY_EDIT);
     reply_workspace_edit(out, NULL, request->client, request->document, edits);
-    writer_end_array(out);
-    writer_end_object(out);
+    commands_end(out);
 }
 
 static void write_data(Request *request, Action action) {
@@ -205,8 +201,8 @@ static bool is_named(const Listing *listing, const char *kind) {
     return false;
 }
 
-/* Only making the edits tells whether there are any. Who asks for this very action learns why not.
- */
+/* Only making the edits tells whether there are any. If there are none, a client that asked for
+ * this very action is told why. */
 static void offer_on_file(const Listing *listing, FileAction row, Action action) {
     Request *request = listing->request;
     if (!is_wanted(listing, row.kind))

@@ -2,6 +2,30 @@
 
 enum { MAX_LISTED_LINES = 20 };
 
+void commands_begin(Writer *out, const char *key, Str title, const char *command) {
+    writer_object(out, key);
+    reply_str(out, "title", title);
+    writer_text(out, "command", command);
+    writer_array(out, "arguments");
+}
+
+void commands_end(Writer *out) {
+    writer_end_array(out);
+    writer_end_object(out);
+}
+
+void commands_write_lens_action(Request *request, uint32_t offset, LensAction action) {
+    Writer *out = request->out;
+    commands_begin(out, "command", action.title, SHOW_LOCATIONS);
+    reply_str(out, NULL, request->document->uri);
+    reply_position(out, NULL, request->document, offset);
+    writer_array(out, NULL);
+    ARRAY_EACH (target, action)
+        reply_location(out, NULL, request->document, *target);
+    writer_end_array(out);
+    commands_end(out);
+}
+
 bool commands_replace_actions(const Client *client) {
     return !client_get(client, "textDocument.codeAction.codeActionLiteralSupport") &&
            client_has(client, "workspace.applyEdit");

@@ -22,7 +22,8 @@ static void initialize(Request *request) {
     writer_object(out, NULL);
     writer_object(out, "capabilities");
     for (const Area *const *area = server_areas; *area; area++)
-        (*area)->write_capabilities(out, &server->client);
+        if ((*area)->write_capabilities)
+            (*area)->write_capabilities(out, &server->client);
     writer_end_object(out);
     writer_object(out, "serverInfo");
     writer_text(out, "name", "spirv-analyzer");

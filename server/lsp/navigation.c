@@ -1,7 +1,6 @@
-/* Definitions, references, folding, selections and graphs, and the area's table of methods. */
+/* Definitions, references, folding and selections, and the area's table of methods. */
 #include "server/lsp/navigation.h"
 
-#include "analysis/ide/navigation/diagram.h"
 #include "analysis/ide/navigation/navigation.h"
 #include "analysis/ide/navigation/regions.h"
 
@@ -125,70 +124,6 @@ static void selections(Request *request) {
     writer_end_array(out);
 }
 
-static void reply_diagram(Request *request, Diagram diagram) {
-    Writer *out = request->out;
-    Arena *arena = request->arena;
-    const Ir *ir = request->ir;
-    writer_object(out, NULL);
-    if (diagram.function)
-        reply_str(out, "function", diagram_node_id(arena, ir, diagram.function));
-    else
-        writer_null(out, "function");
-    writer_array(out, "nodes");
-    ARRAY_EACH (node, diagram.nodes) {
-        if (!pace_tick(request->ir->pace))
-            return;
-        writer_object(out, NULL);
-        reply_str(out, "id", diagram_node_id(arena, ir, *node));
-        reply_str(out, "label", diagram_node_label(arena, ir, *node));
-        reply_range(out, "range", request->document, navigation_name_span(ir, *node));
-        const char *divergence = diagram_node_divergence(request->module, *node);
-        if (divergence)
-            writer_text(out, "divergence", divergence);
-        writer_end_object(out);
-    }
-    writer_end_array(out);
-    writer_array(out, "edges");
-    ARRAY_EACH (edge, diagram.edges) {
-        if (!pace_tick(request->ir->pace))
-            return;
-        writer_object(out, NULL);
-        reply_str(out, "from", diagram_node_id(arena, ir, edge->from));
-        reply_str(out, "to", diagram_node_id(arena, ir, edge->to));
-        writer_text(out, "kind", diagram_edge_name(edge->kind));
-        if (edge->label.length)
-            reply_str(out, "label", edge->label);
-        writer_end_object(out);
-    }
-    writer_end_array(out);
-    writer_end_object(out);
-}
-
-static void graph(Request *request) {
-    static const char *const names[] = {[DIAGRAM_CFG] = "cfg",
-                                        [DIAGRAM_DOM] = "dom",
-                                        [DIAGRAM_POSTDOM] = "postdom",
-                                        [DIAGRAM_CALLS] = "calls"};
-    Str name = request_string(request->params, "kind");
-    size_t kind = 0;
-    while (name.data && kind < COUNT_OF(names) && !str_equal(name, str_of(names[kind])))
-        kind++;
-    if (kind == COUNT_OF(names)) {
-        request_fail(request, RPC_INVALID_PARAMS, "kind is not cfg, dom, postdom or calls");
-        return;
-    }
-    /* By the end of the line, so that a cursor in the indentation of OpFunction is inside. */
-    const Ir *ir = request->ir;
-    Span line = text_line_at(ir->text, request->offset);
-    InstRef inst = ir_at_offset(ir, request->offset);
-    if (!inst || ir_span(ir, inst).end < line.start)
-        inst = ir_at_offset(ir, line.end);
-    InstRef function = kind == DIAGRAM_CALLS ? 0 : ir_inst(ir, inst)->function;
-    if (function || kind == DIAGRAM_CALLS)
-        reply_diagram(request,
-                      diagram_build(request->arena, request->module, (DiagramKind)kind, function));
-}
-
 static const Method methods[] = {
     {"textDocument/definition", NEEDS_POSITION, definition},
     {"textDocument/typeDefinition", NEEDS_POSITION, type_definition},
@@ -204,7 +139,6 @@ static const Method methods[] = {
     {"textDocument/semanticTokens/full", NEEDS_DOCUMENT, navigation_tokens_full},
     {"textDocument/semanticTokens/full/delta", NEEDS_DOCUMENT, navigation_tokens_delta},
     {"textDocument/semanticTokens/range", NEEDS_RANGE, navigation_tokens_range},
-    {"spirv/graph", NEEDS_POSITION, graph},
     {0},
 };
 

@@ -98,22 +98,6 @@ static void inlay_hints(Request *request) {
     reader_close(&reader);
 }
 
-static void write_lens_command(Request *request, LensAction action, uint32_t offset) {
-    Writer *out = request->out;
-    writer_object(out, "command");
-    reply_str(out, "title", action.title);
-    writer_text(out, "command", SHOW_LOCATIONS);
-    writer_array(out, "arguments");
-    reply_str(out, NULL, request->document->uri);
-    reply_position(out, NULL, request->document, offset);
-    writer_array(out, NULL);
-    ARRAY_EACH (target, action)
-        reply_location(out, NULL, request->document, *target);
-    writer_end_array(out);
-    writer_end_array(out);
-    writer_end_object(out);
-}
-
 /* The places in a lens's `data`. */
 enum { DATA_URI, DATA_REVISION, DATA_INDEX, DATA_KIND };
 
@@ -124,7 +108,7 @@ static void write_lens(Request *request, Lens lens, const LensAction *action) {
     writer_object(out, NULL);
     reply_range(out, "range", request->document, (Span){start, start});
     if (action)
-        write_lens_command(request, *action, start);
+        commands_write_lens_action(request, start, *action);
     writer_array(out, "data");
     reply_str(out, NULL, request->document->uri);
     writer_number(out, NULL, request->document->revision);

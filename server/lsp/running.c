@@ -38,26 +38,24 @@ static void stop_run(Request *request) {
 
 static void inputs(Request *request) {
     const char *path = live_inputs_path(request->arena, request->document);
-    Str entry = chosen_entry(request);
-    Run *fresh = run_open(
-        request->ir,
-        &(RunInputs){
-            .entry = entry.length ? entry : live_status(request->server, request->document).entry});
-    Str problem = path ? run_problem(fresh).message : STR("the module has no file yet");
     if (!path) {
-        request_fail(request, RPC_REQUEST_FAILED, "%s", problem.data);
-    } else {
-        Builder text = {0};
-        if (problem.length)
-            builder_text(&text, "{}\n");
-        else
-            run_json_template(&text, fresh);
-        writer_object(request->out, NULL);
-        writer_text(request->out, "path", path);
-        reply_str(request->out, "template", builder_view(&text));
-        writer_end_object(request->out);
-        builder_free(&text);
+        request_fail(request, RPC_REQUEST_FAILED, "the module has no file yet");
+        return;
     }
+    Str entry = chosen_entry(request);
+    if (!entry.length)
+        entry = live_status(request->server, request->document).entry;
+    Run *fresh = run_open(request->ir, &(RunInputs){.entry = entry});
+    Builder text = {0};
+    if (run_problem(fresh).message.length)
+        builder_text(&text, "{}\n");
+    else
+        run_json_template(&text, fresh);
+    writer_object(request->out, NULL);
+    writer_text(request->out, "path", path);
+    reply_str(request->out, "template", builder_view(&text));
+    writer_end_object(request->out);
+    builder_free(&text);
     run_free(fresh);
 }
 
@@ -67,53 +65,40 @@ static bool has_command(const Request *request, const char *command) {
     return client_lists(request->client, "experimental.commands.commands", command);
 }
 
-/* Leaves the arguments open. */
-static void begin_lens(Request *request, uint32_t offset, Str title, const char *command) {
-    Writer *out = request->out;
-    writer_object(out, NULL);
-    reply_range(out, "range", request->document, (Span){offset, offset});
-    writer_object(out, "command");
-    reply_str(out, "title", title);
-    writer_text(out, "command", command);
-    writer_array(out, "arguments");
-}
-
-static void end_lens(Writer *out) {
-    writer_end_array(out);
-    writer_end_object(out);
-    writer_end_object(out);
+static void begin_lens(Request *request, uint32_t offset) {
+    writer_object(request->out, NULL);
+    reply_range(request->out, "range", request->document, (Span){offset, offset});
 }
 
 static void write_lens(Request *request, uint32_t offset, Str title, const char *command) {
-    Writer *out = request->out;
-    const RunView *view = live_status(request->server, request->document).view;
     if (!has_command(request, command))
         return;
-    begin_lens(request, offset, title, command);
+    Writer *out = request->out;
+    const Ir *ir = request->ir;
+    LiveStatus status = live_status(request->server, request->document);
+    begin_lens(request, offset);
+    commands_begin(out, "command", title, command);
     writer_object(out, NULL);
     writer_object(out, "textDocument");
     reply_str(out, "uri", request->document->uri);
     writer_end_object(out);
     reply_position(out, "position", request->document, offset);
-    if (view && view->invocation && !strcmp(command, COMMAND("debug")) &&
-        str_equal(traced_entry_on_line(request->ir, text_line_number(request->ir->text, offset)),
-                  live_status(request->server, request->document).entry))
-        writer_number(out, "invocation", view->invocation);
+    if (status.view && status.view->invocation && !strcmp(command, COMMAND("debug")) &&
+        str_equal(traced_entry_on_line(ir, text_line_number(ir->text, offset)), status.entry))
+        writer_number(out, "invocation", status.view->invocation);
     writer_end_object(out);
-    end_lens(out);
+    commands_end(out);
+    writer_end_object(out);
 }
 
 static void write_findings_lens(Request *request, uint32_t offset, Str title,
                                 RunFindings findings) {
-    Writer *out = request->out;
-    begin_lens(request, offset, title, SHOW_LOCATIONS);
-    reply_str(out, NULL, request->document->uri);
-    reply_position(out, NULL, request->document, offset);
-    writer_array(out, NULL);
-    ARRAY_EACH (finding, findings)
-        reply_location(out, NULL, request->document, ir_span(request->ir, finding->inst));
-    writer_end_array(out);
-    end_lens(out);
+    Span *places = ARENA_NEW(request->arena, Span, findings.count);
+    for (uint32_t i = 0; i < findings.count; i++)
+        places[i] = ir_span(request->ir, findings.items[i].inst);
+    begin_lens(request, offset);
+    commands_write_lens_action(request, offset, (LensAction){title, places, findings.count});
+    writer_end_object(request->out);
 }
 
 static void write_live_lenses(Request *request, uint32_t offset, LiveStatus status) {
@@ -174,9 +159,4 @@ static const Method methods[] = {
     {0},
 };
 
-static void write_capabilities(Writer *out, const Client *client) {
-    (void)out;
-    (void)client;
-}
-
-const Area running_area = {methods, write_capabilities};
+const Area running_area = {.methods = methods};
