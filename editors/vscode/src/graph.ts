@@ -2,7 +2,8 @@ import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient";
 import type { Drawing, FromView, ToView } from "./messages";
 import { LANGUAGE } from "./program";
-import { Server, toRange } from "./server";
+import type { Server } from "./server";
+import { allTabs, toPosition, toRange } from "./workbench";
 
 /** These keep the layout within a few seconds. */
 const MAX_NODES = 500;
@@ -74,8 +75,7 @@ async function makeRoom(): Promise<void> {
 }
 
 function hasTab({ uri }: vscode.TextDocument): boolean {
-  return vscode.window.tabGroups.all
-    .flatMap(({ tabs }) => tabs)
+  return allTabs()
     .flatMap(({ input }) => {
       if (input instanceof vscode.TabInputTextDiff) return [input.original, input.modified];
       return input instanceof vscode.TabInputText ? [input.uri] : [];
@@ -98,10 +98,11 @@ export class GraphView implements vscode.Disposable {
     private readonly server: Server,
     private readonly extension: vscode.Uri,
   ) {
+    const refresh = () => {
+      this.follow(this.editor);
+    };
     this.subscriptions = vscode.Disposable.from(
-      server.onDidChangeState(() => {
-        this.follow(this.editor);
-      }),
+      server.onDidChangeState(refresh),
       vscode.window.onDidChangeActiveTextEditor((editor) => {
         this.follow(editor);
       }),
@@ -109,14 +110,10 @@ export class GraphView implements vscode.Disposable {
         this.follow(textEditor);
       }),
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
-        if (document === this.editor?.document) this.follow(this.editor);
+        if (document === this.editor?.document) refresh();
       }),
-      vscode.window.tabGroups.onDidChangeTabs(() => {
-        this.follow(this.editor);
-      }),
-      vscode.window.onDidChangeVisibleTextEditors(() => {
-        this.follow(this.editor);
-      }),
+      vscode.window.tabGroups.onDidChangeTabs(refresh),
+      vscode.window.onDidChangeVisibleTextEditors(refresh),
     );
   }
 
@@ -165,8 +162,8 @@ export class GraphView implements vscode.Disposable {
     this.timer = setTimeout(() => void this.update(), PAUSE_MILLISECONDS);
   }
 
-  private ask(editor: vscode.TextEditor, kind: string, { line, character }: lsp.Position) {
-    const position = { line, character };
+  private ask(editor: vscode.TextEditor, kind: string, at: lsp.Position) {
+    const position = toPosition(at);
     return this.server.ask<Graph>("spirv/graph", editor.document, { kind, position });
   }
 

@@ -1,18 +1,16 @@
 // Commands that pick lines out of a module: a slice, the debug instructions, or one instruction.
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient";
-import { type Server, toRange } from "./server";
+import type { Server } from "./server";
+import { toPosition, toRange } from "./workbench";
 
 const HAS_SLICE = "spirv-analyzer.hasSlice";
 
 /** Null if there is no answer, or the text has changed since. A refusal is shown. */
 async function askHere<T>(server: Server, editor: vscode.TextEditor, method: string, more = {}) {
   const { document, selection } = editor;
-  const position = { line: selection.active.line, character: selection.active.character };
-  const version = document.version;
-  const found = await server.ask<T>(method, document, { position, ...more }, (reason) => {
-    void vscode.window.showWarningMessage(`SPIR-V: ${reason}.`);
-  });
+  const [position, version] = [toPosition(selection.active), document.version];
+  const found = await server.ask<T>(method, document, { position, ...more }, true);
   return document.version === version ? found : null;
 }
 

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { Server } from "./server";
+import { toPosition, urisInTabs } from "./workbench";
 
 const SCHEME = "spirv-pseudo";
 const PAUSE_MILLISECONDS = 150;
@@ -114,8 +115,7 @@ export class PseudoViews implements vscode.TextDocumentContentProvider, vscode.D
 
   private async refresh(view: View): Promise<void> {
     const version = view.source.version;
-    const { line, character } = editorsOf(view.source.uri)[0]?.selection.active ?? view.position;
-    const position = { line, character };
+    const position = toPosition(editorsOf(view.source.uri)[0]?.selection.active ?? view.position);
     const found = await this.server.ask<Pseudo>("spirv/pseudo", view.source, { position });
     if (!found || view.source.version !== version) return;
     const isSame = found.text === view.text;
@@ -142,9 +142,7 @@ export class PseudoViews implements vscode.TextDocumentContentProvider, vscode.D
   }
 
   private forgetClosed(): void {
-    const open = vscode.window.tabGroups.all
-      .flatMap(({ tabs }) => tabs)
-      .map(({ input }) => (input instanceof vscode.TabInputText ? input.uri.toString() : ""));
+    const open = urisInTabs().map(String);
     for (const view of this.views) {
       if (open.includes(view.uri.toString())) continue;
       clearTimeout(view.timer);

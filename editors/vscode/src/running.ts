@@ -3,15 +3,21 @@
 import * as fs from "node:fs/promises";
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient";
-import { type RunChange, type Server, toRange } from "./server";
+import type { RunChange, Server } from "./server";
+import { toPosition, toRange } from "./workbench";
 
 const INPUTS_ENDING = ".inputs.json";
 
 /** The argument of a lens's command. */
-export interface Target {
+interface Target {
   textDocument: lsp.TextDocumentIdentifier;
   position: lsp.Position;
   invocation?: number;
+}
+
+interface InputsFile {
+  path: string;
+  template: string;
 }
 
 export function openDocument(uri: string): vscode.TextDocument | undefined {
@@ -30,15 +36,9 @@ export function registerTargeted(
     if (!document || !position) return undefined;
     return run(document, {
       textDocument: { uri: document.uri.toString() },
-      position: { line: position.line, character: position.character },
+      position: toPosition(position),
       invocation: given?.invocation,
     });
-  });
-}
-
-function ask<T>(server: Server, method: string, document: vscode.TextDocument, target: Target) {
-  return server.ask<T>(method, document, target, (reason) => {
-    void vscode.window.showWarningMessage(`SPIR-V: ${reason}.`);
   });
 }
 
@@ -47,16 +47,11 @@ async function chooseInvocation(server: Server, document: vscode.TextDocument, t
     prompt: "The invocation to show, counted from 0 over all workgroups",
     validateInput: (text) => (/^\s*\d+\s*$/.test(text) ? undefined : "Give a number."),
   });
-  if (typed) await ask(server, "spirv/run", document, { ...target, invocation: Number(typed) });
+  if (typed) await server.ask("spirv/run", document, { ...target, invocation: +typed }, true);
 }
 
 async function editInputs(server: Server, document: vscode.TextDocument, target: Target) {
-  const inputs = await ask<{ path: string; template: string }>(
-    server,
-    "spirv/runInputs",
-    document,
-    target,
-  );
+  const inputs = await server.ask<InputsFile>("spirv/runInputs", document, target, true);
   if (!inputs) return;
   await fs.writeFile(inputs.path, inputs.template, { flag: "wx" }).catch((error: unknown) => {
     if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
@@ -111,7 +106,7 @@ function dimSkipped(server: Server): vscode.Disposable {
 
 export function registerRunning(server: Server): vscode.Disposable {
   return vscode.Disposable.from(
-    registerTargeted("run", (document, target) => ask(server, "spirv/run", document, target)),
+    registerTargeted("run", (document, target) => server.ask("spirv/run", document, target, true)),
     registerTargeted("stopRun", (document) => server.ask("spirv/stopRun", document)),
     registerTargeted("chooseInvocation", (...where) => chooseInvocation(server, ...where)),
     registerTargeted("editInputs", (...where) => editInputs(server, ...where)),

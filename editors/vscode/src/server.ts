@@ -5,6 +5,7 @@ import { messageOf, PATH_SETTING, Program, SECTION } from "./program";
 import { listRewrites } from "./rewrites";
 import { chosenSettings } from "./settings";
 import { limitTokens } from "./tokens";
+import { toRange } from "./workbench";
 
 const SHOW_LOCATIONS = "spirv-analyzer.showLocations";
 /** The commands that lenses may carry. */
@@ -38,10 +39,6 @@ class Client extends lsp.LanguageClient {
     leaveHostsAlone(feature);
     super.registerFeature(feature);
   }
-}
-
-export function toRange({ start, end }: lsp.Range): vscode.Range {
-  return new vscode.Range(start.line, start.character, end.line, end.character);
 }
 
 /** Goes to a lens's only place, or lists its places in a peek view. */
@@ -89,20 +86,18 @@ export class Server implements vscode.Disposable {
     );
   }
 
-  /** A request about a document. Null if there is no answer, or no server to give one. */
-  async ask<T>(
-    method: string,
-    document: vscode.TextDocument,
-    more = {},
-    onRefusal?: (reason: string) => void,
-  ): Promise<T | null> {
+  /**
+   * A request about a document. Null if there is no answer, or no server to give one. If it is a
+   * person's command, they are told of a refusal.
+   */
+  async ask<T>(method: string, document: vscode.TextDocument, more = {}, isCommand = false) {
     if (!this.client?.isRunning()) return null;
     const textDocument = this.client.code2ProtocolConverter.asTextDocumentIdentifier(document);
     try {
       return await this.client.sendRequest<T | null>(method, { textDocument, ...more });
     } catch (error) {
       this.log.warn(`${method}: ${messageOf(error)}`);
-      onRefusal?.(messageOf(error));
+      if (isCommand) void vscode.window.showWarningMessage(`SPIR-V: ${messageOf(error)}.`);
       return null;
     }
   }

@@ -1,6 +1,7 @@
 // Modules that are only looked at: an old one from source control, and the sides of a comparison.
 import * as vscode from "vscode";
 import { Program } from "../program";
+import { allTabs } from "../workbench";
 import { hasModuleName, holdsText, textOf } from "./conversion";
 import { onDisk, STAND_IN, standInFor, watchFile } from "./files";
 
@@ -118,7 +119,7 @@ async function mendComparison(tab: vscode.Tab): Promise<void> {
 export function registerComparison(program: Program): vscode.Disposable {
   const groups = vscode.window.tabGroups;
   const showAs = (form: Form) => () => replaceComparison(groups.activeTabGroup.activeTab, form);
-  for (const tab of groups.all.flatMap(({ tabs }) => tabs)) void mendComparison(tab);
+  for (const tab of allTabs()) void mendComparison(tab);
   return vscode.Disposable.from(
     vscode.workspace.registerFileSystemProvider(VIEW, new Views(program), {
       isCaseSensitive: true,

@@ -4,6 +4,7 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import { messageOf, Program } from "../program";
 import { Server } from "../server";
+import { allTabs, urisInTabs } from "../workbench";
 import { assemblyOf, compare, registerComparison } from "./comparison";
 import { aboutInput, hasModuleName, holdsText, versionOfBinary } from "./conversion";
 import { bytesOf, onDisk, STAND_IN, StandInFiles, standInFor } from "./files";
@@ -11,8 +12,6 @@ import { toEditable } from "./standins";
 
 const EDITOR = "spirv-analyzer.binary";
 const groups = vscode.window.tabGroups;
-
-const allTabs = () => groups.all.flatMap(({ tabs }) => tabs);
 
 function textTabs(isWanted: (uri: vscode.Uri) => boolean): vscode.Tab[] {
   return allTabs().filter(
@@ -135,11 +134,8 @@ async function enterStandIn(uri: vscode.Uri): Promise<void> {
 
 /** Whether a stand-in is open for this file, or for one in this folder. */
 function hasStandIn(place: vscode.Uri): boolean {
-  const uris = [
-    ...vscode.workspace.textDocuments.map(({ uri }) => uri),
-    // A tab that was restored has no document until it is shown.
-    ...allTabs().flatMap(({ input }) => (input instanceof vscode.TabInputText ? input.uri : [])),
-  ];
+  // A tab that was restored has no document until it is shown.
+  const uris = [...vscode.workspace.textDocuments.map(({ uri }) => uri), ...urisInTabs()];
   return place.scheme === "file" && uris.some((uri) => isWithin(uri, standInFor(place)));
 }
 
@@ -154,9 +150,7 @@ export function registerBinaryEditing(program: Program, server: Server): vscode.
   const conversions = new Conversions(files);
   const { workspace } = vscode;
   // A window opens its first files before it knows of a newly installed extension.
-  for (const { input } of allTabs()) {
-    if (input instanceof vscode.TabInputText) void enterStandIn(input.uri);
-  }
+  for (const uri of urisInTabs()) void enterStandIn(uri);
   return vscode.Disposable.from(
     workspace.registerFileSystemProvider(STAND_IN, files, { isCaseSensitive: true }),
     registerComparison(program),
