@@ -1,6 +1,11 @@
 #include "analysis/flow/scev/replay.h"
 
-enum { MAX_FOLDS = 1024 };
+/* Thousands of functions get less each, as they do for trials. */
+static uint32_t most_folds(const Replay *replay) {
+    enum { MIN_FOLDS = 256, MAX_FOLDS = 1024 };
+    uint32_t share = replay->scev->source->spare_steps;
+    return share < MIN_FOLDS ? MIN_FOLDS : share > MAX_FOLDS ? MAX_FOLDS : share;
+}
 
 static const ReplayNode *find(const Replay *replay, NodeRef node) {
     for (const ReplayNode *entry = replay->nodes; entry < replay->nodes + replay->count; entry++)
@@ -103,7 +108,7 @@ bool replay_start(Replay *replay, Scev *scev, LoopRef loop, NodeRef goal) {
 }
 
 bool replay_advance(Replay *replay) {
-    if (++replay->folds > MAX_FOLDS)
+    if (++replay->folds > most_folds(replay))
         return false;
     const Value *next[REPLAY_MAX_NODES] = {0};
     replay->is_settled = true;
@@ -120,7 +125,7 @@ bool replay_advance(Replay *replay) {
 }
 
 bool replay_skip(Replay *replay, Wide iterations) {
-    if (iterations > MAX_FOLDS)
+    if (iterations > most_folds(replay))
         return false;
     for (; iterations; iterations--)
         if (!replay_advance(replay))

@@ -26,6 +26,7 @@ typedef struct ScevSource {
     const Graph *graph;
     const BlockFacts *blocks; /* by BlockRef */
     BlockRef finished;        /* the blocks up to this one have been swept to their end */
+    uint32_t spare_steps; /* the function's share of what the module may spend on running code */
 } ScevSource;
 
 /* Of the conditional branch that ends a block; 0 if the sweep has not come that far. */

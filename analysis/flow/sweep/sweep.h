@@ -197,7 +197,8 @@ static inline RecordRef sweep_record_of(const Sweep *sweep, InstRef inst) {
 /* What scalar evolution may read, once the blocks up to `finished` are done. */
 static inline ScevSource sweep_view(const Sweep *sweep, BlockRef finished) {
     return (ScevSource){
-        sweep->ir, &sweep->context->globals, sweep->cfg, &sweep->graph, sweep->blocks, finished};
+        sweep->ir, &sweep->context->globals,   sweep->cfg, &sweep->graph, sweep->blocks,
+        finished,  sweep->context->spare_steps};
 }
 
 /* Thousands of locals stored deep inside thousands of constructs would each need a node at every
