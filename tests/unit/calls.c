@@ -150,6 +150,17 @@ START_TEST(equal_calls_agree_only_as_far_as_their_instructions_do) {
 }
 END_TEST
 
+START_TEST(what_a_call_may_leave_unset_is_not_sure_to_equal_itself) {
+#define UNSET(call)                                                                                \
+    IN_MODULE("", GLOBALS,                                                                         \
+              "%u = OpVariable %ptr_int Function\n" LOCALS call                                    \
+              "%a = OpLoad %int %u\n%b = OpLoad %int %u\n%r = OpISub %int %a %b\n")
+    values_check(UNSET(CALL("%c", "%u %w %x")) SETS_P, "0");
+    values_check(UNSET(CALL("%c", "%u %w %x")) CALLEE(MAYBE("OpStore %p %n\n"), "%n"), "0 device");
+    values_check(UNSET(CALL("%c", "%u %w %x")) CALLEE(DOUBLE("%p"), "%n"), "0 device");
+}
+END_TEST
+
 #define LOOP_TYPES                                                                                 \
     "%ivec2 = OpTypeVector %int 2\n%ptr_pair = OpTypePointer Function %ivec2\n"                    \
     "%ones = OpConstantComposite %ivec2 %int_1 %int_2\n"                                           \
@@ -430,5 +441,6 @@ SUITE("calls", a_physical_pointer_reaches_all_of_its_variable,
       a_caller_keeps_its_sweep_while_a_folded_call_gives_the_same,
       a_call_that_is_folded_again_pays_what_it_costs_now,
       a_variable_after_a_call_leaves_what_the_call_passed,
+      what_a_call_may_leave_unset_is_not_sure_to_equal_itself,
       a_new_number_in_a_constant_reaches_through_calls,
       a_chain_of_ten_thousand_calls_is_followed_only_so_far)

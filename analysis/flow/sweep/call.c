@@ -4,13 +4,20 @@
 #include "analysis/flow/sweep/path.h"
 #include "analysis/flow/sweep/sweep.h"
 
+/* What is undefined about the values that an output may be made from. */
+typedef struct Doubt {
+    bool is_arbitrary;
+    Assumes identity; /* ASSUMES_DEFINED if one may be unset */
+} Doubt;
+
 typedef struct SweptCall {
     Sweep *sweep;
     InstRef inst;
     const Summary *summary;
     uint32_t count;
     const NodeRef *arguments, *inputs; /* see CallRecord */
-    bool knows_an_input, has_arbitrary_input, writes;
+    bool knows_an_input, writes;
+    Doubt doubt; /* of what the callee reads */
 } SweptCall;
 
 static Usage usage_of(const SweptCall *call, uint32_t argument) {
@@ -29,10 +36,18 @@ static NodeRef extent_of(const Sweep *sweep, NodeRef pointer) {
                                                  : pointer;
 }
 
+static Doubt doubt_with(const SweptCall *call, Doubt doubt, NodeRef source) {
+    const Graph *graph = &call->sweep->graph;
+    if (call->summary->kind == SUMMARY_KNOWN) {
+        doubt.is_arbitrary |= node_at(graph, source)->is_arbitrary;
+        doubt.identity |= node_identity_assumes(graph, source) & ASSUMES_DEFINED;
+    }
+    return doubt;
+}
+
 static void note_input(SweptCall *call, NodeRef input) {
-    const Node *node = node_at(&call->sweep->graph, input);
-    call->knows_an_input |= node->value != NULL;
-    call->has_arbitrary_input |= node->is_arbitrary && call->summary->kind == SUMMARY_KNOWN;
+    call->knows_an_input |= node_at(&call->sweep->graph, input)->value != NULL;
+    call->doubt = doubt_with(call, call->doubt, input);
 }
 
 static void read_inputs(SweptCall *call) {
@@ -122,14 +137,12 @@ static bool list_inputs(const SweptCall *call, U32Array *inputs) {
 
 /* Outputs */
 
-static NodeRef output_node(const SweptCall *call, const Type *type, const Value *value,
-                           bool is_arbitrary) {
-    Sweep *sweep = call->sweep;
+static NodeRef output_node(Sweep *sweep, const Type *type, const Value *value, Doubt doubt) {
     NodeRef node = sweep_known(sweep, type, value);
-    is_arbitrary |= call->summary->uses_undef || call->has_arbitrary_input;
-    return is_arbitrary && !value_is_exact(node_at(&sweep->graph, node)->value)
-               ? node_make_arbitrary(&sweep->graph, node)
-               : node;
+    if (value_is_exact(node_at(&sweep->graph, node)->value))
+        return node;
+    node_loosen_identity(&sweep->graph, node, doubt.identity);
+    return doubt.is_arbitrary ? node_make_arbitrary(&sweep->graph, node) : node;
 }
 
 static void write_argument(const SweptCall *call, uint32_t index, CallOutput output) {
@@ -141,12 +154,11 @@ static void write_argument(const SweptCall *call, uint32_t index, CallOutput out
         sweep_escape(sweep, pointer);
     } else if (usage & USAGE_WRITES && !output.is_untouched &&
                (!type || type->kind == TYPE_POINTER)) {
-        bool may_stay_undefined = call->summary->kind == SUMMARY_KNOWN &&
-                                  !(usage & USAGE_ALWAYS_WRITES) && type &&
-                                  node_at(&sweep->graph, sweep_read(sweep, pointer))->is_arbitrary;
-        sweep_write(
-            sweep, pointer,
-            output_node(call, type_pointee(sweep->ir, type), output.value, may_stay_undefined));
+        Doubt doubt = usage & USAGE_ALWAYS_WRITES || (output.value && output.value->complete)
+                          ? call->doubt
+                          : doubt_with(call, call->doubt, sweep_read(sweep, pointer));
+        sweep_write(sweep, pointer,
+                    output_node(sweep, type_pointee(sweep->ir, type), output.value, doubt));
     }
 }
 
@@ -158,7 +170,7 @@ static void write_outputs(const SweptCall *call, const CallOutputs *outputs) {
         const CallOutput *output = &outputs->globals[number];
         if (output->value && !output->is_untouched)
             sweep_set_contents(sweep, number,
-                               output_node(call, output->value->type, output->value, false));
+                               output_node(sweep, output->value->type, output->value, call->doubt));
         else if (!output->is_untouched)
             global_set_add(&unknown, number);
     }
@@ -172,6 +184,7 @@ NodeRef sweep_call(Sweep *sweep, InstRef inst, const Type *type) {
     SweptCall call = {.sweep = sweep,
                       .inst = inst,
                       .summary = summaries_of_call(&sweep->context->summaries, inst)};
+    call.doubt.is_arbitrary = call.summary->uses_undef;
     read_inputs(&call);
     bool has_result = type && type->kind != TYPE_VOID;
     U32Array inputs = {0};
@@ -188,7 +201,7 @@ NodeRef sweep_call(Sweep *sweep, InstRef inst, const Type *type) {
         result = node_intern(&sweep->graph, &expression, 0, fits ? outputs.result : NULL);
         node_loosen_identity(&sweep->graph, result, call.summary->identity);
     } else if (has_result && !result) {
-        result = output_node(&call, type, outputs.result, false);
+        result = output_node(sweep, type, outputs.result, call.doubt);
     }
     write_outputs(&call, &outputs);
     array_free(&inputs);
