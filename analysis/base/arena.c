@@ -46,6 +46,12 @@ void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
     return count ? memcpy(copy, items, count * size) : copy;
 }
 
+void *arena_take(Arena *arena, void *items, size_t count, size_t size) {
+    void *copy = arena_copy(arena, items, count, size);
+    free(items);
+    return copy;
+}
+
 void arena_rewind(Arena *arena, size_t mark) {
     assert(mark <= arena->used);
     while (arena->block && arena->block->start >= mark) {

@@ -301,9 +301,7 @@ Stretches host_stretches(Arena *arena, HostFile *host, Span view, StretchKind ki
         array_push(&found,
                    (Stretch){region, {start, region_offset_in(region, &literals[i], view.end)}});
     }
-    Stretches stretches = {ARENA_ITEMS(arena, found), found.count};
-    array_free(&found);
-    return stretches;
+    return (Stretches){ARENA_TAKE(arena, found), found.count};
 }
 
 HostRegion *host_region_on_line(HostFile *host, uint64_t line) {

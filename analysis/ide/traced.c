@@ -76,11 +76,9 @@ TextEdits traced_edits(Arena *arena, const Ir *ir, const Run *run) {
         end -= end > gap.start && text_byte(ir->text, end - 1) == '\r';
         array_push(&edits, (TextEdit){{end, end}, builder_finish(&notes, arena)});
     }
-    TextEdits result = {ARENA_ITEMS(arena, edits), edits.count};
     builder_free(&notes);
     map_free(&has_findings);
-    array_free(&edits);
-    return result;
+    return (TextEdits){ARENA_TAKE(arena, edits), edits.count};
 }
 
 Str traced_entry_on_line(const Ir *ir, uint32_t line) {

@@ -303,10 +303,8 @@ static Mender mender_new(Arena *arena, Checker *checker) {
 }
 
 static Fixes mender_finish(Mender *mender) {
-    Fixes fixes = {ARENA_ITEMS(mender->arena, mender->fixes), mender->fixes.count};
     array_free(&mender->edits);
-    array_free(&mender->fixes);
-    return fixes;
+    return (Fixes){ARENA_TAKE(mender->arena, mender->fixes), mender->fixes.count};
 }
 
 Fixes fixes_for(Arena *arena, Checker *checker, const Diagnostic *diagnostic) {

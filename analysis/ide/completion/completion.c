@@ -278,8 +278,6 @@ Completions completion_at(Arena *arena, Module *module, uint32_t offset, bool sn
     }
     if (is_finished)
         items.count = 0;
-    Completions completions = {ARENA_ITEMS(arena, items), items.count, completer.cursor.word};
-    array_free(&items);
     map_free(&completer.seen);
-    return completions;
+    return (Completions){ARENA_TAKE(arena, items), items.count, completer.cursor.word};
 }

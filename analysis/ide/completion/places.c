@@ -98,8 +98,7 @@ bool places_complete(Arena *arena, const Ir *ir, uint32_t offset, Completions *o
             array_push(&items, *item);
         array_free(&completer.by_match[match]);
     }
-    *out = (Completions){ARENA_ITEMS(arena, items), items.count, word};
-    array_free(&items);
+    *out = (Completions){ARENA_TAKE(arena, items), items.count, word};
     place_free(&completer.places);
     return true;
 }

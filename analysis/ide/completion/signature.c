@@ -133,8 +133,7 @@ Signature signature_at(Arena *arena, const Ir *ir, uint32_t offset) {
     Signature signature = {
         .label = builder_finish(&sheet.label, arena),
         .summary = spec_summary(extended ? (SpecItem){.entry = extended, .set = inst->set} : item),
-        .parameters = {ARENA_ITEMS(arena, sheet.parameters), sheet.parameters.count},
+        .parameters = {ARENA_TAKE(arena, sheet.parameters), sheet.parameters.count},
         .active = active};
-    array_free(&sheet.parameters);
     return active < signature.parameters.count ? signature : (Signature){0};
 }

@@ -53,9 +53,7 @@ static const MessagePart *parse_message(Breakpoints *breakpoints, const DebugSco
                                                (Str){open + 1, (size_t)(close - open - 1)},
                                                PROBE_FOR_VALUE, problem)});
     array_push(&parts, (MessagePart){str_of(rest), NULL});
-    const MessagePart *kept = ARENA_ITEMS(&breakpoints->arena, parts);
-    array_free(&parts);
-    return kept;
+    return ARENA_TAKE(&breakpoints->arena, parts);
 }
 
 AddedBreakpoint breakpoints_add(Breakpoints *breakpoints, uint32_t set, InstList insts,

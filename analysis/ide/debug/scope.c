@@ -79,11 +79,9 @@ DebugScope scope_at(Arena *arena, Places *places, InstRef at) {
                                            .rank = ir_index(ir, ref)});
     }
     mark_shared(&names);
-    scope.names.items = ARENA_ITEMS(arena, names);
+    scope.names.items = ARENA_TAKE(arena, names);
     scope.names.count = names.count;
-    scope.results = (InstList){ARENA_ITEMS(arena, results), results.count};
-    array_free(&names);
-    array_free(&results);
+    scope.results = (InstList){ARENA_TAKE(arena, results), results.count};
     map_free(&seen);
     return scope;
 }

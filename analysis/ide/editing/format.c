@@ -168,7 +168,5 @@ TextEdits format_edits(Arena *arena, const Ir *ir, Span span) {
     }
     if (!ends_broken)
         end_last_line(&formatter);
-    TextEdits edits = {ARENA_ITEMS(arena, formatter.edits), formatter.edits.count};
-    array_free(&formatter.edits);
-    return edits;
+    return (TextEdits){ARENA_TAKE(arena, formatter.edits), formatter.edits.count};
 }

@@ -227,7 +227,5 @@ TextEdits naming_edits(Arena *arena, Module *module, Span span) {
     if (checks.count)
         text_sort_edits(edits.items, edits.count);
     array_free(&checks);
-    TextEdits result = {ARENA_ITEMS(arena, edits), edits.count};
-    array_free(&edits);
-    return result;
+    return (TextEdits){ARENA_TAKE(arena, edits), edits.count};
 }

@@ -148,12 +148,9 @@ Diagram diagram_build(Arena *arena, Module *module, DiagramKind kind, InstRef fu
     else
         add_blocks(&sketch, module, kind, function);
     ir_sort(sketch.ir, &sketch.nodes);
-    Diagram diagram = {function,
-                       {ARENA_ITEMS(arena, sketch.nodes), sketch.nodes.count},
-                       {ARENA_ITEMS(arena, sketch.edges), sketch.edges.count}};
-    array_free(&sketch.nodes);
-    array_free(&sketch.edges);
-    return diagram;
+    return (Diagram){function,
+                     {ARENA_TAKE(arena, sketch.nodes), sketch.nodes.count},
+                     {ARENA_TAKE(arena, sketch.edges), sketch.edges.count}};
 }
 
 Str diagram_node_id(Arena *arena, const Ir *ir, InstRef node) {

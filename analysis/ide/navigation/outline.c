@@ -74,9 +74,7 @@ static Symbols collect(Arena *arena, const Ir *ir, bool only_sections) {
         if (!only_sections && is_listed(ir, inst))
             array_push(&symbols, (Symbol){.inst = inst, .span = span, .depth = 1});
     }
-    Symbols result = {ARENA_ITEMS(arena, symbols), symbols.count};
-    array_free(&symbols);
-    return result;
+    return (Symbols){ARENA_TAKE(arena, symbols), symbols.count};
 }
 
 Symbols outline_symbols(Arena *arena, const Ir *ir) {

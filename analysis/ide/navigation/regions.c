@@ -17,12 +17,6 @@ typedef struct Finder {
     uint32_t semicolon; /* the first at or after the last gap, or the end of the search */
 } Finder;
 
-static Regions finish(Arena *arena, RegionArray *regions) {
-    Regions result = {ARENA_ITEMS(arena, *regions), regions->count};
-    array_free(regions);
-    return result;
-}
-
 /* Starts must ascend. A region that would cross the one around it is cut short. */
 static void add(Finder *finder, Span span, RegionKind kind) {
     U32Array *ends = &finder->open_ends;
@@ -139,7 +133,7 @@ Regions regions_find(Arena *arena, const Ir *ir, Span within) {
         add_gap(&finder, inst, end);
     }
     array_free(&finder.open_ends);
-    return finish(arena, &finder.regions);
+    return (Regions){ARENA_TAKE(arena, finder.regions), finder.regions.count};
 }
 
 static bool can_hide(const Ir *ir, InstRef inst) {
@@ -169,7 +163,7 @@ Regions regions_of_debug(Arena *arena, const Ir *ir, Span within) {
         if (last)
             array_push(&runs, (Region){.span = {ir_span(ir, first).start, ir_span(ir, last).end}});
     }
-    return finish(arena, &runs);
+    return (Regions){ARENA_TAKE(arena, runs), runs.count};
 }
 
 static void keep_shallowest(RegionArray *regions, uint32_t most) {
@@ -207,7 +201,7 @@ Regions regions_foldable(Arena *arena, const Text *text, Regions regions, uint32
     }
     if (folds.count > most)
         keep_shallowest(&folds, most);
-    return finish(arena, &folds);
+    return (Regions){ARENA_TAKE(arena, folds), folds.count};
 }
 
 static void narrow(RegionArray *around, Span span, uint32_t offset) {
@@ -235,5 +229,5 @@ Regions regions_around(Arena *arena, const Ir *ir, Regions regions, uint32_t off
         narrow(&around, ir_span(ir, inst), offset);
         narrow(&around, operand ? ir_operand_span(ir, operand) : ir_opcode_span(ir, inst), offset);
     }
-    return finish(arena, &around);
+    return (Regions){ARENA_TAKE(arena, around), around.count};
 }

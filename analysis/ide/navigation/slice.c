@@ -129,11 +129,9 @@ Slice slice_at(Arena *arena, Module *module, uint32_t offset, SliceDirection dir
          i++)
         follow(&slicer, slicer.found.items[i]);
     ir_sort(ir, &slicer.found);
-    Slice slice = {{(const InstRef *)ARENA_ITEMS(arena, slicer.found), slicer.found.count},
-                   slicer.steps > MAX_STEPS};
-    array_free(&slicer.found);
     array_free(&slicer.entered);
     array_free(&slicer.blocks);
     map_free(&slicer.members);
-    return slice;
+    return (Slice){{(const InstRef *)ARENA_TAKE(arena, slicer.found), slicer.found.count},
+                   slicer.steps > MAX_STEPS};
 }

@@ -111,10 +111,8 @@ static InstList list_insts(Arena *arena, const PeelRegion *region, U32Array bloc
         IR_EACH_IN_BLOCK (inst, region->ir, *label)
             array_push(&insts, inst);
     }
-    InstList list = {ARENA_ITEMS(arena, insts), insts.count};
     array_free(&labels);
-    array_free(&insts);
-    return list;
+    return (InstList){ARENA_TAKE(arena, insts), insts.count};
 }
 
 static bool is_sound(const Ir *ir, InstRef inst) {
