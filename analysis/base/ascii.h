@@ -17,3 +17,12 @@ static inline bool ascii_is_blank(char byte) {
 static inline bool ascii_is_line_end(char byte) {
     return byte == '\n' || byte == '\r';
 }
+
+static inline bool ascii_is_space(char byte) {
+    return ascii_is_blank(byte) || ascii_is_line_end(byte);
+}
+
+/* What an identifier is made of. */
+static inline bool ascii_is_word(char byte) {
+    return ascii_is_letter(byte) || ascii_is_digit(byte) || byte == '_';
+}

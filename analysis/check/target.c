@@ -1,6 +1,7 @@
 #include "analysis/check/target.h"
 
 #include "analysis/base/memory.h"
+#include "analysis/base/scan.h"
 
 /* The universal environments come first, by version. */
 static const Environment environments[] = {
@@ -61,10 +62,8 @@ static uint32_t skip_any_of(Str line, uint32_t at, const char *bytes) {
 
 /* Any blanks will do where spirv-dis writes one space, since editors turn spaces into tabs. */
 static Span version_in_comment(Str line) {
-    const char *semicolon = line.length ? memchr(line.data, ';', line.length) : NULL;
-    if (!semicolon)
-        return (Span){0};
-    uint32_t at = skip_any_of(line, (uint32_t)(semicolon - line.data) + 1, " \t");
+    uint32_t at = (uint32_t)scan_find(line, 0, ';');
+    at = skip_any_of(line, at + (at < line.length), " \t");
     Str key = STR("Version:");
     if (!str_starts_with(str_slice(line, at, line.length), key))
         return (Span){0};

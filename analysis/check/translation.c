@@ -39,14 +39,10 @@ static IdRef id_numbered(Numbering *numbering, uint32_t number) {
     return number && number <= numbering->ids.count ? numbering->ids.items[number - 1] : 0;
 }
 
-static bool is_word_byte(char byte) {
-    return ascii_is_digit(byte) || byte == '_' || ascii_is_letter(byte);
-}
-
 static bool ends_with_words(Str text, const char *words) {
     size_t length = strlen(words), start = text.length - length;
     return text.length >= length && !memcmp(text.data + start, words, length) &&
-           (!start || !is_word_byte(text.data[start - 1]));
+           (!start || !ascii_is_word(text.data[start - 1]));
 }
 
 /* Other bare numbers are counts, widths and offsets. */
@@ -70,7 +66,7 @@ static Span id_around(Str text, Span digits) {
         str_starts_with(after, STR("[%")) ? memchr(after.data, ']', after.length) : NULL;
     if (bracket)
         id.end = (uint32_t)(bracket - text.data) + 1;
-    else if (after.length && is_word_byte(after.data[0]))
+    else if (after.length && ascii_is_word(after.data[0]))
         return (Span){0};
     char next = id.end < text.length ? text.data[id.end] : ' ';
     /* The closing quote doubles as an apostrophe in "'7[%7]'s type". */

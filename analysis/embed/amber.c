@@ -1,6 +1,6 @@
 /* The shaders of an Amber script, in either dialect: AmberScript and VkScript. */
+#include "analysis/base/scan.h"
 #include "analysis/check/target.h"
-#include "analysis/embed/scan.h"
 #include "analysis/embed/survey.h"
 
 typedef enum { BODY_NONE, BODY_OTHER, BODY_UNSAID, BODY_ASSEMBLY } ScriptBody;
@@ -34,7 +34,7 @@ static ScriptBody read_command(Str line, Literal *literal, Recipe *recipe) {
 }
 
 void survey_amber(HostScan *survey, Str source) {
-    size_t at = scan_start(source);
+    size_t at = survey_start(source);
     while (at < source.length) {
         Literal literal = {0};
         Recipe recipe = {.extent = EXTENT_WHOLE};

@@ -1,7 +1,7 @@
 #include "analysis/embed/cpp_chains.h"
 
+#include "analysis/base/scan.h"
 #include "analysis/embed/cpp_lexer.h"
-#include "analysis/embed/scan.h"
 
 /* Deeper brackets are read as if they were not there. */
 enum { MAX_NESTING = 100 };
@@ -328,7 +328,7 @@ static void read_until(ChainFinder *finder, uint32_t closer) {
 
 StringChains cpp_chains_find(HostScan *survey, Str source) {
     ChainFinder finder = {.lexer = {.source = source, .survey = survey}, .scope_start = 1};
-    finder.lexer.at = scan_start(source);
+    finder.lexer.at = survey_start(source);
     array_push(&finder.found.names, (CppName){.text = STR("")});
     advance(&finder);
     advance(&finder);

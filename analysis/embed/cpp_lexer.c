@@ -1,7 +1,7 @@
 #include "analysis/embed/cpp_lexer.h"
 
 #include "analysis/base/ascii.h"
-#include "analysis/embed/scan.h"
+#include "analysis/base/scan.h"
 
 enum { MAX_RAW_MARK = 16 };
 
@@ -10,7 +10,7 @@ static char byte_at(const CppLexer *lexer, uint32_t offset) {
 }
 
 static bool is_of_name(char byte) {
-    return ascii_is_letter(byte) || ascii_is_digit(byte) || byte == '_' || byte & 0x80;
+    return ascii_is_word(byte) || byte & 0x80;
 }
 
 static bool is_spliced(const CppLexer *lexer, uint32_t line_feed) {
@@ -23,7 +23,7 @@ static void skip_space(CppLexer *lexer) {
         char byte = source.data[lexer->at];
         if (byte == '\n' && lexer->in_directive && !is_spliced(lexer, lexer->at))
             return;
-        if (ascii_is_blank(byte) || ascii_is_line_end(byte) || byte == '\\') {
+        if (ascii_is_space(byte) || byte == '\\') {
             lexer->at++;
         } else if (byte == '/' && byte_at(lexer, lexer->at + 1) == '/') {
             do

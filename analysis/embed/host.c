@@ -1,5 +1,5 @@
+#include "analysis/base/scan.h"
 #include "analysis/embed/likeness.h"
-#include "analysis/embed/scan.h"
 #include "analysis/embed/state.h"
 
 static const struct {

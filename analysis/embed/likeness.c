@@ -1,7 +1,7 @@
 #include "analysis/embed/likeness.h"
 
 #include "analysis/base/ascii.h"
-#include "analysis/embed/scan.h"
+#include "analysis/base/scan.h"
 #include "analysis/grammar/grammar.h"
 #include "analysis/syntax/lexer.h"
 

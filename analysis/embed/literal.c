@@ -1,7 +1,7 @@
 #include "analysis/embed/literal.h"
 
 #include "analysis/base/ascii.h"
-#include "analysis/embed/scan.h"
+#include "analysis/base/scan.h"
 #include "analysis/syntax/lexer.h"
 
 /* The letter after a backslash, and the byte that the two stand for. */

@@ -1,6 +1,6 @@
 /* The fenced code of a Markdown file, also in lists and quotations. */
 #include "analysis/base/ascii.h"
-#include "analysis/embed/scan.h"
+#include "analysis/base/scan.h"
 #include "analysis/embed/survey.h"
 
 #define ASSEMBLY_LABELS "spvasm spirv spir-v spirv-asm spv SPIR-V SPIRV "
@@ -36,7 +36,7 @@ static bool read_fence(Str line, Literal *literal, Str *label) {
 }
 
 void survey_markdown(HostScan *survey, Str source) {
-    size_t at = scan_start(source);
+    size_t at = survey_start(source);
     while (at < source.length) {
         Literal literal;
         Str label;

@@ -1,5 +1,5 @@
 /* Turns edits of a region's module into edits of the host. */
-#include "analysis/embed/scan.h"
+#include "analysis/base/scan.h"
 #include "analysis/embed/state.h"
 
 #define CLOSES_LITERAL "The new text would end the string or block that holds the assembly."

@@ -38,6 +38,10 @@ void survey_amber(HostScan *survey, Str source);
 void survey_markdown(HostScan *survey, Str source);
 void survey_free(HostScan *survey);
 
+/* Where the first line starts: after any byte-order mark. */
+static inline uint32_t survey_start(Str source) {
+    return str_starts_with(source, STR(TEXT_BYTE_ORDER_MARK)) ? strlen(TEXT_BYTE_ORDER_MARK) : 0;
+}
 /* Sets the end of the literal's span. False if nothing closes it. */
 bool survey_measure(Literal *literal, Str source);
 /* Adds a literal that is a text by itself, and a region for it if it is assembly. */

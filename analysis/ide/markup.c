@@ -9,10 +9,6 @@
 
 enum { MAX_CODE = 200, MAX_FORMATTED = 256 };
 
-static bool is_space(char byte) {
-    return ascii_is_blank(byte) || ascii_is_line_end(byte);
-}
-
 /* Appends the character at `at`, or its replacement. Returns where the next one starts. */
 static size_t add_character(Builder *out, Str text, size_t at) {
     size_t length = printable_length(text, at);
@@ -29,9 +25,9 @@ void markup_line(Builder *out, Str text, size_t most) {
         if (end > at) {
             builder_add(out, str_slice(text, at, end));
             at = end;
-        } else if (is_space(text.data[at])) {
+        } else if (ascii_is_space(text.data[at])) {
             builder_char(out, ' ');
-            while (at < text.length && is_space(text.data[at]))
+            while (at < text.length && ascii_is_space(text.data[at]))
                 at++;
         } else {
             at = add_character(out, text, at);
@@ -51,7 +47,7 @@ static bool needs_escape(Str text, size_t at) {
 
 void markup_text(Markup *markup, Str text) {
     for (size_t at = 0; at < text.length;) {
-        if (is_space(text.data[at])) {
+        if (ascii_is_space(text.data[at])) {
             builder_char(&markup->text, ' ');
             at++;
             continue;
@@ -106,7 +102,7 @@ void markup_block(Markup *markup, const char *language, Str text) {
         builder_format(out, "%s\n", language);
     }
     for (size_t at = 0; at < text.length;) {
-        if (!is_space(text.data[at]))
+        if (!ascii_is_space(text.data[at]))
             at = add_character(out, text, at);
         else if (text.data[at++] != '\r')
             builder_char(out, text.data[at - 1]);

@@ -1,5 +1,6 @@
 #include "analysis/ide/outcome.h"
 
+#include "analysis/base/scan.h"
 #include "analysis/ide/describe.h"
 #include "analysis/ide/markup.h"
 
@@ -29,11 +30,9 @@ static void add_line(Builder *out, Builder *line) {
 
 /* What is printed keeps its spacing. */
 void outcome_write_print(Builder *out, const RunPrint *print) {
-    for (Str rest = print->text; rest.length;) {
-        const char *end = memchr(rest.data, '\n', rest.length);
-        size_t length = end ? (size_t)(end - rest.data) : rest.length;
-        builder_format(out, "[%u] %.*s\n", print->invocation, (int)length, rest.data);
-        rest = str_slice(rest, length + (end != NULL), rest.length);
+    for (size_t at = 0; at < print->text.length;) {
+        Str line = scan_line(print->text, &at);
+        builder_format(out, "[%u] %.*s\n", print->invocation, STR_ARG(line));
     }
 }
 

@@ -1,7 +1,6 @@
 #include "analysis/rewrite/fresh.h"
 
 #include "analysis/base/ascii.h"
-#include "analysis/syntax/lexer.h"
 
 enum { LONGEST_STEM = 64 };
 
@@ -18,7 +17,7 @@ static Str stem_of(Arena *arena, Str wanted) {
     bool numeric = true;
     for (size_t i = 0; i < wanted.length && length < LONGEST_STEM; i++) {
         char byte = wanted.data[i];
-        if (!lexer_is_id((Str){(char[]){'%', byte}, 2})) {
+        if (!ascii_is_word(byte)) {
             separate = length > 1 && stem[length - 1] != '_';
             continue;
         }

@@ -25,7 +25,7 @@ static uint32_t skip_block_comment(Str text, uint32_t at) {
 }
 
 static bool is_word_byte(char byte) {
-    return ascii_is_letter(byte) || ascii_is_digit(byte) || byte == '_' || byte & 0x80;
+    return ascii_is_word(byte) || byte & 0x80;
 }
 
 /* The next word or mark, past separators, comments and the preprocessor's lines. */

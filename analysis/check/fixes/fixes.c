@@ -22,17 +22,12 @@ typedef struct Mender {
     uint32_t offered; /* for this diagnostic */
 } Mender;
 
-static int compare_edits(const void *left, const void *right) {
-    uint32_t a = ((const TextEdit *)left)->span.start, b = ((const TextEdit *)right)->span.start;
-    return (a > b) - (a < b);
-}
-
 static void replace(Mender *mender, Span span, Str text) {
     array_push(&mender->edits, (TextEdit){span, str_copy(mender->arena, text)});
 }
 
 static void offer(Mender *mender, Str title) {
-    qsort(mender->edits.items, mender->edits.count, sizeof(TextEdit), compare_edits);
+    text_sort_edits(mender->edits.items, mender->edits.count);
     TextEdits edits = {ARENA_ITEMS(mender->arena, mender->edits), mender->edits.count};
     array_push(&mender->fixes, (Fix){title, edits, *mender->diagnostic, !mender->offered++});
     mender->edits.count = 0;

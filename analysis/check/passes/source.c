@@ -37,7 +37,7 @@ bool source_begin(Findings *findings) {
 }
 
 static bool is_padding(char byte) {
-    return !byte || strchr(" \t\r\n", byte);
+    return !byte || ascii_is_space(byte);
 }
 
 /* NULs at the very end, as from dumping a C string, hide nothing. */
@@ -63,10 +63,9 @@ static Span comment_before(const Ir *ir, uint32_t offset) {
     InstRef inst = ir_at_offset(ir, offset);
     uint32_t code_end = inst ? ir_span(ir, inst).end : 0;
     uint32_t at = text_line_at(ir->text, offset).start;
-    for (at = at > code_end ? at : code_end; at < offset; at++)
-        if (text_byte(ir->text, at) == ';')
-            return (Span){at, offset};
-    return (Span){0};
+    at = at > code_end ? at : code_end;
+    at = at < offset ? text_find(ir->text, (Span){at, offset}, ';') : offset;
+    return at < offset ? (Span){at, offset} : (Span){0};
 }
 
 static bool text_follows_in_comment(const Text *text, uint32_t offset) {

@@ -1,7 +1,9 @@
 #include "analysis/check/passes/syntax.h"
 
 #include "analysis/base/ascii.h"
+#include "analysis/base/scan.h"
 #include "analysis/check/passes/ids.h"
+#include "analysis/ir/comments.h"
 
 static const GrammarSlot *slot_at(const Ir *ir, InstRef inst, uint32_t operand_index) {
     Pattern pattern;
@@ -46,9 +48,8 @@ static const char *look_alike_hint(Str word) {
         {",", "; only white space separates operands"},
     };
     for (size_t i = 0; i < COUNT_OF(hints); i++)
-        for (size_t at = 0; at < word.length; at++)
-            if (str_starts_with(str_slice(word, at, word.length), str_of(hints[i][0])))
-                return hints[i][1];
+        if (scan_search(word, str_of(hints[i][0])) < word.length)
+            return hints[i][1];
     return "";
 }
 
@@ -240,16 +241,10 @@ static void report_no_opcode(Findings *findings, InstRef inst) {
                     "expected '=' and an opcode after ", "");
 }
 
-/* `inst` starts on the line where `before` ends. False if either is 0. */
-static bool shares_line(const Ir *ir, InstRef before, InstRef inst) {
-    return before && inst &&
-           text_line_of(ir->text, ir_span(ir, before).end) ==
-               text_line_of(ir->text, ir_span(ir, inst).start);
-}
-
 bool syntax_steals_result(const Ir *ir, InstRef inst) {
     IdRef result = ir_inst(ir, inst)->result;
-    return result && ir_is_duplicate(ir, result) && shares_line(ir, ir_previous(ir, inst), inst) &&
+    return result && ir_is_duplicate(ir, result) &&
+           comments_gap_is_inline(ir, ir_previous(ir, inst)) &&
            text_line_of(ir->text, ir_span(ir, inst).start) !=
                text_line_of(ir->text, ir_opcode_span(ir, inst).start);
 }
@@ -274,7 +269,7 @@ bool syntax_may_be_result(const Ir *ir, const Operand *mention) {
     bool is_last = mention + 1 == ir_operands(ir, mention->inst) + inst->operand_count;
     return inst->flags & INST_RAW || is_stray(inst) || mention + 1 == mistyped_equals(ir, next) ||
            (is_last && ir_inst(ir, next)->error == SYNTAX_MISSING_RESULT &&
-            shares_line(ir, mention->inst, next));
+            comments_gap_is_inline(ir, mention->inst));
 }
 
 static void report_missing_result(Findings *findings, InstRef inst) {
@@ -288,7 +283,7 @@ static void report_missing_result(Findings *findings, InstRef inst) {
     InstRef before = ir_previous(ir, inst);
     /* What is left of "%x =" has its own error. */
     if (ir_inst(ir, before)->opcode != OPCODE_UNKNOWN || !ir_inst(ir, before)->error ||
-        !shares_line(ir, before, inst))
+        !comments_gap_is_inline(ir, before))
         findings_add(findings, CHECK_MISSING_RESULT, findings_at_opcode(findings, inst),
                      "%s has a result, so '%%name =' must come before it",
                      findings_opcode(findings, inst));
@@ -383,8 +378,8 @@ bool syntax_check(Findings *findings, InstRef inst) {
     const Ir *ir = findings->ir;
     InstRef next = ir_next(ir, inst);
     /* A slip that looks like the start of an instruction takes the rest of this one's operands. */
-    bool is_cut_short =
-        (ir_inst(ir, next)->error && shares_line(ir, inst, next)) || syntax_steals_result(ir, next);
+    bool is_cut_short = (ir_inst(ir, next)->error && comments_gap_is_inline(ir, inst)) ||
+                        syntax_steals_result(ir, next);
     if (ir_inst(ir, inst)->flags & INST_HAS_ERROR)
         report_first_mistake(findings, inst, is_cut_short);
     else if (syntax_steals_result(ir, inst))

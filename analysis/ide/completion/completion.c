@@ -137,10 +137,7 @@ static void enter_mask(Completer *completer, const GrammarTable *bits) {
         cursor->typed = str_slice(cursor->typed, length + 1, cursor->typed.length);
         cursor->word.start += (uint32_t)length + 1;
     }
-    uint32_t end = cursor->word.start;
-    while (end < cursor->word.end && text_byte(completer->ir->text, end) != '|')
-        end++;
-    cursor->word.end = end;
+    cursor->word.end = text_find(completer->ir->text, cursor->word, '|');
 }
 
 static void find_operands(Completer *completer) {

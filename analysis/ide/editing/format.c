@@ -43,10 +43,7 @@ static Span blanks_ending(const Text *text, Span gap) {
 }
 
 static bool has_line_end(const Text *text, Span span) {
-    for (uint32_t at = span.start; at < span.end; at++)
-        if (ascii_is_line_end(text_byte(text, at)))
-            return true;
-    return false;
+    return text_line_at(text, span.start).end < span.end;
 }
 
 /* Takes the blanks off each line that ends in the gap outside a comment. */
@@ -94,16 +91,12 @@ static void format_words(Formatter *formatter, InstRef inst) {
     }
 }
 
-static bool shares_line_with_next(const Ir *ir, InstRef inst) {
-    return inst && ir_next(ir, inst) && !has_line_end(ir->text, comments_gap_after(ir, inst));
-}
-
 static void format_inst(Formatter *formatter, InstRef inst) {
     const Ir *ir = formatter->ir;
     InstRef previous = ir_previous(ir, inst);
     IdRef result = ir_inst(ir, inst)->result;
     Str indent = format_indent(result ? ir_id_name(ir, result).length : 0);
-    if (shares_line_with_next(ir, previous))
+    if (comments_gap_is_inline(ir, previous))
         indent = str_format(formatter->arena, "%s%.*s", formatter->line_end.data, STR_ARG(indent));
     replace(formatter, blanks_ending(ir->text, comments_gap_after(ir, previous)), indent);
     format_words(formatter, inst);
@@ -115,7 +108,7 @@ static InstRef format_run(Formatter *formatter, InstRef first, bool *broken) {
     const Ir *ir = formatter->ir;
     InstRef last = first;
     *broken = is_broken(ir, first);
-    while (shares_line_with_next(ir, last)) {
+    while (comments_gap_is_inline(ir, last)) {
         last = ir_next(ir, last);
         *broken = *broken || is_broken(ir, last);
     }
@@ -158,7 +151,7 @@ TextEdits format_edits(Arena *arena, const Ir *ir, Span span) {
         trim_lines(&formatter, comments_gap_after(ir, 0));
         inst = ir_at_index(ir, 0);
     }
-    while (inst && shares_line_with_next(ir, ir_previous(ir, inst)))
+    while (inst && comments_gap_is_inline(ir, ir_previous(ir, inst)))
         inst = ir_previous(ir, inst);
     bool ends_broken = false;
     for (; inst && ir_span(ir, inst).start <= formatter.lines.end && pace_tick(ir->pace);

@@ -62,11 +62,9 @@ static bool holds(Span span, uint32_t offset) {
 
 /* Narrows the word of a mask to the name that the cursor is on. */
 static Span name_at(const Ir *ir, Span word, uint32_t offset) {
-    Span name = {offset, offset};
+    Span name = {offset, text_find(ir->text, (Span){offset, word.end}, '|')};
     while (name.start > word.start && text_byte(ir->text, name.start - 1) != '|')
         name.start--;
-    while (name.end < word.end && text_byte(ir->text, name.end) != '|')
-        name.end++;
     return name;
 }
 

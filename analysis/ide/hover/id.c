@@ -1,4 +1,5 @@
 /* What hover says about an id: a value, a type, a label or a function. */
+#include "analysis/base/scan.h"
 #include "analysis/flow/bounds.h"
 #include "analysis/ide/describe.h"
 #include "analysis/ide/hints/lens.h"
@@ -70,12 +71,10 @@ static void write_annotations(Page *page, IdRef id) {
 
 static void write_assumptions(Page *page, Assumes assumes) {
     assumes_explain(&page->reader->draft, assumes);
-    Str rest = reader_keep(page->reader);
-    for (const char *end; rest.length && (end = memchr(rest.data, '\n', rest.length));) {
-        size_t length = (size_t)(end - rest.data);
+    Str lines = reader_keep(page->reader);
+    for (size_t at = 0; at < lines.length;) {
         markup_item(&page->markup);
-        markup_text(&page->markup, str_slice(rest, 0, length));
-        rest = str_slice(rest, length + 1, rest.length);
+        markup_text(&page->markup, scan_line(lines, &at));
     }
 }
 

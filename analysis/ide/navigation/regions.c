@@ -141,22 +141,17 @@ static bool can_hide(const Ir *ir, InstRef inst) {
            (ir_only_describes(ir, inst) || ir_info(ir, inst)->section == SECTION_SOURCES);
 }
 
-static bool share_line(const Ir *ir, InstRef above, InstRef below) {
-    return above && below &&
-           text_line_at(ir->text, ir_span(ir, below).start).start < ir_span(ir, above).end;
-}
-
 Regions regions_of_debug(Arena *arena, const Ir *ir, Span within) {
     RegionArray runs = {0};
     InstRef inst = ir_at_offset(ir, within.start);
     for (inst = inst ? inst : ir_at_index(ir, 0);
          inst && ir_span(ir, inst).start < within.end && pace_tick(ir->pace);
          inst = ir_next(ir, inst)) {
-        if (!can_hide(ir, inst) || share_line(ir, ir_previous(ir, inst), inst))
+        if (!can_hide(ir, inst) || comments_gap_is_inline(ir, ir_previous(ir, inst)))
             continue;
         InstRef first = inst, last = 0;
         for (;; inst = ir_next(ir, inst)) {
-            last = share_line(ir, inst, ir_next(ir, inst)) ? last : inst;
+            last = comments_gap_is_inline(ir, inst) ? last : inst;
             if (!can_hide(ir, ir_next(ir, inst)))
                 break;
         }

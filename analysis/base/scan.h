@@ -1,9 +1,7 @@
-/* Takes a host's text apart into lines and words. Only LF ends a line. */
+/* Takes text apart into lines and words. Only LF ends a line. */
 #pragma once
 #include "analysis/base/str.h"
 
-/* Where the first line starts: after any byte-order mark. */
-uint32_t scan_start(Str text);
 /* These give the text's length if there is no such thing. */
 size_t scan_find(Str text, size_t from, char byte);
 size_t scan_search(Str text, Str wanted);

@@ -1,12 +1,6 @@
-#include "analysis/embed/scan.h"
+#include "analysis/base/scan.h"
 
 #include "analysis/base/ascii.h"
-#include "analysis/syntax/text.h"
-
-uint32_t scan_start(Str text) {
-    Str mark = STR(TEXT_BYTE_ORDER_MARK);
-    return str_starts_with(text, mark) ? (uint32_t)mark.length : 0;
-}
 
 size_t scan_find(Str text, size_t from, char byte) {
     const char *found = from < text.length ? memchr(text.data + from, byte, text.length - from) : 0;
@@ -26,14 +20,10 @@ Str scan_line(Str text, size_t *at) {
     return str_slice(text, start, end);
 }
 
-static bool is_space(char byte) {
-    return ascii_is_blank(byte) || ascii_is_line_end(byte);
-}
-
 Str scan_trim(Str text) {
-    while (text.length && is_space(text.data[0]))
+    while (text.length && ascii_is_space(text.data[0]))
         text = str_slice(text, 1, text.length);
-    while (text.length && is_space(text.data[text.length - 1]))
+    while (text.length && ascii_is_space(text.data[text.length - 1]))
         text.length--;
     return text;
 }
@@ -41,7 +31,7 @@ Str scan_trim(Str text) {
 Str scan_word(Str *line) {
     Str rest = scan_trim(*line);
     size_t end = 0;
-    while (end < rest.length && !is_space(rest.data[end]))
+    while (end < rest.length && !ascii_is_space(rest.data[end]))
         end++;
     *line = str_slice(rest, end, rest.length);
     return str_slice(rest, 0, end);
