@@ -19,7 +19,7 @@ static bool number_after(const char *message, const char *words, uint64_t *numbe
 
 static const char *member_name(Findings *findings, const Member *members, uint32_t index) {
     const char *name = findings_escape(findings, members[index].name, MAX_NAME);
-    return str_format(&findings->arena, *name ? "member %u (%s)" : "member %u%s", index, name).data;
+    return findings_format(findings, *name ? "member %u (%s)" : "member %u%s", index, name);
 }
 
 /* The alignment that satisfies every rule of layout, which is that of std140. */
@@ -123,9 +123,8 @@ static Blame blame_layout(Findings *findings, const char *message, const Type *t
     for (uint32_t i = 0; i < type->count && !blame.place.inst; i++)
         if (lacks(findings->ir, message, type->members[i], &members[i]))
             blame = (Blame){at_member(findings, type, i),
-                            str_format(&findings->arena, "%s, but %s has none", message,
-                                       member_name(findings, members, i))
-                                .data};
+                            findings_format(findings, "%s, but %s has none", message,
+                                            member_name(findings, members, i))};
     return blame;
 }
 
@@ -171,8 +170,7 @@ static BlockRef merge_of(const Suspects *suspects, BlockRef header) {
 }
 
 static const char *block_name(const Suspects *suspects, BlockRef block) {
-    Findings *findings = suspects->findings;
-    return findings_id(findings, ir_inst(findings->ir, suspects->cfg->blocks[block].label)->result);
+    return findings_block(suspects->findings, suspects->cfg, block);
 }
 
 /* A branch that jumps over its construct's merge block draws its target into the construct. The
@@ -193,12 +191,11 @@ static Blame blame_entry(const Suspects *suspects, const char *message) {
                 !dominates(suspects, target, *from))
                 return (Blame){
                     at_edge(suspects, *from, target),
-                    str_format(
-                        &suspects->findings->arena,
+                    findings_format(
+                        suspects->findings,
                         "this branch leaves the %s of %s for %s without passing its merge block %s",
                         is_loop ? "loop" : "selection", block_name(suspects, header),
-                        block_name(suspects, target), block_name(suspects, merge))
-                        .data};
+                        block_name(suspects, target), block_name(suspects, merge))};
     }
     return (Blame){at_edge(suspects, suspects->first, target), message};
 }

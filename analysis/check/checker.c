@@ -12,11 +12,11 @@
 #include "analysis/check/passes/types.h"
 #include "analysis/check/passes/unused.h"
 #include "analysis/check/passes/warnings.h"
-#include "analysis/check/run_line.h"
 #include "analysis/check/translation.h"
 #include "analysis/check/unset/unset.h"
 #include "analysis/check/vulkan.h"
 #include "analysis/flow/facts.h"
+#include "analysis/ir/filecheck.h"
 
 /* Scanning this many bytes costs about as much as checking an instruction. */
 enum { BYTES_PER_UNIT = 256, SMALL_BUDGET = 16, LARGE_BUDGET = 1 << 14 };
@@ -218,10 +218,14 @@ static VersionHeader header_of(const Ir *ir) {
     return target_header(ir->text, ir_span(ir, ir_at_index(ir, 0)).start);
 }
 
-/* Null if the module itself must tell. */
+/* By the option, the host file or a "; RUN:" line. Null if the module itself must tell. */
 static const Environment *named_environment(const Checker *checker) {
-    const Environment *option = checker->options.environment;
-    return option ? option : run_line_target(checker_ir(checker));
+    if (checker->options.environment)
+        return checker->options.environment;
+    const Ir *ir = checker_ir(checker);
+    const char *given = text_origin(ir->text)->target;
+    return target_environment(given ? str_of(given)
+                                    : filecheck_run_option(ir, STR("--target-env")));
 }
 
 static Target choose_target(const Checker *checker, VersionHeader header, uint32_t inferred) {

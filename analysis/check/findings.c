@@ -87,14 +87,19 @@ void findings_relate(Findings *findings, Diagnostic *diagnostic, Span span, cons
     diagnostic->related = related;
 }
 
+void findings_relate_inst(Findings *findings, Diagnostic *diagnostic, InstRef inst,
+                          const char *message) {
+    findings_relate(findings, diagnostic, findings_at_inst(findings, inst).span, message);
+}
+
 void findings_relate_definition(Findings *findings, Diagnostic *diagnostic, IdRef id) {
     InstRef definition = ir_definition(findings->ir, id);
     if (!definition || definition == diagnostic->inst)
         return;
-    Str message = str_format(&findings->arena, "%s is defined here", findings_id(findings, id));
+    const char *message =
+        findings_format(findings, "%s is defined here", findings_id(findings, id));
     findings_relate(findings, diagnostic,
-                    ir_operand_span(findings->ir, ir_operands(findings->ir, definition)),
-                    message.data);
+                    ir_operand_span(findings->ir, ir_operands(findings->ir, definition)), message);
 }
 
 void findings_note_nameless(Findings *findings, InstRef inst, uint32_t opcode) {
@@ -136,12 +141,25 @@ const char *findings_escape(Findings *findings, Str text, size_t most) {
     return builder_finish(&out, &findings->arena).data;
 }
 
+const char *findings_format(Findings *findings, const char *format, ...) {
+    Builder out = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    builder_format_list(&out, format, arguments);
+    va_end(arguments);
+    return builder_finish(&out, &findings->arena).data;
+}
+
 const char *findings_quote(Findings *findings, Span span) {
     return findings_escape(findings, text_view(findings->ir->text, span), LONGEST_WORD);
 }
 
 const char *findings_id(Findings *findings, IdRef id) {
     return findings_escape(findings, ir_id_name(findings->ir, id), LONGEST_WORD);
+}
+
+const char *findings_block(Findings *findings, const Cfg *cfg, BlockRef block) {
+    return findings_id(findings, ir_inst(findings->ir, cfg->blocks[block].label)->result);
 }
 
 const char *findings_type(Findings *findings, const Type *type) {
@@ -152,7 +170,7 @@ const char *findings_type(Findings *findings, const Type *type) {
     builder_free(&readable);
     if (!strcmp(id + 1, name) || !strcmp(id, name))
         return id;
-    return str_format(&findings->arena, "%s (%s)", id, name).data;
+    return findings_format(findings, "%s (%s)", id, name);
 }
 
 const char *findings_opcode(Findings *findings, InstRef inst) {

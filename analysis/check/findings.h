@@ -1,6 +1,7 @@
 /* What the checks have found so far, and what they no longer trust because of it. */
 #pragma once
 #include "analysis/base/map.h"
+#include "analysis/cfg/cfg.h"
 #include "analysis/check/ignore.h"
 #include "analysis/check/target.h"
 #include "analysis/flow/module.h"
@@ -54,6 +55,8 @@ Diagnostic *findings_add(Findings *findings, CheckCode code, Anchor place, const
     PRINTF_LIKE(4);
 /* Keeps the first few. */
 void findings_relate(Findings *findings, Diagnostic *diagnostic, Span span, const char *message);
+void findings_relate_inst(Findings *findings, Diagnostic *diagnostic, InstRef inst,
+                          const char *message);
 void findings_relate_definition(Findings *findings, Diagnostic *diagnostic, IdRef id);
 /* Says that the last error leaves an id undefined. */
 void findings_note_nameless(Findings *findings, InstRef inst, uint32_t opcode);
@@ -68,8 +71,10 @@ const Type *findings_type_of(const Findings *findings, IdRef id);
 /* Pieces of messages, in the arena. Bytes outside printable ASCII are spelled "\xA0", which also
  * shows up look-alikes; long text is cut. */
 const char *findings_escape(Findings *findings, Str text, size_t most);
+const char *findings_format(Findings *findings, const char *format, ...) PRINTF_LIKE(2);
 const char *findings_quote(Findings *findings, Span span);
 const char *findings_id(Findings *findings, IdRef id);
+const char *findings_block(Findings *findings, const Cfg *cfg, BlockRef block);
 /* "%v4float (vec4)". */
 const char *findings_type(Findings *findings, const Type *type);
 /* "OpIAdd", or an extended instruction's name. */

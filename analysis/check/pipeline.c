@@ -61,7 +61,7 @@ static void report(PipelineStage stage, IdRef variable, Str message, PipelineSta
         findings, CHECK_INTERFACE_MISMATCH,
         findings_at_inst(findings, ir_definition(findings->ir, variable)), "%s", message.data);
     if (other.findings == findings)
-        findings_relate(findings, diagnostic, findings_at_inst(findings, cause).span, remark);
+        findings_relate_inst(findings, diagnostic, cause, remark);
 }
 
 /* Inputs and outputs */
@@ -121,10 +121,10 @@ static void check_input(PipelineStage from, const Varying *output, PipelineStage
                         const Varying *input) {
     Arena *arena = &to.findings->arena;
     const char *name = variable_name(to, input->variable, input);
-    const char *place =
-        input->component
-            ? str_format(arena, "location %u, component %u", input->location, input->component).data
-            : str_format(arena, "location %u", input->location).data;
+    const char *place = input->component
+                            ? findings_format(to.findings, "location %u, component %u",
+                                              input->location, input->component)
+                            : findings_format(to.findings, "location %u", input->location);
     if (!output) {
         report(to, input->variable,
                str_format(arena, "%s reads %s, where the %s stage has no output", name, place,

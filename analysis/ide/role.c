@@ -1,31 +1,19 @@
 #include "analysis/ide/role.h"
 
+#include "analysis/check/passes/id_kind.h"
+
 Role role_of(const Ir *ir, InstRef definition) {
+    static const Role roles[] = {
+        [ID_ANY] = ROLE_OTHER,         [ID_TYPE] = ROLE_TYPE,         [ID_VALUE] = ROLE_VALUE,
+        [ID_CONSTANT] = ROLE_CONSTANT, [ID_VARIABLE] = ROLE_VARIABLE, [ID_LABEL] = ROLE_LABEL,
+        [ID_FUNCTION] = ROLE_FUNCTION, [ID_STRING] = ROLE_STRING,     [ID_IMPORT] = ROLE_IMPORT,
+    };
     const Inst *inst = ir_inst(ir, definition);
     if (!inst->result)
         return ROLE_NONE;
-    switch (inst->opcode) {
-    case SpvOpVariable:
-    case SpvOpUntypedVariableKHR:
-        return ROLE_VARIABLE;
-    case SpvOpFunctionParameter:
+    if (inst->opcode == SpvOpFunctionParameter)
         return ROLE_PARAMETER;
-    case SpvOpFunction:
-        return ROLE_FUNCTION;
-    case SpvOpLabel:
-        return ROLE_LABEL;
-    case SpvOpExtInstImport:
-        return ROLE_IMPORT;
-    case SpvOpString:
-        return ROLE_STRING;
-    case OPCODE_UNKNOWN:
+    if (inst->opcode == OPCODE_UNKNOWN)
         return ROLE_VALUE;
-    default:
-        break;
-    }
-    if (inst->flags & INST_DEBUG)
-        return ROLE_OTHER;
-    if (inst->type)
-        return grammar_is_constant(inst->opcode) ? ROLE_CONSTANT : ROLE_VALUE;
-    return grammar_is_type(inst->opcode) ? ROLE_TYPE : ROLE_OTHER;
+    return inst->flags & INST_DEBUG ? ROLE_OTHER : roles[id_kind_of(inst)];
 }

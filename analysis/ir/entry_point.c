@@ -68,7 +68,11 @@ ResourceKind entry_point_resource_kind(const Ir *ir, IdRef variable) {
         return RESOURCE_STORAGE_BUFFER;
     if (pointer->storage == SpvStorageClassUniform)
         return RESOURCE_UNIFORM_BUFFER;
-    InstRef type = ir_definition(ir, held->id);
+    return entry_point_opaque_kind(ir, held);
+}
+
+ResourceKind entry_point_opaque_kind(const Ir *ir, const Type *held) {
+    InstRef type = held ? ir_definition(ir, held->id) : 0;
     switch (ir_inst(ir, type)->opcode) {
     case SpvOpTypeSampler:
         return RESOURCE_SAMPLER;

@@ -32,6 +32,8 @@ typedef enum {
 } ResourceKind;
 
 ResourceKind entry_point_resource_kind(const Ir *ir, IdRef variable);
+/* Of an image, a sampler or the like, by its type, which may be null. */
+ResourceKind entry_point_opaque_kind(const Ir *ir, const Type *held);
 /* Such as "storage buffer". */
 const char *entry_point_resource_name(ResourceKind kind);
 

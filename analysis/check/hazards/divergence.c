@@ -2,6 +2,7 @@
 #include "analysis/check/hazards/search.h"
 #include "analysis/ir/annotation.h"
 #include "analysis/ir/capability.h"
+#include "analysis/ir/entry_point.h"
 #include "analysis/ir/pointer.h"
 
 enum {
@@ -25,11 +26,6 @@ static bool may_run(Search *search, InstRef inst) {
     return facts_liveness(module, function, block).executable;
 }
 
-static bool is_known_to_differ(const Search *search, IdRef id) {
-    return uniformity_variance(search->uniformity, ir_definition(search->ir, id)) &
-           VARIES_IN_WORKGROUP;
-}
-
 /* The operand of a sum or a difference to which it adds what is not known to differ; or 0. */
 static IdRef varying_term(const Search *search, InstRef inst) {
     uint32_t opcode = ir_inst(search->ir, inst)->opcode;
@@ -37,9 +33,9 @@ static IdRef varying_term(const Search *search, InstRef inst) {
     bool adds = opcode == SpvOpIAdd || opcode == SpvOpFAdd;
     if (!adds && opcode != SpvOpISub && opcode != SpvOpFSub)
         return 0;
-    if (!is_known_to_differ(search, right))
+    if (!(variance_of_id(search, right) & VARIES_IN_WORKGROUP))
         return left;
-    return adds && !is_known_to_differ(search, left) ? right : 0;
+    return adds && !(variance_of_id(search, left) & VARIES_IN_WORKGROUP) ? right : 0;
 }
 
 /* The number of the value that `id` is an offset from. A loop's counter stands for its start. */
@@ -118,10 +114,10 @@ static Diagnostic *report(Search *search, CheckCode code, Anchor place, CauseRef
                                           reasons.source.length ? ": that depends on " : "",
                                           findings_escape(findings, reasons.source, LONGEST_CODE));
     for (const Reason *reason = reasons.items; reason < reasons.items + reasons.count; reason++) {
-        Str text = str_format(&findings->arena, "%s%s%s", reason->before,
-                              findings_escape(findings, reason->code, LONGEST_CODE), reason->after);
-        findings_relate(findings, diagnostic, findings_at_inst(findings, reason->inst).span,
-                        text.data);
+        const char *text =
+            findings_format(findings, "%s%s%s", reason->before,
+                            findings_escape(findings, reason->code, LONGEST_CODE), reason->after);
+        findings_relate_inst(findings, diagnostic, reason->inst, text);
     }
     viewer_close(&viewer);
     arena_free(&arena);
@@ -167,18 +163,16 @@ static void check_derivative(Search *search, InstRef inst) {
     const Ir *ir = search->ir;
     CauseRef control = control_of(search, inst);
     bool samples = ir_arg_count(ir, inst) > 1;
-    InstRef operand = ir_definition(ir, ir_arg_id(ir, inst, samples));
     if (!(variance_of(search, control) & VARIES_IN_QUAD) ||
-        !(uniformity_variance(search->uniformity, operand) & MAY_VARY_IN_QUAD) ||
+        !(variance_of_id(search, ir_arg_id(ir, inst, samples)) & MAY_VARY_IN_QUAD) ||
         is_refuted(search, inst, control))
         return;
     Findings *findings = search->findings;
-    Str problem = str_format(&findings->arena, "%s %s, but only part of the quad may reach it",
-                             findings_opcode(findings, inst),
-                             samples ? "takes its level of detail from derivatives"
-                                     : "reads the neighbouring fragments");
-    report(search, CHECK_DIVERGENT_DERIVATIVE, findings_at_inst(findings, inst), control,
-           problem.data);
+    const char *problem = findings_format(findings, "%s %s, but only part of the quad may reach it",
+                                          findings_opcode(findings, inst),
+                                          samples ? "takes its level of detail from derivatives"
+                                                  : "reads the neighbouring fragments");
+    report(search, CHECK_DIVERGENT_DERIVATIVE, findings_at_inst(findings, inst), control, problem);
 }
 
 /* Descriptors */
@@ -188,29 +182,17 @@ typedef struct Descriptor {
     uint32_t capability;
 } Descriptor;
 
-static InstRef declaration_of(const Ir *ir, const Type *type) {
-    return type ? ir_definition(ir, type->id) : 0;
-}
-
 /* 0 for anything but an image or a sampled image. */
 static uint32_t capability_for_image(const Ir *ir, const Type *type) {
-    enum { ARG_DIM = 1, ARG_SAMPLED = 5, IS_STORAGE = 2 };
-    InstRef image = declaration_of(ir, type);
-    if (ir_inst(ir, image)->opcode == SpvOpTypeSampledImage)
-        image = ir_definition(ir, ir_arg_id(ir, image, 0));
-    if (ir_inst(ir, image)->opcode != SpvOpTypeImage)
-        return 0;
-    bool is_storage = ir_arg_literal(ir, image, ARG_SAMPLED) == IS_STORAGE;
-    switch (ir_arg_literal(ir, image, ARG_DIM)) {
-    case SpvDimSubpassData:
-        return SpvCapabilityInputAttachmentArrayNonUniformIndexing;
-    case SpvDimBuffer:
-        return is_storage ? SpvCapabilityStorageTexelBufferArrayNonUniformIndexing
-                          : SpvCapabilityUniformTexelBufferArrayNonUniformIndexing;
-    default:
-        return is_storage ? SpvCapabilityStorageImageArrayNonUniformIndexing
-                          : SpvCapabilitySampledImageArrayNonUniformIndexing;
-    }
+    static const uint32_t capabilities[RESOURCE_PUSH_CONSTANTS] = {
+        [RESOURCE_SAMPLED_IMAGE] = SpvCapabilitySampledImageArrayNonUniformIndexing,
+        [RESOURCE_COMBINED_IMAGE_SAMPLER] = SpvCapabilitySampledImageArrayNonUniformIndexing,
+        [RESOURCE_STORAGE_IMAGE] = SpvCapabilityStorageImageArrayNonUniformIndexing,
+        [RESOURCE_UNIFORM_TEXEL_BUFFER] = SpvCapabilityUniformTexelBufferArrayNonUniformIndexing,
+        [RESOURCE_STORAGE_TEXEL_BUFFER] = SpvCapabilityStorageTexelBufferArrayNonUniformIndexing,
+        [RESOURCE_INPUT_ATTACHMENT] = SpvCapabilityInputAttachmentArrayNonUniformIndexing,
+    };
+    return capabilities[entry_point_opaque_kind(ir, type)];
 }
 
 static Descriptor descriptor_behind(const Search *search, IdRef pointer) {
@@ -304,12 +286,13 @@ static void check_resource(Search *search, InstRef inst, uint32_t arg) {
         return;
     map_put(&search->undecorated, id, true);
     Findings *findings = search->findings;
-    Str problem = str_format(&findings->arena,
-                             "%s lacks the decoration NonUniform, but invocations may each pick "
-                             "another resource",
-                             findings_id(findings, id));
+    const char *problem =
+        findings_format(findings,
+                        "%s lacks the decoration NonUniform, but invocations may each pick "
+                        "another resource",
+                        findings_id(findings, id));
     report(search, CHECK_MISSING_NONUNIFORM, findings_at(findings, ir_arg(ir, inst, arg)),
-           descriptor.cause, problem.data)
+           descriptor.cause, problem)
         ->feature = capability_entry(descriptor.capability);
 }
 

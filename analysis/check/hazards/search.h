@@ -22,6 +22,10 @@ typedef struct Search {
     bool data_guards_access, data_guards_barrier; /* what the host supplies decides if one runs */
 } Search;
 
+static inline Variance variance_of_id(const Search *search, IdRef id) {
+    return uniformity_variance(search->uniformity, ir_definition(search->ir, id));
+}
+
 /* divergence.c */
 
 /* What entry points lead to a function. */

@@ -27,10 +27,6 @@ static bool is_shared(const Ir *ir, IdRef pointer) {
     return type_is(type, TYPE_POINTER) && type->storage == SpvStorageClassWorkgroup;
 }
 
-static Variance variance_of_id(const Search *search, IdRef id) {
-    return uniformity_variance(search->uniformity, ir_definition(search->ir, id));
-}
-
 static Variance variance_of_control(const Search *search, InstRef inst) {
     return uniformity_variance(search->uniformity, ir_inst(search->ir, inst)->block);
 }
@@ -75,10 +71,10 @@ static bool is_decidable(const Search *search, CauseRef ref) {
 }
 
 static bool has_decidable_barrier(const Search *search) {
-    bool found = false;
     ARRAY_EACH (barrier, search->barriers)
-        found = found || is_decidable(search, barrier->cause);
-    return found;
+        if (is_decidable(search, barrier->cause))
+            return true;
+    return false;
 }
 
 /* In `for (i = gl_LocalInvocationID.x; i < 256; i += 64)` all of 64 invocations go round alike. */
@@ -189,8 +185,7 @@ static void report_race(Witnesses *witnesses, Search *search, const SharedRace *
         verb(ir, found->inst), place, found->other_invocation, verb(ir, found->other));
     Str other = str_format(&findings->arena, "invocation %u %s %s here", found->other_invocation,
                            verb(ir, found->other), place);
-    findings_relate(findings, diagnostic, findings_at_inst(findings, found->other).span,
-                    other.data);
+    findings_relate_inst(findings, diagnostic, found->other, other.data);
 }
 
 static bool has_subgroups(const Search *search) {

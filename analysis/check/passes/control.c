@@ -11,10 +11,6 @@ static const Cfg *sound_cfg(Findings *findings, InstRef inst) {
     return cfg->incomplete ? NULL : cfg;
 }
 
-static const char *block_name(Findings *findings, const Cfg *cfg, BlockRef block) {
-    return findings_id(findings, ir_inst(findings->ir, cfg->blocks[block].label)->result);
-}
-
 /* `block` is that of the use or, for a phi, the predecessor that the value comes from. */
 static void check_available(Findings *findings, const Cfg *cfg, const Operand *use,
                             BlockRef block) {
@@ -26,8 +22,8 @@ static void check_available(Findings *findings, const Cfg *cfg, const Operand *u
     Diagnostic *diagnostic =
         findings_add(findings, CHECK_DOMINANCE, findings_at(findings, use),
                      "%s does not dominate its use: a path to %s avoids %s, where it is defined",
-                     findings_id(findings, use->value), block_name(findings, cfg, block),
-                     block_name(findings, cfg, home));
+                     findings_id(findings, use->value), findings_block(findings, cfg, block),
+                     findings_block(findings, cfg, home));
     findings_relate_definition(findings, diagnostic, use->value);
     findings_doubt(findings, use->value);
 }
@@ -56,7 +52,7 @@ static bool check_parents(Findings *findings, const Cfg *cfg, InstRef phi, bool 
                 findings, CHECK_PHI_PREDECESSORS, findings_at(findings, parent), "%s %s %s",
                 findings_id(findings, parent->value),
                 named[index] ? "is named twice as a predecessor of" : "does not branch to",
-                block_name(findings, cfg, block));
+                findings_block(findings, cfg, block));
             ARRAY_EACH (predecessor, predecessors)
                 findings_relate(findings, diagnostic,
                                 ir_span(ir, cfg->blocks[*predecessor].terminator),
@@ -71,7 +67,7 @@ static bool check_parents(Findings *findings, const Cfg *cfg, InstRef phi, bool 
         Diagnostic *diagnostic =
             findings_add(findings, CHECK_PHI_PREDECESSORS, findings_at_opcode(findings, phi),
                          "OpPhi has no value for the predecessor %s",
-                         block_name(findings, cfg, predecessors.items[i]));
+                         findings_block(findings, cfg, predecessors.items[i]));
         findings_relate(findings, diagnostic,
                         ir_span(ir, cfg->blocks[predecessors.items[i]].terminator),
                         "it branches here");

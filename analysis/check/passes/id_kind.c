@@ -12,10 +12,9 @@ IdKind id_kind_of(const Inst *definition) {
         return ID_STRING;
     case SpvOpExtInstImport:
         return ID_IMPORT;
-    case SpvOpVariable:
-    case SpvOpUntypedVariableKHR:
-        return ID_VARIABLE;
     default:
+        if (opcode_is(definition->opcode, FAMILY_VARIABLE))
+            return ID_VARIABLE;
         if (!definition->type)
             return grammar_is_type(definition->opcode) ? ID_TYPE : ID_ANY;
         return grammar_is_constant(definition->opcode) ? ID_CONSTANT : ID_VALUE;
@@ -23,40 +22,27 @@ IdKind id_kind_of(const Inst *definition) {
 }
 
 IdKind id_kind_needed(const Ir *ir, const Operand *use) {
+    static const IdKind by_meaning[MEANS_ANY_ID + 1] = {
+        [MEANS_TYPE] = ID_TYPE,          [MEANS_FUNCTION_TYPE] = ID_TYPE,
+        [MEANS_LABEL] = ID_LABEL,        [MEANS_FUNCTION] = ID_FUNCTION,
+        [MEANS_INTERFACE] = ID_VARIABLE, [MEANS_CONSTANT] = ID_CONSTANT,
+        [MEANS_STRING] = ID_STRING,      [MEANS_IMPORT] = ID_IMPORT,
+        [MEANS_PART] = ID_VALUE,         [MEANS_INITIALIZER] = ID_VALUE,
+    };
     const Inst *user = ir_inst(ir, use->inst);
     int32_t index = ir_arg_index(ir, use);
     if (index < 0)
         return ID_TYPE;
     if (user->opcode == SpvOpExtInst && index)
         return user->set == grammar.glsl ? ID_VALUE : ID_ANY;
-    switch (shape_meaning(opcode_operand(opcode_info(user->opcode), (uint32_t)index))) {
-    case MEANS_TYPE:
-    case MEANS_FUNCTION_TYPE:
-        return ID_TYPE;
-    case MEANS_LABEL:
-        return ID_LABEL;
-    case MEANS_INCOMING:
+    ShapeMeaning meaning =
+        shape_meaning(opcode_operand(opcode_info(user->opcode), (uint32_t)index));
+    if (meaning == MEANS_INCOMING)
         return index % 2 ? ID_LABEL : ID_VALUE;
-    case MEANS_FUNCTION:
-        return ID_FUNCTION;
-    case MEANS_INTERFACE:
-        return ID_VARIABLE;
-    case MEANS_CONSTANT:
-        return ID_CONSTANT;
-    case MEANS_STRING:
-        return ID_STRING;
-    case MEANS_IMPORT:
-        return ID_IMPORT;
-    case MEANS_PART:
-    case MEANS_INITIALIZER:
-        return ID_VALUE;
-    case MEANS_GLOBAL:
-    case MEANS_ANY_ID:
-        return ID_ANY;
-    default:
-        /* The instructions of extensions may name types and functions anywhere. */
-        return user->block && user->opcode < FIRST_EXTENSION_OPCODE ? ID_VALUE : ID_ANY;
-    }
+    if (by_meaning[meaning] || meaning >= MEANS_GLOBAL)
+        return by_meaning[meaning];
+    /* The instructions of extensions may name types and functions anywhere. */
+    return user->block && user->opcode < FIRST_EXTENSION_OPCODE ? ID_VALUE : ID_ANY;
 }
 
 bool id_kind_fits(IdKind needed, const Inst *definition) {

@@ -88,8 +88,7 @@ static void report_undefined(Findings *findings, const Operand *mention) {
     }
     findings->lacks_function |= id_kind_needed(ir, uses.items[0]) == ID_FUNCTION;
     uint32_t count = ir_id(ir, id)->use_count;
-    const char *times =
-        count > 1 ? str_format(&findings->arena, " (used %u times)", count).data : "";
+    const char *times = count > 1 ? findings_format(findings, " (used %u times)", count) : "";
     Diagnostic *diagnostic =
         findings_add(findings, CHECK_UNDEFINED_ID, findings_at(findings, uses.items[0]),
                      "%s is not defined%s", findings_id(findings, id), times);

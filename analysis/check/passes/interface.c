@@ -86,9 +86,8 @@ void interface_report(const Interfaces *interfaces, Findings *findings, Target t
             continue;
         const char *why = "";
         if (since == INTERFACE_WIDENED)
-            why = str_format(&findings->arena, ", as it must from SPIR-V 1.4 on; the target is %s",
-                             findings_target(findings, target))
-                      .data;
+            why = findings_format(findings, ", as it must from SPIR-V 1.4 on; the target is %s",
+                                  findings_target(findings, target));
         Span name = findings_at(findings, ir_arg(ir, unlisted->entry_point, NAME_ARG)).span;
         Diagnostic *diagnostic =
             findings_add(findings, CHECK_MISSING_INTERFACE, findings_at(findings, unlisted->use),

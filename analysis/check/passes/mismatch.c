@@ -7,9 +7,8 @@ const Type *mismatch_type_of(const Subject *subject, uint32_t arg) {
 static const char *need_text(const Subject *subject, const char *need, const Type *type) {
     if (!type)
         return need;
-    return str_format(&subject->findings->arena, "%s%s%s", need, *need ? " " : "",
-                      findings_type(subject->findings, type))
-        .data;
+    return findings_format(subject->findings, "%s%s%s", need, *need ? " " : "",
+                           findings_type(subject->findings, type));
 }
 
 bool mismatch_operand(const Subject *subject, uint32_t arg, const char *need, const Type *type) {

@@ -71,14 +71,14 @@ void nameless_match(Findings *findings) {
         if (count != 1)
             continue;
         map_put(&matched, only->operand->value, true);
-        Str message =
-            str_format(&findings->arena, "%s is not defined, and may be %s",
-                       findings_id(findings, only->operand->value),
-                       findings->items.items[nameless->diagnostic].code == CHECK_DUPLICATE_ID
-                           ? "the name that one of the two should have"
-                           : "what is missing");
+        const char *message =
+            findings_format(findings, "%s is not defined, and may be %s",
+                            findings_id(findings, only->operand->value),
+                            findings->items.items[nameless->diagnostic].code == CHECK_DUPLICATE_ID
+                                ? "the name that one of the two should have"
+                                : "what is missing");
         findings_relate(findings, &findings->items.items[nameless->diagnostic], only->span,
-                        message.data);
+                        message);
     }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < findings->items.count; i++) {

@@ -294,9 +294,8 @@ static void report_extensions(Needs *needs, Findings *findings, Target target, u
             continue;
         const char *or_version = "";
         if (oldest <= TARGET_NEWEST)
-            or_version = str_format(&findings->arena, ", or SPIR-V 1.%u; the target is %s",
-                                    TARGET_MINOR(oldest), findings_target(findings, target))
-                             .data;
+            or_version = findings_format(findings, ", or SPIR-V 1.%u; the target is %s",
+                                         TARGET_MINOR(oldest), findings_target(findings, target));
         Diagnostic *diagnostic = findings_add(
             findings, CHECK_MISSING_EXTENSION, place_of(findings, need), "%s needs %s%s",
             name_of(findings, need), list_choices(findings, feature, true), or_version);

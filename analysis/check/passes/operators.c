@@ -85,17 +85,19 @@ static bool check_product(const Subject *subject) {
     if (!mismatch_can_judge(left) || !mismatch_can_judge(right))
         return true;
     const Type *column = right->kind == TYPE_MATRIX ? right->element : right;
-    Arena *arena = &subject->findings->arena;
     if (column->count != left->count)
-        return mismatch_operand(subject, 1,
-                                str_format(arena, "%u rows, to multiply", left->count).data, left);
+        return mismatch_operand(
+            subject, 1, findings_format(subject->findings, "%u rows, to multiply", left->count),
+            left);
     uint32_t count = right->kind == TYPE_MATRIX ? right->count : left->element->count;
     const Type *result = subject->result;
     if (result->kind == TYPE_VECTOR)
         return result->count == count ||
-               mismatch_result(subject, str_format(arena, "%u components", count).data, NULL);
+               mismatch_result(subject, findings_format(subject->findings, "%u components", count),
+                               NULL);
     return (result->count == count && result->element->count == left->element->count) ||
-           mismatch_result(subject, str_format(arena, "%u columns of", count).data, left->element);
+           mismatch_result(subject, findings_format(subject->findings, "%u columns of", count),
+                           left->element);
 }
 
 static bool check_bitcast(const Subject *subject) {

@@ -68,9 +68,9 @@ static bool check_global(Placement *placement, Findings *findings, InstRef inst,
                         0);
     bool late = section < placement->section;
     Section other = late ? placement->section : section_of(ir, ir_next(ir, inst));
-    Str rule = str_format(&findings->arena, "must come %s %s", late ? "before" : "after",
-                          section_names[other]);
-    return misplace(placement, findings, inst, rule.data,
+    const char *rule = findings_format(findings, "must come %s %s", late ? "before" : "after",
+                                       section_names[other]);
+    return misplace(placement, findings, inst, rule,
                     late ? placement->section_start : ir_next(ir, inst));
 }
 

@@ -28,10 +28,10 @@ static const char *describe_slot(Findings *findings, const GrammarSlot *slot) {
     const GrammarKind *kind = &grammar.kinds[slot->kind];
     const char *what = by_category[kind->category];
     if (!what)
-        return str_format(&findings->arena, "its %s", kind->name).data;
+        return findings_format(findings, "its %s", kind->name);
     if (!*slot->name)
         return what;
-    return str_format(&findings->arena, "%s (%s)", slot->name, what).data;
+    return findings_format(findings, "%s (%s)", slot->name, what);
 }
 
 /* Pasted text brings characters that look like a space or a quote. */
@@ -61,9 +61,8 @@ static void report_word(Findings *findings, CheckCode code, Anchor place, const 
 }
 
 static const char *grammar_version(Findings *findings) {
-    return str_format(&findings->arena, " in the grammar of SPIR-V %u.%u, revision %u",
-                      grammar.major, grammar.minor, grammar.revision)
-        .data;
+    return findings_format(findings, " in the grammar of SPIR-V %u.%u, revision %u", grammar.major,
+                           grammar.minor, grammar.revision);
 }
 
 /* The type that says how a literal is read, or null for a plain 32-bit word. */
@@ -140,12 +139,11 @@ static void report_unknown_instruction(Findings *findings, const Operand *operan
     if (grammar_is_extended(ir_inst(ir, operand->inst)->opcode)) {
         IdRef set = ir_arg_id(ir, operand->inst, 0);
         const Operand *name = ir_arg(ir, ir_definition(ir, set), 0);
-        rest = str_format(&findings->arena, " is no instruction of %s%s",
-                          name->form == FORM_STRING
-                              ? findings_quote(findings, findings_at(findings, name).span)
-                              : findings_id(findings, set),
-                          ir_import(ir, set).takes_names ? "" : ", which takes them by number")
-                   .data;
+        rest = findings_format(
+            findings, " is no instruction of %s%s",
+            name->form == FORM_STRING ? findings_quote(findings, findings_at(findings, name).span)
+                                      : findings_id(findings, set),
+            ir_import(ir, set).takes_names ? "" : ", which takes them by number");
     }
     report_word(findings, CHECK_UNKNOWN_NAME, findings_at(findings, operand), "", rest);
 }
@@ -153,25 +151,23 @@ static void report_unknown_instruction(Findings *findings, const Operand *operan
 static void report_expected(Findings *findings, CheckCode code, const Operand *operand) {
     const Ir *ir = findings->ir;
     uint32_t index = (uint32_t)(operand - ir_operands(ir, operand->inst));
-    Str before = str_format(&findings->arena, "%s needs %s here, not ",
-                            findings_opcode(findings, operand->inst),
-                            describe_slot(findings, slot_at(ir, operand->inst, index)));
-    report_word(findings, code, findings_at(findings, operand), before.data, "");
+    const char *before = findings_format(
+        findings, "%s needs %s here, not ", findings_opcode(findings, operand->inst),
+        describe_slot(findings, slot_at(ir, operand->inst, index)));
+    report_word(findings, code, findings_at(findings, operand), before, "");
 }
 
 static void report_operand(Findings *findings, const Operand *operand) {
     Anchor place = findings_at(findings, operand);
     const GrammarKind *kind = &grammar.kinds[operand->kind];
-    Arena *arena = &findings->arena;
     /* An id or a string is no misspelt name or number, but an operand out of place. */
     char first = text_byte(findings->ir->text, place.span.start);
     bool is_misplaced = first == '%' || first == '"';
     switch (operand->error) {
     case SYNTAX_SURPLUS_OPERAND:
         report_word(findings, CHECK_SURPLUS_OPERAND, place,
-                    str_format(arena, "%s takes no more operands, but is followed by ",
-                               findings_opcode(findings, operand->inst))
-                        .data,
+                    findings_format(findings, "%s takes no more operands, but is followed by ",
+                                    findings_opcode(findings, operand->inst)),
                     "");
         break;
     case SYNTAX_MALFORMED_ID:
@@ -201,7 +197,7 @@ static void report_operand(Findings *findings, const Operand *operand) {
         else
             report_word(
                 findings, CHECK_UNKNOWN_NAME, place, "",
-                str_format(arena, " is no %s%s", kind->name, grammar_version(findings)).data);
+                findings_format(findings, " is no %s%s", kind->name, grammar_version(findings)));
         break;
     case SYNTAX_UNKNOWN_INSTRUCTION:
         report_unknown_instruction(findings, operand);
@@ -311,9 +307,8 @@ static bool report_head(Findings *findings, InstRef inst) {
         report_no_opcode(findings, inst);
         return true;
     case SYNTAX_UNKNOWN_OPCODE:
-        report_word(
-            findings, CHECK_UNKNOWN_OPCODE, findings_at_opcode(findings, inst), "",
-            str_format(&findings->arena, " is no opcode%s", grammar_version(findings)).data);
+        report_word(findings, CHECK_UNKNOWN_OPCODE, findings_at_opcode(findings, inst), "",
+                    findings_format(findings, " is no opcode%s", grammar_version(findings)));
         return true;
     case SYNTAX_EQUALS_NEEDS_SPACES:
         findings_add(findings, CHECK_SYNTAX, findings_at_inst(findings, inst),

@@ -36,9 +36,9 @@ static bool check_vector_parts(const Subject *subject) {
     }
     if (components == vector->count)
         return true;
-    Str given = str_format(&subject->findings->arena, "%u component%s", components,
-                           components == 1 ? "" : "s");
-    return mismatch_result(subject, given.data, NULL);
+    const char *given = findings_format(subject->findings, "%u component%s", components,
+                                        components == 1 ? "" : "s");
+    return mismatch_result(subject, given, NULL);
 }
 
 static bool check_construction(const Subject *subject) {
@@ -110,8 +110,7 @@ static bool check_shuffle(const Subject *subject) {
     }
     uint32_t selected = arg_count(subject) - 2;
     return selected == subject->result->count ||
-           mismatch_result(subject,
-                           str_format(&subject->findings->arena, "%u components", selected).data,
+           mismatch_result(subject, findings_format(subject->findings, "%u components", selected),
                            NULL);
 }
 
@@ -178,9 +177,9 @@ static bool expect_pointer_result(const Subject *subject, uint64_t storage) {
         return mismatch_result(subject, "a pointer", NULL);
     if (subject->result->storage == storage)
         return true;
-    Str need = str_format(&subject->findings->arena, "a pointer of the storage class %s",
-                          grammar_enumerant_name("StorageClass", (uint32_t)storage));
-    return mismatch_result(subject, need.data, NULL);
+    const char *need = findings_format(subject->findings, "a pointer of the storage class %s",
+                                       grammar_enumerant_name("StorageClass", (uint32_t)storage));
+    return mismatch_result(subject, need, NULL);
 }
 
 static void check_access_chain(const Subject *subject) {
@@ -262,9 +261,10 @@ static void check_function(const Subject *subject) {
     /* The validator accepts too few. */
     if (count <= declared)
         return;
-    Str problem = str_format(&findings->arena, "has %u parameter%s, but the function declares %u",
-                             declared, declared == 1 ? "" : "s", count);
-    report_signature(subject, place, problem.data);
+    const char *problem =
+        findings_format(findings, "has %u parameter%s, but the function declares %u", declared,
+                        declared == 1 ? "" : "s", count);
+    report_signature(subject, place, problem);
 }
 
 /* Before legalization, HLSL passes pointers to types that only look alike. */

@@ -218,7 +218,7 @@ static const char *name_of(const UnsetSearch *search, const UnsetCause *cause, b
 
 static void relate(Findings *findings, Diagnostic *diagnostic, InstRef inst, const char *message) {
     if (inst && inst != diagnostic->inst)
-        findings_relate(findings, diagnostic, findings_at_inst(findings, inst).span, message);
+        findings_relate_inst(findings, diagnostic, inst, message);
 }
 
 static void report(const UnsetSearch *search, const UnsetCause *cause, UnsetUse use) {

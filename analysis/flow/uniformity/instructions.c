@@ -1,5 +1,6 @@
 /* How the result of each instruction in a block rests on its operands. */
 #include "analysis/flow/uniformity/tracer.h"
+#include "analysis/ir/entry_point.h"
 
 enum { MAX_LANEWISE_OPERANDS = 4 };
 
@@ -156,9 +157,7 @@ static void scatter(Tracer *tracer, InstRef inst, OpcodeFlags flags) {
 
 static bool reads_attachment(const Ir *ir, InstRef inst) {
     const Type *image = type_of(ir, ir_arg_id(ir, inst, 0));
-    InstRef declaration = image ? ir_definition(ir, image->id) : 0;
-    return ir_inst(ir, declaration)->opcode == SpvOpTypeImage &&
-           ir_arg_literal(ir, declaration, 1) == SpvDimSubpassData;
+    return entry_point_opaque_kind(ir, image) == RESOURCE_INPUT_ATTACHMENT;
 }
 
 static void compute_whole(Tracer *tracer, InstRef inst) {

@@ -1,6 +1,7 @@
 #include "analysis/ide/debug/probe.h"
 
 #include "analysis/base/ascii.h"
+#include "analysis/opcodes/opcodes.h"
 #include "analysis/syntax/number_float.h"
 
 /* The length bounds the depth of the tree too. */
@@ -16,14 +17,11 @@ typedef enum {
     PROBE_OR,
 } ProbeKind;
 
-/* How two numbers may stand to each other. A comparison is the set of those for which it holds. */
-enum { IS_LESS = 1, IS_EQUAL = 2, IS_GREATER = 4, IS_UNORDERED = 8 };
-
 struct Probe {
     ProbeKind kind;
     Str text;
     const Probe *left, *right;
-    unsigned relations;
+    OpcodeFlags relations; /* those of OP_COMPARES for which a comparison holds */
     RunScalar literal;
     Place place;
     bool is_through_pointer;     /* the place's id is a pointer, but no variable */
@@ -190,14 +188,14 @@ static void adopt_format(Probe *literal, const Probe *other) {
 static Probe *parse_comparison(ProbeParser *parser) {
     static const struct {
         const char *sign;
-        unsigned relations;
+        OpcodeFlags relations;
     } comparisons[] = {
-        {"==", IS_EQUAL},
-        {"!=", IS_LESS | IS_GREATER | IS_UNORDERED},
-        {"<=", IS_LESS | IS_EQUAL},
-        {">=", IS_GREATER | IS_EQUAL},
-        {"<", IS_LESS},
-        {">", IS_GREATER},
+        {"==", OP_IF_EQUAL},
+        {"!=", OP_IF_LESS | OP_IF_GREATER | OP_IF_UNORDERED},
+        {"<=", OP_IF_LESS | OP_IF_EQUAL},
+        {">=", OP_IF_GREATER | OP_IF_EQUAL},
+        {"<", OP_IF_LESS},
+        {">", OP_IF_GREATER},
     };
     Probe *left = parse_operand(parser);
     for (size_t i = 0; left && i < COUNT_OF(comparisons); i++) {
@@ -262,17 +260,17 @@ static double real_of(RunScalar scalar) {
                                           : (double)integer_of(scalar);
 }
 
-static RunScalar compare(RunScalar left, RunScalar right, unsigned relations) {
+static RunScalar compare(RunScalar left, RunScalar right, OpcodeFlags relations) {
     if (left.state != SCALAR_DEFINED || right.state != SCALAR_DEFINED)
         return unknown;
     /* Two integers may be too near for a double to tell apart, but their difference is not. */
     bool has_float = number_is_float(left.format) || number_is_float(right.format);
     double a = has_float ? real_of(left) : (double)(integer_of(left) - integer_of(right));
     double b = has_float ? real_of(right) : 0;
-    return truth(relations & (a < b    ? IS_LESS
-                              : a > b  ? IS_GREATER
-                              : a == b ? IS_EQUAL
-                                       : IS_UNORDERED));
+    return truth(relations & (a < b    ? OP_IF_LESS
+                              : a > b  ? OP_IF_GREATER
+                              : a == b ? OP_IF_EQUAL
+                                       : OP_IF_UNORDERED));
 }
 
 static bool is_known_as(RunScalar scalar, bool value) {
@@ -288,7 +286,7 @@ static RunScalar evaluate(const Probe *probe, const Run *run, uint32_t invocatio
         return (RunScalar){invocation, NUMBER_WORD, SCALAR_DEFINED};
     RunScalar left = evaluate(probe->left, run, invocation);
     if (probe->kind == PROBE_NOT)
-        return compare(left, truth(false), IS_EQUAL);
+        return compare(left, truth(false), OP_IF_EQUAL);
     bool decisive = probe->kind == PROBE_OR;
     if (probe->kind != PROBE_COMPARISON && is_known_as(left, decisive))
         return truth(decisive);

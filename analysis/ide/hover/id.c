@@ -5,7 +5,6 @@
 #include "analysis/ide/hints/lens.h"
 #include "analysis/ide/hints/note.h"
 #include "analysis/ide/hover/page.h"
-#include "analysis/ide/hover/struct.h"
 #include "analysis/ir/annotation.h"
 #include "analysis/ir/names.h"
 #include "analysis/print/loops/loops.h"
@@ -229,7 +228,7 @@ static void write_declaration(Page *page, const Type *type) {
     type = type_innermost(type_is(type, TYPE_POINTER) ? type_pointee(page->ir, type) : type);
     if (!type_is(type, TYPE_STRUCT))
         return;
-    struct_declare(&page->reader->draft, &page->reader->layouts, type);
+    hover_write_struct(&page->reader->draft, &page->reader->layouts, type);
     markup_block(&page->markup, "glsl", reader_keep(page->reader));
 }
 

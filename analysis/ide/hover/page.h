@@ -38,6 +38,8 @@ void hover_id_write(Page *page, IdRef id);
 void hover_entry_point_write(Page *page, InstRef entry_point);
 /* Appends "set 1, binding 5", "location 0" or a built-in's name, where the variable has them. */
 void hover_write_binding(Builder *out, const Ir *ir, IdRef variable);
+/* Appends a struct as a declaration, with offsets, strides and size in comments. */
+void hover_write_struct(Builder *out, Layouts *layouts, const Type *type);
 /* An item with the binding and the byte offset of an access chain, where it has them. */
 void hover_place_write(Page *page, InstRef chain);
 /* A paragraph with the stack of inlined calls, if the instruction lies in one. */

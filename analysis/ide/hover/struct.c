@@ -1,4 +1,4 @@
-#include "analysis/ide/hover/struct.h"
+#include "analysis/ide/hover/page.h"
 
 #include "analysis/ide/describe.h"
 #include "analysis/ide/markup.h"
@@ -33,7 +33,7 @@ static void declare_member(Builder *out, const Ir *ir, const Type *type, uint32_
     builder_char(out, '\n');
 }
 
-void struct_declare(Builder *out, Layouts *layouts, const Type *type) {
+void hover_write_struct(Builder *out, Layouts *layouts, const Type *type) {
     const Member *members = layout_members(layouts, type);
     builder_text(out, "struct ");
     describe_type(out, layouts->ir, type->id, MAX_NAME);
