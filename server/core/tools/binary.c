@@ -4,6 +4,7 @@
 #include "analysis/base/ascii.h"
 #include "analysis/grammar/grammar.h"
 #include "analysis/grammar/spirv.h"
+#include "analysis/syntax/disassembler.h"
 #include "server/core/tools/tools.h"
 
 /* Each fault costs a pass over the module. After this many, the rest stays raw. */
@@ -58,6 +59,17 @@ static Span add_raw(BinaryReader *reader, uint32_t start, uint32_t end) {
 
 static Str words_of(const uint32_t *words, uint32_t count) {
     return (Str){(const char *)words, (size_t)count * WORD};
+}
+
+/* False, with no text, if any instruction cannot be read. */
+static bool read_sound(BinaryReader *reader, uint32_t end) {
+    Builder functions = {0};
+    uint32_t before = disassembler_write_functions(&functions, reader->words, end);
+    bool is_read = tools_disassemble(words_of(reader->words, before), &reader->result.text);
+    if (is_read)
+        builder_add(&reader->result.text, builder_view(&functions));
+    builder_free(&functions);
+    return is_read;
 }
 
 /* The disassembler gives all or nothing. So the instructions that it cannot read are taken out one
@@ -143,7 +155,7 @@ Disassembly binary_disassemble(Arena *arena, Str bytes) {
     BinaryReader reader = {arena, words, count, {.is_whole = true}};
     uint32_t end = end_of_instructions(&reader);
     reader.result.words = words_of(words, end);
-    if (!tools_disassemble(reader.result.words, &reader.result.text))
+    if (!read_sound(&reader, end))
         read_damaged(&reader, end);
     if (reader.result.text.length && (size_t)end * WORD < bytes.length)
         read_tail(&reader, bytes, end);
