@@ -71,6 +71,9 @@ START_TEST(a_declaration_goes_in_its_section) {
                  "OpTypeFloat 64\r\n",
                  "Add the capability Float64",
                  "; why\r\n  OpCapability Float64\r\n  OpMemoryModel");
+    /* Kernel would do too, but not in a shader. */
+    expect_fixes(IN_MAIN("$0%levels = OpImageQueryLevels %int %int_1\n"),
+                 "Add the capability ImageQuery", "OpCapability ImageQuery\n");
     expect_fixes("; note\n  $0OpMemoryModel Logical GLSL450\n", "Add the capability Shader",
                  "; note\n  OpCapability Shader\n  OpMemoryModel");
     expect_fixes(

@@ -152,11 +152,25 @@ static void declare_extension(Mender *mender, const char *name) {
     declare(mender, str_format(mender->arena, "OpExtension \"%s\"", name), SECTION_EXTENSIONS);
 }
 
+/* Whether it would make a shader of a kernel, or a kernel of a shader. */
+static bool is_of_other_kind(const Ir *ir, uint32_t capability) {
+    Map has = capability_all_enabled(ir), adds = {0};
+    capability_enable(&adds, capability);
+    bool is_kernel = map_get(&has, SpvCapabilityKernel),
+         is_shader = map_get(&has, SpvCapabilityShader);
+    bool is_other =
+        is_kernel ? map_get(&adds, SpvCapabilityShader) != 0
+                  : map_get(&adds, SpvCapabilityKernel) || map_get(&adds, SpvCapabilityAddresses);
+    map_free(&has);
+    map_free(&adds);
+    return is_kernel != is_shader && is_other;
+}
+
 static void mend_capability(Mender *mender) {
     const GrammarEntry *feature = mender->diagnostic->feature;
     for (uint32_t i = 0; i < feature->capability_count; i++) {
         const GrammarEntry *capability = capability_entry(feature->capabilities[i]);
-        if (!capability)
+        if (!capability || is_of_other_kind(mender->ir, capability->value))
             continue;
         declare(mender, str_format(mender->arena, "OpCapability %s", capability->name),
                 SECTION_CAPABILITIES);
