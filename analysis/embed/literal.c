@@ -43,7 +43,13 @@ static bool closes_fence(Str mark, Str line) {
     return !scan_trim(str_slice(line, at, line.length)).length;
 }
 
+/* A fence in a quotation ends with that, though nothing closes it. */
+static bool leaves_quotation(Str margin, Str line) {
+    return scan_find(margin, 0, '>') < margin.length && !str_starts_with(scan_trim(line), STR(">"));
+}
+
 uint32_t literal_measure(const Literal *literal, Str from_opening) {
+    Str margin = str_slice(from_opening, 0, literal->margin);
     Str mark = {from_opening.data + literal->margin, literal->mark_length};
     Str rest =
         str_slice(from_opening, literal->margin + literal->mark_distance, from_opening.length);
@@ -56,8 +62,9 @@ uint32_t literal_measure(const Literal *literal, Str from_opening) {
     for (size_t at = 0; at < rest.length;) {
         size_t start = at;
         Str line = scan_line(rest, &at);
-        if (literal->quoting == QUOTING_FENCE ? closes_fence(mark, line)
-                                              : str_starts_with(line, STR("[")))
+        if (literal->quoting == QUOTING_FENCE
+                ? closes_fence(mark, line) || leaves_quotation(margin, line)
+                : str_starts_with(line, STR("[")))
             return (uint32_t)start;
     }
     return (uint32_t)rest.length;

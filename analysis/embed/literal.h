@@ -8,7 +8,7 @@ typedef enum {
     QUOTING_ESCAPED, /* " ... ", with backslashes */
     QUOTING_AMBER,   /* up to the first END, even inside a word */
     QUOTING_SECTION, /* up to a line that starts with '[' */
-    QUOTING_FENCE,   /* up to a line of backticks or tildes */
+    QUOTING_FENCE,   /* up to a line of backticks or tildes, or the end of its quotation */
 } Quoting;
 
 typedef struct Literal {

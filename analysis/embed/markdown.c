@@ -48,7 +48,9 @@ void survey_markdown(HostScan *survey, Str source) {
                          .is_declared = scan_is_one_of(label, ASSEMBLY_LABELS)};
         if (recipe.is_declared || scan_is_one_of(label, VAGUE_LABELS))
             survey_add_alone(survey, source, literal, recipe);
-        at = literal.span.end;
-        scan_line(source, &at);
+        /* Unless it opens the next fence, the line that ends this one is passed by. */
+        size_t end = at = literal.span.end;
+        if (read_fence(scan_line(source, &at), &literal, &label) && label.length)
+            at = end;
     }
 }

@@ -97,9 +97,11 @@ static bool stays_open(Str source, const Literal *literal, TextEdits edits) {
 /* Whether this text would close the literal wherever it went. */
 static bool holds_closer(Str source, const Literal *literal, Str text) {
     Builder probe = {0};
-    builder_add(&probe, str_slice(source, literal_opening(literal), literal->span.start));
+    Str opening = str_slice(source, literal_opening(literal), literal->span.start);
+    builder_add(&probe, opening);
+    builder_add(&probe, str_slice(opening, 0, literal->margin));
     builder_add(&probe, text);
-    bool closes = literal_measure(literal, builder_view(&probe)) < text.length;
+    bool closes = literal_measure(literal, builder_view(&probe)) < literal->margin + text.length;
     builder_free(&probe);
     return closes;
 }

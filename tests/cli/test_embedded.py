@@ -79,6 +79,11 @@ class Joining(HostTest):
         self.assertEqual(self.sums(f"auto b = {B};\nRun({H} + b);\nRun({other} + b);"), [])
         self.assertEqual(self.sums(f"auto h = {H};\nRun(h + {B});\nRun(h + {B});"), [7, 7])
 
+    def test_a_fence_ends_with_its_quotation(self):
+        unclosed = "> ```spirv\n" + "".join(f"> {line}\n" for line in MODULE.splitlines())
+        self.assertEqual(self.check(unclosed + "\nSome prose.\n", "a.md"), [])
+        self.assertEqual(self.check(f"{unclosed}```spirv\n{BROKEN}```\n", "a.md"), ["undefined-id"])
+
     def test_what_is_no_assembly_is_left_alone(self):
         for name, text in [
             ("a.cpp", f"/* {raw(BROKEN)} */ // {quoted('OpNop')}"),
