@@ -117,7 +117,7 @@ bool lexer_is_hole(Str word) {
             (!is_string && (byte == '$' || byte == '{' || byte == '<')))
             return true;
     }
-    return str_starts_with(word, STR("..."));
+    return str_starts_with(word, STR("...")) || str_starts_with(word, STR("%%"));
 }
 
 bool lexer_id_number(Str id, uint64_t *number) {

@@ -19,7 +19,8 @@ uint32_t lexer_comment_end(Str source, uint32_t offset);
 bool lexer_is_id(Str word);
 /* An ellipsis stands for an expression between two pieces of a fragment. */
 #define LEXER_HOLE "\xE2\x80\xA6"
-/* Whether the word has one, or is a placeholder: "${type}", "{0}", "<id>" or "...". */
+/* Whether the word has one, or is a placeholder: "${type}", "{0}", "<id>", "...", or
+ * "%%id" in a format of printf. */
 bool lexer_is_hole(Str word);
 /* Whether the assembler, when it keeps numeric ids, reads this id as a number: "%8", "%010" and
  * "%0x8" are then one id. */

@@ -115,7 +115,7 @@ class Fragments(HostTest):
             "%long = OpTypeInt 64 0\n%x = OpLoad %long",
             *(MODULE.replace(word, hole, 1) for word in ["Shader", "OpIAdd", "%sum =", "%sum"]),
             *(MODULE.replace(word, hole) for word in ["IAdd", "three", "OpReturn", "32 1"]),
-            *(MODULE.replace("%int 4", word) for word in ["${type} 4", "{0} {1}", "<type> 4"]),
+            *(MODULE.replace("%int 4", word) for word in ["${t} 4", "{0} {1}", "<t> 4", "%%t 4"]),
             MODULE.replace("%entry = OpLabel", "..."),
         ]:
             with self.subTest(text):
