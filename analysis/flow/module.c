@@ -163,7 +163,7 @@ static void reshape(Module *module, InstRef function) {
 }
 
 static bool shapes_cfg(const Inst *inst) {
-    return inst->opcode == SpvOpLabel || grammar_is_merge(inst->opcode) ||
+    return inst->opcode == SpvOpLabel || opcode_is(inst->opcode, FAMILY_MERGE) ||
            opcode_has(inst->opcode, OP_TERMINATOR) || ir_may_hide_instructions(inst);
 }
 
@@ -182,7 +182,7 @@ static bool names_block(const Ir *ir, const Operand *use) {
     unsigned opcode = ir_inst(ir, use->inst)->opcode;
     if (opcode == SpvOpBranchConditional || opcode == SpvOpSwitch)
         return ir_arg_index(ir, use) > 0;
-    return opcode == SpvOpBranch || grammar_is_merge(opcode);
+    return opcode == SpvOpBranch || opcode_is(opcode, FAMILY_MERGE);
 }
 
 static void note_new_meaning(Module *module, IdRef id) {

@@ -101,11 +101,3 @@ bool grammar_is_constant(uint32_t opcode) {
 bool grammar_is_extended(uint32_t opcode) {
     return opcode == SpvOpExtInst || opcode == SpvOpExtInstWithForwardRefsKHR;
 }
-
-bool grammar_is_merge(uint32_t opcode) {
-    return opcode == SpvOpLoopMerge || opcode == SpvOpSelectionMerge;
-}
-
-bool grammar_is_access_chain(uint32_t opcode) {
-    return opcode == SpvOpAccessChain || opcode == SpvOpInBoundsAccessChain;
-}

@@ -104,8 +104,6 @@ GrammarImport grammar_import(Str name);
 /* Classes of core opcodes. */
 bool grammar_is_type(uint32_t opcode);
 bool grammar_is_constant(uint32_t opcode); /* specialization constants too */
-bool grammar_is_merge(uint32_t opcode);
-bool grammar_is_access_chain(uint32_t opcode);
 bool grammar_is_extended(uint32_t opcode); /* OpExtInst, with or without forward references */
 
 /* These two accept null. */

@@ -13,14 +13,10 @@
 #define SpvOpUntypedInBoundsPtrAccessChainKHR 4424
 #define SpvOpFmaKHR 4427
 #define SpvOpExtInstWithForwardRefsKHR 4433
-#define SpvOpTypeCooperativeMatrixKHR 4456
 #define SpvOpCooperativeMatrixLengthKHR 4460
 #define SpvOpConstantCompositeReplicateEXT 4461
-#define SpvOpSpecConstantCompositeReplicateEXT 4462
 #define SpvOpCompositeConstructReplicateEXT 4463
 #define SpvOpUntypedArrayLengthKHR 4425
-#define SpvOpGroupNonUniformQuadAllKHR 5110
-#define SpvOpGroupNonUniformQuadAnyKHR 5111
 #define SpvOpTypeVectorIdEXT 5288
 #define SpvOpAbortKHR 5121
 #define SpvExecutionModeFPFastMathDefault 6028

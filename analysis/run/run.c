@@ -84,7 +84,6 @@ void run_free(Run *run) {
         free(*registers);
     trace_free(run->trace);
     array_free(&run->ops);
-    array_free(&run->computations);
     array_free(&run->objects);
     array_free(&run->start);
     array_free(&run->fresh);

@@ -90,8 +90,7 @@ typedef struct Lookahead {
 
 Lookahead parser_look(Str source, uint32_t offset);
 /* Reads the instruction that starts at `look`, and moves that past it. It ends before the next
- * "Op..." or
- * "%x =", or before a new line once it can take no more operands. */
+ * "Op..." or "%x =", or before a new line once it can take no more operands. */
 void parser_read(const ParserContext *context, Str source, Lookahead *look, ParsedInst *out);
 /* Where the opcode of the instruction at `span` is; empty, at its end, if it has none. */
 Span parser_opcode_span(Str source, Span span);

@@ -1,7 +1,6 @@
 #include "tests/support/workbench.h"
 
 #include "analysis/eval/rules/rule.h"
-#include "analysis/eval/rules/rule_typing.h"
 #include "analysis/eval/rules/rules.h"
 
 #include <check.h>

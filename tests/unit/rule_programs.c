@@ -2,7 +2,7 @@
  * bits. Whatever is said of a node must hold on every run. */
 #include "analysis/eval/graph/known_bits.h"
 #include "analysis/eval/rules/rule.h"
-#include "analysis/eval/rules/rule_typing.h"
+#include "analysis/eval/rules/rules.h"
 #include "tests/support/suite.h"
 #include "tests/support/workbench.h"
 
@@ -254,7 +254,8 @@ static void count_firings(Workbench *bench, const U32Array *rows, U32Array *firi
         if (!node_detail(&bench->graph, node)->simpler.node)
             continue;
         for (uint32_t i = 0; i < rows->count; i++)
-            if (!firings->items[i] && rule_try(&bench->graph, rows->items[i], node).node)
+            if (!firings->items[i] &&
+                rules_simplify(&bench->graph, node, rule_at(bench->rules, rows->items[i])).node)
                 firings->items[i]++;
     }
 }

@@ -1,6 +1,6 @@
 /* Walks the rule tables: builds each row's own pattern, and runs it against the row's answer. */
 #include "analysis/eval/rules/rule_pattern.h"
-#include "analysis/eval/rules/rule_typing.h"
+#include "analysis/eval/rules/rules.h"
 #include "tests/support/suite.h"
 #include "tests/support/workbench.h"
 
@@ -151,7 +151,7 @@ static bool try_once(Trial *trial) {
     const Type *type =
         type_for(trial, typing.shape == TYPING_COMPARE ? TYPE_BOOL : kind, trial->lanes);
     NodeRef node = make_term(trial, trial->left, type);
-    Simpler simpler = node ? rule_try(graph, trial->row, node) : (Simpler){0};
+    Simpler simpler = node ? rules_simplify(graph, node, trial->rule) : (Simpler){0};
     if (!simpler.node)
         return false;
     if (trial->exhaustive) {

@@ -179,52 +179,6 @@ static Lane inverse(Grids *grids) {
     return lane_real(grids->at, ((grids->row + grids->column) & 1 ? -part : part) / whole + 0.0);
 }
 
-typedef struct Formula {
-    /* Two characters for the result, then for each operand: its columns and its rows. A digit is
-     * that number, a letter is the same number wherever it stands, and 'q' is at most four. */
-    const char *sizes;
-    Lane (*compute)(Grids *grids);
-} Formula;
-
-/* The variant of a row is its place in `formulas`. */
-enum {
-    DOT,
-    VECTOR_MATRIX,
-    MATRIX_VECTOR,
-    MATRIX_PRODUCT,
-    SCALED,
-    OUTER,
-    CROSS_3,
-    CROSS_ANY,
-    LENGTH,
-    DISTANCE,
-    NORMALIZE,
-    FACE_FORWARD,
-    REFLECT,
-    REFRACT,
-    DETERMINANT,
-    INVERSE,
-};
-
-static const Formula formulas[] = {
-    [DOT] = {"11 1n 1n", row_times_columns},
-    [VECTOR_MATRIX] = {"1m 1n mn", row_times_columns},
-    [MATRIX_VECTOR] = {"1n kn 1k", matrix_product},
-    [MATRIX_PRODUCT] = {"mn kn mk", matrix_product},
-    [SCALED] = {"mn mn 11", scaled},
-    [OUTER] = {"mn 1n 1m", outer_product},
-    [CROSS_3] = {"13 13 13", cross},
-    [CROSS_ANY] = {"1q 1q 1q", cross},
-    [LENGTH] = {"11 1n", length},
-    [DISTANCE] = {"11 1n 1n", length},
-    [NORMALIZE] = {"1n 1n", normalize},
-    [FACE_FORWARD] = {"1n 1n 1n 1n", face_forward},
-    [REFLECT] = {"1n 1n 1n", reflect},
-    [REFRACT] = {"1n 1n 1n 11", refract},
-    [DETERMINANT] = {"11 qq", determinant},
-    [INVERSE] = {"qq qq", inverse},
-};
-
 static bool bind_size(uint32_t bound[26], char letter, uint32_t size) {
     if (letter <= '9')
         return size == (uint32_t)(letter - '0');
@@ -233,7 +187,8 @@ static bool bind_size(uint32_t bound[26], char letter, uint32_t size) {
     return size && size == *slot && (letter != 'q' || size <= 4);
 }
 
-static bool measure(Grids *grids, const char *sizes) {
+static bool measure(Grids *grids) {
+    const char *sizes = grids->at->row->sizes;
     const Operation *operation = grids->at->operation;
     uint32_t bound[26] = {0};
     for (size_t i = 0; i <= operation->count; i++) {
@@ -243,22 +198,21 @@ static bool measure(Grids *grids, const char *sizes) {
             !bind_size(bound, sizes[3 * i + 1], size.rows))
             return false;
     }
-    return grids->at->row->variant != CROSS_ANY || grids->result.rows >= 3;
+    return grids->at->row->formula != cross || grids->result.rows >= 3;
 }
 
 static const Value *fold_grid(FoldSite *at) {
-    const Formula *formula = &formulas[at->row->variant];
     const Type *type = at->operation->type;
     const Type *column = type->kind == TYPE_MATRIX ? type->element : type;
     Grids grids = {.at = at};
-    if (!measure(&grids, formula->sizes))
+    if (!measure(&grids))
         return NULL;
     const Value *columns[MAX_LANES] = {0}, *cells[MAX_LANES] = {0};
     for (grids.column = 0; grids.column < grids.result.columns; grids.column++) {
         for (grids.row = 0; grids.row < grids.result.rows; grids.row++) {
             lane_begin(at, type->format);
             grids.missing = false;
-            Lane result = formula->compute(&grids);
+            Lane result = at->row->formula(&grids);
             if (grids.missing) /* whatever was found rests on a stand-in for the unknown cell */
                 at->undefined = NULL;
             if (at->undefined)
@@ -282,13 +236,13 @@ LOOP_INLINE Size loop_size(const Bulk *bulk, const char *sizes, size_t index, ui
 
 bool linear_measure(Bulk *bulk, const Semantics *row) {
     Grids grids = {.at = &(FoldSite){.operation = bulk->operation, .row = row}};
-    if (row->whole != fold_grid || !measure(&grids, formulas[row->variant].sizes))
+    if (!row->formula || !measure(&grids))
         return false;
     uint32_t n = grids.operand[0].rows;
     bulk->only_size = (uint8_t)n;
     for (uint32_t i = 0; i < MAX_BULK_OPERANDS; i++) {
         Size size = i ? grids.operand[i - 1] : grids.result,
-             usual = loop_size(bulk, formulas[row->variant].sizes, i, n);
+             usual = loop_size(bulk, row->sizes, i, n);
         if (size.columns * size.rows > MAX_BULK_CELLS)
             return false;
         if (size.columns != usual.columns || size.rows != usual.rows)
@@ -312,7 +266,7 @@ LOOP_INLINE uint64_t loop_load(float *cells, Size size, const uint64_t *words, s
 
 LOOP_INLINE unsigned loop_grid_of(const Bulk *bulk, uint64_t *words, size_t count,
                                   const Semantics *row, uint32_t n) {
-    const char *sizes = formulas[row->variant].sizes;
+    const char *sizes = row->sizes;
     const Size result = loop_size(bulk, sizes, 0, n), a = loop_size(bulk, sizes, 1, n),
                b = loop_size(bulk, sizes, 2, n), c = loop_size(bulk, sizes, 3, n);
     const size_t step = bulk->step;
@@ -331,7 +285,7 @@ LOOP_INLINE unsigned loop_grid_of(const Bulk *bulk, uint64_t *words, size_t coun
             for (uint32_t k = 0; k < result.rows; k++, results += step) {
                 FoldSite at = loop_site(bulk, row, NUMBER_FLOAT);
                 Grids grids = {&at, result, {a, b, c}, column, k, .cells = cells};
-                Lane cell = formulas[row->variant].compute(&grids);
+                Lane cell = row->formula(&grids);
                 outcome |= loop_outcome(&at, cell);
                 *results = cell.bits;
             }
@@ -344,20 +298,22 @@ LOOP_INLINE unsigned loop_grid_of(const Bulk *bulk, uint64_t *words, size_t coun
 LOOP_INLINE unsigned loop_grid(const Bulk *bulk, uint64_t *words, size_t count,
                                const Semantics *row, NumberEncoding encoding) {
     (void)encoding;
-    if (row->variant < DETERMINANT && bulk->only_size == 3)
+    bool recurses = row->formula == determinant || row->formula == inverse;
+    if (!recurses && bulk->only_size == 3)
         return loop_grid_of(bulk, words, count, row, 3);
-    if (row->variant < DETERMINANT && bulk->only_size == 4)
+    if (!recurses && bulk->only_size == 4)
         return loop_grid_of(bulk, words, count, row, 4);
     return loop_grid_of(bulk, words, count, row, 0);
 }
 
 enum { PRESERVES = LAW_KEEPS_DENORMALS | LAW_KEEPS_SPECIALS };
 
+#define FORMULA(function, its_sizes) .whole = fold_grid, .formula = (function), .sizes = (its_sizes)
 #define FOLD(names, shapes, ...) LOOP_DEFINE(loop_grid, NUMBER_FLOAT, shapes __VA_ARGS__)
 #include "analysis/opcodes/rows/linear.def"
 #undef FOLD
 
-#define FOLD(names, shapes, ...) {shapes __VA_ARGS__, .whole = fold_grid, .loop = LOOP_NAME},
+#define FOLD(names, shapes, ...) {shapes __VA_ARGS__, .loop = LOOP_NAME},
 const Semantics fold_linear_rows[] = {
 #include "analysis/opcodes/rows/linear.def" /* NOLINT(readability-duplicate-include) */
 };

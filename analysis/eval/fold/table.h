@@ -45,6 +45,7 @@ typedef struct FoldSite {
     const char *undefined; /* the first reason found; it ends the fold */
 } FoldSite;
 
+struct Grids;
 typedef Lane LaneFunction(FoldSite *at, const Lane *x);
 
 /* How one row of opcodes/rows folds. It has either `whole`, or one of `lane`, `unary` and `binary`.
@@ -57,6 +58,8 @@ typedef struct Semantics {
     double (*binary)(double, double);
     /* Gets as many operands as the grammar asks for, and checks their types itself. */
     const Value *(*whole)(FoldSite *at);
+    Lane (*formula)(struct Grids *grids); /* these two are of linear.def */
+    const char *sizes;
     BulkLoop *loop;  /* made of the functions above; see loop.h */
     uint8_t traits;  /* OP_SIGNED and OP_COMPARES, as constants that the compiler can see */
     uint8_t variant; /* tells apart the rows that share a function */

@@ -1,7 +1,6 @@
 #include "analysis/eval/graph/known_bits.h"
 
 #include "analysis/eval/rules/rule.h"
-#include "analysis/eval/rules/rule_typing.h"
 
 /* The helpers work in 64 bits. What they say above the result's width is dropped at the end. */
 
@@ -75,10 +74,8 @@ KnownBits known_bits_of(const Graph *graph, NodeRef node) {
     if (value_is_scalar(value))
         return within(exactly(value->bits), number_mask(width));
     KnownBits bits = {number_mask(width), number_mask(width)};
-    Arena scratch = {0};
     for (uint32_t lane = 0; lane < value->type->count; lane++)
-        bits = either(bits, exactly(value_part(&scratch, value, lane)->bits));
-    arena_free(&scratch);
+        bits = either(bits, exactly(value_stored_part(value, lane)->bits));
     return bits;
 }
 

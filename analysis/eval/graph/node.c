@@ -200,7 +200,7 @@ static void learn_simpler(Graph *graph, NodeRef ref) {
     if (!graph->rules || graph->depth >= MAX_RULE_DEPTH)
         return;
     graph->depth++;
-    Simpler simpler = rules_simplify(graph, ref);
+    Simpler simpler = rules_simplify(graph, ref, NULL);
     graph->depth--;
     if (!simpler.node)
         return;

@@ -2,7 +2,6 @@
  * the constants of a clamp, a minimum, a maximum or a modulo. */
 #include "analysis/eval/graph/known_bits.h"
 #include "analysis/eval/rules/rule.h"
-#include "analysis/eval/rules/rule_typing.h"
 
 #include <math.h>
 

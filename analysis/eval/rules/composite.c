@@ -1,7 +1,6 @@
 /* Extraction, insertion and construction. Stores to parts of locals and loads from them arrive
  * here too, as OpCompositeInsert and OpCompositeExtract. */
 #include "analysis/eval/rules/rule.h"
-#include "analysis/eval/rules/rule_typing.h"
 
 enum {
     /* How far back one extraction looks, so that long chains of insertions cost linear time. */
@@ -170,12 +169,8 @@ static Simpler insert_overwrites(RuleSite *site) {
         memcmp(earlier.path, place.path, place.depth * sizeof *place.path) != 0 ||
         !site_enter(site, place.whole))
         return (Simpler){0};
-    NodeRef args[] = {site_arg(site, site->node, 0), earlier.whole};
-    return site_instruction(site, (Expression){.code = SpvOpCompositeInsert,
-                                               .args = args,
-                                               .arg_count = 2,
-                                               .literals = place.path,
-                                               .literal_count = place.depth});
+    return site_rearrange(site, SpvOpCompositeInsert, site_arg(site, site->node, 0), earlier.whole,
+                          place.path, place.depth);
 }
 
 static Simpler inserts_to_construct(RuleSite *site) {

@@ -1,6 +1,5 @@
 /* Chains of conversions. */
 #include "analysis/eval/rules/rule.h"
-#include "analysis/eval/rules/rule_typing.h"
 
 /* The operand of an instruction that has just one; else 0, which has no type. */
 static NodeRef only_operand(const RuleSite *site, NodeRef node) {

@@ -52,8 +52,11 @@ extern const RuleTable rules_integer, rules_bitwise, rules_float, rules_logic, r
 
 /* The rows of all tables, in the order in which they are tried. Null past the last. */
 const Rule *rule_at(const RuleBook *book, uint32_t row);
-/* What that row alone makes of a node. */
-Simpler rule_try(Graph *graph, uint32_t row, NodeRef node);
+
+/* Whether an instruction has the types that its row asks for. No rule speaks of one that has not.
+ * False for any but OpSelect and the instructions that work component by component. */
+bool typing_fits(const Graph *graph, const Expression *expression);
+bool typing_node_fits(const Graph *graph, NodeRef node);
 
 /* Notes that the answer looks through this instruction. False if it must not. */
 bool site_enter(RuleSite *site, NodeRef node);
@@ -69,6 +72,9 @@ Simpler site_copy(RuleSite *site, NodeRef node);
 Simpler site_constant(RuleSite *site, const Value *value);
 /* The expression's type and mode are filled in. */
 Simpler site_instruction(RuleSite *site, Expression expression);
+/* An extraction, an insertion or a shuffle. The second operand may be 0. */
+Simpler site_rearrange(RuleSite *site, Code code, NodeRef first, NodeRef second,
+                       const uint32_t *literals, uint32_t count);
 /* The part of `whole` at these indices, or all of it if there are none. */
 Simpler site_extract(RuleSite *site, NodeRef whole, const uint32_t *path, uint32_t depth);
 

@@ -1,7 +1,6 @@
 /* Matches a parsed rule and builds its result. Recursion follows the rule, never the graph. */
 #include "analysis/eval/graph/known_bits.h"
 #include "analysis/eval/rules/rule_pattern.h"
-#include "analysis/eval/rules/rule_typing.h"
 
 #include <math.h>
 

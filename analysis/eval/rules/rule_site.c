@@ -1,5 +1,4 @@
 #include "analysis/eval/rules/rule.h"
-#include "analysis/eval/rules/rule_typing.h"
 
 enum {
     MODE_ANY_WRAP = MODE_NO_SIGNED_WRAP | MODE_NO_UNSIGNED_WRAP,
@@ -35,19 +34,15 @@ void site_skip_arithmetic(RuleSite *site, NodeRef node) {
 }
 
 bool site_lane(RuleSite *site, NodeRef node, uint32_t lane, uint64_t *bits) {
-    const Value *value = node_at(site->graph, node)->value;
-    Arena *arena = &site->graph->arena;
-    size_t mark = arena->used;
+    const Value *value = node_at(site->graph, node)->value, *part = value;
     if (value && !value_is_scalar(value))
-        value = value_part(arena, value, lane);
-    bool known = value_is_scalar(value);
-    if (known) {
-        *bits = value->bits;
-        site->assumes |= value->assumes;
+        part =
+            type_is_scalar(type_member(value->type, lane)) ? value_stored_part(value, lane) : NULL;
+    if (part) {
+        *bits = part->bits;
+        site->assumes |= part->assumes | value->inherited;
     }
-    if (arena->used != mark)
-        arena_rewind(arena, mark);
-    return known;
+    return part;
 }
 
 const Value *rule_lanes(Arena *arena, const Type *type, const uint64_t bits[RULE_MAX_LANES]) {
@@ -80,7 +75,8 @@ Simpler site_copy(RuleSite *site, NodeRef node) {
     if (from == to && may_assume(site, site->assumes) && stays_apart(site, node))
         return (Simpler){.node = node, .is_copy = true, .assumes = site->assumes};
     /* Integer instructions may give another signedness than they take. */
-    if (from != to && typing_alike(from, to, TYPE_INT))
+    if (from != to && type_is(type_lane(from), TYPE_INT) && type_is(type_lane(to), TYPE_INT) &&
+        from->format.width == to->format.width && type_bits(from) == type_bits(to))
         return site_instruction(site,
                                 (Expression){.code = SpvOpBitcast, .args = &node, .arg_count = 1});
     return (Simpler){0};
@@ -126,17 +122,18 @@ Simpler site_instruction(RuleSite *site, Expression expression) {
     return further;
 }
 
+Simpler site_rearrange(RuleSite *site, Code code, NodeRef first, NodeRef second,
+                       const uint32_t *literals, uint32_t count) {
+    return site_instruction(site, (Expression){code, .args = (NodeRef[]){first, second}, literals,
+                                               second ? 2 : 1, count});
+}
+
 Simpler site_extract(RuleSite *site, NodeRef whole, const uint32_t *path, uint32_t depth) {
     const Type *type = site_type(site, whole);
     for (uint32_t i = 0; type && i < depth; i++)
         type = type_member(type, path[i]);
     if (type != site_type(site, site->node))
         return (Simpler){0};
-    if (!depth)
-        return site_copy(site, whole);
-    return site_instruction(site, (Expression){.code = SpvOpCompositeExtract,
-                                               .args = &whole,
-                                               .arg_count = 1,
-                                               .literals = path,
-                                               .literal_count = depth});
+    return depth ? site_rearrange(site, SpvOpCompositeExtract, whole, 0, path, depth)
+                 : site_copy(site, whole);
 }

@@ -1,23 +1,6 @@
-#include "analysis/eval/rules/rule_typing.h"
+#include "analysis/eval/rules/rule.h"
 
 #include "analysis/ir/shape.h"
-
-static bool has_lanes(const Type *type, TypeKind kind, uint32_t count) {
-    return type_is(type_lane(type), kind) && type_lane_count(type) == count;
-}
-
-bool typing_alike(const Type *a, const Type *b, TypeKind kind) {
-    if (!type_is(type_lane(a), kind))
-        return false;
-    if (kind == TYPE_INT)
-        return has_lanes(b, kind, type_lane_count(a)) && a->format.width == b->format.width;
-    return a == b && (kind != TYPE_FLOAT || a->format.encoding == NUMBER_FLOAT);
-}
-
-/* The rules know the laws of IEEE 754, and not those of bfloat16 or of 8-bit floats. */
-static bool is_exotic_float(const Type *type) {
-    return type->format.encoding > NUMBER_FLOAT;
-}
 
 bool typing_fits(const Graph *graph, const Expression *expression) {
     const OpcodeInfo *info = opcode_info(expression->code);
@@ -32,7 +15,8 @@ bool typing_fits(const Graph *graph, const Expression *expression) {
         return false;
     if (is_select)
         return type_is(types[0], TYPE_BOOL) || type_lane_count(types[0]) == type_lane_count(result);
-    return !is_exotic_float(result) && !is_exotic_float(types[0]);
+    /* The rules know the laws of IEEE 754, and not those of bfloat16 or of 8-bit floats. */
+    return result->format.encoding <= NUMBER_FLOAT && types[0]->format.encoding <= NUMBER_FLOAT;
 }
 
 bool typing_node_fits(const Graph *graph, NodeRef ref) {

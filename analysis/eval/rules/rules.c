@@ -155,21 +155,6 @@ static Simpler try_row(Graph *graph, const ParsedRule *row, NodeRef node, bool e
     return row->rule->function ? row->rule->function(&site) : rule_match(&site, &row->pattern);
 }
 
-static bool is_listed(const Candidates *list, uint32_t row) {
-    ARRAY_EACH (candidate, *list)
-        if (candidate->row == row)
-            return true;
-    return false;
-}
-
-Simpler rule_try(Graph *graph, uint32_t row, NodeRef node) {
-    const RuleBook *book = graph->rules;
-    if (!is_listed(&book->by_opcode[list_of(node_at(graph, node)->code)], row) &&
-        !is_listed(&book->general, row))
-        return (Simpler){0};
-    return try_row(graph, &book->rows.items[row], node, false);
-}
-
 /* Rules take floats as IEEE 754 and all NaNs as one. Where the folder has seen a denormal or a NaN,
  * an answer must not lose its finding that the device decides. */
 static Assumes lost_float_reasons(const Graph *graph, NodeRef node, NodeRef answer) {
@@ -179,20 +164,18 @@ static Assumes lost_float_reasons(const Graph *graph, NodeRef node, NodeRef answ
     return own->assumes & ~(other ? other->assumes : 0) & (ASSUMES_DENORMAL | ASSUMES_NAN_BITS);
 }
 
-Simpler rules_simplify(Graph *graph, NodeRef node) {
+Simpler rules_simplify(Graph *graph, NodeRef node, const Rule *only) {
     const RuleBook *book = graph->rules;
     Simpler best = {0};
-    if (!book)
-        return best;
     const Candidates *lists[] = {&book->by_opcode[list_of(node_at(graph, node)->code)],
                                  &book->general};
     Features lacks = ~features_of(graph, node);
-    bool has_value = rule_is_known(graph, node);
+    bool has_value = !only && rule_is_known(graph, node);
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         ARRAY_EACH (candidate, *lists[i]) {
-            if (candidate->needs & lacks)
-                continue;
             const ParsedRule *row = &book->rows.items[candidate->row];
+            if (candidate->needs & lacks || (only && row->rule != only))
+                continue;
             Simpler found = try_row(graph, row, node, has_value || best.node);
             if (!found.node)
                 continue;

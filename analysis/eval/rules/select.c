@@ -1,6 +1,5 @@
 /* OpSelect, and instructions that take one. */
 #include "analysis/eval/rules/rule.h"
-#include "analysis/eval/rules/rule_typing.h"
 
 enum { MAX_OPERANDS = 3 };
 
@@ -37,11 +36,10 @@ static bool condition_fits(const RuleSite *site, NodeRef select) {
 
 /* A scalar or a vector as a constant. What it assumes has gone to the site. */
 static NodeRef written_out(RuleSite *site, const Value *value) {
-    Arena *arena = &site->graph->arena;
     uint64_t bits[RULE_MAX_LANES] = {0};
     for (uint32_t lane = 0; lane < type_lane_count(value->type); lane++)
-        bits[lane] = (value_is_scalar(value) ? value : value_part(arena, value, lane))->bits;
-    return node_constant(site->graph, rule_lanes(arena, value->type, bits));
+        bits[lane] = (value_is_scalar(value) ? value : value_stored_part(value, lane))->bits;
+    return node_constant(site->graph, rule_lanes(&site->graph->arena, value->type, bits));
 }
 
 /* f(c ? a : b, k) is c ? f(a, k) : f(b, k). */
@@ -84,12 +82,8 @@ static Simpler select_to_shuffle(RuleSite *site) {
             return (Simpler){0};
         components[lane] = first ? lane : type->count + lane;
     }
-    NodeRef args[] = {site_arg(site, site->node, 1), site_arg(site, site->node, 2)};
-    return site_instruction(site, (Expression){.code = SpvOpVectorShuffle,
-                                               .args = args,
-                                               .arg_count = 2,
-                                               .literals = components,
-                                               .literal_count = type->count});
+    return site_rearrange(site, SpvOpVectorShuffle, site_arg(site, site->node, 1),
+                          site_arg(site, site->node, 2), components, type->count);
 }
 
 static const Rule rows[] = {

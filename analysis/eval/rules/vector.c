@@ -1,6 +1,5 @@
 /* Shuffles, dynamic indices, dot products and transposes. */
 #include "analysis/eval/rules/rule.h"
-#include "analysis/eval/rules/rule_typing.h"
 
 #define UNDEFINED_COMPONENT UINT32_MAX
 
@@ -64,11 +63,7 @@ static Simpler gather(RuleSite *site, const Pick *picks) {
             (sources[0] == second && sources[1] == first))
             return (Simpler){0}; /* only another spelling */
     }
-    return site_instruction(site, (Expression){.code = SpvOpVectorShuffle,
-                                               .args = sources,
-                                               .arg_count = 2,
-                                               .literals = components,
-                                               .literal_count = count});
+    return site_rearrange(site, SpvOpVectorShuffle, sources[0], sources[1], components, count);
 }
 
 /* Looks through those of a shuffle's operands that are given, and are shuffles. */
@@ -133,18 +128,14 @@ static Simpler known_index(RuleSite *site) {
     uint32_t lane = (uint32_t)bits;
     if (!inserts)
         return site_extract(site, vector, &lane, 1);
-    NodeRef args[] = {site_arg(site, site->node, 1), vector};
-    return site_instruction(site, (Expression){.code = SpvOpCompositeInsert,
-                                               .args = args,
-                                               .arg_count = 2,
-                                               .literals = &lane,
-                                               .literal_count = 1});
+    return site_rearrange(site, SpvOpCompositeInsert, site_arg(site, site->node, 1), vector, &lane,
+                          1);
 }
 
 static Simpler dot_with_axis(RuleSite site, NodeRef axis, NodeRef other) {
     const Type *type = site_type(&site, axis);
-    if (!is_vector_like_result(&site, axis) ||
-        !typing_alike(type, site_type(&site, other), TYPE_FLOAT))
+    if (!is_vector_like_result(&site, axis) || type != site_type(&site, other) ||
+        type->format.encoding != NUMBER_FLOAT)
         return (Simpler){0};
     uint32_t unit = type->count;
     for (uint32_t lane = 0; lane < type->count; lane++) {

@@ -53,7 +53,7 @@ static NodeRef apply(Sweep *sweep, InstRef inst, const Type *type, Mode mode) {
     U32Array *args = &sweep->context->args, *literals = &sweep->context->literals;
     Code code = ir_decode(sweep->ir, inst, args, literals);
     OpcodeFlags flags = opcode_info(code)->flags;
-    if (!(flags & OP_PURE) || grammar_is_access_chain(code) ||
+    if (!(flags & OP_PURE) || opcode_is(code, FAMILY_CHAIN) ||
         (flags & OP_SAMPLES && globals_flags(&sweep->context->globals, inst) & OP_READS))
         return 0;
     ARRAY_EACH (arg, *args)

@@ -1,6 +1,5 @@
 #include "analysis/run/decode/variables.h"
 
-#include "analysis/ir/names.h"
 #include "analysis/run/decode/gifts.h"
 #include "analysis/run/machine/finding.h"
 #include "analysis/run/machine/image.h"
@@ -20,13 +19,11 @@ static RunVariable describe(RunDecoder *decoder, IdRef id) {
     const Ir *ir = decoder->ir;
     InstRef inst = ir_definition(ir, id);
     const Type *type = type_of(ir, id);
-    Str name = names_of(&decoder->run->arena, ir, id);
-    RunVariable variable = {
-        .id = id,
-        .name = name.length ? name : str_copy(&decoder->run->arena, ir_id_name(ir, id)),
-        .footprint = decoder_footprint(decoder, type),
-        .storage = SpvStorageClassUniformConstant,
-        .is_given = map_get(&decoder->first_gift, id)};
+    RunVariable variable = {.id = id,
+                            .name = machine_name(decoder->run, id),
+                            .footprint = decoder_footprint(decoder, type),
+                            .storage = SpvStorageClassUniformConstant,
+                            .is_given = map_get(&decoder->first_gift, id)};
     if (type_is(type, TYPE_POINTER)) {
         bool is_untyped = ir_inst(ir, inst)->opcode == SpvOpUntypedVariableKHR;
         variable.storage = type->storage;
@@ -227,8 +224,8 @@ static void finish(RunDecoder *decoder, RunVariable *variable) {
         Register value = decoder_value(decoder, initializer);
         if (decoder_expect(decoder, value.footprint->cells == variable->footprint->cells) &&
             decoder_is_sound(decoder))
-            memory_store(run, (Scalar){memory_address(variable->object, 0), 0}, variable->footprint,
-                         value.slot, 0);
+            memory_transfer(run, (Scalar){memory_address(variable->object, 0), 0},
+                            variable->footprint, value.slot, 0, true);
         run->objects.items[variable->object].is_written = false;
     }
     array_push(&run->variables, *variable);

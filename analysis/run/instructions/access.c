@@ -21,67 +21,50 @@ static inline RunObject *plain_object(const Run *run, const Footprint *footprint
     return low + footprint->size <= object->size && (object->cells || object->slot) ? object : NULL;
 }
 
-static inline void load(Run *run, const Transfer *from) {
-    const Footprint *footprint = from->footprint;
+/* Sound cells that lie as they do in a register are copied as they are. */
+static inline __attribute__((always_inline)) void move_memory(Run *run, const Transfer *side,
+                                                              bool stores) {
+    const Footprint *footprint = side->footprint;
     size_t width = run->width, cells = footprint->cells;
-    const Cell *pointer = machine_cell(run, from->pointer.slot, 0);
+    const Cell *pointer = machine_cell(run, side->pointer.slot, 0);
+    LaneMask helpers = stores ? run->subgroup->helpers : 0;
     EACH_LANE (lane, run->subgroup->active) {
-        Cell low = pointer[lane];
+        Cell low = pointer[lane], seen = 0, *value = machine_cell(run, side->slot, lane);
         RunObject *object = plain_object(run, footprint, low, pointer[width + lane]);
-        if (!object) {
-            memory_load(run, machine_get(run, from->pointer, 0, lane), footprint, from->slot, lane);
-            continue;
-        }
-        if (object->is_watched)
-            race_access(run, object, (uint32_t)low, footprint->size, lane, 0);
-        size_t step = object->slot ? width : 1;
-        const Cell *source = object->slot ? machine_cell(run, object->slot, lane) : object->cells;
-        Cell *target = machine_cell(run, from->slot, lane);
-        for (size_t i = 0; i < cells; i++)
-            target[i * width] = source[(low / CELL_BYTES + i) * step];
-    }
-    machine_labour(run, cells);
-}
-
-static inline void store(Run *run, const Transfer *to) {
-    const Footprint *footprint = to->footprint;
-    size_t width = run->width, cells = footprint->cells;
-    const Cell *pointer = machine_cell(run, to->pointer.slot, 0);
-    LaneMask helpers = run->subgroup->helpers;
-    EACH_LANE (lane, run->subgroup->active) {
-        Cell low = pointer[lane], seen = 0;
-        RunObject *object = plain_object(run, footprint, low, pointer[width + lane]);
-        const Cell *source = machine_cell(run, to->slot, lane);
-        for (size_t i = 0; i < cells; i++)
-            seen |= source[i * width];
+        for (size_t i = 0; stores && i < cells; i++)
+            seen |= value[i * width];
         if (!object || cell_taint(seen) || helpers & lane_bit(lane)) {
-            memory_store(run, machine_get(run, to->pointer, 0, lane), footprint, to->slot, lane);
+            memory_transfer(run, machine_get(run, side->pointer, 0, lane), footprint, side->slot,
+                            lane, stores);
             continue;
         }
         if (object->is_watched)
-            race_access(run, object, (uint32_t)low, footprint->size, lane, ACCESS_WRITES);
-        object->is_written = true;
+            race_access(run, object, (uint32_t)low, footprint->size, lane,
+                        stores ? ACCESS_WRITES : 0);
+        object->is_written |= stores;
         size_t step = object->slot ? width : 1;
-        Cell *target = object->slot ? machine_cell(run, object->slot, lane) : object->cells;
-        for (size_t i = 0; i < cells; i++)
-            target[(low / CELL_BYTES + i) * step] = source[i * width];
+        Cell *memory = object->slot ? machine_cell(run, object->slot, lane) : object->cells;
+        for (size_t i = 0; i < cells; i++) {
+            Cell *kept = &memory[(low / CELL_BYTES + i) * step], *held = &value[i * width];
+            *(stores ? kept : held) = *(stores ? held : kept);
+        }
     }
     machine_labour(run, cells);
 }
 
 static void execute_load(Run *run, const RunOp *op) {
-    load(run, op->data);
+    move_memory(run, op->data, false);
 }
 
 static void execute_store(Run *run, const RunOp *op) {
-    store(run, op->data);
+    move_memory(run, op->data, true);
 }
 
 /* Its data is what it stores to, then what it loads. */
 static void execute_copy(Run *run, const RunOp *op) {
     const Transfer *sides = op->data;
-    load(run, &sides[1]);
-    store(run, &sides[0]);
+    move_memory(run, &sides[1], false);
+    move_memory(run, &sides[0], true);
 }
 
 static Transfer transfer_of(RunDecoder *decoder, IdRef pointer, Register value) {

@@ -22,8 +22,8 @@ static bool next_value(Run *run, const RunOp *op, const Footprint *scalar, uint3
     *value = op->count > ARG_VALUE ? machine_get(run, op->args[ARG_VALUE], index, lane)
                                    : (Scalar){op->code != SpvOpAtomicFlagClear, 0};
     if (op->variant == COMBINES)
-        *value = compute_pair(run, opcode_info(op->code)->combines, scalar->type, scalar->type, old,
-                              *value);
+        *value = compute_scalar(run, opcode_info(op->code)->combines, scalar->type, scalar->type,
+                                old, *value);
     return op->variant != LOADS;
 }
 

@@ -11,9 +11,7 @@ typedef struct Computation {
     Operation operation;
     const Type *types[MAX_COMPUTED_OPERANDS];
     uint32_t literal;
-    bool has_scalar_operand; /* that serves every component */
     Bulk bulk;
-    Register result, args[MAX_COMPUTED_OPERANDS];
     Bulk *parts; /* once linked: one for each component, or else just one */
     uint32_t part_count;
 } Computation;
@@ -120,34 +118,42 @@ static void compute(Run *run, const Operation *operation, Scalars *operands, Sca
     run->labour += TAINT_LABOUR;
 }
 
-/* The same pair of types and the same instruction tend to come again and again. */
-Scalar compute_pair(Run *run, Code code, const Type *result, const Type *operands, Scalar a,
-                    Scalar b) {
+static Operation scalar_operation(const Run *run, Code code, const Type *result,
+                                  const Type *const *types) {
+    return (Operation){code, run->is_kernel ? MODE_KERNEL : 0, result, opcode_info(code)->arity,
+                       .types = types};
+}
+
+void compute_both(Run *run, Code code, const Type *const types[2], Scalar x, Scalar both[2]) {
+    Type pair = {.kind = TYPE_STRUCT, .count = 2, .scalars = 2, .members = types};
+    Operation operation = scalar_operation(run, code, &pair, types);
+    compute(run, &operation, &(Scalars){x}, both, false);
+}
+
+/* The same types and the same instruction tend to come again and again. */
+Scalar compute_scalar(Run *run, Code code, const Type *result, const Type *operands, Scalar a,
+                      Scalar b) {
     if (!type_is_scalar(result) || !type_is_scalar(operands))
         return (Scalar){0};
-    if (!run->last_pair)
-        run->last_pair = ARENA_NEW(&run->arena, Computation, 1);
-    Computation *pair = run->last_pair;
-    if (pair->operation.code != code || pair->operation.type != result ||
-        pair->types[0] != operands) {
-        pair->types[0] = pair->types[1] = operands;
-        pair->operation = (Operation){.code = code,
-                                      .mode = run->is_kernel ? MODE_KERNEL : 0,
-                                      .type = result,
-                                      .count = 2,
-                                      .types = pair->types};
-        pair->bulk = bulk_of(&pair->operation);
-        pair->bulk.operands[1] = 1;
-        pair->bulk.result = 2;
-        pair->bulk.arena = &run->scratch;
+    if (!run->last_scalar)
+        run->last_scalar = ARENA_NEW(&run->arena, Computation, 1);
+    Computation *last = run->last_scalar;
+    if (last->operation.code != code || last->operation.type != result ||
+        last->types[0] != operands) {
+        last->types[0] = last->types[1] = operands;
+        last->operation = scalar_operation(run, code, result, last->types);
+        last->bulk = bulk_of(&last->operation);
+        last->bulk.operands[1] = 1;
+        last->bulk.result = 2;
+        last->bulk.arena = &run->scratch;
     }
     Cell cells[] = {cell_of(a.bits, a.taint), cell_of(b.bits, b.taint), 0};
-    if (pair->bulk.loop && !pair->bulk.loop(&pair->bulk, cells, 1))
+    if (last->bulk.loop && !last->bulk.loop(&last->bulk, cells, 1))
         return (Scalar){cells[2], 0};
     Scalars both[2], out;
     both[0][0] = a;
     both[1][0] = b;
-    compute(run, &pair->operation, both, out, false);
+    compute(run, &last->operation, both, out, false);
     return out[0];
 }
 
@@ -204,33 +210,32 @@ static void execute_computation(Run *run, const RunOp *op) {
     }
 }
 
-void compute_link(RunDecoder *decoder) {
-    Run *run = decoder->run;
-    ARRAY_EACH (item, run->computations) {
-        Computation *computation = *item;
-        computation->parts = ARENA_NEW(&run->arena, Bulk, computation->part_count);
-        for (uint32_t part = 0; part < computation->part_count; part++) {
-            Bulk *bulk = &computation->parts[part];
-            *bulk = computation->bulk;
-            bulk->arena = &run->scratch;
-            bulk->step = run->width;
-            bulk->result = (computation->result.slot + part) * run->width;
-            for (uint32_t i = 0; i < MAX_BULK_OPERANDS; i++) {
-                Register arg = computation->args[i < computation->operation.count ? i : 0];
-                bulk->operands[i] =
-                    (arg.slot + (arg.footprint->kind == RUN_VECTOR ? part : 0)) * run->width;
-            }
+static void link_op(Run *run, RunOp *op, Computation *computation) {
+    bool has_scalar_operand = false; /* that serves every component */
+    computation->parts = ARENA_NEW(&run->arena, Bulk, computation->part_count);
+    for (uint32_t part = 0; part < computation->part_count; part++) {
+        Bulk *bulk = &computation->parts[part];
+        *bulk = computation->bulk;
+        bulk->arena = &run->scratch;
+        bulk->step = run->width;
+        bulk->result = (op->result.slot + part) * run->width;
+        for (uint32_t i = 0; i < MAX_BULK_OPERANDS; i++) {
+            Register arg = op->args[i < computation->operation.count ? i : 0];
+            bool is_vector = arg.footprint->kind == RUN_VECTOR;
+            bulk->operands[i] = (arg.slot + (is_vector ? part : 0)) * run->width;
+            has_scalar_operand |= part && !is_vector;
         }
     }
     /* The components of vectors lie one after another, so one loop can cover them all. */
-    ARRAY_EACH (op, run->ops) {
-        const Computation *computation = op->execute == execute_computation ? op->data : NULL;
-        if (computation && computation->parts && !computation->has_scalar_operand) {
-            op->quick = QUICK_BULK;
-            op->bulk = computation->parts;
-            op->bulk_count = (size_t)computation->part_count * run->width;
-        }
-    }
+    op->quick = has_scalar_operand ? QUICK_NEVER : QUICK_BULK;
+    op->bulk = computation->parts;
+    op->bulk_count = (size_t)computation->part_count * run->width;
+}
+
+void compute_link(RunDecoder *decoder) {
+    ARRAY_EACH (op, decoder->run->ops)
+        if (op->execute == execute_computation && ((Computation *)op->data)->bulk.loop)
+            link_op(decoder->run, op, (Computation *)op->data);
 }
 
 static bool is_computable(const Type *type) {
@@ -269,42 +274,16 @@ void compute_decode(RunDecoder *decoder, RunOp *op) {
         }
         computation->types[operation->count++] =
             (by_component ? footprint_component(footprint) : footprint)->type;
-        computation->args[i] = op->args[i];
-        computation->has_scalar_operand |= by_component && footprint->kind != RUN_VECTOR;
         if (!is_computable(computation->types[i]))
             return;
         is_apart &= op->args[i].slot != op->result.slot &&
                     (!by_component || footprint->kind != RUN_VECTOR ||
                      footprint->count == op->result.footprint->count);
     }
-    computation->result = op->result;
     computation->part_count = by_component ? op->result.footprint->count : 1;
-    computation->bulk = bulk_of(operation);
+    computation->bulk = is_apart ? bulk_of(operation) : (Bulk){0};
     if (!decoder->run->spare_slot)
         decoder->run->spare_slot = decoder_slots(decoder, MAX_COMPUTED_SCALARS);
-    if (computation->bulk.loop && is_apart)
-        array_push(&decoder->run->computations, computation);
     op->data = computation;
     op->execute = execute_computation;
-}
-
-RunOp *compute_step(RunDecoder *decoder, Code code, Register result, const Register *args,
-                    uint32_t count) {
-    Arena *arena = &decoder->run->arena;
-    RunOp *step = ARENA_NEW(arena, RunOp, 1);
-    *step = (RunOp){.code = code,
-                    .inst = decoder->inst,
-                    .result = result,
-                    .args = arena_copy(arena, args, count, sizeof *args),
-                    .count = count};
-    compute_decode(decoder, step);
-    if (!decoder_expect(decoder, step->execute))
-        decoder_as_nothing(decoder, step);
-    return step;
-}
-
-void compute_round(RunOp *step, Rounding rounding) {
-    Computation *computation = (Computation *)step->data;
-    if (computation && !computation->bulk.loop)
-        computation->operation.mode |= MODE_ROUND_NEAREST_EVEN << rounding;
 }

@@ -20,8 +20,9 @@ static Scalar difference(Run *run, const RunOp *op, uint32_t index, uint64_t lan
     uint64_t pair[2];
     if (!derivative_lanes(run, op->variant & COARSE ? lane & ~UINT64_C(3) : lane, axis, pair))
         return (Scalar){0, derivative_taint(run)};
-    return compute_pair(run, SpvOpFSub, type, type, machine_get(run, op_arg(op, 0), index, pair[1]),
-                        machine_get(run, op_arg(op, 0), index, pair[0]));
+    return compute_scalar(run, SpvOpFSub, type, type,
+                          machine_get(run, op_arg(op, 0), index, pair[1]),
+                          machine_get(run, op_arg(op, 0), index, pair[0]));
 }
 
 static void derive(Run *run, const RunOp *op, uint64_t lane) {
@@ -32,7 +33,7 @@ static void derive(Run *run, const RunOp *op, uint64_t lane) {
             Scalar down = difference(run, op, i, lane, ALONG_Y);
             result.bits &= number_mask(component->format.width) >> 1;
             down.bits &= number_mask(component->format.width) >> 1;
-            result = compute_pair(run, SpvOpFAdd, component->type, component->type, result, down);
+            result = compute_scalar(run, SpvOpFAdd, component->type, component->type, result, down);
         }
         machine_set(run, op->result, i, lane, result);
     }

@@ -86,7 +86,7 @@ static void combine(Run *run, const RunOp *op, uint32_t index, LaneMask lanes) {
         Scalar own = machine_get(run, op_arg(op, 0), index, lane);
         total = is_first
                     ? own
-                    : compute_pair(run, combines, component->type, component->type, total, own);
+                    : compute_scalar(run, combines, component->type, component->type, total, own);
         machine_set(run, op->result, index, lane,
                     op->variant == SpvGroupOperationExclusiveScan ? before : total);
     }
@@ -117,9 +117,9 @@ static void execute_all_equal(Run *run, const RunOp *op) {
     Scalar all = {1, 0};
     EACH_LANE (lane, active & (active - 1)) {
         for (uint32_t i = 0; i < footprint_scalars(value.footprint); i++) {
-            Scalar same = compute_pair(run, equals, op->result.footprint->type, component->type,
-                                       machine_get(run, value, i, lane_first(active)),
-                                       machine_get(run, value, i, lane));
+            Scalar same = compute_scalar(run, equals, op->result.footprint->type, component->type,
+                                         machine_get(run, value, i, lane_first(active)),
+                                         machine_get(run, value, i, lane));
             all = (Scalar){all.bits & same.bits, taint_join(all.taint, same.taint)};
         }
     }

@@ -38,14 +38,12 @@ RunOp instructions_decode(RunDecoder *decoder);
 
 /* The last stage of decoding, once the width of the registers is known. */
 void compute_link(RunDecoder *decoder);
-/* What the folder gives for an instruction on scalars of one type, blamed on the op in hand. */
-Scalar compute_pair(Run *run, Code code, const Type *result, const Type *operands, Scalar a,
-                    Scalar b);
-/* An op for another pure instruction, as a step of the one in hand. Copies `args`. */
-RunOp *compute_step(RunDecoder *decoder, Code code, Register result, const Register *args,
-                    uint32_t count);
-/* Gives such a step a rounding mode. */
-void compute_round(RunOp *step, Rounding rounding);
+/* What the folder gives for an instruction on scalars of one type, blamed on the op in hand. One
+ * that has a single operand takes `a` twice. */
+Scalar compute_scalar(Run *run, Code code, const Type *result, const Type *operands, Scalar a,
+                      Scalar b);
+/* The same for one whose result is a pair of these types, and whose operand has the first. */
+void compute_both(Run *run, Code code, const Type *const types[2], Scalar x, Scalar both[2]);
 
 /* The lanes whose difference is a fine derivative of `lane`, along x or y. False unless both are
  * active. */

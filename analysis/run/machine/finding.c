@@ -1,7 +1,5 @@
 #include "analysis/run/machine/finding.h"
 
-#include "analysis/ir/names.h"
-
 #include <math.h>
 #include <stdarg.h>
 
@@ -90,12 +88,6 @@ Taint finding_taint_stored(Run *run, Taint taint) {
     return known ? known : add_origin(run, key, taint_kind(taint), origin);
 }
 
-static Str name_of(Run *run, InstRef inst) {
-    IdRef id = ir_inst(run->ir, inst)->result;
-    Str name = names_of(&run->arena, run->ir, id);
-    return name.length ? name : ir_id_name(run->ir, id);
-}
-
 static void report_undefined(Run *run, InstRef inst, Taint taint, uint64_t lane, const char *what,
                              Str name) {
     Origin origin = *finding_origin(run, taint);
@@ -108,7 +100,7 @@ static void report_undefined(Run *run, InstRef inst, Taint taint, uint64_t lane,
     Builder message = {0};
     if (is_unset)
         builder_format(&message, "%.*s is read before it is set, and the value",
-                       STR_ARG(name_of(run, origin.inst)));
+                       STR_ARG(machine_name(run, ir_inst(run->ir, origin.inst)->result)));
     else
         builder_format(&message, "the undefined value of line %u", machine_line(run, origin.inst));
     builder_format(&message, " reaches %s%.*s", what, STR_ARG(name));

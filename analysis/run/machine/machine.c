@@ -1,5 +1,6 @@
 #include "analysis/run/machine/machine.h"
 
+#include "analysis/ir/names.h"
 #include "analysis/run/machine/finding.h"
 
 double machine_number(NumberFormat format, uint64_t bits) {
@@ -76,4 +77,9 @@ void *machine_allocate(Run *run, uint64_t count, size_t size) {
     }
     run->bytes += count * size;
     return memory_zeroed(count + 1, size);
+}
+
+Str machine_name(Run *run, IdRef id) {
+    Str name = names_of(&run->arena, run->ir, id);
+    return name.length ? name : str_copy(&run->arena, ir_id_name(run->ir, id));
 }

@@ -238,8 +238,7 @@ struct Run {
     uint32_t slice; /* ops until the next subgroup gets a turn */
     LaneMask asked; /* the lanes that pauses_at has seen at this op */
     Ordering ordering;
-    struct Computation *last_pair;            /* see compute_pair */
-    ARRAY(struct Computation *) computations; /* that have a loop */
+    struct Computation *last_scalar; /* see compute_scalar */
 
     /* Results. */
     uint32_t watched;     /* RunInputs.invocation */
@@ -317,6 +316,8 @@ void machine_activate(Run *run, LaneMask lanes);
 void machine_labour(Run *run, uint64_t cells);
 /* Zeroed. Past the limit it ends the run and gives null. Release with free. */
 void *machine_allocate(Run *run, uint64_t count, size_t size);
+/* Its name, or else the id itself. */
+Str machine_name(Run *run, IdRef id);
 /* The line of an instruction, for a message. */
 static inline unsigned machine_line(const Run *run, InstRef inst) {
     return ir_line_number(run->ir, inst);

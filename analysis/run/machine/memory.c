@@ -149,18 +149,11 @@ static uint32_t transfer(Run *run, Spot spot, uint32_t offset, const Footprint *
     return slot + footprint->cells;
 }
 
-void memory_load(Run *run, Scalar pointer, const Footprint *footprint, uint32_t slot,
-                 uint64_t lane) {
-    Spot spot = memory_find(run, pointer, footprint->size, lane, false);
+void memory_transfer(Run *run, Scalar pointer, const Footprint *footprint, uint32_t slot,
+                     uint64_t lane, bool stores) {
+    Spot spot = memory_find(run, pointer, footprint->size, lane, stores);
     spot.lane = lane;
-    transfer(run, spot, 0, footprint, slot, false);
-}
-
-void memory_store(Run *run, Scalar pointer, const Footprint *footprint, uint32_t slot,
-                  uint64_t lane) {
-    Spot spot = memory_find(run, pointer, footprint->size, lane, true);
-    if (spot.object)
-        transfer(run, spot, 0, footprint, slot, true);
+    transfer(run, spot, 0, footprint, slot, stores);
 }
 
 /* The part that holds the offset, or UINT32_MAX. Rows of a matrix may interleave its columns. */

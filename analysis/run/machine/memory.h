@@ -34,12 +34,9 @@ Spot memory_find(Run *run, Scalar pointer, uint32_t size, uint64_t lane, bool wr
 Scalar memory_read(Run *run, Spot spot, uint32_t offset, const Footprint *scalar, unsigned flags);
 void memory_write(Run *run, Spot spot, uint32_t offset, const Footprint *scalar, Scalar value,
                   unsigned flags);
-/* A whole value, between memory of that footprint and the slots from `slot` on. Nothing loads as 0.
- */
-void memory_load(Run *run, Scalar pointer, const Footprint *footprint, uint32_t slot,
-                 uint64_t lane);
-void memory_store(Run *run, Scalar pointer, const Footprint *footprint, uint32_t slot,
-                  uint64_t lane);
+/* Loads or stores a whole value, which the slots from `slot` on hold. Nothing loads as 0. */
+void memory_transfer(Run *run, Scalar pointer, const Footprint *footprint, uint32_t slot,
+                     uint64_t lane, bool stores);
 
 /* Appends the path to the part of that type at the offset, or else to the scalar there, and gives
  * the part's footprint. */
