@@ -101,14 +101,30 @@ const Value *facts_argument(Module *module, InstRef call, uint32_t index) {
     return node_at(&sweep->graph, sweep->passed.items[record->first_passed + index])->value;
 }
 
+/* Whether a pin makes a branch above the block go the way that it never goes without the pin. */
+static bool is_rerouted(Module *module, const Sweep *sweep, BlockRef block) {
+    enum { MAX_DOMINATORS_TRIED = 64 };
+    const Sweep *plain = module_sweep(module->baseline, sweep->function);
+    for (unsigned tried = 0; block > 1 && tried < MAX_DOMINATORS_TRIED; tried++) {
+        block = dom_parent(sweep->cfg->dominators, block);
+        BlockRef taken = sweep->blocks[block].taken, plainly = plain->blocks[block].taken;
+        if (taken && plainly && taken != plainly)
+            return true;
+    }
+    return block > 1;
+}
+
 Liveness facts_liveness(Module *module, InstRef function, BlockRef block) {
     const Cfg *cfg = facts_cfg(module, function);
     if (cfg->incomplete || !cfg_is_reachable(cfg, block))
         return (Liveness){.executable = cfg->incomplete};
     const Sweep *sweep = module_sweep_to(module, cfg->blocks[block].label);
     Deadness deadness = sweep ? sweep->blocks[block].deadness : (Deadness){0};
-    if (!deadness.is_dead && module->baseline)
-        return facts_liveness(module->baseline, function, block);
+    if (sweep && !deadness.is_dead && module->baseline) {
+        Liveness plain = facts_liveness(module->baseline, function, block);
+        if (!plain.executable && !is_rerouted(module, sweep, block))
+            return plain;
+    }
     return (Liveness){!deadness.is_dead, deadness.assumes};
 }
 

@@ -70,6 +70,29 @@ START_TEST(a_pin_that_contradicts_a_value_replaces_what_follows_from_it) {
 }
 END_TEST
 
+static void dead_blocks(Fixture *f, Builder *out) {
+    InstRef main = fixture_inst(f, "%main");
+    const Cfg *cfg = facts_cfg(f->module, main);
+    for (BlockRef block = 1; block <= cfg->block_count; block++)
+        if (!facts_liveness(f->module, main, block).executable)
+            builder_add(out, ir_id_name(f->ir, ir_inst(f->ir, cfg->blocks[block].label)->result));
+}
+
+START_TEST(a_dead_block_stays_dead_unless_a_pin_leads_there) {
+#define CHOICE(test)                                                                               \
+    "%c = " test "\nOpBranchConditional %c %yes %no\n%yes = OpLabel\nOpReturn\n%no = OpLabel\n"
+    answer_check(dead_blocks,
+                 SCENE("%y = OpLoad %int %3\n%a = OpNot %int %x\n%p = OpIMul %int %a %y\n"
+                       "%b = OpNot %int %x ; @assume 2\n%q = OpIMul %int %b %y\n" CHOICE(
+                           "OpIEqual %bool %p %q")),
+                 "%no");
+    answer_check(dead_blocks,
+                 SCENE("%a = OpBitwiseAnd %int %x %int_3 ; @assume 9\n" CHOICE(
+                     "OpSLessThan %bool %a %int_4")),
+                 "%yes");
+}
+END_TEST
+
 /* The same instructions have the same handles in both. */
 static void check_nothing_is_lost(Module *before, Module *after, unsigned seed) {
     const Ir *ir = module_ir(before);
@@ -202,5 +225,6 @@ END_TEST
 
 SUITE("what_if", every_load_of_a_place_follows, a_pinned_load_of_read_only_memory_pins_its_equals,
       a_pin_takes_no_knowledge_away, a_pin_that_contradicts_a_value_replaces_what_follows_from_it,
-      no_pin_takes_knowledge_away_from_random_modules, pins_follow_edits,
+      no_pin_takes_knowledge_away_from_random_modules,
+      a_dead_block_stays_dead_unless_a_pin_leads_there, pins_follow_edits,
       a_wrong_place_or_value_is_named, completion_offers_places, a_renamed_id_keeps_its_assumptions)
