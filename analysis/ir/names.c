@@ -210,13 +210,22 @@ Str names_of(Arena *arena, const Ir *ir, IdRef id) {
     return name.length || is_spelled ? name : interface_name(arena, ir, id);
 }
 
+void names_all(Arena *arena, const Ir *ir, IdRef id, Str names[NAMES_ALL_COUNT]) {
+    Str word = ir_id_name(ir, id);
+    names[0] = names_in_source(arena, ir, id);
+    names[1] = names_identifier(arena, names[0]);
+    names[2] = built_in_name(arena, ir, id);
+    names[3] = interface_name(arena, ir, id);
+    names[4] = str_slice(word, 1, word.length);
+}
+
 bool names_match(const Ir *ir, IdRef id, Str word) {
     Arena arena = {0};
-    Str source = names_in_source(&arena, ir, id);
-    bool matches = word.length &&
-                   (str_equal(word, source) || str_equal(word, names_identifier(&arena, source)) ||
-                    str_equal(word, built_in_name(&arena, ir, id)) ||
-                    str_equal(word, interface_name(&arena, ir, id)));
+    Str names[NAMES_ALL_COUNT];
+    names_all(&arena, ir, id, names);
+    bool matches = false;
+    for (unsigned i = 0; i < NAMES_ALL_COUNT; i++)
+        matches |= word.length && str_equal(word, names[i]);
     arena_free(&arena);
     return matches;
 }

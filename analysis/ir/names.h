@@ -11,8 +11,13 @@ Str names_in_source(Arena *arena, const Ir *ir, IdRef id);
  * "out_location2", "push_constants", "spec_id3". Empty if the id is all that there is. Two ids may
  * have one name. */
 Str names_of(Arena *arena, const Ir *ir, IdRef id);
-/* Whether a person may mean the id by this word: names_of, or any name that it would fall back to.
- */
+
+enum { NAMES_ALL_COUNT = 5 };
+
+/* Every word by which a person may mean the id: names_of, each name that it would fall back to, and
+ * the id without its '%'. Some may be empty or equal. */
+void names_all(Arena *arena, const Ir *ir, IdRef id, Str names[NAMES_ALL_COUNT]);
+/* Whether the word is one of those. */
 bool names_match(const Ir *ir, IdRef id, Str word);
 
 /* Such as "gl_GlobalInvocationID", for a SpvBuiltIn. */

@@ -11,6 +11,7 @@ enum { MAX_QUOTED = 80, MAX_LISTED = 6, SWIZZLE_LANES = 4 };
 void place_free(Places *places) {
     layout_free(&places->layouts);
     array_free(&places->globals);
+    array_free(&places->aliases);
     array_free(&places->locals);
     array_free(&places->scoped);
 }
@@ -59,6 +60,23 @@ const PlaceRoots *place_globals(Places *places) {
     }
     places->has_globals = true;
     return &places->globals;
+}
+
+static const PlaceRoots *aliases_of(Places *places) {
+    const PlaceRoots *globals = place_globals(places);
+    if (places->aliases.count)
+        return &places->aliases;
+    for (uint32_t at = 0; at < globals->count; at++) {
+        IdRef id = globals->items[at].id;
+        if (!id || (at && id == globals->items[at - 1].id))
+            continue;
+        Str names[NAMES_ALL_COUNT];
+        names_all(&places->layouts.arena, places->layouts.ir, id, names);
+        for (unsigned i = 0; i < NAMES_ALL_COUNT; i++)
+            if (names[i].length)
+                array_push(&places->aliases, (PlaceRoot){names[i], id, ANNOTATION_NO_MEMBER});
+    }
+    return &places->aliases;
 }
 
 /* Parameters and variables come before all else that has a type in a function. */
@@ -201,19 +219,10 @@ typedef struct Meanings {
     const PlaceRoot *first, *second;
 } Meanings;
 
-typedef enum { BY_NAME, BY_OTHER_NAMES } Lookup;
-
-static bool may_mean(const Ir *ir, const PlaceRoot *root, Str word, Lookup lookup) {
-    if (lookup == BY_NAME)
-        return str_equal(root->name, word);
-    Str id = ir_id_name(ir, root->id);
-    return names_match(ir, root->id, word) || str_equal(str_slice(id, 1, id.length), word);
-}
-
-static Meanings look_up(const Ir *ir, const PlaceRoots *roots, Str word, Lookup lookup) {
+static Meanings look_up(const PlaceRoots *roots, Str word) {
     Meanings found = {0};
     ARRAY_EACH (root, *roots) {
-        if ((found.first && found.first->id == root->id) || !may_mean(ir, root, word, lookup))
+        if ((found.first && found.first->id == root->id) || !str_equal(root->name, word))
             continue;
         if (found.first)
             return (Meanings){found.first, root};
@@ -227,14 +236,13 @@ static bool read_name(PlaceParser *parser, InstRef function, Str word) {
     const PlaceRoots *globals = place_globals(parser->places);
     Meanings found = {0};
     if (function)
-        found = look_up(ir, place_locals(parser->places, function), word, BY_NAME);
+        found = look_up(place_locals(parser->places, function), word);
     if (!found.first)
-        found = look_up(ir, globals, word, BY_NAME);
-    bool is_whole = !found.first;
+        found = look_up(globals, word);
     if (!found.first)
-        found = look_up(ir, globals, word, BY_OTHER_NAMES);
+        found = look_up(aliases_of(parser->places), word);
     if (!found.first)
-        found = look_up(ir, locals_of(parser->places), word, BY_NAME);
+        found = look_up(locals_of(parser->places), word);
     if (found.second) {
         complain(parser, "", word, " names both ");
         complain(parser, "", ir_id_name(ir, found.first->id), " and ");
@@ -242,7 +250,7 @@ static bool read_name(PlaceParser *parser, InstRef function, Str word) {
     }
     if (found.first) {
         bool is_valid = start_at(parser, found.first->id);
-        if (is_valid && !is_whole && found.first->member != ANNOTATION_NO_MEMBER)
+        if (is_valid && found.first->member != ANNOTATION_NO_MEMBER)
             descend(parser, found.first->member);
         return is_valid;
     }

@@ -28,7 +28,8 @@ typedef struct Places {
     Layouts layouts;
     bool is_terse; /* spares the search for the nearest name, which may read the whole module */
     PlaceRoots globals, locals, scoped;
-    InstRef scope; /* the function of `scoped` */
+    PlaceRoots aliases; /* the globals under all their other names */
+    InstRef scope;      /* the function of `scoped` */
     bool has_globals, has_locals;
 } Places;
 

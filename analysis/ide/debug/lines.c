@@ -174,9 +174,7 @@ uint32_t lines_find_function(const LineTable *table, const Run *run, Str name, U
     uint32_t line = 0;
     ARRAY_EACH (function, functions) {
         IdRef id = ir_inst(ir, *function)->result;
-        Str word = ir_id_name(ir, id);
-        if (names_match(ir, id, name) || str_equal(word, name) ||
-            str_equal(str_slice(word, 1, word.length), name)) {
+        if (names_match(ir, id, name) || str_equal(ir_id_name(ir, id), name)) {
             uint32_t found = find_from(ir, run, *function, insts);
             line = line ? line : found;
         }
