@@ -318,11 +318,11 @@ static void link_guards(const Cfg *cfg, Block *blocks) {
     }
 }
 
-static void mark_irreducible(const Cfg *cfg, Block *blocks) {
+static void mark_irreducible(Cfg *cfg, Block *blocks) {
     for (BlockRef block = 1; block <= cfg->reachable_count; block++)
         ARRAY_EACH (target, blocks[block].successors)
             if (*target <= block && !dom_dominates(cfg->dominators, *target, block))
-                blocks[*target].irreducible = true;
+                cfg->irreducible = blocks[*target].irreducible = true;
 }
 
 CfgDraft *cfg_draft_new(Arena *arena, const Ir *ir, InstRef function) {

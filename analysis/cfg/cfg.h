@@ -53,6 +53,7 @@ typedef struct Cfg {
     /* A terminator is missing, opaque or doubled, a target is no unique label of this function,
      * or raw words may hide a branch, so edges may be missing. */
     bool incomplete;
+    bool irreducible; /* one of its blocks is */
     const DomTree *dominators;
     const struct CfgIndex *index;
 } Cfg;

@@ -66,6 +66,14 @@ static inline const Type *type_innermost(const Type *type) {
     return type;
 }
 
+/* How many scalars come before a part of a composite whose `scalars` are known. */
+static inline uint32_t type_first_scalar(const Type *whole, uint32_t index) {
+    uint32_t first = whole->kind == TYPE_STRUCT ? 0 : index * whole->element->scalars;
+    for (uint32_t i = 0; whole->kind == TYPE_STRUCT && i < index; i++)
+        first += whole->members[i]->scalars;
+    return first;
+}
+
 /* Null for anything but a pointer to a declared type. */
 static inline const Type *type_pointee(const Ir *ir, const Type *type) {
     return type_is(type, TYPE_POINTER) ? type_declared(ir, type->pointee) : NULL;

@@ -104,12 +104,12 @@ void patch_copy_annotation(Patch *patch, const Operand *target, IdRef to) {
     Lines lines = lines_like(patch, inst);
     lines_start_copy(&lines, inst, 0);
     if (ir_inst(ir, inst)->opcode == SpvOpGroupDecorate) {
-        lines_operand(&lines, ir_arg(ir, inst, 0));
+        lines_operand(&lines, ir_arg(ir, inst, 0), 0);
         lines_id(&lines, to);
     } else {
         lines_id(&lines, to);
         for (uint32_t i = 1; i < ir_arg_count(ir, inst); i++)
-            lines_operand(&lines, ir_arg(ir, inst, i));
+            lines_operand(&lines, ir_arg(ir, inst, i), 0);
     }
     lines_insert_after(&lines, inst);
 }
@@ -165,9 +165,10 @@ void lines_start_copy(Lines *lines, InstRef inst, IdRef result) {
         lines_id(lines, ir_inst(ir, inst)->type);
 }
 
-void lines_operand(Lines *lines, const Operand *operand) {
+void lines_operand(Lines *lines, const Operand *operand, IdRef other) {
     const Ir *ir = lines->patch->ir;
-    lines_word(lines, text_view(ir->text, ir_operand_span(ir, operand)));
+    lines_word(lines, other ? patch_name(lines->patch, other)
+                            : text_view(ir->text, ir_operand_span(ir, operand)));
 }
 
 void lines_comment(Lines *lines, InstRef inst) {

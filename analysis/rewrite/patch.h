@@ -59,8 +59,8 @@ void lines_add(Lines *lines, IdRef result, uint32_t opcode, const IdRef *ids);
     lines_add(lines, result, opcode, (const IdRef[]){__VA_ARGS__, 0})
 /* Starts a copy of `inst` with another result: its opcode as it is spelled, and its type. */
 void lines_start_copy(Lines *lines, InstRef inst, IdRef result);
-/* Adds an operand as it is spelled. */
-void lines_operand(Lines *lines, const Operand *operand);
+/* Adds an operand as it is spelled, or `other` in its place if that is not 0. */
+void lines_operand(Lines *lines, const Operand *operand, IdRef other);
 /* Ends the instruction with the comment that follows `inst` on its line, if there is one. */
 void lines_comment(Lines *lines, InstRef inst);
 /* Puts the lines after `inst` and its comment, and leaves `lines` empty. */

@@ -31,9 +31,7 @@ Portion portion_step(Portion portion, const Type *type, uint64_t index) {
     const Type *part = is_followed_by_scalar(type) ? type_member(type, index) : NULL;
     if (!portion.is_exact || !part || index >= type->count || portion.count != type->scalars)
         return (Portion){portion.first, portion.count, false};
-    uint32_t first = type->kind == TYPE_STRUCT ? 0 : (uint32_t)index * part->scalars;
-    for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < index; i++)
-        first += type->members[i]->scalars;
+    uint32_t first = type_first_scalar(type, (uint32_t)index);
     return (Portion){(uint8_t)(portion.first + first), (uint8_t)part->scalars, true};
 }
 

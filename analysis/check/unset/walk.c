@@ -123,10 +123,7 @@ static bool can_walk(UnsetSearch *search, InstRef function) {
             return false;
     const Cfg *cfg = facts_cfg(search->module, function);
     search->work += cfg->block_count;
-    for (BlockRef block = 1; block <= cfg->reachable_count; block++)
-        if (cfg->blocks[block].irreducible)
-            return false;
-    return cfg->block_count && !cfg->incomplete;
+    return cfg->block_count && !cfg->incomplete && !cfg->irreducible;
 }
 
 static void enter_function(UnsetSearch *search, InstRef function, InstRef call) {

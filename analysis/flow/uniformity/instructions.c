@@ -28,7 +28,7 @@ static bool locate_part(const Ir *ir, InstRef inst, uint32_t whole_arg, SlotRang
         uint64_t index = ir_arg_literal(ir, inst, arg);
         if (!type_member(type, index))
             return false;
-        part->first += strands_offset(type, (uint32_t)index);
+        part->first += type_first_scalar(type, (uint32_t)index);
         type = type_member(type, index);
     }
     part->count = strands_count(type);

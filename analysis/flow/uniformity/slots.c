@@ -49,7 +49,7 @@ static void narrow(const Ir *ir, SlotRange *range, const Type **type, IdRef inde
     if (strands_are_scalars(whole) && is_constant && type_member(whole, value) &&
         type_member(whole, value)->scalars) {
         *type = type_member(whole, value);
-        range->first += strands_offset(whole, (uint32_t)value);
+        range->first += type_first_scalar(whole, (uint32_t)value);
         range->count = (*type)->scalars;
     } else {
         range->is_blurred = true;

@@ -16,15 +16,6 @@ void strands_fill(Strands *out, CauseRef cause, uint32_t count) {
         out->items[i] = strand_of(cause, i);
 }
 
-uint32_t strands_offset(const Type *whole, uint32_t index) {
-    if (whole->kind != TYPE_STRUCT)
-        return index * whole->element->scalars;
-    uint32_t offset = 0;
-    for (uint32_t i = 0; i < index; i++)
-        offset += whole->members[i]->scalars;
-    return offset;
-}
-
 static uint32_t count_of(const Ir *ir, InstRef inst) {
     return strands_count(type_declared(ir, ir_inst(ir, inst)->type));
 }

@@ -185,8 +185,6 @@ static inline CauseRef tracer_control(const Tracer *tracer, BlockRef block) {
 /* A new cause in the open loop. */
 CauseRef tracer_cause(Tracer *tracer, CauseKind kind, InstRef inst);
 void strands_fill(Strands *out, CauseRef cause, uint32_t count);
-/* The first scalar of a part of a composite whose strands are scalars. */
-uint32_t strands_offset(const Type *whole, uint32_t index);
 void tracer_define(Tracer *tracer, InstRef inst, const Strands *strands);
 void tracer_define_as(Tracer *tracer, InstRef inst, CauseRef cause);
 /* As defined. False if it has none. */

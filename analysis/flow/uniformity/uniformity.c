@@ -133,10 +133,7 @@ static void give_up(Uniformity *uniformity) {
 }
 
 static bool is_traceable(const Cfg *cfg) {
-    bool is_reducible = true;
-    for (BlockRef block = 1; block <= cfg->reachable_count; block++)
-        is_reducible &= !cfg->blocks[block].irreducible;
-    return is_reducible && cfg->reachable_count && !cfg->incomplete &&
+    return !cfg->irreducible && cfg->reachable_count && !cfg->incomplete &&
            !cfg_count_below(cfg->blocks[1].predecessors, cfg->reachable_count + 1);
 }
 

@@ -226,10 +226,9 @@ static Hoisted copy(Hoister *hoister, InstRef inst, bool is_invariant) {
     patch_copy_annotations(hoister->lines->patch, id, result.id);
     lines_start_copy(hoister->lines, inst, result.id);
     for (uint32_t i = 0, next = 0; i < ir_arg_count(ir, inst); i++) {
-        if (i >= first_arg && ir_arg_id(ir, inst, i))
-            lines_id(hoister->lines, hoist_id(hoister->declarations, operands[next++]));
-        else
-            lines_operand(hoister->lines, ir_arg(ir, inst, i));
+        bool is_value = i >= first_arg && ir_arg_id(ir, inst, i);
+        lines_operand(hoister->lines, ir_arg(ir, inst, i),
+                      is_value ? hoist_id(hoister->declarations, operands[next++]) : 0);
     }
     return result;
 }

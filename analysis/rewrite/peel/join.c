@@ -92,12 +92,9 @@ static IdRef join_value(Peeler *peeler, IdRef id) {
         joined = patch_derive(&peeler->patch, id, "joined");
         patch_copy_annotations(&peeler->patch, id, joined);
         lines_start_copy(&peeler->rebuilt, inst, joined);
-        for (uint32_t i = 0; i < ir_arg_count(ir, inst); i++) {
-            if (ir_arg_id(ir, inst, i))
-                lines_id(&peeler->rebuilt, join_value(peeler, ir_arg_id(ir, inst, i)));
-            else
-                lines_operand(&peeler->rebuilt, ir_arg(ir, inst, i));
-        }
+        for (uint32_t i = 0; i < ir_arg_count(ir, inst); i++)
+            lines_operand(&peeler->rebuilt, ir_arg(ir, inst, i),
+                          join_value(peeler, ir_arg_id(ir, inst, i)));
     } else if (ir_inst(ir, inst)->opcode == SpvOpPhi &&
                region_block_of(&peeler->region, inst) == peeler->region.header) {
         joined = add_join_phi(peeler, id, peeler_copy_of(peeler, id), id);

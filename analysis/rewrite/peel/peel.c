@@ -37,12 +37,9 @@ static void copy_inst(Peeler *peeler, InstRef inst) {
         peeler_add_copied_pairs(peeler, inst);
         return;
     }
-    for (uint32_t i = 0; i < ir_arg_count(ir, inst); i++) {
-        if (ir_arg_id(ir, inst, i))
-            lines_id(&peeler->before, peeler_copy_of(peeler, ir_arg_id(ir, inst, i)));
-        else
-            lines_operand(&peeler->before, ir_arg(ir, inst, i));
-    }
+    for (uint32_t i = 0; i < ir_arg_count(ir, inst); i++)
+        lines_operand(&peeler->before, ir_arg(ir, inst, i),
+                      peeler_copy_of(peeler, ir_arg_id(ir, inst, i)));
 }
 
 /* The value that a phi of the header starts with. Several entries meet in a phi of the preheader.
