@@ -121,6 +121,10 @@ class Source(unittest.TestCase):
             n = atomicCompSwap(data[1], 2, 3);
             barrier();
             f = subgroupInclusiveAdd(f);
+            n = subgroupMin(n);
+            u = subgroupMax(u);
+            n = atomicMax(data[0], 2);
+            u = atomicMin(u, 2u);
             n = data.length();
             debugPrintfEXT("%d \\"%f\\"\\n", n, f);""")
 

@@ -109,6 +109,13 @@ START_TEST(rows_agree_with_the_grammar) {
         if (strstr(name, "ImplicitLod"))
             ck_assert_msg(info->flags & OP_NEEDS_QUAD, "%s", name);
         if (info->combines)
+            ck_assert_msg(!((info->flags ^ opcode_info(info->combines)->flags) & OP_SIGNED), "%s",
+                          name);
+        if (info->family >= FAMILY_SAMPLE && info->family <= FAMILY_TEXEL_READ)
+            ck_assert_msg(info->image_operands >= 2 &&
+                              !strstr(name, "Dref") == (info->depth_reference < 0),
+                          "%s", name);
+        if (info->combines)
             ck_assert_msg(info->flags & (OP_ATOMIC | OP_NEEDS_SUBGROUP | OP_NEEDS_WORKGROUP) &&
                               opcode_info(info->combines)->arity == 2,
                           "%s", name);

@@ -4,6 +4,7 @@
 #include "tests/support/suite.h"
 
 #define GLOBALS                                                                                    \
+    "%cl = OpExtInstImport \"OpenCL.std\"\n"                                                       \
     "%ushort = OpTypeInt 16 0\n"                                                                   \
     "%ulong = OpTypeInt 64 0\n"                                                                    \
     "%vec2 = OpTypeVector %float 2\n"                                                              \
@@ -145,6 +146,8 @@ START_TEST(what_holds_only_where_defined_is_not_exact) {
 #define NEGATIVE "\n%r = OpSLessThan %bool %a %int_0"
     check(BODY("%a = OpExtInst %int %glsl SClamp %x %int_0 %y" NEGATIVE), "false [device]");
     check(BODY("%a = OpExtInst %int %glsl SClamp %x %int_0 %int_4" NEGATIVE), "false");
+    check(BODY("%a = OpExtInst %int %cl s_max %x %int_0" NEGATIVE), "false");
+    check(BODY("%a = OpExtInst %int %cl u_max %x %int_1" NEGATIVE), "nothing");
     check(DECORATED("OpDecorate %a NoSignedWrap", "%a = OpIAdd %int %x %y  %r = OpISub %int %a %y"),
           "OpCopyObject %x [device]");
     check(DECORATED("OpDecorate %r NoSignedWrap", "%r = OpIAdd %int %x %int_0"), "OpCopyObject %x");
