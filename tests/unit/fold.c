@@ -281,7 +281,8 @@ static bool folds_soundly(const Ir *ir, Random *random, Code code) {
                            random_below(random, 4),
                            types + 1,
                            values + 1,
-                           literals};
+                           literals,
+                           false};
     Folded folded = fold(&arena, &operation);
     if (folded.value && (folded.undefined || folded.value->type != types[0]))
         ck_abort_msg("code %#x gives an unsound result", code);

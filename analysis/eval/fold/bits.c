@@ -118,9 +118,8 @@ static Lane select_bits(FoldSite *at, const Lane *x) {
 
 /* A vector is chosen by its highest bits, and a scalar by any. */
 static Lane select_lane(FoldSite *at, const Lane *x) {
-    return (at->operation->type->kind == TYPE_VECTOR ? lane_signed(x[2]) < 0 : x[2].bits != 0)
-               ? x[1]
-               : x[0];
+    bool is_of_vectors = at->operation->is_component || at->operation->type->kind == TYPE_VECTOR;
+    return (is_of_vectors ? lane_signed(x[2]) < 0 : x[2].bits != 0) ? x[1] : x[0];
 }
 
 enum { BITWISE = LAW_COMMUTES | LAW_MODULAR, ABSORBS = BITWISE | LAW_ABSORBS };

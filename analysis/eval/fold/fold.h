@@ -12,6 +12,7 @@ typedef struct Operation {
     const Type *const *types;   /* of the id operands; any may be null */
     const Value *const *values; /* of the same */
     const uint32_t *literals;   /* the operands after the ids: indices, components, formats */
+    bool is_component;          /* the types are those of one component of vectors */
 } Operation;
 
 /* Why a result is undefined. */

@@ -31,7 +31,12 @@ static void finish_moves(RunDecoder *decoder, RunOp *op, MoveList *moves) {
     array_free(moves);
 }
 
+/* A pointer's type does not say how the matrices behind it are laid out. */
 static void decode_copy(RunDecoder *decoder, RunOp *op) {
+    RunId *ids = decoder->run->ids;
+    if (op->code == SpvOpCopyObject)
+        ids[ir_inst(decoder->ir, op->inst)->result].pointee =
+            ids[decoder_arg_id(decoder, op, 0)].pointee;
     decoder_as_copy(decoder, op, op_arg(op, 0));
 }
 

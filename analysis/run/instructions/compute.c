@@ -260,6 +260,7 @@ void compute_decode(RunDecoder *decoder, RunOp *op) {
         .type = (by_component ? op->result.footprint->element : op->result.footprint)->type,
         .types = computation->types,
         .literals = &computation->literal,
+        .is_component = by_component,
     };
     op->execute = NULL;
     bool is_apart = true; /* as operands and result are in valid code */

@@ -139,6 +139,8 @@ static void decode_debug_print(RunDecoder *decoder, RunOp *op) {
     op->data = DECODER_KEEP(decoder, format);
     if ((ir_flags(ir, op->inst) & (OP_PRINTS | OP_UNKNOWN)) != OP_PRINTS)
         op->execute = NULL;
+    else if (!op->count) /* DebugBreak */
+        decoder_as_nothing(decoder, op);
 }
 
 static const Handler rows[] = {

@@ -48,7 +48,10 @@ static double finite_or_undefined(TextureLane *at, double value) {
     return 0;
 }
 
+/* Integer coordinates are signed, though a kernel's types never say so. */
 static double read_number(TextureLane *at, Register from, uint32_t index) {
+    if (!number_is_float(from.footprint->format))
+        return (double)read_integer(at, from, index);
     return machine_number(from.footprint->format, read_operand(at, from, index).bits);
 }
 

@@ -5,10 +5,10 @@
 #include <math.h>
 
 /* Where GLSL.std.450 leaves it open, OpenCL.std keeps a fraction below 1, makes that of an infinity
- * zero, and gives an infinity or a NaN the exponent 0. */
+ * or a zero the zero of its sign, and gives an infinity or a NaN the exponent 0. */
 static void mend_edges(Code code, NumberFormat format, Scalar operand, Scalar both[2]) {
     double x = number_to_double(format, operand.bits);
-    if (code == CODE_OPENCL(OpenCLstd_Fract) && isinf(x)) {
+    if (code == CODE_OPENCL(OpenCLstd_Fract) && (isinf(x) || x == 0)) {
         both[0] = (Scalar){operand.bits & number_float_layout(format).sign, operand.taint};
     } else if (code == CODE_OPENCL(OpenCLstd_Fract)) {
         both[0].bits -= number_to_double(format, both[0].bits) == 1;

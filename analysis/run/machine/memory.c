@@ -6,10 +6,15 @@
 
 enum { NARROW_OFFSET_BITS = 24 };
 
-uint64_t memory_narrowed(const Run *run, uint64_t address) {
+uint64_t memory_narrowed(Run *run, uint64_t address) {
     if (!run->has_narrow_pointers)
         return address;
-    return (uint32_t)((address >> 32 << NARROW_OFFSET_BITS) + (uint32_t)address);
+    int64_t offset = number_signed(address, 32);
+    uint64_t index = (address - (uint64_t)offset) >> 32;
+    if (index >> (32 - NARROW_OFFSET_BITS) || offset >= 1 << NARROW_OFFSET_BITS)
+        finding_abort(run, RUN_MEMORY_LIMIT,
+                      "a 32-bit pointer reaches only 255 variables, and 16 MiB of each");
+    return (uint32_t)((index << NARROW_OFFSET_BITS) + (uint64_t)offset);
 }
 
 uint64_t memory_widened(const Run *run, uint64_t number) {

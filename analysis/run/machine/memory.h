@@ -6,9 +6,9 @@ static inline uint64_t memory_address(uint32_t object, uint32_t offset) {
     return (uint64_t)object << 32 | offset;
 }
 
-/* A pointer as an integer, or in memory, of `size` bytes; and back. Four bytes hold 8 bits of the
- * object and 24 of the offset. */
-uint64_t memory_narrowed(const Run *run, uint64_t address);
+/* A pointer as an integer or in memory, and back. Four bytes hold 8 bits of the object and 24 of
+ * the offset, and a pointer that needs more ends the run. */
+uint64_t memory_narrowed(Run *run, uint64_t address);
 uint64_t memory_widened(const Run *run, uint64_t number);
 
 /* Gives the new object's index. */
