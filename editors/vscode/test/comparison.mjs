@@ -7,7 +7,7 @@ const seeOld = (text) => code.see(".editor.original:has(.char-delete) .view-line
 const seeNew = (text) => code.see(".editor.modified:has(.char-insert) .view-line", text);
 
 async function compareFiles(original, modified) {
-  await code.run("View: Close All Editors");
+  await code.closeAll();
   for (const [name, entry] of [
     [original, "Select for Compare"],
     [modified, "Compare with Selected"],
@@ -38,7 +38,7 @@ await run(
     },
 
     async "a binary and its last commit, as it is rebuilt"() {
-      await code.run("View: Close All Editors");
+      await code.closeAll();
       await code.press("Control+Shift+g");
       await (await code.see(".scm-view .monaco-list-row", "built.spv")).click();
       await seeOld(/=\s333/);

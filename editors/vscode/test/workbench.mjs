@@ -139,6 +139,13 @@ export class Workbench {
     await tab.waitFor({ state: "detached" });
   }
 
+  closeAll() {
+    return eventually(async () => {
+      await this.run("View: Close All Editors");
+      await this.page.locator(".tab").first().waitFor({ state: "detached", timeout: 5000 });
+    });
+  }
+
   /** Its row in the Explorer, which must be in view. */
   seeFile(name) {
     return this.see(`.explorer-folders-view .monaco-list-row[aria-label="${name}"]`);
@@ -154,14 +161,16 @@ export class Workbench {
     return eventually(async () => assert.equal(await this.page.locator(".tab").count(), count));
   }
 
-  /** A menu ignores a click for a moment after it opens. */
+  /** A menu ignores a click just after it opens, and closes when an editor takes the focus. */
   async chooseFromMenu(element, entry) {
-    await element.click({ button: "right" });
-    const item = await this.see(".context-view .action-item", entry);
-    await item.hover();
-    await this.see(".context-view .action-item.focused", entry);
+    const menu = this.page.locator(".context-view .action-item").first();
+    await this.insist(async () => {
+      if (!(await menu.isVisible())) await element.click({ button: "right" });
+      await (await this.see(".context-view .action-item", entry)).hover();
+      await this.see(".context-view .action-item.focused", entry);
+    });
     await this.press("Enter");
-    await item.waitFor({ state: "hidden" });
+    await menu.waitFor({ state: "hidden" });
   }
 
   async goTo(line, column) {

@@ -1,7 +1,7 @@
 -- Not a test: the keys and clocks of tests/bench/editors.py.
 local editor = require('editor')
 
-local KEYS, NEW_LINES = 8, 4
+local KEYS, NEW_LINES = 6, 3
 -- Long enough for all that an edit sets off, the validator's verdict included.
 local PAUSE = 700
 
