@@ -2,39 +2,22 @@
 
 import argparse
 import functools
-import os
-import shutil
-import subprocess
 import time
 
-from support import processes, program, tools
+from support import processes, program
 
-from . import editors, embedded, inputs, running, shapes, waiting
+from . import commands, editors, embedded, inputs, running, shapes, waiting
 from .editing import File, Ours, Peer, place
 from .replay import EDITORS, replay
-from .timing import Samples, Session, figure, sample, table, table_of_columns
+from .timing import MS, Samples, Session, figure, ratio, sample, table, table_of_columns
 
-MS = "ms, median / 99th percentile"
+WHOLE_FILE = ("inlayHint (file)", "spirv/facts")
 TWO_SHAPES = ["many", "one"]
 PEER_REQUESTS = ("hover", "definition", "references", "completion", "rename", "formatting")
 
 
-def run_time(*command):
-    start = time.perf_counter()
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    return (time.perf_counter() - start) * 1000
-
-
-def assembly_of(file):
-    return tools.find("spirv-as"), file.path, "-o", os.devnull
-
-
-def ratio(theirs, ours):
-    return f"{figure(theirs / ours)}x"
-
-
-def request_times(session, method, params):
-    return sample(lambda: session.time(session.asking(method, **params)), 200, 1)
+def request_times(session, method, params, most=200):
+    return sample(lambda: session.time(session.asking(method, **params)), most, 1)
 
 
 def session_figures(start):
@@ -64,19 +47,16 @@ class Benchmark:
         return File(inputs.module(shape, lines, self.seed))
 
     def label(self, shape, lines):
-        return f"{len(self.file(shape, lines).lines):,} lines, {inputs.SHAPES[shape]}"
+        return f"{len(self.file(shape, lines).lines):,} lines, {(inputs.SHAPES | inputs.OTHER_SHAPES)[shape]}"
 
     def files(self):
         return [(shape, lines) for lines in (1000, self.lines) for shape in TWO_SHAPES]
-
-    def assembly_times(self, file):
-        return sample(lambda: run_time(*assembly_of(file)), 20, 2)
 
     def _their_figures(self, shape, lines):
         file = self.file(shape, lines)
         if self.peer:
             return session_figures(lambda: Peer(file, self.peer))
-        times = self.assembly_times(file)
+        times = commands.assembly_times(file)
         return times, times, None
 
     def _compare(self, title, files):
@@ -145,62 +125,37 @@ class Benchmark:
         table_of_columns(f"The longest wait for a definition during other work ({MS})", columns)
 
     def commands(self):
-        def times(file, command):
-            name, *options = command.split()
-            path = file.path.with_suffix(".spv") if name == "disassemble" else file.path
-            return sample(lambda: run_time(program.PROGRAM, name, path, *options), 20, 1)
-
-        def share(file):
-            """Runs in pairs, so that a slow second on the machine slows both."""
-            explain = program.PROGRAM, "explain", file.path
-            return sample(lambda: run_time(*explain) / run_time(*assembly_of(file)), 40, 5).median
-
-        def rows():
-            yield "`explain` / `spirv-as`", *(figure(share(file)) for file in files)
-            yield "`spirv-as`", *(self.assembly_times(file) for file in files)
-            for command in [
-                *["explain", "facts", "check --no-validator", "check", "format"],
-                *["rewrite --fold", "rewrite --simplify", "rewrite --cse", "rewrite --dce"],
-                *["graph --kind cfg", "graph --kind calls", "assemble -o -", "disassemble"],
-            ]:
-                yield f"`{command}`", *(times(file, command) for file in files)
-
-        keys = [*self.files(), ("loop", self.lines)]
-        files = [self.file(*key) for key in keys]
-        for file in files:
-            program.output("assemble", file.path, "-o", file.path.with_suffix(".spv"))
-        table(f"Commands ({MS})", ["", *(self.label(*key) for key in keys)], rows())
+        files = {self.label(*key): self.file(*key) for key in [*self.files(), ("loop", self.lines)]}
+        commands.report(files)
 
     def tools(self):
-        def row(name, ours, theirs):
-            """Runs in pairs, so that a slow second on the machine slows both."""
-            pairs = sample(lambda: (run_time(program.PROGRAM, *ours), run_time(*theirs)), 20, 5)
-            mine, other = (Samples(times) for times in zip(*pairs, strict=True))
-            return name, mine, other, ratio(Samples(a / b for a, b in pairs).median, 1)
+        commands.beside_tools(
+            {self.label(*key): self.file(*key) for key in self.files()}, self.seed
+        )
 
-        def rows():
-            folder = inputs.small_binaries(1000, self.seed)
-            yield row(
-                "`check`, 1,000 small binaries",
-                ["check", folder],
-                [tools.find("spirv-val"), folder],
-            )
-            for key in self.files():
-                path = self.file(*key).path
-                binary = path.with_suffix(".spv")
-                program.output("assemble", path, "-o", binary)
-                label = self.label(*key)
-                to_output = [path, "-o", "-"]
-                yield row(
-                    f"`assemble`, {label}", ["assemble", *to_output], ["spirv-as", *to_output]
-                )
-                yield row(f"`disassemble`, {label}", ["disassemble", binary], ["spirv-dis", binary])
-                if key[0] == "many" and shutil.which("spirv-cross"):
-                    for kind, given in (("text", path), ("binary", binary)):
-                        name = f"`pseudo` of {kind}, beside `spirv-cross`, {label}"
-                        yield row(name, ["pseudo", given], ["spirv-cross", "-V", binary])
-
-        table(f"Beside SPIRV-Tools ({MS})", ["", "Ours", "Theirs", "Ours / theirs"], rows())
+    def shapes(self):
+        keys = [(shape, self.lines) for shape in inputs.OTHER_SHAPES]
+        commands.report({self.label(*key): self.file(*key) for key in keys}, most=5)
+        columns = {}
+        for key in [("many", self.lines), *keys]:
+            file, (opens, keystrokes, _) = self.file(*key), self.their_figures(*key)
+            with Ours(file) as session:
+                keystroke = session.edit_times(file.keystrokes(), 20, 2)
+                errors, everything = session.diagnostics_after_keystrokes()
+                waits = {name: request_times(session, *rest, 3) for name, *rest in file.requests()}
+                slowest = max(waits, key=lambda name: waits[name].median * (name not in WHOLE_FILE))
+                columns[self.label(*key)] = {
+                    "open": figure(session.open_time),
+                    f"{self.other}'s open / ours": ratio(opens.median, session.open_time),
+                    "keystroke": keystroke,
+                    f"{self.other}'s keystroke / ours": ratio(keystrokes.median, keystroke.median),
+                    "keystroke to errors": errors,
+                    f"{self.other}'s keystroke / that": ratio(keystrokes.median, errors.median),
+                    "keystroke to all diagnostics": everything,
+                    **{name: waits[name] for name in WHOLE_FILE},
+                    "the slowest other request": f"{slowest}: {waits[slowest]}",
+                }
+        table_of_columns(f"Other shapes ({MS})", columns)
 
     def editors(self):
         editors.report(self)
@@ -237,6 +192,7 @@ class Benchmark:
             header,
             rows(),
         )
+        commands.growth()
 
 
 def main():
@@ -248,6 +204,7 @@ def main():
         "waits",
         "commands",
         "tools",
+        "shapes",
         "growth",
         "million",
         "run",

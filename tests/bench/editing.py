@@ -36,8 +36,12 @@ class File:
         self.lines = self.text.split("\n")
         self.whole = {"start": place(0), "end": place(len(self.lines))}
         # An addition of constants in disguise, so that a change to it shows in the hints.
-        load, _ = self.find(r"OpLoad %int %k\w*$", len(self.lines) // 2)
-        self.line, self.operand = self.find(r"OpIAdd %int %\w+ (%int_\d+)$", load)
+        middle = len(self.lines) // 2
+        load = (
+            self.find(r"OpLoad %int %k\w*$", middle)[0] if "OpLoad %int %k" in self.text else middle
+        )
+        self.line, self.operand = self.find(r"OpIAdd %u?int %\w+ (%u?int_\d+)$", load)
+        self.zero = self.operand[1].split("_")[0] + "_0"
         self.cursor = place(self.line, self.operand.start(1) + 1)
         self.view = {
             "start": place(self.line - VIEW_LINES // 2),
@@ -55,7 +59,7 @@ class File:
         return toggle(line, found.start(1), found[1], new(found[1]))
 
     def keystrokes(self):
-        return toggle(self.line, self.operand.start(1), self.operand[1], "%int_0")
+        return toggle(self.line, self.operand.start(1), self.operand[1], self.zero)
 
     def harder_edits(self):
         near = self.line - VIEW_LINES // 2
@@ -143,6 +147,12 @@ class Ours(Session):
         assert shown[0] != shown[1], "the hints did not follow the edit"
         return self.edit_times(edits)
 
+    def diagnostics_after_keystrokes(self):
+        """The times to the errors, and to all the diagnostics."""
+        edits = self.file.keystrokes()
+        pairs = [self.diagnostics_times(self.changing(next(edits))) for _ in range(10)]
+        return [Samples(times) for times in zip(*pairs, strict=True)]
+
     def waits_behind_checks(self):
         """Times a definition every millisecond, from a global edit until its diagnostics."""
         edits, samples = self.file.harder_edits()["a global constant"], Samples()
@@ -169,6 +179,8 @@ class Peer(Session):
 
     def keystroke_times(self):
         lines = list(self.file.lines)
-        lines[self.file.line] = lines[self.file.line][: self.file.operand.start(1)] + "%int_0"
+        lines[self.file.line] = (
+            self.file.operand.string[: self.file.operand.start(1)] + self.file.zero
+        )
         texts = itertools.cycle(["\n".join(lines), self.file.text])
         return sample(lambda: self.time(self.changing({"text": next(texts)}) + self.hover()), 20, 5)

@@ -118,6 +118,15 @@ def calls(n):
     return module(start, step, each(n, function) + last)
 
 
+def wide_struct(n):
+    """Nothing uses it, and each member has a name and a decoration."""
+    notes = each(n, 'OpMemberName %wide {i} "m{i}"\n') + each(
+        n, "OpMemberDecorate %wide {i} Flat\n"
+    )
+    text = module(declarations=f"%wide = OpTypeStruct{' %int' * n}\n")
+    return text.replace("%void =", notes + "%void =", 1)
+
+
 def one_line(n):
     return chain(n).replace("\n", " ")
 

@@ -24,6 +24,7 @@ CAPABILITIES = {
         "publishDiagnostics": {"relatedInformation": True, "tagSupport": {"valueSet": [1]}},
     },
 }
+MS = "ms, median / 99th percentile"
 URI = "file:///bench.spvasm"
 
 
@@ -115,6 +116,10 @@ def sample(measure, most, seconds):
 
 def figure(value):
     return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 10 else f"{value:.2f}"
+
+
+def ratio(theirs, ours):
+    return f"{figure(theirs / ours)}x"
 
 
 def table(title, header, rows):
