@@ -11,6 +11,8 @@
 #include <inttypes.h>
 
 enum { DRAIN_BYTES = 64 << 10, MAX_SCALARS_IN_TEXT = 64 };
+/* SPIR-V's own limit. A loop lists the blocks of all those inside it, which is quadratic. */
+enum { MAX_LISTED_NESTING = 1023 };
 
 typedef struct Dump {
     Module *module;
@@ -239,7 +241,7 @@ static void write_block(Dump *dump, const Cfg *cfg, BlockRef ref) {
     writer_end_object(out);
 }
 
-static void write_loop(Dump *dump, const Cfg *cfg, LoopRef ref) {
+static void write_loop(Dump *dump, const Cfg *cfg, LoopRef ref, bool lists_blocks) {
     const Loop *loop = &cfg->loops[ref];
     Writer *out = &dump->functions;
     if (!open_member(dump, out, cfg->blocks[loop->header].label))
@@ -247,10 +249,12 @@ static void write_loop(Dump *dump, const Cfg *cfg, LoopRef ref) {
     write_label(dump, cfg, "merge", loop->merge);
     write_label(dump, cfg, "continue", loop->continue_target);
     writer_number(out, "depth", loop->depth);
-    writer_array(out, "blocks");
-    for (BlockRef block = loop->header; block <= loop->last; block++)
-        write_label(dump, cfg, NULL, block);
-    writer_end_array(out);
+    if (lists_blocks) {
+        writer_array(out, "blocks");
+        for (BlockRef block = loop->header; block <= loop->last; block++)
+            write_label(dump, cfg, NULL, block);
+        writer_end_array(out);
+    }
     /* Many readers of JSON, jansson among them, reject a number past 63 bits. */
     TripWords words = trip_words(reader_viewer(&dump->reader), cfg->function, ref,
                                  &dump->reader.counted, TRIPS_AS_FORMULA);
@@ -275,9 +279,12 @@ static void write_function(Dump *dump, InstRef function) {
     for (BlockRef block = 1; block <= cfg->block_count && pace_tick(dump->ir->pace); block++)
         write_block(dump, cfg, block);
     writer_end_object(out);
+    bool lists_blocks = true;
+    for (LoopRef loop = 1; loop <= cfg->loop_count; loop++)
+        lists_blocks &= cfg->loops[loop].depth <= MAX_LISTED_NESTING;
     writer_object(out, "loops");
     for (LoopRef loop = 1; loop <= cfg->loop_count && pace_tick(dump->ir->pace); loop++)
-        write_loop(dump, cfg, loop);
+        write_loop(dump, cfg, loop, lists_blocks);
     writer_end_object(out);
     writer_end_object(out);
 }

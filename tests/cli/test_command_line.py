@@ -9,6 +9,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from bench import shapes
 from support import corpus, program, tools
 
 EXAMPLE = corpus.TOUR
@@ -87,6 +88,11 @@ class Facts(unittest.TestCase):
         loop = {"merge": "%done", "continue": "%body", "depth": 1, "blocks": ["%header", "%body"]}
         counts = {"backedgeCount": 16, "maxBackedgeCount": 16, "tripCountText": "16"}
         self.assertEqual(main["loops"], {"%header": {**loop, **counts}})
+
+    def test_loops_list_their_blocks_up_to_the_limit_of_nesting(self):
+        for depth, blocks in [(1023, ["%h1022", "%b1022", "%k1022"]), (1024, None)]:
+            loops = program.facts(shapes.nested_loops(depth))["functions"]["%main"]["loops"]
+            self.assertEqual((len(loops), loops["%h1022"].get("blocks")), (depth, blocks))
 
     def test_assumptions_flow_downstream(self):
         ids = program.facts(TEXT, "--assume", "%id=5", "--assume=%size=2")["ids"]
