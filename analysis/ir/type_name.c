@@ -7,6 +7,12 @@ enum { MAX_NESTING = 6, MAX_PARAMETERS = 8, MAX_NAME_BYTES = 80 };
 
 static void write_nested(Builder *out, const Ir *ir, IdRef id, unsigned nesting);
 
+static void write_with_width(Builder *out, const char *word, NumberFormat format) {
+    builder_text(out, word);
+    if (format.width != 32 && format.encoding < NUMBER_E4M3)
+        builder_number(out, format.width);
+}
+
 void type_write_scalar(Builder *out, NumberFormat format) {
     static const char *const names[] = {
         [NUMBER_UNSIGNED] = "uint",   [NUMBER_SIGNED] = "int",     [NUMBER_FLOAT] = "float",
@@ -15,10 +21,8 @@ void type_write_scalar(Builder *out, NumberFormat format) {
         builder_text(out, "bool");
     else if (format.encoding == NUMBER_FLOAT && format.width != 32)
         builder_text(out, format.width == 16 ? "half" : "double");
-    else if (format.width == 32 || format.encoding >= NUMBER_E4M3)
-        builder_text(out, names[format.encoding]);
     else
-        builder_format(out, "%s%u", names[format.encoding], format.width);
+        write_with_width(out, names[format.encoding], format);
 }
 
 void type_write_prefix(Builder *out, NumberFormat format) {
@@ -29,10 +33,8 @@ void type_write_prefix(Builder *out, NumberFormat format) {
         builder_char(out, 'b');
     else if (format.encoding == NUMBER_FLOAT && format.width != 16)
         builder_text(out, format.width == 32 ? "" : "d");
-    else if (format.width == 32 || format.encoding >= NUMBER_E4M3)
-        builder_text(out, prefixes[format.encoding]);
     else
-        builder_format(out, "%s%u", prefixes[format.encoding], format.width);
+        write_with_width(out, prefixes[format.encoding], format);
 }
 
 /* The outermost length comes first, as in C. */

@@ -27,7 +27,7 @@ bool view_is_id(const Expr *expr) {
 
 /* Uses */
 
-static InstRef direct_user(const Ir *ir, IdRef id) {
+static InstRef find_user(const Ir *ir, IdRef id) {
     InstRef user = 0;
     IR_EACH_USE (use, ir, ir_id(ir, id)->use_count <= MAX_USES ? id : 0) {
         if (ir_only_describes(ir, use->inst))
@@ -40,9 +40,17 @@ static InstRef direct_user(const Ir *ir, IdRef id) {
     return user;
 }
 
+/* Each value in a tree asks this of all those between it and the root. */
+static InstRef direct_user(Viewer *viewer, IdRef id) {
+    struct RecentUser *recent = &viewer->recent_users[id % VIEW_RECENT_USERS];
+    if (recent->id != id)
+        *recent = (struct RecentUser){id, find_user(viewer->printer.ir, id)};
+    return recent->user;
+}
+
 InstRef view_sole_user(Viewer *viewer, InstRef inst) {
     const Ir *ir = viewer->printer.ir;
-    InstRef user = direct_user(ir, ir_inst(ir, inst)->result);
+    InstRef user = direct_user(viewer, ir_inst(ir, inst)->result);
     if (ir_inst(ir, user)->opcode != SpvOpStore)
         return user;
     Temporary temporary = access_temporary(&viewer->accesses, ir_arg_id(ir, user, 0));
@@ -107,7 +115,7 @@ static Expr *local_operand(Printer *printer, IdRef id) {
     if (opcode == SpvOpFunctionParameter || opcode_is(opcode, FAMILY_VARIABLE))
         return reference(viewer, id);
     bool is_pointer = type_is(type_of(ir, id), TYPE_POINTER);
-    bool is_shared = !direct_user(ir, id);
+    bool is_shared = !direct_user(viewer, id);
     Expr *name =
         is_pointer || (id == viewer->forced && !is_shared) ? NULL : holds_name(viewer, inst);
     if (name)

@@ -8,7 +8,7 @@
 #include "analysis/print/access.h"
 #include "analysis/print/printer.h"
 
-enum { VIEW_RECENT_NAMES = 512 };
+enum { VIEW_RECENT_NAMES = 512, VIEW_RECENT_USERS = 64 };
 
 typedef enum {
     VIEW_BRIEF,
@@ -26,6 +26,10 @@ typedef struct Viewer {
         InstRef inst;
         uint32_t hash;
     } recent_names[VIEW_RECENT_NAMES];
+    struct RecentUser {
+        IdRef id;
+        InstRef user;
+    } recent_users[VIEW_RECENT_USERS];
     ExprSpans spans;
     /* Of the tree that is being built. */
     InstRef place, home; /* where it is read, and the block whose instructions it writes out */

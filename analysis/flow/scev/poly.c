@@ -80,7 +80,8 @@ static void sum_add_term(Sum *sum, Term term) {
     } else if (sum->count == COUNT_OF(sum->terms)) {
         sum->failed = true;
     } else {
-        memmove(&sum->terms[at + 1], &sum->terms[at], (sum->count++ - at) * sizeof term);
+        for (uint32_t i = sum->count++; i > at; i--)
+            sum->terms[i] = sum->terms[i - 1];
         sum->terms[at] = term;
     }
 }
@@ -145,6 +146,8 @@ static const Poly *linear(Arena *arena, const Poly *a, uint64_t times_a, const P
 }
 
 const Poly *poly_add_scaled(Arena *arena, const Poly *a, const Poly *b, uint64_t factor) {
+    if (a && b && !b->count && a->width == b->width)
+        return a;
     return linear(arena, a, 1, b, factor);
 }
 
@@ -318,11 +321,15 @@ static const Poly *map_poly(const Mapping *mapping, const Poly *poly, unsigned w
     Sum sum;
     sum_start(&sum, width);
     for (const Term *term = poly->terms; term < poly->terms + poly->count; term++) {
-        const Poly *product = poly_constant(mapping->arena, term->coefficient, width);
-        for (uint32_t i = 0; i < term->count; i++)
+        if (!term->count) {
+            sum_add_term(&sum, *term);
+            continue;
+        }
+        const Poly *product = map_atom(mapping, term->factors[0], width);
+        for (uint32_t i = 1; i < term->count; i++)
             product =
                 poly_multiply(mapping->arena, product, map_atom(mapping, term->factors[i], width));
-        sum_add(&sum, product, 1);
+        sum_add(&sum, product, term->coefficient);
     }
     return sum_finish(mapping->arena, &sum);
 }

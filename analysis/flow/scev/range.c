@@ -46,9 +46,13 @@ Range range_add(Range a, Range b) {
 }
 
 Range range_multiply(Range a, Range b) {
+    if (!a.span && a.first == 1)
+        return b;
+    if (!b.span && b.first == 1)
+        return a;
     /* Any reading of the bits would be right. The signed one keeps small numbers small. */
     if (a.span > INT64_MAX || b.span > INT64_MAX)
-        return !b.span && b.first == 1 ? a : !a.span && a.first == 1 ? b : range_full(a.width);
+        return range_full(a.width);
     UnsignedWide most = 0;
     Wide corners[4];
     for (unsigned i = 0; i < 4; i++) {

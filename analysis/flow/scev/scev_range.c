@@ -161,6 +161,10 @@ static Range exactly(uint64_t bits, unsigned width) {
     return range_between(bits, bits, width);
 }
 
+static bool has_guards(RangeQuery place) {
+    return place.chain && place.block && guards_of(place.scev, place.block)->count;
+}
+
 static Range within_guards(RangeQuery place, const Poly *poly, Range range) {
     if (!place.chain)
         return range;
@@ -187,7 +191,7 @@ static Range range_of(RangeQuery place, const Poly *poly) {
         for (uint32_t i = 0; i < term->count; i++) {
             const Atom *atom = term->factors[i];
             Range factor = of_atom(place, atom);
-            if (atom->kind != ATOM_ITERATION)
+            if (atom->kind != ATOM_ITERATION && has_guards(place))
                 factor = within_guards(place, poly_of_atom(&place.scev->arena, *atom, atom->width),
                                        factor);
             product = range_multiply(product, range_resize(factor, poly->width, false));
