@@ -47,7 +47,8 @@ class Benchmark:
         return File(inputs.module(shape, lines, self.seed))
 
     def label(self, shape, lines):
-        return f"{len(self.file(shape, lines).lines):,} lines, {(inputs.SHAPES | inputs.OTHER_SHAPES)[shape]}"
+        name = (inputs.SHAPES | inputs.OTHER_SHAPES)[shape]
+        return f"{len(self.file(shape, lines).lines):,} lines, {name}"
 
     def files(self):
         return [(shape, lines) for lines in (1000, self.lines) for shape in TWO_SHAPES]
@@ -134,7 +135,11 @@ class Benchmark:
         )
 
     def shapes(self):
-        keys = [(shape, self.lines) for shape in inputs.OTHER_SHAPES]
+        # spirv-opt takes minutes on the full size.
+        keys = [
+            (shape, self.lines // (5 if shape == "optimised" else 1))
+            for shape in inputs.OTHER_SHAPES
+        ]
         commands.report({self.label(*key): self.file(*key) for key in keys}, most=5)
         columns = {}
         for key in [("many", self.lines), *keys]:

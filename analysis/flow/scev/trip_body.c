@@ -5,14 +5,10 @@
 /* More instructions than this before an exit are work, whatever they do. */
 enum { MAX_TEST_LENGTH = 512 };
 
-static bool only_describes(const Ir *ir, InstRef inst) {
-    return ir_inst(ir, inst)->flags & INST_DEBUG && !(ir_flags(ir, inst) & OP_PRINTS);
-}
-
 static bool is_empty(const Ir *ir, const Block *block) {
     IR_EACH_IN_BLOCK (inst, ir, block->label)
         if (inst != block->label && inst != block->merge && inst != block->terminator &&
-            !only_describes(ir, inst))
+            !ir_only_describes(ir, inst))
             return false;
     return true;
 }
@@ -39,7 +35,7 @@ static bool is_running_result(const ScevSource *source, LoopRef loop, InstRef in
     IR_EACH_USE (use, ir, ir_inst(ir, inst)->result) {
         if (++seen > MAX_TEST_LENGTH)
             return false;
-        if (ir_is_global(ir, use->inst) || only_describes(ir, use->inst))
+        if (ir_is_global(ir, use->inst) || ir_only_describes(ir, use->inst))
             continue;
         BlockRef block = cfg_block_of(source->cfg, ir, use->inst);
         goes_round |=
@@ -71,7 +67,7 @@ static bool has_work_before(const ScevSource *source, LoopRef loop, BlockRef exi
     uint32_t seen = 0;
     for (BlockRef block = source->cfg->loops[loop].header; block <= exiting; block++) {
         IR_EACH_IN_BLOCK (inst, ir, source->cfg->blocks[block].label) {
-            if (only_describes(ir, inst))
+            if (ir_only_describes(ir, inst))
                 continue;
             IdRef update = update_by(source, loop, inst);
             if (++seen > MAX_TEST_LENGTH || (update ? is_break || !is_own_counter(ir, update, test)
