@@ -23,14 +23,10 @@ const Summary *facts_summary(Module *module, InstRef function) {
     return &summaries_refresh(&module->context.summaries, function)->summary;
 }
 
-const Summary *facts_call_summary(Module *module, InstRef call) {
-    return summaries_of_call(&module->context.summaries, call);
-}
-
 OpcodeFlags facts_flags(Module *module, InstRef inst) {
     if (ir_inst(module->ir, inst)->opcode != SpvOpFunctionCall)
         return globals_flags(&module->context.globals, inst);
-    const Summary *summary = facts_call_summary(module, inst);
+    const Summary *summary = summaries_of_call(&module->context.summaries, inst);
     Usage usage = (global_set_is_empty(&summary->reads) ? 0 : USAGE_READS) |
                   (global_set_is_empty(&summary->writes) ? 0 : USAGE_WRITES);
     for (uint32_t i = 0; i < summary->parameter_count; i++)

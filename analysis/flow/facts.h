@@ -22,8 +22,6 @@ bool facts_prepare_cfg(Module *module, InstRef function, uint32_t *budget);
 
 /* What a call of the function may do. */
 const Summary *facts_summary(Module *module, InstRef function);
-/* The same for an OpFunctionCall, however broken. */
-const Summary *facts_call_summary(Module *module, InstRef call);
 /* As ir_flags, but a call has only what its callee may do, through its arguments and the globals
  * too. OP_UNKNOWN then says that the callee, or something in it, is out of sight. */
 OpcodeFlags facts_flags(Module *module, InstRef inst);
@@ -93,8 +91,8 @@ bool facts_prepare(Module *module, InstRef function, uint32_t *budget);
 /* Sweeps about `budget` more instructions of the function. True once it is all done. */
 bool facts_advance(Module *module, InstRef function, uint32_t budget);
 /* Never repeats, and changes whenever the function does, or what it takes from globals, callers
- * and callees. It also
- * changes when a query is given up, and at every call while the pace has stopped. */
+ * and callees. It also changes when a query is given up, and at every call while the pace has
+ * stopped. */
 uint64_t facts_revision(Module *module, InstRef function);
 /* Gives back the memory of a function's facts, but not its CFG; a later query finds them again.
  * Like an edit, it ends the life of pointers into them, so it does nothing while other work waits

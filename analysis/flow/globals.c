@@ -40,7 +40,7 @@ static Folded fold_operation(Globals *globals, InstRef inst, const Type *type) {
         values[i] = operand_fact(globals, inst, ids.items[i])->folded.value;
     }
     Operation operation = {.code = code,
-                           .mode = mode_of(ir, &globals->modes, inst),
+                           .mode = globals_mode(globals, inst),
                            .type = type,
                            .count = ids.count,
                            .literal_count = literals.count,
@@ -314,9 +314,7 @@ OpcodeFlags globals_flags(const Globals *globals, InstRef inst) {
     OpcodeFlags flags = ir_flags(ir, inst);
     if (!(flags & OP_SAMPLES))
         return flags;
-    uint32_t mask = 0;
-    while (ir_arg_id(ir, inst, mask))
-        mask++;
+    uint32_t mask = (uint32_t)ir_info(ir, inst)->image_operands;
     bool may_change = globals->has_aliased_image ||
                       ir_arg_literal(ir, inst, mask) &
                           (SpvImageOperandsVolatileTexelMask | SpvImageOperandsNonPrivateTexelMask);

@@ -65,6 +65,10 @@ bool globals_may_change(const Globals *globals, IdRef pointer);
 /* As ir_flags, but an instruction that samples texels which may change is not pure. */
 OpcodeFlags globals_flags(const Globals *globals, InstRef inst);
 
+static inline Mode globals_mode(const Globals *globals, InstRef inst) {
+    return mode_of(globals->ir, &globals->modes, inst);
+}
+
 /* Whether a pointer of this type, which may be null, can point to a followed global. */
 static inline bool globals_may_be_followed(const Globals *globals, const Type *pointer) {
     return globals->followed.count && type_is(pointer, TYPE_POINTER) &&

@@ -1,16 +1,5 @@
 #include "analysis/flow/image_offset.h"
 
-/* The index of the image operands mask, which follows nothing but ids; 0 if there is none. */
-static uint32_t find_mask(const Ir *ir, InstRef inst) {
-    uint32_t index = 0;
-    while (ir_arg_id(ir, inst, index))
-        index++;
-    const Operand *operand = ir_arg(ir, inst, index);
-    bool found =
-        operand->form == FORM_NAME && !strcmp(grammar.kinds[operand->kind].name, "ImageOperands");
-    return found ? index : 0;
-}
-
 static Str mask_word(Arena *arena, const GrammarTable *names, uint32_t mask) {
     Builder word = {0};
     ARRAY_EACH (entry, *names)
@@ -21,10 +10,10 @@ static Str mask_word(Arena *arena, const GrammarTable *names, uint32_t mask) {
 
 Simplified image_offset_simplified(Arena *arena, Module *module, InstRef inst) {
     const Ir *ir = module_ir(module);
-    uint32_t mask_at = find_mask(ir, inst);
+    uint32_t mask_at = (uint32_t)ir_info(ir, inst)->image_operands;
     uint32_t mask = (uint32_t)ir_arg_literal(ir, inst, mask_at);
-    if (!mask_at || ir_inst(ir, inst)->flags & INST_OPAQUE ||
-        !(mask & SpvImageOperandsOffsetMask) || mask & SpvImageOperandsConstOffsetMask)
+    if (ir_inst(ir, inst)->flags & INST_OPAQUE || !(mask & SpvImageOperandsOffsetMask) ||
+        mask & SpvImageOperandsConstOffsetMask)
         return (Simplified){0};
 
     /* Parameters come in the order of their bits, and ConstOffset is the bit below Offset. */

@@ -1,8 +1,9 @@
 /* What one function's facts take from others, and when that has changed.
  *
  * Upwards, a sweep rests on the summaries of its callees, and on the bodies of those that it has
- * folded. Downwards, it rests on what all its callers pass. Summaries and trials read no sweep, so
- * the two never meet in a circle: callers are swept first. */
+ * folded, as far as those decide the outcome. Downwards, it rests on what all its callers pass.
+ * Summaries and trials read no sweep, so the two never meet in a circle: callers are swept first.
+ */
 #include "analysis/flow/calls/summaries.h"
 #include "analysis/flow/state.h"
 
@@ -101,7 +102,7 @@ static void read_initializers(Gathering *gathering, const Value **values) {
         InstRef variable = ir_definition(ir, globals->followed.items[i]);
         values[MAX_SUMMARY_PARAMETERS + i] = parts_move(
             &gathering->arena, globals_get(globals, ir_arg_id(ir, variable, 1))->folded.value,
-            mode_of(ir, &globals->modes, variable));
+            globals_mode(globals, variable));
     }
 }
 
@@ -130,7 +131,7 @@ static IdRef written_argument(const Globals *globals, InstRef call, uint32_t ind
     IdRef argument = ir_arg_id(ir, call, index + 1);
     if (ir_inst(ir, ir_sound_definition(ir, argument))->opcode != SpvOpVariable)
         return argument;
-    if (mode_of(ir, &globals->modes, ir_definition(ir, argument)) ||
+    if (globals_mode(globals, ir_definition(ir, argument)) ||
         globals_may_change(globals, argument) || pins_name(&globals->pins, argument) ||
         globals->has_addresses)
         return 0;
@@ -203,7 +204,7 @@ static bool gather(Gathering *gathering, InstRef function, uint32_t *budget) {
             goes_on = module_advance(module, caller, site, UINT32_MAX, budget);
             deadness = read_call(module, caller, site, values);
         }
-        if (!deadness.is_dead || deadness.assumes)
+        if (!deadness_is_sure(deadness))
             agree(gathering, &gathering->all, values);
         if (!deadness.is_dead)
             knows = agree(gathering, &gathering->live, values);

@@ -55,7 +55,8 @@ const PlaceRoots *place_globals(Places *places) {
         if (inst->function)
             ref = ir_last_of(ir, inst->function);
         else if (opcode_is(inst->opcode, FAMILY_VARIABLE) ||
-                 (inst->opcode >= SpvOpSpecConstantTrue && inst->opcode <= SpvOpSpecConstant))
+                 (opcode_is(inst->opcode, FAMILY_LITERAL) &&
+                  opcode_has(inst->opcode, OP_SPEC_CONSTANT)))
             add_root(places, &places->globals, inst->result);
     }
     places->has_globals = true;

@@ -40,8 +40,10 @@ static void dump_syntax(Builder *out, const Ir *ir, InstRef ref) {
 }
 
 static void dump_call(Builder *out, Module *module, InstRef call) {
-    const uint8_t *summary = (const uint8_t *)facts_call_summary(module, call);
-    for (size_t at = 0; at < sizeof(Summary); at++)
+    InstRef callee = calls_callee(module_ir(module), call);
+    const uint8_t *summary = callee ? (const uint8_t *)facts_summary(module, callee) : NULL;
+    builder_format(out, " flags%u", facts_flags(module, call));
+    for (size_t at = 0; summary && at < sizeof(Summary); at++)
         if (summary[at])
             builder_format(out, " summary%zu:%u", at, summary[at]);
     for (uint32_t i = 0; i < 3; i++)

@@ -164,7 +164,7 @@ static Assumes identity_of(const Scan *scan, InstRef inst) {
     const Ir *ir = scan->ir;
     uint32_t first = 0;
     Code code = ir_code(ir, inst, &first);
-    Assumes assumes = node_identity_of(code, mode_of(ir, &scan->globals->modes, inst),
+    Assumes assumes = node_identity_of(code, globals_mode(scan->globals, inst),
                                        type_declared(ir, ir_inst(ir, inst)->type));
     bool knows_limits = true;
     for (uint32_t i = first + 1; assumes == ASSUMES_DEFINED && i < ir_arg_count(ir, inst); i++)
@@ -286,7 +286,8 @@ static Written written_before(const Cfg *cfg, const Written *after, BlockRef blo
     return written;
 }
 
-static bool is_pointer_parameter(const Summary *summary, uint32_t number) {
+/* A parameter that is no pointer counts as one that escapes. */
+static bool is_followed_pointer(const Summary *summary, uint32_t number) {
     return !(summary->parameters[number] & USAGE_ESCAPES);
 }
 
@@ -298,7 +299,7 @@ static void follow_paths(Scan *scan, Arena *arena, const Cfg *cfg) {
     scan->follows_paths = true;
     summary->reads = (GlobalSet){0};
     for (uint32_t i = 0; i < summary->parameter_count; i++)
-        if (is_pointer_parameter(summary, i))
+        if (is_followed_pointer(summary, i))
             summary->parameters[i] &= (Usage)~USAGE_READS;
     for (BlockRef block = 1; block <= cfg->reachable_count; block++) {
         scan->written = written_before(cfg, after, block);
@@ -334,7 +335,7 @@ static SummaryKind scan_body(Scan *scan) {
         return SUMMARY_BROKEN;
     bool writes = !global_set_is_empty(&summary->writes);
     for (uint32_t i = 0; i < summary->parameter_count; i++)
-        writes |= is_pointer_parameter(summary, i) && summary->parameters[i] & USAGE_WRITES;
+        writes |= is_followed_pointer(summary, i) && summary->parameters[i] & USAGE_WRITES;
     summary->has_outputs =
         writes || !type_is(type_declared(ir, ir_inst(ir, scan->function)->type), TYPE_VOID);
     summary->is_repeatable &= !summary->flags && !summary->uses_undef;

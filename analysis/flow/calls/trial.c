@@ -202,10 +202,8 @@ static bool enter_block(Activation *run, Arrival *arrival) {
 static void run_call(Trial *trial, InstRef call);
 
 static TrialValue moved(Trial *trial, InstRef inst, const Value *value) {
-    const Globals *globals = trial->summaries->globals;
-    return (TrialValue){.value = value ? parts_move(&trial->arena, value,
-                                                    mode_of(globals->ir, &globals->modes, inst))
-                                       : NULL};
+    Mode mode = value ? globals_mode(trial->summaries->globals, inst) : 0;
+    return (TrialValue){.value = parts_move(&trial->arena, value, mode)};
 }
 
 static void run_block(Activation *run, const Arrival *arrival) {
@@ -279,7 +277,7 @@ static void bind(Trial *trial, InstRef parameter, TrialValue argument) {
         return;
     }
     Address *address = arena_copy(&trial->arena, argument.address, 1, sizeof *address);
-    address->mode |= mode_of(globals->ir, &globals->modes, parameter);
+    address->mode |= globals_mode(globals, parameter);
     if (pins_name(&globals->pins, id)) {
         address->name = id;
         address->name_depth = address->indices.count;

@@ -5,10 +5,6 @@
 
 enum { MAX_OPERANDS_ON_STACK = 8 };
 
-static Mode mode_at(const Trial *trial, InstRef inst) {
-    return mode_of(trial_ir(trial), &trial->summaries->globals->modes, inst);
-}
-
 static void declare(Trial *trial, InstRef inst) {
     const Ir *ir = trial_ir(trial);
     IdRef id = ir_inst(ir, inst)->result, initializer = ir_arg_id(ir, inst, 1);
@@ -95,7 +91,7 @@ static const Value *compute(Trial *trial, InstRef inst) {
     if (!knows_any)
         return NULL;
     Operation operation = {.code = code,
-                           .mode = mode_at(trial, inst),
+                           .mode = globals_mode(trial->summaries->globals, inst),
                            .type = type_declared(ir, ir_inst(ir, inst)->type),
                            .count = count,
                            .literal_count = trial->literals.count,
@@ -117,7 +113,8 @@ void trial_inst(Trial *trial, InstRef ref) {
     if (is_access && pointer_is_volatile_access(ir, ref))
         let_escape(trial, ref);
     else if (inst->opcode == SpvOpLoad)
-        datum.value = parts_move(&trial->arena, load(trial, ref, 0), mode_at(trial, ref));
+        datum.value = parts_move(&trial->arena, load(trial, ref, 0),
+                                 globals_mode(trial->summaries->globals, ref));
     else if (is_access)
         trial_store(trial, ir_arg_id(ir, ref, 0), stored_by(trial, ref));
     else if (pointer_derives(ir, ref) && type_is(type_declared(ir, inst->type), TYPE_POINTER))

@@ -40,7 +40,7 @@ const Address *trial_address(Trial *trial, IdRef id, uint32_t variable) {
                        .name = id,
                        .whole = type,
                        .type = type,
-                       .mode = mode_of(ir, &globals->modes, ir_definition(ir, id))};
+                       .mode = globals_mode(globals, ir_definition(ir, id))};
     return arena_copy(&trial->arena, &address, 1, sizeof address);
 }
 

@@ -11,6 +11,10 @@ typedef struct Deadness {
     Assumes assumes;
 } Deadness;
 
+static inline bool deadness_is_sure(Deadness deadness) {
+    return deadness.is_dead && !deadness.assumes;
+}
+
 /* What the sweep has found out about one block. */
 typedef struct BlockFacts {
     Deadness deadness;

@@ -186,7 +186,7 @@ static void evaluate(Sweep *sweep, InstRef ref, const Type *type, NodeRef return
     const Globals *globals = &sweep->context->globals;
     Record *record = &sweep->records.items[sweep->records.count - 1];
     bool is_sound = type && ir_sound_definition(ir, inst->result) == ref;
-    Mode mode = is_sound ? mode_of(ir, &globals->modes, ref) : 0;
+    Mode mode = is_sound ? globals_mode(globals, ref) : 0;
 
     NodeRef node = !is_sound ? 0 : returned ? returned : passed_on(sweep, ref, type);
     if (node_at(&sweep->graph, node)->type != type)
@@ -223,8 +223,7 @@ void sweep_instruction(Sweep *sweep, InstRef ref) {
     NodeRef returned = is_call ? sweep_call(sweep, ref, type) : 0;
     OpcodeFlags flags = is_call ? summary_of_call(&sweep->context->summaries, ref)->flags
                                 : ir_flags(sweep->ir, ref);
-    const Deadness *deadness = &sweep->blocks[sweep->block].deadness;
-    sweep->endings += flags & OP_MAY_END && !(deadness->is_dead && !deadness->assumes);
+    sweep->endings += flags & OP_MAY_END && !deadness_is_sure(sweep->blocks[sweep->block].deadness);
     const GlobalSet *unnamed = is_call ? NULL : globals_reached_unnamed(globals, flags);
     if (unnamed)
         sweep_forget_globals(sweep, unnamed);

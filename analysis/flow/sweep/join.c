@@ -108,10 +108,6 @@ static NodeRef join_locals(void *data, uint32_t variable, NodeRef a, NodeRef b) 
     return join_nodes(data, a, b);
 }
 
-static bool is_surely_dead(Deadness deadness) {
-    return deadness.is_dead && !deadness.assumes;
-}
-
 /* Joins `nodes`, which has one for each predecessor, or else the locals. */
 static Joined join(Sweep *sweep, Edges edges, const NodeRef *nodes) {
     if (edges.count == 1) {
@@ -122,8 +118,8 @@ static Joined join(Sweep *sweep, Edges edges, const NodeRef *nodes) {
     uint32_t half = edges.count / 2;
     Joined left = join(sweep, (Edges){edges.to, edges.first, half}, nodes);
     Joined right = join(sweep, (Edges){edges.to, edges.first + half, edges.count - half}, nodes);
-    if (is_surely_dead(left.deadness) != is_surely_dead(right.deadness))
-        return is_surely_dead(left.deadness) ? right : left;
+    if (deadness_is_sure(left.deadness) != deadness_is_sure(right.deadness))
+        return deadness_is_sure(left.deadness) ? right : left;
 
     Fork fork = {sweep, {edges.to, edges.first + half}, left.deadness, right.deadness};
     Joined joined = {nodes ? join_nodes(&fork, left.what, right.what)

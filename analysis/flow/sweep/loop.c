@@ -293,7 +293,7 @@ static bool confirm(Sweep *sweep, LoopRef loop, const Carried *carried, Joined b
     Arena *arena = &sweep->graph.arena;
     const Value *held = node_at(&sweep->graph, carried->node)->value;
     const Value *arriving = node_at(&sweep->graph, back.what)->value;
-    if (back.what == carried->node || (back.deadness.is_dead && !back.deadness.assumes) ||
+    if (back.what == carried->node || deadness_is_sure(back.deadness) ||
         (carried->owns_node && !held))
         return true;
     Guess guess = noted_guess(sweep, loop, carried);

@@ -129,7 +129,7 @@ static NodeRef declare(Sweep *sweep, InstRef inst, const Type *type, NodeRef con
         contents = sweep_opaque(sweep, pointee);
     const uint32_t names[] = {sweep->store.variable_count, ir_inst(ir, inst)->result};
     sweep->locals = locals_declare(&sweep->store, sweep->locals, contents);
-    Mode mode = mode_of(ir, &globals->modes, inst);
+    Mode mode = globals_mode(globals, inst);
     return node_intern(&sweep->graph, &(Expression){NODE_LOCAL, mode, type, NULL, names, 0, 2}, 1,
                        NULL);
 }

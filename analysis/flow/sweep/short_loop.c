@@ -151,8 +151,8 @@ void sweep_run_short_loop(Sweep *sweep, LoopRef ref) {
     const Cfg *cfg = sweep->cfg;
     const Loop *loop = &cfg->loops[ref];
     const LoopState *state = &sweep->loops[ref];
-    Deadness deadness = sweep->blocks[loop->header].deadness;
-    if (!state->is_small || !state->carried_count || (deadness.is_dead && !deadness.assumes) ||
+    if (!state->is_small || !state->carried_count ||
+        deadness_is_sure(sweep->blocks[loop->header].deadness) ||
         sweep_forward_edges(sweep, loop->header).count != 1 ||
         (!loop->first_exiting && !loop->left_from_inside))
         return;
