@@ -15,8 +15,7 @@ enum {
     ASSUMES_SPECIAL_FLOATS = 1 << 5,
     /* Only the sign of this zero is open. It does not pass to a result that ignores the sign. */
     ASSUMES_OPEN_ZERO = 1 << 6,
-    /* The roundings are those of a loop's iterations or of a callee, which no constant can replace.
-     */
+    /* The roundings are a loop's or a callee's, which no constant can replace. */
     ASSUMES_ROUNDED_IN_LOOP = 1 << 7,
 
     ASSUMES_DEVICE = 1 << 8,
@@ -47,8 +46,7 @@ enum {
         ASSUMES_ANY_FAST_MATH | ASSUMES_ANY_ROUNDING | ASSUMES_ANY_DEVICE | ASSUMES_ANY_PRECISION,
 };
 
-/* The fact is one of the results that the module allows, so that writing it in keeps the meaning.
- */
+/* The fact is a result that the module allows, so that writing it in keeps the meaning. */
 static inline bool assumes_only_freedoms(Assumes assumes) {
     return !(assumes & ~(Assumes)(ASSUMES_ANY_ROUNDING & ~ASSUMES_ROUNDED_IN_LOOP));
 }

@@ -20,8 +20,7 @@ enum {
     OP_COMPARES = OP_IF_LESS | OP_IF_EQUAL | OP_IF_GREATER | OP_IF_UNORDERED,
     OP_SIGNED = 1 << 4, /* reads integer operands as signed, whatever their type says */
 
-    /* No effect, and equal operands give equal results, given the same neighbours if it needs any.
-     */
+    /* No effect, and equal operands give equal results, given any neighbours that it needs. */
     OP_PURE = 1 << 5,
     OP_READS = 1 << 6,       /* what may change: memory, a storage image, the clock */
     OP_WRITES = 1 << 7,      /* through a pointer or an image among its operands */

@@ -3,7 +3,6 @@
 #include "analysis/base/ascii.h"
 #include "analysis/ir/comments.h"
 #include "analysis/syntax/lexer.h"
-#include "analysis/syntax/line_end.h"
 
 enum { SAMPLED_INSTRUCTIONS = 256 };
 
@@ -53,7 +52,7 @@ bool spacing_ends_line(const Ir *ir, InstRef inst) {
 }
 
 Spacing spacing_of(const Ir *ir) {
-    Spacing spacing = {.line_end = line_end_of(ir->text)};
+    Spacing spacing = {.line_end = text_line_end(ir->text)};
     uint32_t bare_column = 0;
     for (uint32_t i = 0; i < SAMPLED_INSTRUCTIONS && i < ir_count(ir); i++) {
         InstRef inst = ir_at_index(ir, i);

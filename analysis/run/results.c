@@ -17,12 +17,6 @@ bool run_is_discarded(const Run *run) {
     return run->is_discarded;
 }
 
-static RunPlaces finish(Arena *arena, PlaceList *list) {
-    RunPlaces places = {ARENA_ITEMS(arena, *list), list->count};
-    array_free(list);
-    return places;
-}
-
 /* Whether anything was stored in a part of an Output variable. */
 static bool is_any_set(RunValue value) {
     for (uint32_t at = value.offset;
@@ -101,7 +95,7 @@ RunPlaces run_inputs(Arena *arena, const Run *run) {
                       false);
     }
     tell_apart(arena, run, &list);
-    return finish(arena, &list);
+    return (RunPlaces){ARENA_TAKE(arena, list), list.count};
 }
 
 static const Footprint *texels_footprint(Arena *arena, const RunImage *image) {
@@ -133,7 +127,7 @@ RunPlaces run_outputs(Arena *arena, const Run *run) {
             add_place(&list, run, place, false);
     }
     tell_apart(arena, run, &list);
-    return finish(arena, &list);
+    return (RunPlaces){ARENA_TAKE(arena, list), list.count};
 }
 
 RunBuffers run_buffers(Arena *arena, const Run *run) {

@@ -1,6 +1,7 @@
 #include "analysis/syntax/hex.h"
 
 #include "analysis/base/ascii.h"
+#include "analysis/base/scan.h"
 
 #include <ctype.h>
 
@@ -18,10 +19,8 @@ static uint32_t skip_line(Str text, uint32_t at) {
 }
 
 static uint32_t skip_block_comment(Str text, uint32_t at) {
-    for (at += 2; at < text.length; at++)
-        if (str_starts_with(str_slice(text, at, text.length), STR("*/")))
-            return at + 2;
-    return at;
+    size_t end = at + 2 + scan_search(str_slice(text, at + 2, text.length), STR("*/"));
+    return (uint32_t)(end < text.length ? end + 2 : end);
 }
 
 static bool is_word_byte(char byte) {

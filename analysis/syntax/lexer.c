@@ -1,4 +1,6 @@
 #include "analysis/syntax/lexer.h"
+
+#include "analysis/base/scan.h"
 #include "analysis/syntax/number.h"
 
 enum {
@@ -23,20 +25,15 @@ static unsigned class_at(Str source, size_t offset) {
     return byte_classes[(unsigned char)source.data[offset]];
 }
 
-static uint32_t find(Str source, uint32_t offset, char byte) {
-    const char *found = memchr(source.data + offset, byte, source.length - offset);
-    return (uint32_t)(found ? (size_t)(found - source.data) : source.length);
-}
-
 uint32_t lexer_comment_end(Str source, uint32_t offset) {
-    uint32_t end = find(source, offset, '\n');
+    uint32_t end = (uint32_t)scan_find(source, offset, '\n');
     return end < source.length && source.data[end - 1] == '\r' ? end - 1 : end;
 }
 
 /* The quote that closes the one at `open`, or the end of the source. */
 static uint32_t closing_quote(Str source, uint32_t open) {
     for (uint32_t at = open;;) {
-        at = find(source, at + 1, '"');
+        at = (uint32_t)scan_find(source, at + 1, '"');
         uint32_t escapes = 0;
         while (at < source.length && source.data[at - escapes - 1] == '\\')
             escapes++;

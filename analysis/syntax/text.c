@@ -106,6 +106,10 @@ Span text_line(const Text *text, uint32_t line) {
     return span;
 }
 
+Str text_line_end(const Text *text) {
+    return text_byte(text, text_line(text, 0).end) == '\r' ? STR("\r\n") : STR("\n");
+}
+
 Str text_view(const Text *text, Span span) {
     assert(span.start <= span.end && span.end <= text_length(text));
     assert(span.start >= text->gap_start || span.end <= text->gap_start);

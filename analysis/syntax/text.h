@@ -63,6 +63,9 @@ uint32_t text_line_after(const Text *text, uint32_t line, uint32_t offset);
 Span text_line(const Text *text, uint32_t line);
 /* The line that holds `offset`, likewise. Logarithmic time. */
 Span text_line_at(const Text *text, uint32_t offset);
+/* For the lines that an edit adds: LF or CRLF, like the first line's; followed by a NUL. A file of
+ * lone CRs gets CRLF, since a lone CR would not end a comment. */
+Str text_line_end(const Text *text);
 /* The first such byte in the span, which may cross the gap; the span's end if there is none. */
 uint32_t text_find(const Text *text, Span span, char byte);
 char text_byte(const Text *text, uint32_t offset);

@@ -7,7 +7,6 @@
 #include "analysis/grammar/spelling.h"
 #include "analysis/ir/capability.h"
 #include "analysis/ir/opcode.h"
-#include "analysis/syntax/line_end.h"
 
 /* Warnings do not count, since they may or may not have been found yet. */
 enum { MAX_ERRORS_MENDED = 8 };
@@ -131,7 +130,7 @@ static void declare(Mender *mender, Str line, Section section) {
     while (indent.end < model.start && ascii_is_blank(text_byte(ir->text, indent.end)))
         indent.end++;
     Str margin = text_view(ir->text, indent);
-    const char *line_end = line_end_of(ir->text).data;
+    const char *line_end = text_line_end(ir->text).data;
 
     uint32_t at = model.start;
     Str text = str_format(mender->arena, "%.*s%s%.*s", STR_ARG(line), line_end, STR_ARG(margin));
@@ -238,9 +237,9 @@ static void mend_header(Mender *mender) {
         uint32_t start = text_line_at(ir->text, ir_span(ir, ir_at_index(ir, 0)).start).start;
         start = !start && text_byte(ir->text, 0) == '\xEF' ? (uint32_t)strlen(TEXT_BYTE_ORDER_MARK)
                                                            : start;
-        replace(
-            mender, (Span){start, start},
-            str_format(mender->arena, "; Version: %s%s", version.data, line_end_of(ir->text).data));
+        replace(mender, (Span){start, start},
+                str_format(mender->arena, "; Version: %s%s", version.data,
+                           text_line_end(ir->text).data));
         offer(mender, str_format(mender->arena, "Add a version header for %s", version.data));
     }
 }

@@ -224,8 +224,7 @@ static const Value *fold_grid(FoldSite *at) {
     return type == column ? columns[0] : lane_gather(at, type, columns);
 }
 
-/* The size of the result, or of operand `index - 1`. If `n` is not 0, every letter stands for it.
- */
+/* The size of the result, or of operand `index - 1`. Unless `n` is 0, it is every letter. */
 LOOP_INLINE Size loop_size(const Bulk *bulk, const char *sizes, size_t index, uint32_t n) {
     if (3 * index > strlen(sizes))
         return (Size){0};

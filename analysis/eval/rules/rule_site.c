@@ -12,8 +12,7 @@ bool site_enter(RuleSite *site, NodeRef node) {
     site->mode |= mode & ~(Mode)MODE_ANY_WRAP;
     if (mode & MODE_RELAXED_PRECISION)
         site->assumes |= ASSUMES_RELAXED;
-    /* An instruction may wrap, or meet a float that its flags rule out, where the answer does not.
-     */
+    /* An instruction may wrap, or meet a float that its flags forbid, where the answer does not. */
     if (node != site->node && (mode | node_at(site->graph, site->node)->mode) & MODE_ANY_WRAP)
         site->assumes |= ASSUMES_DEFINED;
     if (mode & MODE_ANY_FAST_MATH_FLAG && !(site->assumes & ASSUMES_APPROXIMATE))

@@ -3,7 +3,6 @@
 #include "analysis/base/ascii.h"
 #include "analysis/ir/comments.h"
 #include "analysis/syntax/lexer.h"
-#include "analysis/syntax/line_end.h"
 
 #define OPCODE_INDENT "               "
 #define CONTINUATION_INDENT OPCODE_INDENT "    "
@@ -145,7 +144,7 @@ TextEdits format_edits(Arena *arena, const Ir *ir, Span span) {
         .arena = arena,
         .ir = ir,
         .lines = {text_line_at(text, span.start).start, text_line(text, last_line).end},
-        .line_end = line_end_of(text)};
+        .line_end = text_line_end(text)};
     InstRef inst = ir_at_offset(ir, formatter.lines.start);
     if (!inst) {
         trim_lines(&formatter, comments_gap_after(ir, 0));

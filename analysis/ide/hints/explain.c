@@ -6,7 +6,6 @@
 #include "analysis/ide/hints/lens.h"
 #include "analysis/ide/markup.h"
 #include "analysis/syntax/lexer.h"
-#include "analysis/syntax/line_end.h"
 
 enum { MAX_NAME = 60, MAX_LOOKED_BACK = 16, CONTEXT = 10, BATCH_BYTES = 32 << 10 };
 
@@ -246,7 +245,7 @@ void explain_write(Module *module, ExplainOptions options, InstRef marked,
     drain(builder_view(&text.out));
     if (text.copied <= lines.end) {
         drain(text_view(text.source, (Span){text.copied, lines.end}));
-        drain(marked ? line_end_of(ir->text) : STR(""));
+        drain(marked ? text_line_end(ir->text) : STR(""));
     }
     builder_free(&text.out);
 }

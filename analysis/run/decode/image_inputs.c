@@ -276,7 +276,5 @@ Datum run_image_properties(Arena *arena, RunValue value) {
         add_text(&items, "wrap", wrappings[image->sampler.wrap]);
         add_text(&items, "compare", comparisons[image->sampler.passes_if]);
     }
-    Datum record = {DATUM_RECORD, .items = ARENA_ITEMS(arena, items), .count = items.count};
-    array_free(&items);
-    return record;
+    return (Datum){DATUM_RECORD, .items = ARENA_TAKE(arena, items), .count = items.count};
 }
