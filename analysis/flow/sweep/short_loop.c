@@ -158,7 +158,7 @@ void sweep_run_short_loop(Sweep *sweep, LoopRef ref) {
         return;
     ShortLoop run = {.sweep = sweep, .loop = ref, .is_counted = tests_a_counter(sweep, loop)};
     find_goals(&run);
-    bool is_open = !run.is_counted || (run.goals.count && !is_too_long(sweep, ref));
+    bool is_open = (!run.is_counted || run.goals.count) && !is_too_long(sweep, ref);
     Surroundings around = {.data = &run,
                            .operand = operand,
                            .contents = contents,
