@@ -159,7 +159,7 @@ static bool suggest(PlaceParser *parser, const Choices *choices) {
     if (choices->spelling.count)
         return complain(parser, "; did you mean ", choices->spelling.guesses[0], "?");
     for (uint32_t i = 0; i < choices->count && i < MAX_LISTED; i++)
-        complain(parser, i ? ", " : "; there is ", choices->first[i], "");
+        complain(parser, i ? ", " : "; the choices are ", choices->first[i], "");
     if (choices->count > MAX_LISTED)
         builder_format(&parser->problem, " and %u more", choices->count - MAX_LISTED);
     return false;

@@ -161,6 +161,16 @@ START_TEST(what_a_call_may_leave_unset_is_not_sure_to_equal_itself) {
 }
 END_TEST
 
+START_TEST(what_a_callee_reads_unset_is_not_sure_to_equal_itself) {
+#define FROM_OWN(store)                                                                            \
+    IN_MODULE("", GLOBALS, LOCALS CALL("%c", "%v %w %x") "%r = OpISub %int %c %c\n")               \
+    CALLEE("%own = OpVariable %ptr_int Function\n" store "%got = OpLoad %int %own\n", "%got")
+    values_check(FROM_OWN("OpStore %own %n\n"), "0");
+    values_check(FROM_OWN(MAYBE("OpStore %own %n\n")), "0 device");
+    values_check(FROM_OWN(""), "0 device");
+}
+END_TEST
+
 #define LOOP_TYPES                                                                                 \
     "%ivec2 = OpTypeVector %int 2\n%ptr_pair = OpTypePointer Function %ivec2\n"                    \
     "%ones = OpConstantComposite %ivec2 %int_1 %int_2\n"                                           \
@@ -442,5 +452,6 @@ SUITE("calls", a_physical_pointer_reaches_all_of_its_variable,
       a_call_that_is_folded_again_pays_what_it_costs_now,
       a_variable_after_a_call_leaves_what_the_call_passed,
       what_a_call_may_leave_unset_is_not_sure_to_equal_itself,
+      what_a_callee_reads_unset_is_not_sure_to_equal_itself,
       a_new_number_in_a_constant_reaches_through_calls,
       a_chain_of_ten_thousand_calls_is_followed_only_so_far)

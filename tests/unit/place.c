@@ -35,8 +35,9 @@ static const struct {
     {"%amount[1]", "%amount 1 float is %amount._1"},
     {"scnee.lights", "no variable is named 'scnee'; did you mean 'scene'?"},
     {"amount", "no variable is named 'amount'; did you mean '%amount'?"},
-    {"q\x1b", "no variable is named 'q?'; there is 'scene', 'numbers', 'gl_GlobalInvocationID', "
-              "'twin', 'twin', 'COUNT'"},
+    {"q\x1b",
+     "no variable is named 'q?'; the choices are 'scene', 'numbers', 'gl_GlobalInvocationID', "
+     "'twin', 'twin', 'COUNT'"},
     {"%amuont", "the file defines no id '%amuont'; did you mean '%amount'?"},
     {"twin", "'twin' names both '%4' and '%5'; write the id instead"},
     {"scene.lihgts", "'scene' (%Scene) has no member 'lihgts'; did you mean 'lights'?"},

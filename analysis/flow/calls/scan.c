@@ -40,7 +40,7 @@ static void access_own(Scan *scan, InstRef variable, IdRef pointer, Usage usage)
     IdRef whole = ir_inst(ir, variable)->result;
     uint32_t first = map_get(&scan->places, variable), count = bits_of(ir, whole);
     if (!first--) {
-        scan->summary.is_repeatable &= !(usage & USAGE_READS);
+        scan->summary.reads_unset |= (usage & USAGE_READS) != 0;
         return;
     }
     if (pointer != whole) {
@@ -56,9 +56,7 @@ static void access_own(Scan *scan, InstRef variable, IdRef pointer, Usage usage)
     }
     for (uint32_t bit = first; bit < first + count; bit++) {
         uint64_t *word = &scan->written.own[bit / 64], mask = UINT64_C(1) << bit % 64;
-        /* What was never stored may differ from call to call. */
-        if (usage & USAGE_READS && !(*word & mask))
-            scan->summary.is_repeatable = false;
+        scan->summary.reads_unset |= usage & USAGE_READS && !(*word & mask);
         if (usage & USAGE_ALWAYS_WRITES)
             *word |= mask;
     }
@@ -152,6 +150,7 @@ static void scan_call(Scan *scan, InstRef call) {
     summary->is_repeatable &= callee->is_repeatable;
     summary->identity |= callee->identity;
     summary->uses_undef |= callee->uses_undef;
+    summary->reads_unset |= callee->reads_unset;
     summary->has_pins |= callee->has_pins;
     access_globals(scan, &callee->reads, USAGE_READS);
     scan_operands(scan, call, callee, USAGE_READS);
@@ -318,6 +317,8 @@ static void follow_paths(Scan *scan, Arena *arena, const Cfg *cfg) {
             returned = scan->written;
         returns = true;
     }
+    /* What was never stored may differ from call to call. */
+    summary->is_repeatable &= !summary->reads_unset;
     summary->always_writes = returned.globals;
     for (uint32_t i = 0; i < summary->parameter_count; i++)
         summary->parameters[i] |= returned.parameters >> i & 1 ? USAGE_ALWAYS_WRITES : 0;
@@ -339,7 +340,7 @@ static SummaryKind scan_body(Scan *scan) {
     summary->has_outputs =
         writes || !type_is(type_declared(ir, ir_inst(ir, scan->function)->type), TYPE_VOID);
     summary->is_repeatable &= !summary->flags && !summary->uses_undef;
-    if (!writes && !summary->is_repeatable)
+    if (!summary->has_outputs && !summary->is_repeatable)
         return SUMMARY_KNOWN;
     Arena arena = {0};
     const Cfg *cfg = cfg_build(&arena, ir, scan->function);

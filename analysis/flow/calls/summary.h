@@ -42,10 +42,11 @@ typedef struct Summary {
     /* Its result follows from its arguments and from what it reads of the memory above. */
     bool is_repeatable;
     bool uses_undef;
+    bool reads_unset;   /* it may load a variable of its own before any store */
     bool has_outputs;   /* a result, or a write to a parameter or to one of the globals */
     bool has_pins;      /* something that it computes or reads has an assumed value */
     bool folds_unaided; /* an output may be known even if no input is */
-    uint8_t padding[7];
+    uint8_t padding[6];
 } Summary;
 
 _Static_assert(sizeof(Summary) == offsetof(Summary, padding) + sizeof((Summary){0}.padding),

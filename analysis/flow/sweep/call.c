@@ -184,7 +184,7 @@ NodeRef sweep_call(Sweep *sweep, InstRef inst, const Type *type) {
     SweptCall call = {.sweep = sweep,
                       .inst = inst,
                       .summary = summaries_of_call(&sweep->context->summaries, inst)};
-    call.doubt.is_arbitrary = call.summary->uses_undef;
+    call.doubt = (Doubt){call.summary->uses_undef, call.summary->reads_unset ? ASSUMES_DEFINED : 0};
     read_inputs(&call);
     bool has_result = type && type->kind != TYPE_VOID;
     U32Array inputs = {0};
