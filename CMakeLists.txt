@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 # C++ only links SPIRV-Tools, where that is a static library.
-project(spirv-analyzer VERSION 0.1.0 LANGUAGES C CXX)
+project(spirv-analyzer VERSION 0.2.0 LANGUAGES C CXX)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_C_FLAGS)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
