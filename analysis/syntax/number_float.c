@@ -7,6 +7,10 @@ double number_to_double(NumberFormat format, uint64_t bits) {
     memcpy(&single, &(uint32_t){(uint32_t)bits}, sizeof single);
     if (format.width == 32 && !isnan(single))
         return single;
+    double wide;
+    memcpy(&wide, &bits, sizeof wide);
+    if (format.width == 64 && !isnan(wide))
+        return wide;
     FloatLayout layout = number_float_layout(format);
     uint64_t magnitude = bits & (layout.sign - 1);
     double value = magnitude == layout.exponent ? INFINITY : NAN;
@@ -51,6 +55,11 @@ static uint64_t pack(NumberFormat format, bool negative, uint64_t significand, i
 }
 
 uint64_t number_from_double(NumberFormat format, double value, Rounding rounding) {
+    if (format.width == 64 && !isnan(value)) {
+        uint64_t bits;
+        memcpy(&bits, &value, sizeof bits);
+        return bits;
+    }
     if (isfinite(value)) {
         int exponent;
         uint64_t significand = (uint64_t)(frexp(fabs(value), &exponent) * 0x1p53);

@@ -25,6 +25,13 @@ BODIES = {
             x = min(x + v * 0.01, 4.0) / 1.0001;
         }
         result = x;""",
+    "doubles": """
+        double x = double(id) * 0.001, v = 0.5;
+        for (uint i = 0u; i < rounds; i++) {
+            v = v * 0.999 - x * 0.01;
+            x = min(x + v * 0.01, 4.0) / 1.0001;
+        }
+        result = float(x);""",
     "vectors and matrices": """
         vec3 p = vec3(float(id), 1, 2), light = vec3(0.6, 0, 0.8), sum = vec3(0);
         mat3 turn = mat3(0.8, 0.6, 0, -0.6, 0.8, 0, 0, 0, 1);

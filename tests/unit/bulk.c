@@ -1,5 +1,6 @@
 /* Every loop that is compiled from a row gives the bits that the folder gives. */
 #include "analysis/eval/fold/bulk.h"
+#include "analysis/syntax/number_float.h"
 #include "tests/support/fixture.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
@@ -130,4 +131,66 @@ START_TEST(loops_agree_with_the_folder) {
 }
 END_TEST
 
-SUITE("bulk", loops_agree_with_the_folder)
+static uint64_t random_wide(Random *random, NumberFormat format) {
+    uint64_t bits = random_scalar(random, format);
+    float single;
+    memcpy(&single, &(uint32_t){(uint32_t)bits}, sizeof single);
+    if (number_is_float(format))
+        return number_from_double(format, single, ROUND_NEAREST_EVEN);
+    return (random_below(random, 3) ? bits : -bits << random_below(random, 40)) &
+           number_mask(format.width);
+}
+
+static void test_scalars(Random *random, Operation operation, Bulk bulk) {
+    Arena arena = {0};
+    bulk.arena = &arena;
+    for (unsigned round = 0; round < ROUNDS / 4 * suite_scale(); round++) {
+        uint64_t operands[MAX_BULK_OPERANDS], found = 0;
+        const Value *values[MAX_BULK_OPERANDS];
+        for (uint32_t i = 0; i < operation.count; i++) {
+            operands[i] = random_wide(random, operation.types[i]->format);
+            values[i] = value_scalar(&arena, operation.types[i], operands[i], 0);
+        }
+        operation.values = values;
+        const Value *folded = fold(&arena, &operation).value;
+        if (bulk_scalar(&bulk, operands, &found) ? !folded || folded->bits != found : !!folded)
+            ck_abort_msg("code %#x differs in mode %#x", operation.code, operation.mode);
+    }
+    arena_free(&arena);
+}
+
+START_TEST(scalars_of_any_width_and_mode_agree_with_the_folder) {
+    static const char *const ids[] = {"%bool", "%int", "%i8", "%u64", "%f16", "%float", "%f64"};
+    static const Mode modes[] = {0, MODE_NO_SIGNED_WRAP | MODE_NOT_NAN,
+                                 MODE_DENORMAL_FLUSH | MODE_NOT_INFINITE, MODE_ROUND_TOWARD_ZERO};
+    Fixture fixture = fixture_new(IN_MODULE("",
+                                            "%i8 = OpTypeInt 8 1\n%u64 = OpTypeInt 64 0\n"
+                                            "%f16 = OpTypeFloat 16\n%f64 = OpTypeFloat 64\n",
+                                            ""),
+                                  FIXTURE_OPENED);
+    Random random = {1};
+    unsigned tested = 0;
+    for (Code code = 0; code < CODE_OPENCL(256); code++) {
+        uint32_t count = fold_can_compute(code) ? opcode_info(code)->arity : 0;
+        for (unsigned round = 0; count && count <= MAX_BULK_OPERANDS && round < 400; round++) {
+            const Type *types[MAX_BULK_OPERANDS + 1];
+            for (uint32_t i = 0; i <= count; i++) {
+                IdRef id =
+                    ir_find_id(fixture.ir, str_of(ids[random_below(&random, COUNT_OF(ids))]));
+                types[i] =
+                    i && random_below(&random, 3) ? types[i - 1] : type_declared(fixture.ir, id);
+            }
+            Mode mode = modes[round % COUNT_OF(modes)] | (code >= CODE_OPENCL(0) ? MODE_KERNEL : 0);
+            Operation operation = {code, mode, types[0], count, .types = types + 1};
+            Bulk bulk = bulk_of(&operation);
+            if (bulk.scalar_row)
+                test_scalars(&random, operation, bulk);
+            tested += bulk.scalar_row != NULL;
+        }
+    }
+    ck_assert_uint_gt(tested, 10000);
+    fixture_free(&fixture);
+}
+END_TEST
+
+SUITE("bulk", loops_agree_with_the_folder, scalars_of_any_width_and_mode_agree_with_the_folder)

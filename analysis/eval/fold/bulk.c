@@ -17,16 +17,43 @@ static bool has_controls(const Operation *operation) {
 Bulk bulk_of(const Operation *operation) {
     const Semantics *row = fold_semantics(operation->code);
     const OpcodeInfo *info = opcode_info(operation->code);
-    bool fits = row && row->loop && operation->count == info->arity &&
-                operation->count <= MAX_BULK_OPERANDS && is_bare(operation->type) &&
-                !has_controls(operation);
-    for (uint32_t i = 0; fits && i < operation->count; i++)
-        fits = is_bare(operation->types[i]);
     Bulk bulk = {.operation = operation};
-    if (fits && (row->whole ? linear_measure(&bulk, row)
-                            : shape_fits(info, operation->type, operation->types, true))) {
-        bulk.loop = row->loop;
-        bulk.mask = (uint32_t)number_mask(operation->type->format.width);
+    if (!row || !row->loop || operation->count != info->arity ||
+        operation->count > MAX_BULK_OPERANDS)
+        return bulk;
+    bool are_bare = is_bare(operation->type), are_scalars = type_is_scalar(operation->type);
+    for (uint32_t i = 0; i < operation->count; i++) {
+        are_bare &= is_bare(operation->types[i]);
+        are_scalars &= type_is_scalar(operation->types[i]);
     }
+    if (row->whole ? !are_bare || !linear_measure(&bulk, row)
+                   : !(are_bare || are_scalars) ||
+                         !shape_fits(info, operation->type, operation->types, true))
+        return bulk;
+    bulk.scalar_row = are_scalars && !row->whole ? row : NULL;
+    bulk.loop = are_bare && !has_controls(operation) ? row->loop : NULL;
+    bulk.mask = (uint32_t)number_mask(operation->type->format.width);
     return bulk;
+}
+
+bool bulk_scalar(const Bulk *bulk, const uint64_t *operands, uint64_t *result) {
+    const Operation *operation = bulk->operation;
+    FoldSite at = {.arena = bulk->arena,
+                   .operation = operation,
+                   .row = bulk->scalar_row,
+                   .mode = operation->mode,
+                   .format = operation->type->format};
+    Lane x[MAX_OPERANDS] = {0};
+    for (uint32_t i = 0; i < operation->count; i++) {
+        x[i] = (Lane){.bits = operands[i], .format = operation->types[i]->format, .known = true};
+        if (!number_is_float(x[i].format))
+            continue;
+        x[i].real = number_to_double(x[i].format, x[i].bits);
+        /* All else that it does is to note assumptions. */
+        if (at.mode & (MODE_NOT_NAN | MODE_NOT_INFINITE))
+            lane_use(&at, x[i]);
+    }
+    Lane lane = lane_apply(&at, at.row, x, true);
+    *result = lane.bits & number_mask(at.format.width);
+    return lane.known && !at.undefined;
 }

@@ -1,5 +1,6 @@
 /* The folder's own functions, compiled into loops over bare bits, for whoever computes a great
- * deal. They cover booleans and 32-bit numbers without float controls; fold does the rest.
+ * deal. They cover booleans and 32-bit numbers without float controls. Other scalars go one
+ * at a time, and fold does the rest.
  *
  * A scalar is the low half of a 64-bit word. The high half is the caller's: a loop only says
  * whether any operand had something there, and leaves it clear in the results. */
@@ -21,7 +22,8 @@ typedef struct Bulk Bulk;
 typedef unsigned BulkLoop(const Bulk *bulk, uint64_t *words, size_t count);
 
 struct Bulk {
-    BulkLoop *loop; /* null if the operation has none */
+    BulkLoop *loop;                     /* null if the operation has none */
+    const struct Semantics *scalar_row; /* null unless bulk_scalar can compute it */
     /* The caller sets these. Where an operation is not lanewise, the scalars of one vector or
      * matrix are `step` words apart. An operand that it lacks must be like the first. */
     uint32_t result, operands[MAX_BULK_OPERANDS];
@@ -35,3 +37,6 @@ struct Bulk {
 
 /* Borrows the operation, whose values are not read. */
 Bulk bulk_of(const Operation *operation);
+/* One operation on the bits of scalars of any width, under any controls. False if the result is
+ * undefined or unknown. Needs only the bulk's arena. */
+bool bulk_scalar(const Bulk *bulk, const uint64_t *operands, uint64_t *result);

@@ -183,6 +183,25 @@ static void compute_lane(Run *run, const RunOp *op, uint32_t part, uint64_t lane
         set_result(run, op->result, part + j, lane, result[j]);
 }
 
+/* False if an operand or the result needs a closer look. */
+static bool compute_plain_lane(Run *run, const RunOp *op, uint32_t part, uint64_t lane) {
+    const Computation *computation = op->data;
+    uint64_t operands[MAX_COMPUTED_OPERANDS], result = 0;
+    for (uint32_t i = 0; i < computation->operation.count; i++) {
+        bool is_vector = op->args[i].footprint->kind == RUN_VECTOR;
+        Scalar operand = machine_get(run, op->args[i], is_vector ? part : 0, lane);
+        if (operand.taint)
+            return false;
+        operands[i] = operand.bits;
+    }
+    if (!bulk_scalar(&computation->bulk, operands, &result) ||
+        is_nan(computation->operation.type->format, result))
+        return false;
+    machine_set(run, op->result, part, lane, (Scalar){result, 0});
+    run->labour += TAINT_LABOUR;
+    return true;
+}
+
 /* Where the active lanes are scattered, it is faster to compute them all and to keep some. False if
  * any lane, active or not, needs a closer look. */
 static bool compute_all_lanes(Run *run, const Computation *computation, Bulk bulk) {
@@ -205,7 +224,9 @@ static void execute_computation(Run *run, const RunOp *op) {
             unsigned outcome =
                 bulk ? bulk->loop(bulk, run->registers + span->first, span->count) : BULK_FAILED;
             for (uint32_t lane = span->first; outcome && lane < span->first + span->count; lane++)
-                compute_lane(run, op, part, lane, !(outcome & BULK_FAILED));
+                if (bulk || !computation->bulk.scalar_row ||
+                    !compute_plain_lane(run, op, part, lane))
+                    compute_lane(run, op, part, lane, !(outcome & BULK_FAILED));
         }
     }
 }
@@ -216,7 +237,6 @@ static void link_op(Run *run, RunOp *op, Computation *computation) {
     for (uint32_t part = 0; part < computation->part_count; part++) {
         Bulk *bulk = &computation->parts[part];
         *bulk = computation->bulk;
-        bulk->arena = &run->scratch;
         bulk->step = run->width;
         bulk->result = (op->result.slot + part) * run->width;
         for (uint32_t i = 0; i < MAX_BULK_OPERANDS; i++) {
@@ -283,6 +303,7 @@ void compute_decode(RunDecoder *decoder, RunOp *op) {
     }
     computation->part_count = by_component ? op->result.footprint->count : 1;
     computation->bulk = is_apart ? bulk_of(operation) : (Bulk){0};
+    computation->bulk.arena = &decoder->run->scratch;
     if (!decoder->run->spare_slot)
         decoder->run->spare_slot = decoder_slots(decoder, MAX_COMPUTED_SCALARS);
     op->data = computation;
