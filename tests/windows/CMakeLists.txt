@@ -21,6 +21,6 @@ foreach(script IN LISTS scripts)
   string(REPLACE "/" ";" folder_and_file ${script})
   # For setarch, see start_wine in ./dev.
   add_project_test(${name} setarch -R ${PYTHON} windows/under_wine.py ${folder_and_file})
-  # The longest takes under half a minute. A process of Wine's that stays must not hold up the rest.
+  # A process of Wine's that stays must not hold up the rest.
   set_tests_properties(${name} PROPERTIES TIMEOUT 400)
 endforeach()
