@@ -1,5 +1,6 @@
 """What `run` finds as it runs, and what it rightly lets pass."""
 
+import re
 import unittest
 
 from support.running import assembly, report
@@ -49,6 +50,15 @@ class Checks(unittest.TestCase):
             r"texel \(300, 0\)",
         )
         self.passes("words[id] = id < 4 ? list[id] : 0;")
+
+    def test_a_signed_format_extends_its_sign_whatever_the_type(self):
+        body = "imageStore(image, ivec2(id), uvec4(254));"
+        body += "if (id == 0) few[0] = imageLoad(image, ivec2(0)).x;"
+        text = assembly(HEADER + body + "}")
+        for name, operand, bits in [("R8i", "SignExtend", 2**32 - 2), ("R8ui", "ZeroExtend", 254)]:
+            changed = re.sub(r"(OpImage(Read|Write)( %\w+){3}).*", rf"\1 {operand}", text)
+            saved = report(changed.replace("R32ui", name))["buffers"]["0.0"]
+            self.assertEqual(int.from_bytes(saved[4:8], "little"), bits)
 
     def test_unset_and_undefined_values(self):
         code = "unset-value"

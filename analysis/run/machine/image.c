@@ -25,6 +25,9 @@ static void read_format(RunImage *image, uint32_t format) {
                      : *suffix == 'S'      ? CHANNEL_SNORM
                      : strchr(suffix, 'i') ? CHANNEL_INTEGER
                                            : CHANNEL_UNORM;
+    /* An access extends a texel as its format does, be that by its type or by SignExtend. */
+    if (image->channel == CHANNEL_INTEGER && !number_is_float(image->format))
+        image->format.encoding = *suffix == 'u' ? NUMBER_UNSIGNED : NUMBER_SIGNED;
 }
 
 static void read_type(RunImage *image, const Ir *ir, InstRef inst) {
