@@ -94,6 +94,57 @@ FAULTS = {
         "behind one component": compute(
             "uvec3 id = gl_GlobalInvocationID; if (id.«x¦y» >= count) return; barrier();"
         ),
+        "behind one lane of a sum with carries": compute(
+            "uvec2 carry; uvec2 sum = uaddCarry(uvec2(GID, count), uvec2(mode), carry);"
+            "if (sum.«x¦y» > 3 || carry.y > 0) barrier();"
+        ),
+        "behind one lane of a wide product": compute(
+            "uvec2 high, low; umulExtended(uvec2(GID, count), uvec2(mode), high, low);"
+            "if (high.«x¦y» > 3 || low.y > 3) barrier();"
+        ),
+        "behind one lane of a selection": compute(
+            "uvec2 v = mix(uvec2(GID, count), uvec2(7), bvec2(mode > 1, mode > 2));"
+            "if (v.«x¦y» > 3) barrier();"
+        ),
+        "behind one lane of a subgroup's maximum": compute(
+            "if (subgroupMax(uvec2(GID, «GID¦count»)).y > 3) barrier();"
+        ),
+        "behind one element of a transposed matrix": compute(
+            "if (transpose(mat2(GID, «GID, GID, GID¦count, mode, 1»))[0].y > 3) barrier();"
+        ),
+        "behind one column of a product": compute(
+            "if ((vec2(«GID¦count», 1) * mat2(«2¦GID», count, mode, 1)).y > 3) barrier();"
+        ),
+        "behind a dynamic index": compute(
+            "uvec3 v = uvec3(GID, «GID + 1, LID¦count, mode»); if (v[1 + mode % 2] > 3) barrier();"
+        ),
+        "behind a dynamic index into a value": compute(
+            "if (uvec3(GID, «GID + 1, LID¦count, mode»)[1 + mode % 2] > 3) barrier();"
+        ),
+        "behind a dynamic axis": compute(
+            "if (gl_GlobalInvocationID[«0¦1 + mode % 2»] > count) barrier();"
+        ),
+        "behind a value that a branch stores again": compute(
+            "uint n = count * 3; if (LID < 3) n = «mode¦count» * 3; if (n > 3) barrier();"
+        ),
+        "behind a value that two branches store again": compute(
+            "uint n = count; if (LID < 3) { n = count; data[0] = 1; }"
+            "if (LID > 9) { n = «mode¦count»; data[1] = 1; } if (n > 3) barrier();"
+        ),
+        "behind a value that both sides store": compute(
+            "uint n; if (LID < 3) n = count + 1; else n = count + «2¦1»; if (n > 3) barrier();"
+        ),
+        "behind a value that a loop stores again": compute(
+            "uint n = count; for (uint i = 0; i < data[GID]; i++) n = «mode¦count»;"
+            "if (n > 3) barrier();"
+        ),
+        "behind a value that each iteration loads": compute(
+            "uint n, i = 0; do n = count + «i¦1»; while (i++ < data[GID]); if (n > 3) barrier();"
+        ),
+        "behind a value that a callee stores again": compute(
+            "uint n = count; reset(n); if («LID + ¦»n > 3) barrier();",
+            "void reset(inout uint n) { if (LID < 3) n = count; }",
+        ),
         "behind a vote of the subgroup": compute(
             "if (subgroupAny(«data[GID]¦mode» > 7)) barrier();"
         ),

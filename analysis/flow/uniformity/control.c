@@ -52,7 +52,11 @@ static Strand join_strands(Tracer *tracer, InstRef owner, Strand a, Strand b) {
         joined = tracer_cause(tracer, CAUSE_JOIN, owner);
     tracer_link(tracer, tracer_use(tracer, a), joined, VARIANCE_ALL);
     tracer_link(tracer, tracer_use(tracer, b), joined, VARIANCE_ALL);
-    causes_link(&tracer->causes, path, joined, is_partial ? VARIANCE_UNSURE : VARIANCE_ALL);
+    bool are_twins = twins_suspected(tracer, a, b);
+    if (are_twins)
+        twins_note(tracer, joined, b);
+    causes_link(&tracer->causes, path, joined,
+                is_partial || are_twins ? VARIANCE_UNSURE : VARIANCE_ALL);
     return strand_of(joined, 0);
 }
 
@@ -121,11 +125,18 @@ static CauseRef carry(Tracer *tracer, InstRef owner, Strand first) {
     const Tracing *at = &tracer->at;
     CauseRef cause = tracer_cause(tracer, CAUSE_JOIN, owner);
     tracer_link(tracer, first, cause, VARIANCE_ALL);
+    twins_note(tracer, cause, first);
     cause_at(&tracer->causes, cause)->alignment.offset =
         cause_at(&tracer->causes, strand_cause(first))->alignment.offset;
     if (loop_latches(at->cfg, at->loop).count > 1)
         causes_link(&tracer->causes, at->loops[at->loop].exit, cause, VARIANCE_UNSURE);
     return cause;
+}
+
+static void carry_back(Tracer *tracer, Strand next, CauseRef carried) {
+    alignment_carry_back(tracer, next, carried);
+    if (twins_suspected(tracer, next, strand_of(carried, 0)))
+        map_put(&tracer->at.steady, carried, true);
 }
 
 static void open_loop(Tracer *tracer) {
@@ -166,8 +177,7 @@ static void close_phi(Tracer *tracer, InstRef phi) {
             continue;
         tracer_operand(tracer, ir_arg_id(tracer->ir, phi, arg), &next);
         for (uint32_t i = 0; i < carried.count; i++)
-            alignment_carry_back(tracer, next.items[i % next.count],
-                                 strand_cause(carried.items[i]));
+            carry_back(tracer, next.items[i % next.count], strand_cause(carried.items[i]));
     }
 }
 
@@ -178,7 +188,7 @@ static void take_back_edge(Tracer *tracer, BlockRef header) {
     at->loop = loop;
     for (uint32_t i = 0; i < traced->carried_count; i++) {
         CarriedSlot carried = at->carried.items[traced->first_carried + i];
-        alignment_carry_back(tracer, slots_get(tracer, carried.slot), carried.cause);
+        carry_back(tracer, slots_get(tracer, carried.slot), carried.cause);
     }
     IR_EACH_IN_BLOCK (inst, tracer->ir, at->cfg->blocks[header].label) {
         at->dependence.work++;
@@ -219,6 +229,7 @@ static void equate(Tracer *tracer, Strand strand, Strand other) {
         Cause unsure = {.kind = CAUSE_PLUMBING, .loop = cause.loop};
         other = strand_of(causes_add(&tracer->causes, unsure), 0);
         tracer_link(tracer, strand, strand_cause(other), VARIANCE_UNSURE);
+        twins_note(tracer, strand_cause(other), strand);
     }
     array_push(&at->equations, (Equation){at->block, other});
     map_put(&at->equation_of, strand, at->equations.count);

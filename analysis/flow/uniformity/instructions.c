@@ -8,12 +8,36 @@ static const Type *result_type(const Ir *ir, InstRef inst) {
     return type_declared(ir, ir_inst(ir, inst)->type);
 }
 
+/* Whether each scalar of the result rests on all of this operand, and not on just some lanes. */
+static bool reads_all_lanes(const Ir *ir, InstRef inst, IdRef operand) {
+    const OpcodeInfo *info = ir_info(ir, inst);
+    if (info->flags & (OP_SAMPLES | OP_READS))
+        return true;
+    if ((info->operands[0] | info->operands[1]) & SHAPE_MATRIX && info->result & SHAPE_VECTOR)
+        return type_is(type_of(ir, operand), TYPE_VECTOR);
+    return type_is_scalar(result_type(ir, inst)) &&
+           !fold_obeys(ir_inst(ir, inst)->opcode, LAW_MOVES);
+}
+
+/* Gives all lanes of the result one cause. */
 static CauseRef from_all_operands(Tracer *tracer, InstRef inst, CauseKind kind, Variance passes) {
     const Ir *ir = tracer->ir;
     CauseRef cause = tracer_cause(tracer, kind, inst);
-    for (uint32_t arg = 0; arg < ir_arg_count(ir, inst); arg++)
-        if (ir_arg_id(ir, inst, arg))
-            tracer_link_operand(tracer, ir_arg_id(ir, inst, arg), cause, passes);
+    uint32_t loop = 0;
+    for (uint32_t arg = 0; arg < ir_arg_count(ir, inst); arg++) {
+        IdRef id = ir_arg_id(ir, inst, arg);
+        if (!id)
+            continue;
+        Strands operand;
+        tracer_operand(tracer, id, &operand);
+        bool is_whole = operand.count == 1 || reads_all_lanes(ir, inst, id);
+        tracer_link_all(tracer, &operand, cause,
+                        is_whole ? passes : passes & strands_passed_by_any(tracer, &operand));
+        loop = strands_loop(tracer, &operand, loop);
+    }
+    OpcodeFlags flags = globals_flags(tracer->globals, inst);
+    if (flags & OP_PURE && !(flags & (OP_READS | OP_CONVERGENT | OP_VARYING_RESULT)))
+        cause_at(&tracer->causes, cause)->loop = loop;
     tracer_define_as(tracer, inst, cause);
     return cause;
 }
@@ -93,15 +117,17 @@ static bool compute_lanes(Tracer *tracer, InstRef inst, Strands *out) {
     uint32_t count = ir_arg_count(ir, inst) - first;
     if (code == SpvOpVectorTimesScalar || code == SpvOpMatrixTimesScalar)
         code = SpvOpFMul;
-    if (!fold_is_lanewise(code) || !count || count > MAX_LANEWISE_OPERANDS)
+    bool selects = code == SpvOpSelect && count == 3;
+    if ((!fold_is_lanewise(code) && !selects) || !count || count > MAX_LANEWISE_OPERANDS)
         return false;
     Strands operands[MAX_LANEWISE_OPERANDS];
     for (uint32_t arg = 0; arg < count; arg++) {
         tracer_operand(tracer, ir_arg_id(ir, inst, first + arg), &operands[arg]);
-        if (operands[arg].count != 1 && operands[arg].count != out->count)
+        /* A scalar serves all lanes, and a vector both halves of a pair such as OpIAddCarry's. */
+        if (out->count % operands[arg].count)
             return false;
         for (uint32_t i = operands[arg].count; i < out->count; i++)
-            operands[arg].items[i] = operands[arg].items[0];
+            operands[arg].items[i] = operands[arg].items[i - operands[arg].count];
     }
     CauseRef cause = 0;
     LaneEffect effect = {0};
@@ -109,7 +135,7 @@ static bool compute_lanes(Tracer *tracer, InstRef inst, Strands *out) {
         LaneEffect last = effect;
         effect = alignment_of_result(tracer, code, operands[0].items[i],
                                      count == 2 ? operands[1].items[i] : 0);
-        bool is_new = !i || memcmp(&effect, &last, sizeof last) != 0;
+        bool is_new = !i || selects || memcmp(&effect, &last, sizeof last) != 0;
         uint32_t loop = 0;
         for (uint32_t arg = 0; arg < count; arg++) {
             CauseRef from = strand_cause(operands[arg].items[i]);
@@ -120,7 +146,11 @@ static bool compute_lanes(Tracer *tracer, InstRef inst, Strands *out) {
         if (is_new) {
             Cause lane = {inst, .loop = loop, .kind = CAUSE_VALUE, .alignment = effect.result};
             cause = causes_add(&tracer->causes, lane);
-            for (uint32_t arg = 0; arg < count; arg++)
+            bool has_twins =
+                selects && twins_suspected(tracer, operands[1].items[i], operands[2].items[i]);
+            if (has_twins)
+                tracer_link(tracer, operands[0].items[i], cause, VARIANCE_UNSURE);
+            for (uint32_t arg = has_twins; arg < count; arg++)
                 alignment_link(tracer, operands[arg].items[i], cause, effect.drops);
         }
         out->items[i] = strand_of(cause, i);

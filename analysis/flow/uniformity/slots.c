@@ -53,7 +53,6 @@ static void narrow(const Ir *ir, SlotRange *range, const Type **type, IdRef inde
         range->count = (*type)->scalars;
     } else {
         range->is_blurred = true;
-        range->mixes_fields = range->count > 1 && !type_is_scalar(whole->element);
     }
 }
 
@@ -110,9 +109,11 @@ void slots_set(Tracer *tracer, uint32_t slot, Strand strand) {
 static CauseRef blur(Tracer *tracer, InstRef inst, IdRef pointer, SlotRange range) {
     CauseRef cause = tracer_cause(tracer, inst ? CAUSE_VALUE : CAUSE_PLUMBING, inst);
     tracer_link_operand(tracer, pointer, cause, inst ? VARIANCE_ALL : VARIANCE_UNSURE);
+    Strands held = {.count = range.count};
     for (uint32_t i = 0; i < range.count; i++)
-        tracer_link(tracer, slots_get(tracer, range.first + i), cause,
-                    inst && !range.mixes_fields ? VARIANCE_ALL : VARIANCE_UNSURE);
+        held.items[i] = slots_get(tracer, range.first + i);
+    tracer_link_all(tracer, &held, cause,
+                    inst ? strands_passed_by_any(tracer, &held) : VARIANCE_UNSURE);
     return cause;
 }
 

@@ -205,8 +205,16 @@ void sources_load(Tracer *tracer, InstRef inst, IdRef pointer, Strands *out) {
     if (variable && load_id(tracer, inst, pointer, variable, out))
         return;
     Variance variance = variable ? of_variable(tracer, variable, storage) : of_storage(storage);
+    /* Which axis of an id it reads is not known. */
+    if (variable && axes_of(globals_get(tracer->globals, variable)) > 1)
+        variance &= VARIANCE_UNSURE;
+    Strands place;
+    tracer_operand(tracer, pointer, &place);
     CauseRef cause = tracer_cause(tracer, CAUSE_VALUE, inst);
+    /* Memory on which a whole workgroup agrees is not written. */
+    if (!(variance & MAY_VARY_IN_WORKGROUP))
+        cause_at(&tracer->causes, cause)->loop = strands_loop(tracer, &place, 0);
     causes_raise(&tracer->causes, cause, variance, 0);
-    tracer_link_operand(tracer, pointer, cause, VARIANCE_ALL);
+    tracer_link_all(tracer, &place, cause, VARIANCE_ALL);
     strands_fill(out, cause, out->count);
 }

@@ -66,8 +66,10 @@ static CauseRef past_loops(Tracer *tracer, CauseRef ref) {
                                (Cause){.kind = CAUSE_PLUMBING,
                                        .loop = dependence_outer_loop(&at->dependence, cause.loop)});
             causes_link(&tracer->causes, ref, after, VARIANCE_ALL);
+            bool may_agree = cause.kind == CAUSE_GROUP || map_get(&at->steady, ref);
             causes_link(&tracer->causes, at->loops[cause.loop].exit, after,
-                        cause.kind == CAUSE_GROUP ? VARIANCE_UNSURE : VARIANCE_ALL);
+                        may_agree ? VARIANCE_UNSURE : VARIANCE_ALL);
+            twins_note(tracer, after, strand_of(ref, 0));
             map_put(&at->departures, ref, after);
         }
         ref = after;
@@ -116,10 +118,31 @@ void tracer_operand(Tracer *tracer, IdRef id, Strands *out) {
         out->items[i] = tracer_use(tracer, out->items[i]);
 }
 
+void tracer_link_all(Tracer *tracer, const Strands *strands, CauseRef to, Variance passes) {
+    for (uint32_t i = 0; i < strands->count; i++)
+        if (!i || strand_cause(strands->items[i]) != strand_cause(strands->items[i - 1]))
+            tracer_link(tracer, strands->items[i], to, passes);
+}
+
 void tracer_link_operand(Tracer *tracer, IdRef id, CauseRef to, Variance passes) {
     Strands strands;
     tracer_operand(tracer, id, &strands);
-    for (uint32_t i = 0; i < strands.count; i++)
-        if (!i || strand_cause(strands.items[i]) != strand_cause(strands.items[i - 1]))
-            tracer_link(tracer, strands.items[i], to, passes);
+    tracer_link_all(tracer, &strands, to, passes);
+}
+
+Variance strands_passed_by_any(const Tracer *tracer, const Strands *strands) {
+    Variance common = VARIANCE_ALL;
+    bool has_one_cause = true;
+    for (uint32_t i = 0; i < strands->count; i++) {
+        common &= cause_at(&tracer->causes, strand_cause(strands->items[i]))->variance;
+        has_one_cause &= strand_cause(strands->items[i]) == strand_cause(strands->items[0]);
+    }
+    return has_one_cause ? VARIANCE_ALL : common | VARIANCE_UNSURE;
+}
+
+uint32_t strands_loop(const Tracer *tracer, const Strands *strands, uint32_t loop) {
+    for (uint32_t i = 0; i < strands->count; i++)
+        if (cause_at(&tracer->causes, strand_cause(strands->items[i]))->loop > loop)
+            loop = cause_at(&tracer->causes, strand_cause(strands->items[i]))->loop;
+    return loop;
 }

@@ -105,6 +105,8 @@ typedef struct Tracing {
     Locals slots;
     Map global_inputs; /* by slot */
     Map departures;    /* what became of a cause on leaving a loop */
+    Map originals;     /* by cause: see twins_note */
+    Map steady;        /* carried causes to which an iteration may give the value that they had */
     Map equation_of;   /* by strand: an index, plus one */
     ARRAY(Equation) equations;
     ARRAY(CarriedSlot) carried;
@@ -192,8 +194,20 @@ bool tracer_defined(const Tracer *tracer, InstRef inst, Strands *out);
 /* As the block at hand sees them: past the loops that it is not in, and under its guards. */
 Strand tracer_use(Tracer *tracer, Strand strand);
 void tracer_operand(Tracer *tracer, IdRef id, Strands *out);
+void tracer_link_all(Tracer *tracer, const Strands *strands, CauseRef to, Variance passes);
 /* Links all of an operand. */
 void tracer_link_operand(Tracer *tracer, IdRef id, CauseRef to, Variance passes);
+/* What may pass to a scalar that rests on only some of them: it is known to differ if all are. */
+Variance strands_passed_by_any(const Tracer *tracer, const Strands *strands);
+/* The innermost of `loop` and the loops in which they may change. */
+uint32_t strands_loop(const Tracer *tracer, const Strands *strands, uint32_t loop);
+
+/* twins.c */
+
+/* Whether two strands look like one value that is computed twice. */
+bool twins_suspected(Tracer *tracer, Strand a, Strand b);
+/* Says that a cause may only hand on what a strand holds. */
+void twins_note(Tracer *tracer, CauseRef cause, Strand original);
 
 /* control.c */
 
@@ -210,7 +224,6 @@ void control_return(Tracer *tracer, Strands *result);
 typedef struct SlotRange {
     uint32_t first, count; /* none if its variable is not followed */
     bool is_blurred;       /* it reaches only some of them, or only a part of the one */
-    bool mixes_fields;
 } SlotRange;
 
 /* Gives slots to a variable or a parameter, if every use of it is in sight. */

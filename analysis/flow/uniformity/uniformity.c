@@ -37,6 +37,8 @@ static void end_tracing(Tracer *tracer) {
     array_free(&at->store.forks);
     map_free(&at->global_inputs);
     map_free(&at->departures);
+    map_free(&at->originals);
+    map_free(&at->steady);
     map_free(&at->equation_of);
     array_free(&at->equations);
     array_free(&at->carried);
