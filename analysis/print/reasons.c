@@ -92,7 +92,9 @@ static Reason describe(Viewer *viewer, Cause cause, InstRef place) {
             name_or_id(viewer, place), " depends on the path taken"};
     case CAUSE_LOOP:
         return (Reason){place, "the loop at ", name_or_id(viewer, place),
-                        " is left in different iterations"};
+                        cause.variance & VARIES_IN_WORKGROUP
+                            ? " is left in different iterations"
+                            : " may be left in different iterations"};
     case CAUSE_END:
         return (Reason){place, "some invocations may end here", {0}, ""};
     case CAUSE_CALL:
@@ -120,8 +122,11 @@ Reasons reasons_for(Viewer *viewer, const Uniformity *uniformity, CauseRef ref) 
                         (cause.from || cause.kind == CAUSE_VALUE) &&
                         (cause.kind != CAUSE_JOIN || is_join_of_paths(uniformity, cause));
         InstRef place = is_shown ? place_of(viewer, cause) : 0;
-        if (place)
+        if (place) {
+            if (cause.kind == CAUSE_BRANCH || cause.kind == CAUSE_LOOP)
+                cause.variance = uniformity_judged(viewer->module, uniformity, ref);
             reasons.items[reasons.count++] = describe(viewer, cause, place);
+        }
         if (!cause.from && cause.inst) {
             reasons.source = cause.kind == CAUSE_PARAMETER ? name_or_id(viewer, cause.inst)
                                                            : code_of(viewer, cause.inst);

@@ -11,7 +11,7 @@ typedef struct Reason {
     const char *after;
 } Reason;
 
-enum { MAX_REASON_STEPS = 7, MAX_CAUSES_WALKED = 2000 };
+enum { MAX_REASON_STEPS = 7 };
 
 /* From the effect back to the built-in or the input. A long chain loses its middle. */
 typedef struct Reasons {

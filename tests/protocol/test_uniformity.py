@@ -1,5 +1,6 @@
 """Uniformity in an editor: hover, the hint on a branch, the graph, and the quick fix."""
 
+import re
 import unittest
 
 from support import tools
@@ -80,6 +81,29 @@ class Uniformity(FeatureTest):
         self.assertTrue(self.diverges())
         self.document.replace("%bool %i %seven", "%bool %g %seven")
         self.assertFalse(self.diverges())
+
+    def test_a_loop_over_offsets_from_one_value_is_not_said_to_diverge(self):
+        shader = FAULTS["divergent-barrier"]["in a loop over a range of its own"]
+        for diverges in (True, False):
+            binary = tools.compile_glsl(
+                shader.source(is_mended=not diverges), "--target-env", "vulkan1.1"
+            )
+            text = tools.disassemble(binary)
+            (branch,) = re.findall("OpBranchConditional.*", text)
+            body = branch.split()[2]
+            self.open(text)
+            span = self.document.range_of(branch + "\n")
+            hints = self.document.request("textDocument/inlayHint", range=span)
+            self.assertEqual("diverges" in map(label_of, hints), diverges)
+            said = self.hover(f"{body} = OpLabel")
+            self.assertIn("Divergent:" if diverges else "May be divergent:", said)
+            self.assertIn(" diverges" if diverges else " may diverge", said)
+            position = self.document.position_of(branch)
+            nodes = self.document.request("spirv/graph", position=position, kind="cfg")["nodes"]
+            self.assertEqual(
+                {node.get("divergence") for node in nodes},
+                {None, "divergent" if diverges else "may-diverge"},
+            )
 
     def test_in_a_large_module_the_hint_comes_with_a_refresh(self):
         self.open(

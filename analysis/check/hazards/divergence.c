@@ -11,91 +11,10 @@ enum {
     COMMON_SUBGROUP_SIZE = 32,
 };
 
-/* The warnings of single functions have swept the large ones, and those keep their facts. */
-static void sweep(Search *search, InstRef inst) {
-    enum { SLICE = 1000 };
-    InstRef function = ir_inst(search->ir, inst)->function;
-    while (function && !facts_advance(search->findings->module, function, SLICE))
-        search->work += SLICE;
-}
-
-static bool may_run(Search *search, InstRef inst) {
-    Module *module = search->findings->module;
-    InstRef function = ir_inst(search->ir, inst)->function;
-    BlockRef block = cfg_block_of(facts_cfg(module, function), search->ir, inst);
-    return facts_liveness(module, function, block).executable;
-}
-
-/* The operand of a sum or a difference to which it adds what is not known to differ; or 0. */
-static IdRef varying_term(const Search *search, InstRef inst) {
-    uint32_t opcode = ir_inst(search->ir, inst)->opcode;
-    IdRef left = ir_arg_id(search->ir, inst, 0), right = ir_arg_id(search->ir, inst, 1);
-    bool adds = opcode == SpvOpIAdd || opcode == SpvOpFAdd;
-    if (!adds && opcode != SpvOpISub && opcode != SpvOpFSub)
-        return 0;
-    if (!(variance_of_id(search, right) & VARIES_IN_WORKGROUP))
-        return left;
-    return adds && !(variance_of_id(search, left) & VARIES_IN_WORKGROUP) ? right : 0;
-}
-
-/* The number of the value that `id` is an offset from. A loop's counter stands for its start. */
-static NodeRef base_of(Search *search, IdRef id) {
-    enum { MAX_OFFSETS = 16 };
-    Module *module = search->findings->module;
-    NodeRef number = 0;
-    for (unsigned i = 0; id && i < MAX_OFFSETS; i++, search->work++) {
-        InstRef inst = ir_definition(search->ir, id);
-        Fact fact = facts_of(module, inst);
-        if (!fact.number || ir_is_global(search->ir, inst))
-            return 0;
-        const Graph *graph = facts_graph(module, ir_inst(search->ir, inst)->function);
-        number = fact.number;
-        if (node_at(graph, number)->code == NODE_CARRIED) {
-            number = node_args(graph, number)[0];
-            id = facts_holder(module, inst, number);
-        } else {
-            id = fact.redundant_with ? ir_inst(search->ir, fact.redundant_with)->result
-                                     : varying_term(search, inst);
-        }
-    }
-    return number;
-}
-
-/* In `for (i = first; i < first + 4; i++)` all go round alike, whatever `first` is. */
-static bool compares_offsets(Search *search, InstRef inst) {
-    if (!(ir_flags(search->ir, inst) & OP_COMPARES))
-        return false;
-    NodeRef base = base_of(search, ir_arg_id(search->ir, inst, 0));
-    return base && base == base_of(search, ir_arg_id(search->ir, inst, 1));
-}
-
-/* The graph of causes knows no values. The sweep may know that a step never runs, or that it is the
- * same for all, as `gl_LocalInvocationID.x < 64` is in a workgroup of 64. */
 static bool is_refuted(Search *search, InstRef inst, CauseRef ref) {
-    const Ir *ir = search->ir;
-    const Workgroup *workgroup = &facts_globals(search->findings->module)->workgroup;
-    /* A default of one invocation is a placeholder, under which everything is constant. */
-    bool is_placeholder = workgroup_invocations(workgroup) == 1 && workgroup_assumes(workgroup);
-    sweep(search, inst);
-    if (!is_placeholder && !may_run(search, inst))
-        return true;
-    for (unsigned walked = 0; ref && walked < MAX_CAUSES_WALKED; walked++, search->work++) {
-        Cause cause = uniformity_cause(search->uniformity, ref);
-        ref = cause.from;
-        if (!ir_inst(ir, cause.inst)->block || cause.kind == CAUSE_JOIN)
-            continue;
-        sweep(search, cause.inst);
-        InstRef result = cause.kind == CAUSE_BRANCH
-                             ? ir_definition(ir, ir_arg_id(ir, cause.inst, 0))
-                             : cause.inst;
-        if (compares_offsets(search, result))
-            return true;
-        const Value *value = facts_of(search->findings->module, result).value;
-        if (is_placeholder ? value_is_exact(value)
-                           : (value && value->complete) || !may_run(search, cause.inst))
-            return true;
-    }
-    return false;
+    Module *module = search->findings->module;
+    return uniformity_never_runs(module, inst, &search->work) ||
+           uniformity_is_refuted(module, search->uniformity, ref, &search->work);
 }
 
 static Diagnostic *report(Search *search, CheckCode code, Anchor place, CauseRef cause,

@@ -128,6 +128,7 @@ typedef struct Tracer {
     U32Array strands;
     Map buffers; /* see uniformity_of_buffer */
     bool has_divergent_branch;
+    uint8_t *verdicts; /* by cause, once all is known: see agreement.c */
 
     /* These are freed once all is known. */
     uint64_t allowed_work;
@@ -181,6 +182,10 @@ static inline void tracer_link(Tracer *tracer, Strand from, CauseRef to, Varianc
 static inline CauseRef tracer_control(const Tracer *tracer, BlockRef block) {
     return (uint32_t)tracer->at.entry + block;
 }
+
+/* uniformity.c */
+
+uint8_t *uniformity_verdicts(const Uniformity *uniformity);
 
 /* strands.c */
 

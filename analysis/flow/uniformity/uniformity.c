@@ -78,6 +78,7 @@ void uniformity_free(Uniformity *uniformity) {
     array_free(&tracer->values);
     array_free(&tracer->strands);
     map_free(&tracer->buffers);
+    free(tracer->verdicts);
     free(uniformity);
 }
 
@@ -231,6 +232,7 @@ static void finish(Tracer *tracer) {
         tracer->has_divergent_branch |=
             cause->kind == CAUSE_BRANCH && cause->variance & VARIES_IN_WORKGROUP;
     free_scaffolding(tracer);
+    tracer->verdicts = memory_zeroed(tracer->causes.all.count, sizeof *tracer->verdicts);
 }
 
 /* False at the end of a stage. */
@@ -348,14 +350,8 @@ Cause uniformity_cause(const Uniformity *uniformity, CauseRef ref) {
     return uniformity ? *cause_at(&uniformity->tracer.causes, ref) : (Cause){0};
 }
 
-Agreement uniformity_agreement(Module *module, const Uniformity *uniformity, InstRef inst) {
-    const Ir *ir = module->ir;
-    CauseRef cause = uniformity_of(uniformity, inst);
-    Variance variance = uniformity_cause(uniformity, cause).variance;
-    if (opcode_has(ir_inst(ir, inst)->opcode, OP_TERMINATOR))
-        inst = ir_definition(ir, ir_arg_id(ir, inst, 0));
-    const Value *value = variance > VARIES_WITH_DATA ? facts_of(module, inst).value : NULL;
-    return (Agreement){cause, value_is_exact(value) ? 0 : variance};
+uint8_t *uniformity_verdicts(const Uniformity *uniformity) {
+    return uniformity->tracer.verdicts;
 }
 
 const char *uniformity_name(Variance variance) {

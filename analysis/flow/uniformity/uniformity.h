@@ -34,6 +34,19 @@ static inline Variance uniformity_variance(const Uniformity *uniformity, InstRef
     return uniformity_cause(uniformity, uniformity_of(uniformity, inst)).variance;
 }
 
+enum { MAX_CAUSES_WALKED = 2000 };
+
+/* These ask the sweep too. Work that must not pause gives `work`, to which they add what they do;
+ * otherwise it is null. */
+
+/* For an instruction in a block. */
+bool uniformity_never_runs(Module *module, InstRef inst, uint64_t *work);
+/* For a cause that is known to differ: whether a step on its way is in truth the same for all. */
+bool uniformity_is_refuted(Module *module, const Uniformity *uniformity, CauseRef ref,
+                           uint64_t *work);
+/* The cause's variance. If it is refuted, it only may differ. */
+Variance uniformity_judged(Module *module, const Uniformity *uniformity, CauseRef ref);
+
 typedef struct Agreement {
     CauseRef cause; /* 0 if nothing is known */
     Variance variance;

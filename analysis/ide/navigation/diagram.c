@@ -175,9 +175,10 @@ Str diagram_node_label(Arena *arena, const Ir *ir, InstRef node) {
 }
 
 static Variance variance_of_node(Module *module, InstRef node) {
-    bool is_block = ir_inst(module_ir(module), node)->opcode == SpvOpLabel;
-    return is_block ? uniformity_variance(uniformity_find(module), node) & ~VARIANCE_OF_WORKGROUPS
-                    : 0;
+    if (ir_inst(module_ir(module), node)->opcode != SpvOpLabel)
+        return 0;
+    return uniformity_agreement(module, uniformity_find(module), node).variance &
+           ~VARIANCE_OF_WORKGROUPS;
 }
 
 const char *diagram_node_divergence(Module *module, InstRef node) {
