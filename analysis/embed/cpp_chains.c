@@ -8,11 +8,18 @@ enum { MAX_NESTING = 100 };
 
 #define STATEMENT_WORDS "return else do case throw "
 #define CONST_WORDS "const constexpr define "
+#define STATIC_WORDS "static define "
+#define CLASS_WORDS "class struct union "
 #define STRING_TYPES "std::string string std::string_view "
 #define SAME_TEXT_METHODS "c_str data "
 #define READING_METHODS "size length empty find substr "
 
 static const ChainTerm hole = {PART_HOLE, 0};
+
+/* The words of the statement at hand, so far. */
+typedef struct Specifiers {
+    bool is_const, is_static, is_virtual, is_class;
+} Specifiers;
 
 typedef struct ChainFinder {
     CppLexer lexer;
@@ -24,8 +31,8 @@ typedef struct ChainFinder {
     uint32_t scope_start;     /* the first name of the innermost block */
     uint32_t function;        /* the name that a `return` gives a value to */
     uint32_t depth;
-    bool in_parentheses;
-    bool has_said_const; /* in the statement at hand */
+    bool in_parentheses, in_class; /* of the innermost bracket */
+    Specifiers said;
 } ChainFinder;
 
 static void read_until(ChainFinder *finder, uint32_t closer);
@@ -38,11 +45,23 @@ static Str text_of(const ChainFinder *finder, CppToken token) {
                : STR("");
 }
 
+static void note_specifier(ChainFinder *finder) {
+    Str word = text_of(finder, finder->token);
+    uint32_t before = finder->previous.kind;
+    Specifiers *said = &finder->said;
+    said->is_const |= scan_is_one_of(word, CONST_WORDS);
+    said->is_static |= scan_is_one_of(word, STATIC_WORDS);
+    said->is_virtual |= str_equal(word, STR("virtual"));
+    /* Not as a parameter of a template or a function. */
+    said->is_class |=
+        before != '<' && before != ',' && before != '(' && scan_is_one_of(word, CLASS_WORDS);
+}
+
 static void advance(ChainFinder *finder) {
-    uint32_t kind = finder->token.kind;
-    finder->has_said_const =
-        kind != ';' && kind != '{' &&
-        (finder->has_said_const || scan_is_one_of(text_of(finder, finder->token), CONST_WORDS));
+    if (finder->token.kind == CPP_NAME)
+        note_specifier(finder);
+    else if (finder->token.kind == ';' || finder->token.kind == '{')
+        finder->said = (Specifiers){0};
     finder->previous = finder->token;
     finder->token = finder->ahead;
     finder->ahead = cpp_lexer_next(&finder->lexer);
@@ -76,7 +95,7 @@ static uint32_t declare(ChainFinder *finder, Str text) {
                (CppName){.text = text,
                          .shadowed = map_get(&finder->by_hash, str_hash(text)),
                          .is_parameter = finder->in_parentheses,
-                         .is_const = finder->has_said_const,
+                         .is_const = finder->said.is_const,
                          /* An overload, or the other side of an #if. */
                          .varies = look_up(finder, text) >= finder->scope_start &&
                                    name_at(finder, look_up(finder, text))->chain});
@@ -145,13 +164,15 @@ static uint32_t closer_of(uint32_t opener) {
 /* Reads a bracket. If `keeps` and it holds just one chain, leaves that pending and returns true. */
 static bool read_bracket(ChainFinder *finder, bool keeps) {
     uint32_t closer = closer_of(finder->token.kind), start = finder->pending.count;
+    bool opens_class = closer == '}' && finder->said.is_class;
     advance(finder);
     if (finder->depth == MAX_NESTING)
         return false;
     uint32_t scope_start = finder->scope_start, first_name = finder->found.names.count;
-    bool in_parentheses = finder->in_parentheses;
+    bool in_parentheses = finder->in_parentheses, in_class = finder->in_class;
     finder->depth++;
     finder->in_parentheses = closer != '}';
+    finder->in_class = opens_class;
     finder->scope_start = first_name;
     bool is_open = keeps && read_operands(finder);
     keeps = keeps && !is_open && finder->pending.count > start && accept(finder, closer);
@@ -163,6 +184,7 @@ static bool read_bracket(ChainFinder *finder, bool keeps) {
         forget(finder, first_name, false);
     finder->scope_start = scope_start;
     finder->in_parentheses = in_parentheses;
+    finder->in_class = in_class;
     finder->depth--;
     return keeps;
 }
@@ -289,7 +311,11 @@ static void read_declaration(ChainFinder *finder) {
     uint32_t start = finder->pending.count;
     advance(finder);
     accept_pair(finder, '[', ']');
-    if (accept_pair(finder, '(', ')'))
+    bool is_function = accept_pair(finder, '(', ')');
+    /* A member's initialiser is only a default, and so is the body of a virtual function. */
+    name_at(finder, name)->varies |=
+        is_function ? finder->said.is_virtual : finder->in_class && !finder->said.is_static;
+    if (is_function)
         read_function_body(finder, name);
     else if (is_macro ? finder->token.kind != '(' : accept(finder, '='))
         define(finder, name, start, read_operands(finder));

@@ -44,6 +44,10 @@ class Joining(HostTest):
             f"static const char h[] = {H};\nvoid F() {{ Run((h + {B}).c_str()); }}",
             f"std::string h({H});\nstd::string b{{{B}}};\nauto all = h + b;",
             f"std::string Header() {{ auto h = {H}; return h; }}\nRun(Header() + {B});",
+            f"struct T {{ static constexpr auto h = {H}; void F() {{ Run(h + {B}); }} }};",
+            f"struct T {{ auto Header() {{ return {H}; }} void F() {{ Run(Header() + {B}); }} }};",
+            f"class T {{ void F() {{ auto h = {H}; Run(h + {B}); }} }};",
+            f"template <class T, class U> void F() {{ auto h = {H}; Run(h + {B}); }}",
             f"#define HEADER {H}\nvoid F() {{ Run(HEADER {B}); }}",
             f"auto h = {H};\nvoid F(std::string h) {{}}\nvoid G() {{ Run(h + {B}); }}",
             f"const std::string h = {H};\nPrint(h);\nRun(h + {B});",
@@ -73,6 +77,19 @@ class Joining(HostTest):
         ]:
             with self.subTest(text):
                 self.assertEqual((self.sums(text), self.check(text)), ([], []))
+
+    def test_what_a_constructor_or_a_subclass_may_replace_is_a_hole(self):
+        default = raw(HEADER.replace("%four", "%five"))
+        for member, use in [
+            (f"std::string h = {default};", "h"),
+            (f"const std::string h{{{default}}};", "h"),
+            (f"static int n; public: const char* h = {default};", "h"),
+            (f"virtual std::string Header() const {{ return {default}; }}", "Header()"),
+        ]:
+            for head in ["struct T", "template <class U> class T : public Base<void(U)>"]:
+                text = f"{head} {{ {member} void F() {{ Run({use} + {B}); }} }};"
+                with self.subTest(text):
+                    self.assertEqual(self.check(text), [])
 
     def test_a_shared_string_shows_only_what_holds_for_all_its_uses(self):
         other = raw(HEADER.replace("%int 4", "%int 5"))
