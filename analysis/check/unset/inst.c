@@ -273,9 +273,10 @@ static void add_computed(UnsetSearch *search, CauseRef *result, CauseRef operand
     *result = was_computed ? operand : cause_add(search, cause);
 }
 
-/* Another operand can make the unset one irrelevant, as in `found && distance < 1.0`. */
+/* Another operand can make the unset one irrelevant, as in `found && distance < 1.0`. That is
+ * not what `flags |= bit` is for. */
 static bool can_mask(Code code) {
-    return code == SpvOpLogicalAnd || code == SpvOpLogicalOr || code == SpvOpBitwiseAnd ||
+    return (fold_obeys(code, LAW_ABSORBS) && code != SpvOpBitwiseOr) ||
            code == SpvOpBitFieldInsert || code == SpvOpBitFieldSExtract ||
            code == SpvOpBitFieldUExtract || code == SpvOpVectorInsertDynamic ||
            code == CODE_GLSL(GLSLstd450FMix) || code == CODE_OPENCL(OpenCLstd_Mix) ||
@@ -285,8 +286,7 @@ static bool can_mask(Code code) {
 
 /* Each scalar of the result depends on the operand's scalar at its place, at the least. */
 static bool keeps_places(Code code) {
-    return fold_is_lanewise(code) || code == SpvOpVectorTimesScalar ||
-           code == SpvOpMatrixTimesScalar || code == SpvOpBitcast ||
+    return fold_is_lanewise(code) || code == SpvOpMatrixTimesScalar || code == SpvOpBitcast ||
            code == CODE_GLSL(GLSLstd450Normalize);
 }
 
