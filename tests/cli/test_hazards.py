@@ -5,6 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from bench import shapes
 from support import program, tools
 from support.checking import check, marked
 from support.hazard_shaders import FAULTS, IDIOMS, compute, fragment
@@ -87,6 +88,12 @@ class Messages(unittest.TestCase):
 
 
 class Doubts(unittest.TestCase):
+    def test_a_part_of_what_cannot_be_read_may_vary(self):
+        body = "%bad = OpCompositeConstruct %v4 %one %one ?\n"
+        body += shapes.each(4, "%part{i} = OpCompositeExtract %int %bad {i}\n")
+        ids = program.facts(shapes.module(body, "%v4 = OpTypeVector %int 4\n"))["ids"]
+        self.assertEqual([ids[f"%part{i}"].get("uniformity") for i in range(4)], ["varying"] * 4)
+
     def test_an_error_in_a_decoration_makes_no_warning(self):
         shader = fragment("color = vec4(0); if (material > 0) color = texture(map, uv);")
         text = tools.disassemble(compiled(shader)).replace("%material Flat", "%material Flta")

@@ -113,7 +113,7 @@ void tracer_operand(Tracer *tracer, IdRef id, Strands *out) {
         tracer_define_as(tracer, inst, global_cause(tracer, inst));
     if (!tracer_defined(tracer, inst, out) ||
         (!is_global && ir_inst(ir, inst)->function != tracer->at.routine->function))
-        strands_fill(out, UNKNOWN_CAUSE, out->count);
+        strands_fill(out, UNKNOWN_CAUSE, strands_count(type_of(ir, id)));
     for (uint32_t i = 0; !is_global && i < out->count; i++)
         out->items[i] = tracer_use(tracer, out->items[i]);
 }
