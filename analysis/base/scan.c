@@ -15,7 +15,9 @@ size_t scan_search(Str text, Str wanted) {
 }
 
 Str scan_line(Str text, size_t *at) {
-    size_t start = *at, end = scan_find(text, start, '\n');
+    size_t start = *at, end = start;
+    while (end < text.length && !scan_ends_line(text, end))
+        end++;
     *at = end + (end < text.length);
     return str_slice(text, start, end);
 }

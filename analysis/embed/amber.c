@@ -39,7 +39,7 @@ void survey_amber(HostScan *survey, Str source) {
         Literal literal = {0};
         Recipe recipe = {.extent = EXTENT_WHOLE};
         ScriptBody body = read_command(scan_line(source, &at), &literal, &recipe);
-        if (body == BODY_NONE || source.data[at - 1] != '\n')
+        if (body == BODY_NONE || !scan_ends_line(source, at - 1))
             continue;
         literal.span.start = (uint32_t)at;
         survey_measure(&literal, source);

@@ -13,22 +13,26 @@ static bool is_of_name(char byte) {
     return ascii_is_word(byte) || byte & 0x80;
 }
 
-static bool is_spliced(const CppLexer *lexer, uint32_t line_feed) {
-    return byte_at(lexer, line_feed - 1 - (byte_at(lexer, line_feed - 1) == '\r')) == '\\';
+/* A backslash before a line's end joins the next line to it. */
+static bool ends_logical_line(const CppLexer *lexer) {
+    uint32_t at = lexer->at;
+    if (!scan_ends_line(lexer->source, at))
+        return false;
+    bool is_pair = byte_at(lexer, at) == '\n' && byte_at(lexer, at - 1) == '\r';
+    return byte_at(lexer, at - 1 - is_pair) != '\\';
 }
 
 static void skip_space(CppLexer *lexer) {
     Str source = lexer->source;
     while (lexer->at < source.length) {
         char byte = source.data[lexer->at];
-        if (byte == '\n' && lexer->in_directive && !is_spliced(lexer, lexer->at))
+        if (lexer->in_directive && ends_logical_line(lexer))
             return;
         if (ascii_is_space(byte) || byte == '\\') {
             lexer->at++;
         } else if (byte == '/' && byte_at(lexer, lexer->at + 1) == '/') {
-            do
-                lexer->at = (uint32_t)scan_find(source, lexer->at + 1, '\n');
-            while (lexer->at < source.length && is_spliced(lexer, lexer->at));
+            while (lexer->at < source.length && !ends_logical_line(lexer))
+                lexer->at++;
         } else if (byte == '/' && byte_at(lexer, lexer->at + 1) == '*') {
             Str rest = str_slice(source, lexer->at + 2, source.length);
             size_t end = scan_search(rest, STR("*/"));
@@ -58,8 +62,9 @@ static CppToken read_string(CppLexer *lexer, bool has_raw_prefix) {
     Literal literal = {.quoting = QUOTING_ESCAPED, .span.start = ++lexer->at};
     bool is_raw = has_raw_prefix && open_raw(lexer, &literal);
     if (!survey_measure(&literal, lexer->source)) {
-        lexer->at =
-            (uint32_t)(is_raw ? lexer->source.length : scan_find(lexer->source, lexer->at, '\n'));
+        while (lexer->at < lexer->source.length &&
+               (is_raw || !scan_ends_line(lexer->source, lexer->at)))
+            lexer->at++;
         return (CppToken){.kind = CPP_VALUE};
     }
     lexer->at = literal.span.end + 1 + literal.mark_distance;
@@ -71,7 +76,8 @@ static CppToken read_string(CppLexer *lexer, bool has_raw_prefix) {
 }
 
 static CppToken read_character(CppLexer *lexer) {
-    for (char byte; (byte = byte_at(lexer, ++lexer->at)) && byte != '\n' && byte != '\'';)
+    for (char byte;
+         (byte = byte_at(lexer, ++lexer->at)) && !ascii_is_line_end(byte) && byte != '\'';)
         lexer->at += byte == '\\' && byte_at(lexer, lexer->at + 1);
     lexer->at += byte_at(lexer, lexer->at) == '\'';
     return (CppToken){.kind = CPP_VALUE};
@@ -108,9 +114,11 @@ static CppToken read_punctuation(CppLexer *lexer) {
             return (CppToken){.kind = pairs[i].kind};
         }
     }
-    if (byte == '#' || byte == '\n')
+    if (byte == '#' || ascii_is_line_end(byte))
         lexer->in_directive = byte == '#';
-    return (CppToken){.kind = byte == '\n' ? ';' : byte == '.' ? CPP_MEMBER : (uint8_t)byte};
+    return (CppToken){.kind = ascii_is_line_end(byte) ? ';'
+                              : byte == '.'           ? CPP_MEMBER
+                                                      : (uint8_t)byte};
 }
 
 CppToken cpp_lexer_next(CppLexer *lexer) {

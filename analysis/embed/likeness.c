@@ -110,7 +110,7 @@ bool likeness_is_assembly(const HostScan *survey, const Recipe *recipe, Str sour
 /* The first word of the last line that has one. */
 static Str last_opening_word(Str text) {
     for (size_t end = text.length, start = end; end; end = start -= start != 0) {
-        while (start && text.data[start - 1] != '\n')
+        while (start && !scan_ends_line(text, start - 1))
             start--;
         Str line = str_slice(text, start, end), word = word_at(line, lexer_next(line, 0));
         if (word.length)

@@ -19,7 +19,7 @@ static uint32_t measure_raw(Str mark, Str rest) {
 }
 
 static uint32_t measure_escaped(Str rest) {
-    for (uint32_t at = 0; at < rest.length && rest.data[at] != '\n'; at++) {
+    for (uint32_t at = 0; at < rest.length && !scan_ends_line(rest, at); at++) {
         if (rest.data[at] == '"')
             return at;
         if (rest.data[at] == '\\')
@@ -92,7 +92,7 @@ Decoded literal_decode(const Literal *literal, Str bytes, uint32_t offset) {
     if (!literal->margin)
         return verbatim(bytes, offset, bytes.length);
     size_t end = offset;
-    if (!offset || bytes.data[offset - 1] == '\n')
+    if (!offset || scan_ends_line(bytes, offset - 1))
         while (end < bytes.length && end - offset < literal->margin && is_margin(bytes.data[end]))
             end++;
     if (end > offset)

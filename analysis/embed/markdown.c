@@ -40,7 +40,8 @@ void survey_markdown(HostScan *survey, Str source) {
     while (at < source.length) {
         Literal literal;
         Str label;
-        if (!read_fence(scan_line(source, &at), &literal, &label) || source.data[at - 1] != '\n')
+        if (!read_fence(scan_line(source, &at), &literal, &label) ||
+            !scan_ends_line(source, at - 1))
             continue;
         literal.span.start = (uint32_t)at;
         survey_measure(&literal, source);

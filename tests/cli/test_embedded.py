@@ -190,6 +190,9 @@ class Commands(HostTest):
             ("a.amber", hosts.amber(BROKEN)),
             ("a.vkscript", hosts.vkscript(BROKEN)),
             ("a.md", hosts.markdown(BROKEN, "> ")),
+            ("cr.md", hosts.markdown(BROKEN, "> ").replace("\n", "\r")),
+            ("cr.amber", hosts.amber(BROKEN).replace("\n", "\r")),
+            ("cr.cc", ("#include <a>\n// it's\n" + quoted(BROKEN)).replace("\n", "\r")),
         ]:
             with self.subTest(name):
                 done = run("check", self.write(text, name), "--format", "json")
