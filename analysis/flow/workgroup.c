@@ -17,10 +17,11 @@ static bool is_size_mode(const Ir *ir, InstRef inst) {
 }
 
 InstRef workgroup_mode(const Ir *ir, IdRef function) {
+    InstRef first = 0;
     IR_EACH_ANNOTATION (target, ir, function)
         if (is_size_mode(ir, target->inst) && !(ir_inst(ir, target->inst)->flags & INST_OPAQUE))
-            return target->inst;
-    return 0;
+            first = ir_earlier(ir, first, target->inst);
+    return first;
 }
 
 /* These are false if the size is not known. */

@@ -23,7 +23,7 @@ bool workgroup_is_in_model(uint64_t model);
 /* 0 if that is not known. */
 uint64_t workgroup_invocations(const Workgroup *workgroup);
 Assumes workgroup_assumes(const Workgroup *workgroup);
-/* The execution mode that gives the function's size, or 0. */
+/* The first execution mode that gives the function's size, or 0. */
 InstRef workgroup_mode(const Ir *ir, IdRef function);
 /* As workgroup_of, for the function of one entry point. Zeros for any other. */
 Workgroup workgroup_of_function(const Ir *ir, Constants constants, const U32Array *overrides,

@@ -100,10 +100,11 @@ bool annotation_has(const Ir *ir, IdRef id, SpvDecoration kind) {
 }
 
 InstRef annotation_find_opaque(const Ir *ir, IdRef id) {
+    InstRef first = 0;
     IR_EACH_ANNOTATION (target, ir, id)
         if (ir_inst(ir, target->inst)->flags & INST_OPAQUE)
-            return target->inst;
-    return 0;
+            first = ir_earlier(ir, first, target->inst);
+    return first;
 }
 
 Str annotation_name(Arena *arena, const Ir *ir, IdRef id, uint32_t member) {
@@ -112,9 +113,8 @@ Str annotation_name(Arena *arena, const Ir *ir, IdRef id, uint32_t member) {
     IR_EACH_ANNOTATION (target, ir, id) {
         InstRef inst = target->inst;
         if (ir_inst(ir, inst)->opcode == (whole ? SpvOpName : SpvOpMemberName) &&
-            (whole || ir_arg_literal(ir, inst, 1) == member) &&
-            (!first || ir_is_before(ir, inst, first)))
-            first = inst;
+            (whole || ir_arg_literal(ir, inst, 1) == member))
+            first = ir_earlier(ir, first, inst);
     }
     return ir_string(arena, ir, ir_arg(ir, first, whole ? 1 : 2));
 }

@@ -134,6 +134,11 @@ static inline bool ir_is_before(const Ir *ir, InstRef earlier, InstRef later) {
     return ir_inst(ir, earlier)->slot < ir_inst(ir, later)->slot;
 }
 
+/* `first` may be 0, which is later than any. Lists are in no order, so this picks from them. */
+static inline InstRef ir_earlier(const Ir *ir, InstRef first, InstRef other) {
+    return !first || ir_is_before(ir, other, first) ? other : first;
+}
+
 /* Whether it belongs to the module as a whole. A type or constant does, even if it has strayed. */
 static inline bool ir_is_global(const Ir *ir, InstRef inst) {
     return !ir_inst(ir, inst)->function || ir_inst(ir, inst)->is_declaration;

@@ -98,5 +98,17 @@ START_TEST(a_guard_gives_a_value_or_a_range) {
 }
 END_TEST
 
-SUITE("bounds", built_ins_have_ranges, the_workgroup_is_the_largest_that_may_run,
+START_TEST(of_two_sizes_the_first_in_the_text_counts_whichever_was_typed_last) {
+    Fixture fixture = fixture_new(MAIN(""), FIXTURE_OPENED);
+    IdRef main = ir_find_id(fixture.ir, STR("%main"));
+    fixture_replace(&fixture, SIZED, SIZED "OpExecutionMode %main LocalSize 2 1 1\n");
+    ck_assert_uint_eq(globals_workgroup_of(facts_globals(fixture.module), main).size[0], 8);
+    fixture_replace(&fixture, SIZED, "OpExecutionMode %main LocalSize 3 1 1\n" SIZED);
+    ck_assert_uint_eq(globals_workgroup_of(facts_globals(fixture.module), main).size[0], 3);
+    fixture_free(&fixture);
+}
+END_TEST
+
+SUITE("bounds", of_two_sizes_the_first_in_the_text_counts_whichever_was_typed_last,
+      built_ins_have_ranges, the_workgroup_is_the_largest_that_may_run,
       a_guard_gives_a_value_or_a_range)
