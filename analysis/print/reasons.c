@@ -38,9 +38,8 @@ static InstRef naming_store(Viewer *viewer, InstRef inst) {
         if (ir_inst(ir, use->inst)->opcode != SpvOpStore || ir_arg_index(ir, use) != 1)
             continue;
         InstRef variable = pointer_root(ir, ir_arg_id(ir, use->inst, 0));
-        if (!ir_is_global(ir, variable) && authors_name(viewer, variable).length &&
-            (!first || ir_is_before(ir, use->inst, first)))
-            first = use->inst;
+        if (!ir_is_global(ir, variable) && authors_name(viewer, variable).length)
+            first = ir_earlier(ir, first, use->inst);
     }
     return first;
 }

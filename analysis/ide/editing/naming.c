@@ -112,9 +112,8 @@ static Str entry_point_name(const Namer *namer, IdRef id) {
     const Ir *ir = namer->ir;
     InstRef first = 0;
     IR_EACH_USE (use, ir, id)
-        if (ir_inst(ir, use->inst)->opcode == SpvOpEntryPoint &&
-            (!first || ir_is_before(ir, use->inst, first)))
-            first = use->inst;
+        if (ir_inst(ir, use->inst)->opcode == SpvOpEntryPoint)
+            first = ir_earlier(ir, first, use->inst);
     return ir_string(namer->arena, ir, ir_arg(ir, first, 2));
 }
 

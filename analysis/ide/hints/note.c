@@ -233,9 +233,8 @@ static InstRef selection_of(const Ir *ir, IdRef label) {
         bool selects =
             user->opcode == SpvOpSwitch || (user->opcode == SpvOpBranchConditional && has_merge);
         if (selects && !(user->flags & INST_OPAQUE) &&
-            !(has_merge && ir_arg_id(ir, merge, 0) == label) &&
-            (!first || ir_is_before(ir, use->inst, first)))
-            first = use->inst;
+            !(has_merge && ir_arg_id(ir, merge, 0) == label))
+            first = ir_earlier(ir, first, use->inst);
     }
     return first;
 }

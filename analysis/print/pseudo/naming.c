@@ -103,9 +103,8 @@ static Str given_name(Arena *arena, const Ir *ir, IdRef id) {
 static Str entry_point_name(Arena *arena, const Ir *ir, IdRef function) {
     InstRef first = 0;
     IR_EACH_USE (use, ir, function)
-        if (ir_inst(ir, use->inst)->opcode == SpvOpEntryPoint &&
-            (!first || ir_is_before(ir, use->inst, first)))
-            first = use->inst;
+        if (ir_inst(ir, use->inst)->opcode == SpvOpEntryPoint)
+            first = ir_earlier(ir, first, use->inst);
     return names_identifier(arena, ir_string(arena, ir, ir_arg(ir, first, 2)));
 }
 
