@@ -27,6 +27,13 @@ def sample(count, seed):
     return random.Random(seed).sample(assembled(), min(count * program.SCALE, len(assembled())))
 
 
+def is_valid(text):
+    """An older spirv-as does not read the version in the header, so it is told."""
+    version = re.search(r"^; Version: (1\.[0-6])$", text, re.MULTILINE)
+    binary = tools.assemble(text, *(["--target-env", f"spv{version[1]}"] if version else []))
+    return binary and not tools.validate(binary, "--skip-block-layout")
+
+
 def applied(text, edits):
     """Linear time, for ASCII text with LF."""
     starts = [0, *itertools.accumulate(len(line) + 1 for line in text.split("\n"))]
@@ -105,9 +112,7 @@ class Editing(unittest.TestCase):
 
     def test_completion_offers_what_valid_modules_hold(self):
         chance = random.Random(3)
-        valid = [
-            each for each in sample(25, 3) if not tools.validate(each[2], "--skip-block-layout")
-        ]
+        valid = [each for each in sample(25, 3) if is_valid(each[1])]
         self.assertTrue(valid)
         for name, text, _ in valid:
             words = [w for w in WORD.finditer(text) if re.match(r"[%A-Z]", w[0])]
