@@ -12,10 +12,22 @@ endif()
 set(libraries ${CMAKE_INSTALL_LIBDIR}/${PROJECT_NAME})
 file(RELATIVE_PATH libraries_from_program ${CMAKE_INSTALL_FULL_BINDIR}
      ${CMAKE_INSTALL_FULL_LIBDIR}/${PROJECT_NAME})
-set_target_properties(
-  spirv-analyzer PROPERTIES INSTALL_RPATH
-                            "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${libraries_from_program}")
 install(TARGETS spirv-analyzer RUNTIME_DEPENDENCY_SET needed RUNTIME COMPONENT program)
+if(APPLE)
+  set_property(TARGET spirv-analyzer PROPERTY INSTALL_RPATH @loader_path/${libraries_from_program})
+else()
+  # To rewrite the search path on installing, CMake would pad it with empty entries. Those mean the
+  # current folder, and editors run the built program in folders that nobody has vouched for.
+  set(own $ORIGIN/${libraries_from_program})
+  cmake_path(GET PNG_LIBRARY PARENT_PATH png_folder)
+  set(found $<TARGET_FILE_DIR:${SPIRV_TOOLS_LIBRARY}> ${jansson_LIBDIR} ${libuv_LIBDIR} ${png_folder})
+  set_target_properties(spirv-analyzer PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH
+                                                  "${found};${own}")
+  install(CODE "set(folder [[${CMAKE_INSTALL_BINDIR}]])
+                cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY \"\${CMAKE_INSTALL_PREFIX}\")
+                file(RPATH_SET FILE \"\$ENV{DESTDIR}\${folder}/spirv-analyzer\" NEW_RPATH [[${own}]])"
+          COMPONENT program)
+endif()
 install(RUNTIME_DEPENDENCY_SET needed
         PRE_INCLUDE_REGEXES "lib(${shipped})[.-]" PRE_EXCLUDE_REGEXES "."
         LIBRARY DESTINATION ${libraries} COMPONENT program)

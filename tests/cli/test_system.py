@@ -101,6 +101,11 @@ class Files(InFolder):
 
 
 class Processes(InFolder):
+    def test_no_library_is_taken_from_the_current_folder(self):
+        for name in ("libc.so.6", "libm.so.6", "libjansson.so.4"):
+            (self.folder / name).write_text("not a library")
+        self.assertIn("spirv-analyzer", program.output("--version", cwd=self.folder))
+
     def test_a_validator_that_dies_before_it_has_read_the_module(self):
         self.file.write_text(LONG + "; " + "x" * 30_000_000)
         done = program.run("check", self.file, "--validator-memory", 1)
