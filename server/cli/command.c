@@ -3,6 +3,7 @@
 #include "server/cli/folders.h"
 #include "server/cli/input.h"
 #include "server/core/tools/tools.h"
+#include "server/host/heap.h"
 #include "server/host/stream.h"
 
 static const Option shared_options[] = {
@@ -182,6 +183,7 @@ static Status run(Invocation *invocation) {
         worst = command->run(invocation);
     if (worst != STATUS_OK || !command->run_on)
         return worst;
+    heap_prefer_speed();
     if (command->files == FILES_ONE)
         return run_on_file(invocation, invocation->files.items[0]);
     Paths paths = {0};
