@@ -8,6 +8,13 @@
 
 enum { READER_RECENT_NOTES = 64 };
 
+/* The instruction whose note writes `inst` out, at this width of notes. */
+typedef struct RecentRoot {
+    InstRef inst, root;
+    uint32_t width;
+    uint32_t depth; /* how many sole users lie above `inst` */
+} RecentRoot;
+
 typedef struct Reader {
     Module *module;
     const Ir *ir;
@@ -20,6 +27,7 @@ typedef struct Reader {
     ARRAY(Str) labels;
     /* By index. The instructions above one ask what its note says, before it is shown itself. */
     const struct FittedNote *recent_notes[READER_RECENT_NOTES];
+    RecentRoot recent_roots[READER_RECENT_NOTES];
     CountedLoop counted;
     Viewer viewer; /* see reader_viewer */
 } Reader;

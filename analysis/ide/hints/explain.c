@@ -7,7 +7,7 @@
 #include "analysis/ide/markup.h"
 #include "analysis/syntax/lexer.h"
 
-enum { MAX_NAME = 60, MAX_LOOKED_BACK = 16, CONTEXT = 10, BATCH_BYTES = 32 << 10 };
+enum { MAX_NAME = 60, MAX_LOOKED_BACK = 16, CONTEXT = 10, BATCH_BYTES = 256 << 10 };
 
 /* A comment can only go where a line ends outside every string. */
 typedef struct LineEnd {

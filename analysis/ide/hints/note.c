@@ -145,22 +145,39 @@ static bool note_mentions(Reader *reader, InstRef root, IdRef id, uint32_t width
     return has_id(fitted_note(reader, root, width)->tree, id);
 }
 
+static RecentRoot *recent_root(Reader *reader, InstRef inst) {
+    return &reader->recent_roots[ir_index(reader->ir, inst) % READER_RECENT_NOTES];
+}
+
 /* A value that is used once is written out in the note of its user, as far as that has room. So
  * this climbs to a note that is sure to be there, and comes down again to see where each one stops.
  */
-static bool is_left_as_id(Reader *reader, InstRef inst, InstRef host, uint32_t width) {
-    InstRef chain[MAX_CLIMB] = {inst, host};
-    uint32_t count = 1;
-    while ((host = host_of(reader, host))) {
-        if (++count == MAX_CLIMB)
+static bool is_left_as_id(Reader *reader, InstRef inst, uint32_t width) {
+    InstRef chain[MAX_CLIMB];
+    uint32_t count = 0;
+    RecentRoot top;
+    for (InstRef at = inst;;) {
+        top = *recent_root(reader, at);
+        if (top.inst == at && top.width == width)
+            break;
+        top = (RecentRoot){.inst = at, .root = at, .width = width};
+        at = host_of(reader, at);
+        if (!at)
+            break;
+        chain[count++] = top.inst;
+        if (count == MAX_CLIMB)
             return true;
-        chain[count] = host;
     }
-    InstRef root = chain[count];
-    while (count--)
-        if (note_mentions(reader, root, ir_inst(reader->ir, chain[count])->result, width))
-            root = chain[count];
-    return root == inst;
+    if (top.depth + count >= MAX_CLIMB)
+        return true;
+    while (count--) {
+        top.inst = chain[count];
+        top.depth++;
+        if (note_mentions(reader, top.root, ir_inst(reader->ir, top.inst)->result, width))
+            top.root = top.inst;
+        *recent_root(reader, top.inst) = top;
+    }
+    return top.root == inst;
 }
 
 /* Whether the store, branch or return just below writes it out. */
@@ -187,8 +204,8 @@ static bool value_has_note(Reader *reader, InstRef inst, uint32_t width) {
         (at->opcode == SpvOpLoad &&
          !access_temporary(&reader_viewer(reader)->accesses, ir_arg_id(ir, inst, 0)).store))
         return false;
-    InstRef host = host_of(reader, inst);
-    return host ? is_left_as_id(reader, inst, host, width) : !is_shown_below(reader, inst);
+    return host_of(reader, inst) ? is_left_as_id(reader, inst, width)
+                                 : !is_shown_below(reader, inst);
 }
 
 /* Control flow */
