@@ -10,8 +10,7 @@ enum {
     /* An editor follows a change with requests, which should find the server free. Checks of a long
      * text wait longer, so that typing in it leaves a core idle. In milliseconds. */
     LEAST_CHECK_DELAY = 10,
-    ERRORS_DELAY_PER_MEGABYTE = 2,
-    CHECK_DELAY_PER_MEGABYTE = 12,
+    CHECK_DELAY_PER_MEGABYTE = 2,
     MAX_CHECK_DELAY = 250,
     VALIDATOR_DELAY = 300,
     /* In a smaller module, all the checks together take a few milliseconds. */
@@ -84,11 +83,11 @@ static bool is_open_binary(Str uri) {
     return str_has_ending((Str){uri.data, strcspn(uri.data, "?#")}, ".spv");
 }
 
-static void wait_in_proportion(Document *document, uint64_t delay_per_megabyte) {
-    uint64_t delay = text_length(document_text(document)) * delay_per_megabyte >> 20;
+static uint64_t check_delay(Document *document) {
+    uint64_t delay =
+        (uint64_t)text_length(document_text(document)) * CHECK_DELAY_PER_MEGABYTE >> 20;
     delay = delay < LEAST_CHECK_DELAY ? LEAST_CHECK_DELAY : delay;
-    document->report.due =
-        document->report.changed_at + (delay < MAX_CHECK_DELAY ? delay : MAX_CHECK_DELAY);
+    return delay < MAX_CHECK_DELAY ? delay : MAX_CHECK_DELAY;
 }
 
 void report_schedule(Reporter *reporter, Document *document) {
@@ -107,8 +106,7 @@ void report_schedule(Reporter *reporter, Document *document) {
     document->report = (struct DocumentReport){.stage = REPORT_CHECKING,
                                                .changed_at = clock_milliseconds(),
                                                .has_errors_first = has_errors_first};
-    wait_in_proportion(document,
-                       has_errors_first ? ERRORS_DELAY_PER_MEGABYTE : CHECK_DELAY_PER_MEGABYTE);
+    document->report.due = document->report.changed_at + check_delay(document);
 }
 
 void report_again(Reporter *reporter, Document *document) {
@@ -154,7 +152,6 @@ static void check_errors_until(Server *server, Document *document, uint64_t dead
         !document->shown.has_analysed)
         publish(server, document, modules_of(server, &document));
     document->report.has_errors_first = false;
-    wait_in_proportion(document, CHECK_DELAY_PER_MEGABYTE);
 }
 
 static void check_slice(Server *server, Document *document) {
