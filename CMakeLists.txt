@@ -16,10 +16,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wenum-compare -ffp-contract=off
                     $<$<BOOL:${SPIRV_ANALYZER_WERROR}>:-Werror>)
 
-# The parser and the sweep call small functions of other files all the time. The objects also keep
-# their plain code, which the tests link in a fraction of the time.
+# The parser and the sweep call small functions of other files all the time, more than GCC's usual
+# limits let it inline. The objects also keep their plain code, which the tests link in a fraction of
+# the time.
 if(NOT WIN32)
-  add_compile_options("$<$<AND:$<CONFIG:Release>,$<C_COMPILER_ID:GNU>>:-flto=auto;-ffat-lto-objects>")
+  set(inlining -flto=auto -ffat-lto-objects --param=max-inline-insns-auto=80
+               --param=inline-unit-growth=100)
+  add_compile_options("$<$<AND:$<CONFIG:Release>,$<C_COMPILER_ID:GNU>>:${inlining}>")
 endif()
 
 if(MINGW)

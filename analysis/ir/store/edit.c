@@ -186,11 +186,26 @@ static void catch_up(Ir *ir, Span old, uint32_t length) {
     type_rebuild(ir, &ir->store->changes.affected);
 }
 
+/* Room for what a disassembler's text of this length holds, so that growing copies little. */
+static void reserve_for(Ir *ir, uint32_t bytes) {
+    enum {
+        MAX_FORESEEN = 16 << 20,
+        BYTES_PER_INST = 32,
+        BYTES_PER_OPERAND = 10,
+        BYTES_PER_ID = 44
+    };
+    bytes = bytes < MAX_FORESEEN ? bytes : MAX_FORESEEN;
+    array_reserve(&ir->insts, bytes / BYTES_PER_INST);
+    array_reserve(&ir->operands, bytes / BYTES_PER_OPERAND);
+    array_reserve(&ir->ids, bytes / BYTES_PER_ID);
+}
+
 Ir *ir_open(Text *text, Pacer *pacer) {
     Ir *ir = memory_zeroed(1, sizeof *ir);
     *ir = (Ir){.text = text, .store = memory_zeroed(1, sizeof *ir->store)};
     ir->pace = &ir->store->pace;
     ir->pace->pacer = pacer;
+    reserve_for(ir, text_length(text));
     array_push(&ir->insts, (Inst){.opcode = OPCODE_UNKNOWN, .flags = INST_OPAQUE});
     array_extend_to(&ir->operands, 1);
     array_extend_to(&ir->ids, 1);
