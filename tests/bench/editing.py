@@ -61,6 +61,9 @@ class File:
     def keystrokes(self):
         return toggle(self.line, self.operand.start(1), self.operand[1], self.zero)
 
+    def slips(self):
+        return toggle(self.line, self.operand.start(1), self.operand[1], "%undefined")
+
     def harder_edits(self):
         near = self.line - VIEW_LINES // 2
         return {
@@ -148,10 +151,15 @@ class Ours(Session):
         return self.edit_times(edits)
 
     def diagnostics_after_keystrokes(self):
-        """The times to the errors, and to all the diagnostics."""
-        edits = self.file.keystrokes()
-        pairs = [self.diagnostics_times(self.changing(next(edits))) for _ in range(10)]
-        return [Samples(times) for times in zip(*pairs, strict=True)]
+        """The times to the errors as a slip is made and mended, and to all the diagnostics as a
+        value changes."""
+
+        def times(edits, stage):
+            return Samples(
+                self.diagnostics_times(self.changing(next(edits)))[stage] for _ in range(10)
+            )
+
+        return times(self.file.slips(), 0), times(self.file.keystrokes(), 1)
 
     def waits_behind_checks(self):
         """Times a definition every millisecond, from a global edit until its diagnostics."""
