@@ -73,6 +73,16 @@ FAULTS = {
         "after a continue": compute(
             "for (uint i = 0; i < count; i++) { if («LID¦mode» < i) continue; barrier(); }"
         ),
+        "behind a change on one path": compute(
+            "uint n = count; if (LID < 3) n = n * «2¦1» + 0; if (n > 2) barrier(); data[GID] = 1;"
+        ),
+        "in a loop whose bound one path changes": compute(
+            "uint n = count; if (LID < 3) { n++; n -= «2¦1»; }"
+            "for (uint i = 0; i < n; i++) { data[i] = 1; barrier(); }"
+        ),
+        "behind a counter that was left at different times": compute(
+            "uint i = 0; while (i < «LID¦count») i++; if (i > 2) barrier(); data[GID] = 1;"
+        ),
         "in a callee": compute("if («LID¦mode» < 3) wait();", "void wait() { barrier(); }"),
         "behind a callee's result": compute(
             "data[half_of(GID)] = 1; if (half_of(«LID¦count») > 3) barrier();",

@@ -82,13 +82,43 @@ static bool compares_offsets(const Judge *judge, InstRef inst) {
     return base && base == base_of(judge, ir_arg_id(judge->ir, inst, 1));
 }
 
+/* Whether it equals an earlier result that is not known to differ. One in a loop that has since
+ * been left does not count, as invocations may have left in different iterations. */
+static bool equals_agreed(const Judge *judge, InstRef inst) {
+    const Ir *ir = judge->ir;
+    InstRef earlier = facts_of(judge->module, inst).redundant_with;
+    if (!ir_inst(ir, earlier)->function || is_known_to_differ(judge, ir_inst(ir, earlier)->result))
+        return false;
+    const Cfg *cfg = facts_cfg(judge->module, ir_inst(ir, inst)->function);
+    LoopRef loop = cfg->blocks[cfg_block_of(cfg, ir, earlier)].loop;
+    return !loop || cfg_loop_contains(cfg, loop, cfg_block_of(cfg, ir, inst));
+}
+
+/* In `n = count; if (id < 3) n *= 1;` both paths bring one value to the join. */
+static bool reads_idle_join(const Judge *judge, Cause cause) {
+    if (uniformity_cause(judge->uniformity, cause.from).kind != CAUSE_JOIN)
+        return false;
+    bool is_idle = false;
+    for (uint32_t arg = 0; arg < ir_arg_count(judge->ir, cause.inst); arg++) {
+        IdRef id = ir_arg_id(judge->ir, cause.inst, arg);
+        InstRef operand = ir_definition(judge->ir, id);
+        if (!type_of(judge->ir, id) || !is_known_to_differ(judge, id))
+            continue;
+        is_idle = equals_agreed(judge, operand);
+        if (!is_idle)
+            break;
+    }
+    return is_idle;
+}
+
 static bool refutes_step(const Judge *judge, Cause cause, uint64_t *work) {
     const Ir *ir = judge->ir;
     if (!ir_inst(ir, cause.inst)->block || cause.kind == CAUSE_JOIN)
         return false;
     InstRef result =
         cause.kind == CAUSE_BRANCH ? ir_definition(ir, ir_arg_id(ir, cause.inst, 0)) : cause.inst;
-    if (uniformity_never_runs(judge->module, cause.inst, work) || compares_offsets(judge, result))
+    if (uniformity_never_runs(judge->module, cause.inst, work) || compares_offsets(judge, result) ||
+        reads_idle_join(judge, cause))
         return true;
     const Value *value = facts_of(judge->module, result).value;
     return has_placeholder_size(judge->module) ? value_is_exact(value) : value && value->complete;
