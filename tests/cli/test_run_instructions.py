@@ -108,6 +108,18 @@ class Kernels(unittest.TestCase):
         self.assertEqual(found["halves"], [2048, -2048, 1, 0, 2050, -2048, 1, 0])
         self.assertEqual(found["floats"], [2050, -2048, 1])
 
+    def test_the_bits_of_a_pointer_past_the_end_are_a_number(self):
+        body = """%pair = OpVariable %to_int2 Function
+            %index = OpLoad %int %ints
+            %first = OpAccessChain %to_local %pair %0
+            %end = OpAccessChain %to_local %pair %index
+            %a = OpBitcast %int2 %end
+            %b = OpBitcast %int2 %first
+            %distance = OpISub %int2 %a %b
+            %stored = OpExtInst %void %cl vstoren %distance %0 %ints"""
+        found = kernel(body, ints=[2, 7])
+        self.assertEqual((found["outputs"]["ints"], found["findings"]), ([8, 0], []))
+
     def test_a_narrow_pointer_is_a_number_or_ends_the_run(self):
         body = """%before = OpPtrAccessChain %to_int %ints %minus_1
             %a = OpConvertPtrToU %int %ints
