@@ -3,7 +3,6 @@
 #include "analysis/base/map.h"
 #include "analysis/eval/fold/table.h"
 #include "analysis/ir/annotation.h"
-#include "analysis/ir/capability.h"
 
 enum {
     FAST_MATH_BITS = MODE_STRICT | MODE_ANY_FAST_MATH_FLAG | MODE_KEEPS_SPECIALS |
@@ -120,7 +119,7 @@ ModuleModes mode_of_entry_point(const Ir *ir, IdRef function) {
         if (opcode == SpvOpExecutionMode || opcode == SpvOpExecutionModeId)
             note_execution_mode(ir, *inst, &stated);
     }
-    bool is_kernel = capability_is_declared(ir, SpvCapabilityKernel);
+    bool is_kernel = ir_declares_capability(ir, SpvCapabilityKernel);
     modes.common = is_kernel ? MODE_KERNEL : 0;
     const Mode unstated = is_kernel ? MODE_STRICT | MODE_KEEPS_SPECIALS | MODE_KEEPS_ORDER : 0;
     for (unsigned i = 0; i < FLOAT_WIDTHS; i++)

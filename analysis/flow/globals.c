@@ -1,7 +1,6 @@
 #include "analysis/flow/globals.h"
 
 #include "analysis/ir/annotation.h"
-#include "analysis/ir/capability.h"
 #include "analysis/ir/pointer.h"
 
 enum { TOLERATED_GARBAGE = 256 * 1024 };
@@ -236,8 +235,8 @@ void globals_update(Globals *globals, const IrChanges *changes, U32Array *change
 }
 
 static bool has_addresses(const Ir *ir) {
-    return capability_is_declared(ir, SpvCapabilityAddresses) ||
-           capability_is_declared(ir, SpvCapabilityKernel);
+    return ir_declares_capability(ir, SpvCapabilityAddresses) ||
+           ir_declares_capability(ir, SpvCapabilityKernel);
 }
 
 /* Tessellation control, mesh and task shaders share theirs, and linked code may run in any stage.
@@ -254,7 +253,7 @@ static bool has_own_outputs(const Ir *ir) {
             return false;
         has_entry_point = true;
     }
-    return has_entry_point && !capability_is_declared(ir, SpvCapabilityLinkage);
+    return has_entry_point && !ir_declares_capability(ir, SpvCapabilityLinkage);
 }
 
 static const Value *constant_value(const void *globals, IdRef id) {

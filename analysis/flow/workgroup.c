@@ -1,6 +1,5 @@
 #include "analysis/flow/workgroup.h"
 
-#include "analysis/ir/capability.h"
 #include "analysis/ir/entry_point.h"
 
 bool workgroup_is_in_model(uint64_t model) {
@@ -79,7 +78,7 @@ static bool widen_by_modes(Workgroup *workgroup, const Ir *ir, Constants constan
 Workgroup workgroup_of(const Ir *ir, Constants constants, const U32Array *overrides) {
     Workgroup workgroup = {0};
     /* Code that is linked may run under entry points that are not here. */
-    bool is_known = !capability_is_declared(ir, SpvCapabilityLinkage) && !ir_first_hiding_ids(ir);
+    bool is_known = !ir_declares_capability(ir, SpvCapabilityLinkage) && !ir_first_hiding_ids(ir);
     ARRAY_EACH (id, *overrides)
         is_known &= widen_by_constant(&workgroup, constants.value_of(constants.data, *id));
     if (!overrides->count)

@@ -27,12 +27,3 @@ Map capability_all_enabled(const Ir *ir) {
             capability_enable(&enabled, ir_arg(ir, *inst, 0)->value);
     return enabled;
 }
-
-bool capability_is_declared(const Ir *ir, SpvCapability capability) {
-    InstList preamble = ir_preamble(ir);
-    ARRAY_EACH (inst, preamble)
-        if (ir_inst(ir, *inst)->opcode == SpvOpCapability &&
-            ir_arg_literal(ir, *inst, 0) == capability)
-            return true;
-    return false;
-}

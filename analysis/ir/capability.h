@@ -9,5 +9,3 @@ const GrammarEntry *capability_entry(uint32_t value);
 void capability_enable(Map *enabled, uint32_t capability);
 /* The set of those that are declared or implied. The caller frees it. */
 Map capability_all_enabled(const Ir *ir);
-/* By an OpCapability of its own, not by implication. */
-bool capability_is_declared(const Ir *ir, SpvCapability capability);

@@ -175,6 +175,8 @@ void ir_sort(const Ir *ir, U32Array *insts);
 InstList ir_functions(const Ir *ir);
 /* Every capability, extension, import, memory model, entry point and execution mode, in order. */
 InstList ir_preamble(const Ir *ir);
+/* By an OpCapability of its own, not by implication. Constant time. */
+bool ir_declares_capability(const Ir *ir, SpvCapability capability);
 
 /* Raw words that leave the grammar may name any id by its number, and no list of uses shows it. */
 static inline bool ir_may_hide_ids(const Inst *inst) {

@@ -1,7 +1,5 @@
 #include "analysis/ir/opcode.h"
 
-#include "analysis/ir/capability.h"
-
 Code ir_code(const Ir *ir, InstRef inst, uint32_t *first_arg) {
     const Inst *record = ir_inst(ir, inst);
     *first_arg = 0;
@@ -48,7 +46,7 @@ OpcodeFlags ir_flags(const Ir *ir, InstRef ref) {
         return OP_ANYTHING;
     const OpcodeInfo *info = ir_info(ir, ref);
     OpcodeFlags flags = info->flags;
-    if (flags & OP_MAY_NEED_QUAD && capability_is_declared(ir, SpvCapabilityImageGatherBiasLodAMD))
+    if (flags & OP_MAY_NEED_QUAD && ir_declares_capability(ir, SpvCapabilityImageGatherBiasLodAMD))
         flags |= OP_NEEDS_QUAD;
     if (!(flags & OP_CONVERGENT) || flags & OP_UNKNOWN)
         return flags;

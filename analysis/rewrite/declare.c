@@ -1,17 +1,16 @@
 #include "analysis/rewrite/declare.h"
 
 #include "analysis/base/ascii.h"
-#include "analysis/ir/capability.h"
 
 enum { MAX_VISITED_TYPES = 4096 };
 
 static bool allows_number(const Ir *ir, NumberFormat format) {
     if (format.encoding == NUMBER_FLOAT)
-        return format.width != 16 || capability_is_declared(ir, SpvCapabilityFloat16);
+        return format.width != 16 || ir_declares_capability(ir, SpvCapabilityFloat16);
     if (format.encoding != NUMBER_SIGNED && format.encoding != NUMBER_UNSIGNED)
         return false;
     return format.width >= 32 ||
-           capability_is_declared(ir, format.width == 8 ? SpvCapabilityInt8 : SpvCapabilityInt16);
+           ir_declares_capability(ir, format.width == 8 ? SpvCapabilityInt8 : SpvCapabilityInt16);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than TYPE_MAX_DEPTH */
@@ -37,7 +36,7 @@ static bool allows(const Ir *ir, const Type *type, uint32_t *budget) {
         return type->count; /* so that the count of scalars bounds a value's size */
     case TYPE_POINTER:
         return type->storage == SpvStorageClassPhysicalStorageBuffer ||
-               capability_is_declared(ir, SpvCapabilityAddresses);
+               ir_declares_capability(ir, SpvCapabilityAddresses);
     default:
         return false;
     }

@@ -127,6 +127,17 @@ def wide_struct(n):
     return text.replace("%void =", notes + "%void =", 1)
 
 
+def entry_points(n):
+    lines = each(n, 'OpEntryPoint GLCompute %f{i} "f{i}"\n')
+    lines += each(n, "OpExecutionMode %f{i} LocalSize 2 1 1\n")
+    function = (
+        "%f{i} = OpFunction %void None %fn\n%l{i} = OpLabel\n%v{i} = OpIAdd %int %one %one\n"
+        "%w{i} = OpConvertSToF %float %v{i}\nOpReturn\nOpFunctionEnd\n"
+    )
+    text = module(declarations="%float = OpTypeFloat 32\n", functions=each(n, function))
+    return text.replace("OpExecutionMode", lines + "OpExecutionMode", 1)
+
+
 def one_line(n):
     return chain(n).replace("\n", " ")
 
@@ -145,5 +156,6 @@ SHAPES = [
     ("cyclic types", cyclic_types, 50_000),
     ("a chain of calls", calls, 20_000),
     ("a cycle of calls", recursion, 20_000),
+    ("entry points", entry_points, 20_000),
     ("a chain on one line (10 MB)", one_line, 280_000),
 ]

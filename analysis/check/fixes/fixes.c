@@ -188,7 +188,7 @@ static void mend_nonuniform(Mender *mender) {
     const GrammarEntry *needed[] = {general, mender->diagnostic->feature};
     const char *extension = needs_extension_for(ir, general, mender->target.version);
     for (size_t i = 0; i < COUNT_OF(needed); i++)
-        if (!capability_is_declared(ir, needed[i]->value))
+        if (!ir_declares_capability(ir, needed[i]->value))
             declare(mender, str_format(mender->arena, "OpCapability %s", needed[i]->name),
                     SECTION_CAPABILITIES);
     bool adds_capability = mender->edits.count;

@@ -182,8 +182,8 @@ static bool is_singled_out(Search *search, InstRef inst, CauseRef ref) {
 /* Handles that are made from numbers, or taken from a heap, need no decoration. */
 static bool has_only_bound_descriptors(const Ir *ir) {
     enum { CAPABILITY_DESCRIPTOR_HEAP = 5128 };
-    return !capability_is_declared(ir, SpvCapabilityBindlessTextureNV) &&
-           !capability_is_declared(ir, (SpvCapability)CAPABILITY_DESCRIPTOR_HEAP);
+    return !ir_declares_capability(ir, SpvCapabilityBindlessTextureNV) &&
+           !ir_declares_capability(ir, (SpvCapability)CAPABILITY_DESCRIPTOR_HEAP);
 }
 
 /* Vulkan asks for the decoration on the very operand that the access goes through, unless each

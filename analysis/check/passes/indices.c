@@ -3,7 +3,6 @@
 #include "analysis/flow/bounds.h"
 #include "analysis/flow/evolution.h"
 #include "analysis/flow/witness.h"
-#include "analysis/ir/capability.h"
 #include "analysis/ir/pointer.h"
 
 /* In instructions swept. */
@@ -20,8 +19,8 @@ static IndexBounds index_bounds(const Ir *ir, InstRef chain, uint32_t arg, const
                                 uint32_t count) {
     IdRef base = ir_arg_id(ir, chain, 0);
     if (type_of(ir, base)->storage != SpvStorageClassPhysicalStorageBuffer &&
-        !capability_is_declared(ir, SpvCapabilityAddresses) &&
-        !capability_is_declared(ir, SpvCapabilityKernel))
+        !ir_declares_capability(ir, SpvCapabilityAddresses) &&
+        !ir_declares_capability(ir, SpvCapabilityKernel))
         return (IndexBounds){0, count};
     const Inst *root = ir_inst(ir, pointer_root(ir, base));
     const Type *whole = type_pointee(ir, type_of(ir, root->result));

@@ -2,7 +2,6 @@
  * block. A loop is walked again until its header holds only what its back edges keep. */
 #include "analysis/cfg/loop.h"
 #include "analysis/check/unset/state.h"
-#include "analysis/ir/capability.h"
 #include "analysis/ir/entry_point.h"
 
 /* The search ends when it has done this much work for each instruction of the module, and the
@@ -94,7 +93,7 @@ static void make_unset(UnsetSearch *search, uint32_t number, uint32_t storage) {
 static void finish_declaring(UnsetSearch *search) {
     search->all_set = frozen(search, search->now);
     /* Another module may give them initialisers. */
-    if (!capability_is_declared(search->ir, SpvCapabilityLinkage))
+    if (!ir_declares_capability(search->ir, SpvCapabilityLinkage))
         ARRAY_EACH (number, search->globals)
             make_unset(search, *number, SpvStorageClassPrivate);
     search->at_entry = frozen(search, search->now);

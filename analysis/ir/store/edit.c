@@ -19,6 +19,7 @@ void ir_free(Ir *ir) {
     array_free(&store->parsed.operands);
     for (unsigned roster = 0; roster < ROSTER_COUNT; roster++)
         array_free(&store->rosters[roster]);
+    map_free(&store->capabilities);
     array_free(&store->spare_insts);
     array_free(&store->spare_ids);
     array_free(&store->spare_types);
@@ -239,6 +240,10 @@ InstRef ir_first_hiding_ids(const Ir *ir) {
 
 bool ir_is_fragment(const Ir *ir) {
     return list_of(ir, ROSTER_HOLES).count;
+}
+
+bool ir_declares_capability(const Ir *ir, SpvCapability capability) {
+    return map_get(&ir->store->capabilities, capability);
 }
 
 InstList ir_preamble(const Ir *ir) {

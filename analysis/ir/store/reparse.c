@@ -37,6 +37,14 @@ static Operand operand_from(const ParsedOperand *parsed, InstRef inst) {
                      .error = parsed->error};
 }
 
+static void count_capability(Ir *ir, InstRef ref, int change) {
+    if (ir_inst(ir, ref)->opcode != SpvOpCapability)
+        return;
+    Map *counts = &ir->store->capabilities;
+    uint64_t capability = ir_arg_literal(ir, ref, 0);
+    map_put(counts, capability, map_get(counts, capability) + (uint32_t)change);
+}
+
 static void insert(Ir *ir, const ParsedInst *parsed) {
     IrStore *store = ir->store;
     InstRef ref = store->spare_insts.count ? store->spare_insts.items[--store->spare_insts.count]
@@ -70,12 +78,14 @@ static void insert(Ir *ir, const ParsedInst *parsed) {
     ir->insts.items[ref] = inst;
     order_append(ir, ref);
     ids_link(ir, ref);
+    count_capability(ir, ref, 1);
     array_push(&store->changes.added, ref);
 }
 
 static void remove_next(Ir *ir) {
     InstRef ref = ir->order.slots[ir->order.gap_end++];
     ids_unlink(ir, ref);
+    count_capability(ir, ref, -1);
     ir->insts.items[ref].flags |= INST_REMOVED;
     array_push(&ir->store->changes.removed, ref);
     pace_tick(ir->pace);

@@ -1,5 +1,6 @@
 /* What the files of the IR share, and no one else sees. */
 #pragma once
+#include "analysis/base/map.h"
 #include "analysis/base/pool.h"
 #include "analysis/ir/type.h"
 
@@ -18,6 +19,7 @@ typedef struct IrStore {
     IrChanges changes;
     ParsedInst parsed;
     U32Array rosters[ROSTER_COUNT];
+    Map capabilities; /* how many OpCapability name each */
     U32Array spare_insts, spare_ids, spare_types;
     Pool operand_pool, name_pool;
     ARRAY(char) names;

@@ -3,7 +3,6 @@
 #include "analysis/flow/effects.h"
 #include "analysis/flow/replacement.h"
 #include "analysis/ir/annotation.h"
-#include "analysis/ir/capability.h"
 #include "analysis/ir/pointer.h"
 
 /* The instructions that one value may rest on. It bounds the recursion of this file too. */
@@ -178,7 +177,7 @@ static bool surely_points_to_an_object(const Ir *ir, IdRef pointer) {
     /* A physical pointer that is passed in may be null. */
     return ir_inst(ir, inst)->opcode == SpvOpVariable ||
            (ir_inst(ir, inst)->opcode == SpvOpFunctionParameter &&
-            !capability_is_declared(ir, SpvCapabilityAddresses));
+            !ir_declares_capability(ir, SpvCapabilityAddresses));
 }
 
 /* It is defined whatever its operands are, so it may run where the loop would not have run it. */

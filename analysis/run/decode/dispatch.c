@@ -1,6 +1,5 @@
 /* The entry point, and how its invocations divide into workgroups and subgroups. */
 #include "analysis/ir/calls.h"
-#include "analysis/ir/capability.h"
 #include "analysis/run/decode/functions.h"
 
 bool run_supports(uint32_t model) {
@@ -65,7 +64,7 @@ void dispatch_choose_entry(RunDecoder *decoder) {
     array_push(&decoder->functions, function);
     run->is_kernel = dispatch->model == SpvExecutionModelKernel;
     decoder->has_workgroup_layout =
-        capability_is_declared(ir, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
+        ir_declares_capability(ir, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
     decoder->modes = mode_of_entry_point(ir, ir_inst(ir, function)->result);
 }
 
