@@ -30,6 +30,7 @@ typedef struct Document {
         uint64_t changed_at, due; /* in the loop's milliseconds */
         bool has_begun;
         bool has_errors_first; /* they are to be published before the analyses' findings */
+        bool seeks_divergence; /* for hints, once the diagnostics are out */
     } report;
     /* What the last published diagnostics held. */
     struct DocumentShown {

@@ -7,14 +7,13 @@
 enum {
     SLICE_NANOSECONDS = 400000,
     INSTRUCTIONS_AT_A_TIME = 200,
-    /* An editor follows a change with requests, which should find the server free. Checks of a long
-     * text wait longer, so that typing in it leaves a core idle. In milliseconds. */
-    LEAST_CHECK_DELAY = 10,
-    CHECK_DELAY_PER_MEGABYTE = 2,
-    MAX_CHECK_DELAY = 250,
+    /* An editor follows a change with requests, which should find the server free. In milliseconds.
+     */
+    CHECK_DELAY = 2,
     VALIDATOR_DELAY = 300,
+    ANSWER_DELAY = 10,
     /* In a smaller module, all the checks together take a few milliseconds. */
-    ERRORS_FIRST_FROM = 20000,
+    LONG_MODULE = 20000,
 };
 
 struct Reporter {
@@ -83,11 +82,8 @@ static bool is_open_binary(Str uri) {
     return str_has_ending((Str){uri.data, strcspn(uri.data, "?#")}, ".spv");
 }
 
-static uint64_t check_delay(Document *document) {
-    uint64_t delay =
-        (uint64_t)text_length(document_text(document)) * CHECK_DELAY_PER_MEGABYTE >> 20;
-    delay = delay < LEAST_CHECK_DELAY ? LEAST_CHECK_DELAY : delay;
-    return delay < MAX_CHECK_DELAY ? delay : MAX_CHECK_DELAY;
+static bool is_long(const Document *document) {
+    return !document->host && ir_count(checker_ir(document->checker)) >= LONG_MODULE;
 }
 
 void report_schedule(Reporter *reporter, Document *document) {
@@ -101,12 +97,11 @@ void report_schedule(Reporter *reporter, Document *document) {
                                    .ignored = document_settings(document)->ignored,
                                    .keeps_version = is_open_binary(document->uri),
                                    .fade = can_fade});
-    bool has_errors_first = document->shown.is_set && !document->host &&
-                            ir_count(checker_ir(document->checker)) >= ERRORS_FIRST_FROM;
+    bool has_errors_first = document->shown.is_set && is_long(document);
     document->report = (struct DocumentReport){.stage = REPORT_CHECKING,
                                                .changed_at = clock_milliseconds(),
                                                .has_errors_first = has_errors_first};
-    document->report.due = document->report.changed_at + check_delay(document);
+    document->report.due = document->report.changed_at + CHECK_DELAY;
 }
 
 void report_again(Reporter *reporter, Document *document) {
@@ -126,7 +121,8 @@ static bool check_until(Server *server, Document *module, uint64_t deadline) {
     if (report->stage == REPORT_OUTDATED && clock_nanoseconds() < deadline)
         embedded_enter(server, module);
     while (report->stage == REPORT_CHECKING && clock_nanoseconds() < deadline) {
-        if (!checker_advance(module->checker, INSTRUCTIONS_AT_A_TIME))
+        if (!checker_advance(module->checker, INSTRUCTIONS_AT_A_TIME) ||
+            (!is_long(module) && !uniformity_advance(module->module, INSTRUCTIONS_AT_A_TIME)))
             continue;
         bool validates =
             document_settings(module)->validates && checker_needs_validator(module->checker);
@@ -172,16 +168,30 @@ static void check_slice(Server *server, Document *document) {
     if (!is_done)
         return;
     publish(server, document, modules);
+    report->stage = next_to_validate(modules) ? REPORT_VALIDATING : REPORT_DONE;
+    report->seeks_divergence = true;
+}
+
+/* Hints say which branches diverge only once that is found. The diagnostics of a long module do not
+ * wait for it, unless a check needs it. */
+static void hint_slice(Server *server, Document *document) {
+    struct DocumentReport *report = &document->report;
+    Documents modules = modules_of(server, &document);
+    uint64_t deadline = clock_nanoseconds() + SLICE_NANOSECONDS;
+    ARRAY_EACH (module, modules)
+        while (!uniformity_advance((*module)->module, INSTRUCTIONS_AT_A_TIME))
+            if (clock_nanoseconds() >= deadline)
+                return;
     bool has_new_hints = false;
     ARRAY_EACH (module, modules)
         has_new_hints |= uniformity_take_news((*module)->module);
     if (has_new_hints)
         server_refresh_hints(server);
-    report->stage = next_to_validate(modules) ? REPORT_VALIDATING : REPORT_DONE;
+    report->seeks_divergence = false;
     /* Starting a process takes time in proportion to the server's memory, so that too waits for the
      * requests with which an editor follows diagnostics. */
     uint64_t paused = report->changed_at + VALIDATOR_DELAY;
-    uint64_t answered = clock_milliseconds() + LEAST_CHECK_DELAY;
+    uint64_t answered = clock_milliseconds() + ANSWER_DELAY;
     report->due = paused > answered ? paused : answered;
 }
 
@@ -217,8 +227,9 @@ bool report_step(Reporter *reporter) {
     Document *chosen = NULL; /* the last to change is the one that the person looks at */
     ARRAY_EACH (open, reporter->server->documents) {
         const struct DocumentReport *report = &(*open)->report;
-        if (report->stage == REPORT_DONE ||
-            (report->stage == REPORT_VALIDATING && reporter->validated))
+        bool has_work = report->stage == REPORT_VALIDATING ? !reporter->validated
+                                                           : report->stage != REPORT_DONE;
+        if (!has_work && !report->seeks_divergence)
             continue;
         if (report->due > time)
             next = report->due < next ? report->due : next;
@@ -227,6 +238,8 @@ bool report_step(Reporter *reporter) {
     }
     if (chosen && chosen->report.stage == REPORT_CHECKING)
         check_slice(reporter->server, chosen);
+    else if (chosen && chosen->report.seeks_divergence)
+        hint_slice(reporter->server, chosen);
     else if (chosen)
         validate_next(reporter, chosen);
     else if (next != UINT64_MAX)

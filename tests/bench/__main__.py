@@ -155,8 +155,9 @@ class Benchmark:
                     "keystroke": keystroke,
                     f"{self.other}'s keystroke / ours": ratio(keystrokes.median, keystroke.median),
                     "keystroke to errors": errors,
-                    f"{self.other}'s keystroke / that": ratio(keystrokes.median, errors.median),
+                    f"{self.other}'s keystroke / errors": ratio(keystrokes.median, errors.median),
                     "keystroke to all diagnostics": everything,
+                    f"{self.other}'s keystroke / all": ratio(keystrokes.median, everything.median),
                     **{name: waits[name] for name in WHOLE_FILE},
                     "the slowest other request": f"{slowest}: {waits[slowest]}",
                 }

@@ -77,10 +77,15 @@ class Session(Client):
             assert b'"error":{' not in body[:60], body[:300]
         return elapsed * 1000
 
-    def settle(self):
-        """Waits for the diagnostics, as the pause between two keystrokes would."""
+    def await_diagnostics(self):
         while self.published != self.version:
             self._next_answer()
+
+    def settle(self):
+        """Waits for the work that follows a change, as the pause between two keystrokes would."""
+        self.await_diagnostics()
+        while not processes.is_asleep(self.process.pid):
+            pass
 
     def diagnostics_times(self, data):
         """Milliseconds from the first byte sent to the errors, and to all the diagnostics."""
@@ -89,8 +94,10 @@ class Session(Client):
         while self.errors_published != self.version:
             self._next_answer()
         errors = time.perf_counter()
+        self.await_diagnostics()
+        end = time.perf_counter()
         self.settle()
-        return (errors - start) * 1000, (time.perf_counter() - start) * 1000
+        return (errors - start) * 1000, (end - start) * 1000
 
     def peak_megabytes(self):
         return processes.megabytes(self.process.pid, "VmHWM")

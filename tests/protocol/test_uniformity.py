@@ -46,7 +46,11 @@ OpBranch %join
 OpReturn
 OpFunctionEnd
 """
-PADDING = "".join(f"%pad{i} = OpNot %uint %g\n" for i in range(3000))
+
+
+def padded(count):
+    padding = "".join(f"%pad{i} = OpNot %uint %g\n" for i in range(count))
+    return TEXT.replace("OpReturn\n", padding + "OpReturn\n")
 
 
 class Uniformity(FeatureTest):
@@ -106,15 +110,28 @@ class Uniformity(FeatureTest):
             )
 
     def test_in_a_large_module_the_hint_comes_with_a_refresh(self):
-        self.open(
-            TEXT.replace("OpReturn\n", PADDING + "OpReturn\n"),
-            workspace={"inlayHint": {"refreshSupport": True}},
-        )
-        if not self.diverges():
-            self.client.expect("workspace/inlayHint/refresh")
+        for count in (3000, 25000):
+            self.open(padded(count), workspace={"inlayHint": {"refreshSupport": True}})
+            if not self.diverges():
+                self.client.expect("workspace/inlayHint/refresh")
+            self.assertTrue(self.diverges())
+            self.document.replace("%bool %i %seven", "%bool %g %seven")
+            self.assertFalse(self.diverges())
+
+    def test_below_20000_instructions_the_hint_is_ready_with_the_diagnostics(self):
+        self.open(padded(19000))
+        self.document.diagnostics()
         self.assertTrue(self.diverges())
-        self.document.replace("%bool %i %seven", "%bool %g %seven")
-        self.assertFalse(self.diverges())
+        self.document.replace("OpLoad %uint %side", "OpLoad %uint %sides")
+        self.assertEqual([found["code"] for found in self.document.diagnostics()], ["undefined-id"])
+
+    def test_a_barrier_in_a_long_module_is_checked(self):
+        barrier = "OpControlBarrier %two %two %zero\n"
+        constants = "%zero = OpConstant %uint 0\n%two = OpConstant %uint 2\n"
+        text = padded(25000).replace("OpStore", barrier + "OpStore")
+        self.open(text.replace("%one =", constants + "%one ="))
+        codes = [found["code"] for found in self.document.diagnostics()]
+        self.assertEqual(codes, ["divergent-barrier"])
 
     def test_the_graph_marks_divergent_blocks(self):
         self.open()

@@ -29,5 +29,10 @@ def children(pid):
     return [int(child) for child in _read(pid, f"task/{pid}/children").split()]
 
 
+def is_asleep(pid):
+    """Whether its main thread waits for something."""
+    return _read(pid, "stat").rpartition(") ")[2].startswith("S")
+
+
 def is_running(pid):
     return bool(re.search(r"State:\s*[^ZX\s]", _read(pid, "status")))

@@ -1,6 +1,7 @@
 #include "analysis/check/hazards/hazards.h"
 
 #include "analysis/check/hazards/search.h"
+#include "analysis/ir/pointer.h"
 
 /* Looking at an instruction here costs a fraction of checking it. */
 enum { LOOKS_PER_UNIT = 4 };
@@ -51,6 +52,28 @@ static void find_stages(Hazards *hazards) {
     calls_graph_free(&graph);
 }
 
+/* Whether it may lead to workgroup memory, or to one of several resources. */
+static bool may_be_contended(const Ir *ir, IdRef id, unsigned stages) {
+    const Type *type = type_of(ir, id);
+    if (!type_is(type, TYPE_POINTER))
+        return type_is(type, TYPE_OTHER);
+    if (type->storage == SpvStorageClassWorkgroup)
+        return true;
+    if (type->storage == SpvStorageClassFunction || !(stages & STAGE_HAS_DESCRIPTORS))
+        return false;
+    const Inst *root = ir_inst(ir, pointer_root(ir, id));
+    return root->opcode != SpvOpVariable ||
+           type_is_array(type_pointee(ir, type_of(ir, root->result)));
+}
+
+/* No other instruction is checked, so a module without these need not wait for uniformity. */
+static bool may_be_hazard(const Ir *ir, InstRef inst, unsigned stages) {
+    return ir_flags(ir, inst) & (OP_BARRIER | OP_NEEDS_QUAD) ||
+           may_be_contended(ir, ir_arg_id(ir, inst, 0), stages) ||
+           (ir_inst(ir, inst)->opcode == SpvOpCopyMemory &&
+            may_be_contended(ir, ir_arg_id(ir, inst, 1), stages));
+}
+
 static bool look_at_instructions(Hazards *hazards, uint32_t budget) {
     Search *search = &hazards->search;
     const Ir *ir = search->ir;
@@ -64,8 +87,14 @@ static bool look_at_instructions(Hazards *hazards, uint32_t budget) {
         const Inst *record = ir_inst(ir, inst);
         if (record->function != function)
             stages = map_get(&hazards->stages, function = record->function);
-        if (!stages || !record->block || record->flags & (INST_DEBUG | INST_OPAQUE))
+        if (!stages || !record->block || record->flags & (INST_DEBUG | INST_OPAQUE) ||
+            !may_be_hazard(ir, inst, stages))
             continue;
+        if (!search->uniformity) {
+            if (!uniformity_advance(search->findings->module, budget))
+                return false;
+            search->uniformity = uniformity_find(search->findings->module);
+        }
         divergence_check(search, inst, stages);
         if (stages & STAGE_HAS_WORKGROUPS)
             witness_note(search, inst);
@@ -74,17 +103,12 @@ static bool look_at_instructions(Hazards *hazards, uint32_t budget) {
 }
 
 bool hazards_advance(Hazards **state, Findings *findings, uint32_t budget) {
-    /* Hints need this too, so it is found whatever is wrong with the module. */
-    if (!*state && !uniformity_advance(findings->module, budget))
-        return false;
     /* An error anywhere, such as in a decoration, may make the uniform look varying. */
     if (findings->errors || ir_first_hiding_ids(findings->ir))
         return true;
     if (!*state) {
         *state = memory_zeroed(1, sizeof **state);
-        (*state)->search = (Search){.findings = findings,
-                                    .ir = findings->ir,
-                                    .uniformity = uniformity_find(findings->module)};
+        (*state)->search = (Search){.findings = findings, .ir = findings->ir};
         find_stages(*state);
     }
     Hazards *hazards = *state;

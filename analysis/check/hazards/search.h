@@ -13,8 +13,8 @@ typedef struct Suspect {
 typedef struct Search {
     Findings *findings;
     const Ir *ir;
-    const Uniformity *uniformity;
-    uint64_t work; /* in instructions */
+    const Uniformity *uniformity; /* null until an instruction needs it */
+    uint64_t work;                /* in instructions */
     /* Barriers that look divergent, though a run may show that all reach them. */
     ARRAY(Suspect) barriers;
     Map undecorated; /* ids that have been reported */
