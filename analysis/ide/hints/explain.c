@@ -8,6 +8,7 @@
 #include "analysis/syntax/lexer.h"
 
 enum { MAX_NAME = 60, MAX_LOOKED_BACK = 16, CONTEXT = 10, BATCH_BYTES = 256 << 10 };
+enum { SWEPT_AHEAD = 1024 };
 
 /* A comment can only go where a line ends outside every string. */
 typedef struct LineEnd {
@@ -184,6 +185,18 @@ static Span indices_around(const Ir *ir, InstRef marked) {
     return (Span){index > CONTEXT ? index - CONTEXT : 0, end};
 }
 
+/* The sweep's code stays in the cache if it runs for a while, and not between any two hints. */
+static void sweep_ahead(Module *module, uint32_t index) {
+    const Ir *ir = module_ir(module);
+    uint32_t last = index + SWEPT_AHEAD;
+    while (last > index && !ir_inst(ir, ir_at_index(ir, last))->type)
+        last--;
+    InstRef inst = ir_at_index(ir, last);
+    if (last > index &&
+        ir_inst(ir, inst)->function == ir_inst(ir, ir_at_index(ir, index))->function)
+        (void)facts_of(module, inst);
+}
+
 /* Every instruction, or those around the marked one. */
 static void explain_all(Module *module, ExplainOptions options, InstRef marked,
                         void (*emit)(void *data, TextEdit edit), void *data) {
@@ -200,6 +213,8 @@ static void explain_all(Module *module, ExplainOptions options, InstRef marked,
     Span indices = indices_around(ir, marked);
     for (uint32_t i = indices.start; i < indices.end; i++) {
         InstRef inst = ir_at_index(ir, i);
+        if (i % SWEPT_AHEAD == 0 && i + SWEPT_AHEAD < indices.end)
+            sweep_ahead(module, i);
         explain_inst(&explainer, inst);
         release(&explainer, inst);
     }
