@@ -20,8 +20,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wenum-compare -ffp-contract=of
 # limits let it inline. The objects also keep their plain code, which the tests link in a fraction of
 # the time.
 if(NOT WIN32)
-  set(inlining -flto=auto -ffat-lto-objects --param=max-inline-insns-auto=80
-               --param=inline-unit-growth=100)
+  set(inlining -flto=auto -ffat-lto-objects --param=max-inline-insns-auto=160
+               --param=inline-unit-growth=200 --param=large-function-growth=400)
   add_compile_options("$<$<AND:$<CONFIG:Release>,$<C_COMPILER_ID:GNU>>:${inlining}>")
 endif()
 

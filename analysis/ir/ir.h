@@ -76,7 +76,8 @@ typedef struct IrChanges {
 typedef struct Ir {
     ARRAY(Inst) insts; /* `count` bounds a side table by InstRef */
     ARRAY(Operand) operands;
-    ARRAY(Id) ids; /* likewise by IdRef; an id without definitions or mentions is unused */
+    ARRAY(Id) ids;        /* likewise by IdRef; an id without definitions or mentions is unused */
+    uint32_t debug_count; /* of the instructions with INST_DEBUG */
     Text *text;
     /* Of all long work on this buffer. An edit ticks it too, but cannot be given up,
      * and nothing may look at the buffer in its pauses. */

@@ -73,7 +73,7 @@ static Str debug_name(Arena *arena, const Ir *ir, IdRef id) {
 Str names_in_source(Arena *arena, const Ir *ir, IdRef id) {
     Str name = ir_id(ir, id)->annotations ? annotation_name(arena, ir, id, ANNOTATION_NO_MEMBER)
                                           : (Str){0};
-    if (!name.length)
+    if (!name.length && ir->debug_count)
         name = debug_name(arena, ir, id);
     if (name.length && ir_inst(ir, ir_definition(ir, id))->opcode == SpvOpFunction)
         name.length = strcspn(name.data, "(");

@@ -93,6 +93,19 @@ START_TEST(an_edit_replaces_only_what_it_changes) {
 }
 END_TEST
 
+START_TEST(debug_instructions_are_counted_through_edits) {
+    Fixture f = fixture_new("%set = OpExtInstImport \"GLSL.std.450\"\nOpNoLine\n"
+                            "%none = OpExtInst %void %set 1\n",
+                            FIXTURE_OPENED);
+    ck_assert_uint_eq(f.ir->debug_count, 1);
+    fixture_replace(&f, "GLSL.std.450", "NonSemantic.Shader.DebugInfo.100");
+    ck_assert_uint_eq(f.ir->debug_count, 2);
+    fixture_replace(&f, "OpNoLine", "OpNop");
+    ck_assert_uint_eq(f.ir->debug_count, 1);
+    fixture_free(&f);
+}
+END_TEST
+
 START_TEST(typing_leaves_no_dead_names_behind) {
     Ir *ir = ir_open(text_copy(STR("")), NULL);
     ir_edit(ir, (Span){0}, STR("%00000 = OpLabel\n"));
@@ -155,5 +168,6 @@ END_TEST
 SUITE("ir", lines_are_not_instructions, one_mistake_stays_in_its_instruction,
       raw_words_are_no_error, an_unknown_instruction_defines_and_uses_ids,
       literals_are_read_again_when_their_type_changes, a_distant_quote_closes_a_string,
-      an_edit_replaces_only_what_it_changes, typing_leaves_no_dead_names_behind,
-      types_have_readable_names, decorations_come_through_groups)
+      an_edit_replaces_only_what_it_changes, debug_instructions_are_counted_through_edits,
+      typing_leaves_no_dead_names_behind, types_have_readable_names,
+      decorations_come_through_groups)

@@ -37,7 +37,9 @@ static Operand operand_from(const ParsedOperand *parsed, InstRef inst) {
                      .error = parsed->error};
 }
 
-static void count_capability(Ir *ir, InstRef ref, int change) {
+static void tally(Ir *ir, InstRef ref, int change) {
+    if (ir_inst(ir, ref)->flags & INST_DEBUG)
+        ir->debug_count += (uint32_t)change;
     if (ir_inst(ir, ref)->opcode != SpvOpCapability)
         return;
     Map *counts = &ir->store->capabilities;
@@ -78,14 +80,14 @@ static void insert(Ir *ir, const ParsedInst *parsed) {
     ir->insts.items[ref] = inst;
     order_append(ir, ref);
     ids_link(ir, ref);
-    count_capability(ir, ref, 1);
+    tally(ir, ref, 1);
     array_push(&store->changes.added, ref);
 }
 
 static void remove_next(Ir *ir) {
     InstRef ref = ir->order.slots[ir->order.gap_end++];
     ids_unlink(ir, ref);
-    count_capability(ir, ref, -1);
+    tally(ir, ref, -1);
     ir->insts.items[ref].flags |= INST_REMOVED;
     array_push(&ir->store->changes.removed, ref);
     pace_tick(ir->pace);
