@@ -91,8 +91,9 @@ static ReachedValues reached_values(const LoopInst *site, Scev *scev) {
                            (int64_t)(start + (falls ? down : up)), scev->assumes};
 }
 
-ReachedValues evolution_reached(Module *module, InstRef user, IdRef id) {
+ReachedValues evolution_reached(Module *module, InstRef user, IdRef id, CountedLoop *counted) {
     LoopInst site = iterations_site(module, user, ir_sound_definition(module_ir(module), id));
+    site.counted = counted;
     ReachedValues reached = {0};
     bool worth_trying = site.loop;
     for (int may_assume = 0; may_assume < 2 && worth_trying; may_assume++) {

@@ -5,6 +5,8 @@
 #include "analysis/cfg/loop.h"
 #include "analysis/flow/facts.h"
 
+struct CountedLoop;
+
 /* The outermost loop around `inst` in which its value never changes, or 0. */
 LoopRef evolution_invariant_in(Module *module, InstRef inst);
 
@@ -25,8 +27,9 @@ typedef struct ReachedValues {
 } ReachedValues;
 
 /* For `id` as an operand of `user`, which must run in every iteration of loops with known counts.
- */
-ReachedValues evolution_reached(Module *module, InstRef user, IdRef id);
+ * `counted` may be null. */
+ReachedValues evolution_reached(Module *module, InstRef user, IdRef id,
+                                struct CountedLoop *counted);
 
 typedef struct TripCount {
     bool is_exact;   /* the back edge is taken `backedges` times */

@@ -7,9 +7,9 @@
 enum {
     SLICE_NANOSECONDS = 400000,
     INSTRUCTIONS_AT_A_TIME = 200,
-    /* An editor follows a change with requests, which should find the server free. In milliseconds.
-     */
-    CHECK_DELAY = 2,
+    /* In milliseconds. The requests with which an editor follows a change should find the server
+     * free. */
+    CHECK_DELAY = 1,
     VALIDATOR_DELAY = 300,
     ANSWER_DELAY = 10,
     /* In a smaller module, all the checks together take a few milliseconds. */

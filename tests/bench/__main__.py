@@ -140,7 +140,8 @@ class Benchmark:
             (shape, self.lines // (5 if shape == "optimised" else 1))
             for shape in inputs.OTHER_SHAPES
         ]
-        commands.report({self.label(*key): self.file(*key) for key in keys}, most=5)
+        files = {self.label(*key): self.file(*key) for key in keys}
+        commands.report(files, "Commands on other shapes", most=5)
         columns = {}
         for key in [("many", self.lines), *keys]:
             file, (opens, keystrokes, _) = self.file(*key), self.their_figures(*key)

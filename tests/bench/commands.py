@@ -47,7 +47,7 @@ def paired(ours, theirs):
     return mine, other, ratio(Samples(a / b for a, b in pairs).median, 1)
 
 
-def report(files, most=20):
+def report(files, title="Commands", most=20):
     """Every command on each of the files, which are keyed by their labels."""
 
     def times(file, command):
@@ -62,7 +62,7 @@ def report(files, most=20):
         for command in COMMANDS:
             yield f"`{command}`", *(times(file, command) for file in files.values())
 
-    table(f"Commands ({MS})", ["", *files], rows())
+    table(f"{title} ({MS})", ["", *files], rows())
 
 
 def beside_tools(files, seed):

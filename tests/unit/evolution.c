@@ -78,7 +78,8 @@ static Str folded(Fixture *fixture, InstRef inst) {
 }
 
 static Str reached(Fixture *fixture, InstRef inst) {
-    ReachedValues found = evolution_reached(fixture->module, inst, ir_arg_id(fixture->ir, inst, 0));
+    ReachedValues found =
+        evolution_reached(fixture->module, inst, ir_arg_id(fixture->ir, inst, 0), NULL);
     return found.loop ? str_format(&fixture->arena, "%d to %d", (int)found.first, (int)found.last)
                       : STR("");
 }

@@ -42,6 +42,7 @@ typedef struct TakenIndex {
 
 typedef struct IndexSite {
     Findings *findings;
+    CountedLoop *counted;
     InstRef chain;
     IdRef index;
     IndexBounds bounds;
@@ -60,7 +61,8 @@ static TakenIndex taken(IndexSite *site, const char *verb, int64_t index, Assume
 }
 
 static TakenIndex by_loop(IndexSite *site) {
-    ReachedValues reached = evolution_reached(site->findings->module, site->chain, site->index);
+    ReachedValues reached =
+        evolution_reached(site->findings->module, site->chain, site->index, site->counted);
     if (!reached.loop)
         return (TakenIndex){0};
     site->work += COST_OF_QUERY;
@@ -111,12 +113,12 @@ static uint32_t length_of(Findings *findings, const Type *type, Assumes *assumes
     return (uint32_t)length->bits;
 }
 
-static IndexFault check_index(Findings *findings, InstRef chain, uint32_t arg, const Type *type,
-                              uint32_t *work) {
+static IndexFault check_index(Findings *findings, CountedLoop *counted, InstRef chain, uint32_t arg,
+                              const Type *type, uint32_t *work) {
     const Ir *ir = findings->ir;
     Assumes assumes = 0;
     uint32_t count = length_of(findings, type, &assumes);
-    IndexSite site = {findings, chain, ir_arg_id(ir, chain, arg), {0, count}, 0};
+    IndexSite site = {findings, counted, chain, ir_arg_id(ir, chain, arg), {0, count}, 0};
     const Value *value = facts_of(findings->module, ir_definition(ir, site.index)).value;
     if (!count || (value_is_scalar(value) && value->bits < count))
         return (IndexFault){0};
@@ -142,7 +144,7 @@ static IndexFault check_index(Findings *findings, InstRef chain, uint32_t arg, c
                         assumes, type->id, index.cause};
 }
 
-IndexFault indices_check(Findings *findings, InstRef chain, uint32_t *work) {
+IndexFault indices_check(Findings *findings, CountedLoop *counted, InstRef chain, uint32_t *work) {
     const Ir *ir = findings->ir;
     const Type *type = type_pointee(ir, type_of(ir, ir_arg_id(ir, chain, 0)));
     IndexFault fault = {0};
@@ -153,7 +155,7 @@ IndexFault indices_check(Findings *findings, InstRef chain, uint32_t *work) {
             continue;
         }
         if (type->element)
-            fault = check_index(findings, chain, i, type, work);
+            fault = check_index(findings, counted, chain, i, type, work);
         type = type->element;
     }
     return fault;

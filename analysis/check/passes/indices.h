@@ -1,6 +1,7 @@
 /* Indices of access chains that are sure to leave their arrays. */
 #pragma once
 #include "analysis/check/findings.h"
+#include "analysis/flow/scev/trip.h"
 
 typedef struct IndexFault {
     uint32_t arg; /* of the chain; 0 if there is no fault */
@@ -10,4 +11,4 @@ typedef struct IndexFault {
 } IndexFault;
 
 /* The first fault of a chain in a function that has been swept. Adds its cost to `work`. */
-IndexFault indices_check(Findings *findings, InstRef chain, uint32_t *work);
+IndexFault indices_check(Findings *findings, CountedLoop *counted, InstRef chain, uint32_t *work);

@@ -1,7 +1,7 @@
 #include "analysis/check/passes/warnings.h"
 
 #include "analysis/check/passes/indices.h"
-#include "analysis/flow/evolution.h"
+#include "analysis/flow/trip_count.h"
 
 /* A smaller function's facts are given back, since they are soon found again. Not so for the few
  * that an edit has changed: the next edit is likely to be there too. */
@@ -64,6 +64,7 @@ typedef struct Visit {
     FunctionNotes *notes;
     InstRef function;
     uint32_t work;
+    CountedLoop counted;
 } Visit;
 
 /* A default is a placeholder as often as not, and a device's choice is no mistake of the author's.
@@ -85,7 +86,7 @@ static void add_note(Visit *visit, Note note, Str message, Assumes assumes) {
 }
 
 static void check_indices(Visit *visit, InstRef chain) {
-    IndexFault fault = indices_check(visit->findings, chain, &visit->work);
+    IndexFault fault = indices_check(visit->findings, &visit->counted, chain, &visit->work);
     Note note = {.code = CHECK_OUT_OF_BOUNDS,
                  .inst = chain,
                  .arg = (int32_t)fault.arg,
@@ -100,7 +101,8 @@ static void check_loop(Visit *visit, const Cfg *cfg, BlockRef header) {
     if (!loop)
         return;
     visit->work += COST_OF_LOOP_QUERY;
-    TripCount trips = trip_count(findings->module, visit->function, loop);
+    TripCount trips =
+        trip_count_visiting(findings->module, visit->function, loop, &visit->counted, NULL, NULL);
     if (!trips.never_ends || !is_certain(trips.assumes))
         return;
     const Block *block = &cfg->blocks[header];
@@ -223,7 +225,10 @@ bool warnings_advance(Warnings *warnings, Findings *findings, bool fade, uint32_
             bool current =
                 visit.notes->complete &&
                 visit.notes->revision == facts_revision(findings->module, visit.function);
-            if (!current && !visit_function(&visit, budget))
+            bool is_done = current || visit_function(&visit, budget);
+            scev_free(&visit.counted.scev);
+            visit.counted.function = 0;
+            if (!is_done)
                 return false;
             report_notes(visit.notes, findings, fade);
         }
