@@ -23,8 +23,21 @@ void harness_require(bool condition, const char *message) {
     abort();
 }
 
+/* An id goes back digit for digit, but jansson reads no integer of over 64 bits. */
+static void shorten_id(Builder *body) {
+    enum { CHARACTERS_KEPT = 18 };
+    Str start = STR("{\"jsonrpc\":\"2.0\",\"id\":");
+    if (!str_starts_with(builder_view(body), start))
+        return;
+    char *id = body->data + start.length;
+    size_t length = strspn(id, "-0123456789");
+    if (length > CHARACTERS_KEPT)
+        memset(id + CHARACTERS_KEPT, ' ', length - CHARACTERS_KEPT);
+}
+
 static void take(void *data, Builder body) {
     Harness *harness = data;
+    shorten_id(&body);
     json_error_t error;
     json_t *message =
         json_loadb(body.data, body.length, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);

@@ -79,7 +79,7 @@ def streams():
         {"method": "workspace/didChangeConfiguration", "params": {"settings": settings}},
         {"id": 1, "result": [None]},
         {"method": "textDocument/didClose", "params": named},
-        {"id": 2, "method": "shutdown"},
+        {"id": 2**64, "method": "shutdown"},
         {"method": "exit"},
     ]
     for first in [b"\x08", b"\xff"]:
