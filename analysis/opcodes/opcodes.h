@@ -80,6 +80,10 @@ typedef enum {
     FAMILY_GATHER,
     FAMILY_TEXEL_READ,
     FAMILY_QUAD, /* works among the four invocations of a quad */
+    /* How a result's scalars depend on the operands, where the way it folds does not tell. */
+    FAMILY_MASKING,   /* one operand can make another, or a part of it, irrelevant */
+    FAMILY_PLACEWISE, /* each on at least the scalar at its place, in an operand of its size */
+    FAMILY_SUMMING,   /* each on all of a vector */
     FAMILY_COUNT,
 } OpcodeFamily;
 

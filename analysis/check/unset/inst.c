@@ -277,23 +277,7 @@ static void add_computed(UnsetSearch *search, CauseRef *result, CauseRef operand
  * not what `flags |= bit` is for. */
 static bool can_mask(Code code) {
     return (fold_obeys(code, LAW_ABSORBS) && code != SpvOpBitwiseOr) ||
-           code == SpvOpBitFieldInsert || code == SpvOpBitFieldSExtract ||
-           code == SpvOpBitFieldUExtract || code == SpvOpVectorInsertDynamic ||
-           code == CODE_GLSL(GLSLstd450FMix) || code == CODE_OPENCL(OpenCLstd_Mix) ||
-           code == CODE_OPENCL(OpenCLstd_Select) || code == CODE_OPENCL(OpenCLstd_Bitselect) ||
-           code == CODE_OPENCL(OpenCLstd_Shuffle) || code == CODE_OPENCL(OpenCLstd_Shuffle2);
-}
-
-/* Each scalar of the result depends on the operand's scalar at its place, at the least. */
-static bool keeps_places(Code code) {
-    return fold_is_lanewise(code) || code == SpvOpMatrixTimesScalar || code == SpvOpBitcast ||
-           code == CODE_GLSL(GLSLstd450Normalize);
-}
-
-/* Each scalar of the result depends on all of a vector operand. */
-static bool sums_components(Code code) {
-    return code == SpvOpDot || code == SpvOpMatrixTimesVector || code == SpvOpVectorTimesMatrix ||
-           code == CODE_GLSL(GLSLstd450Length) || code == CODE_GLSL(GLSLstd450Distance);
+           opcode_is(code, FAMILY_MASKING);
 }
 
 static void compute(UnsetSearch *search, InstRef inst, UnsetCauses *out) {
@@ -305,11 +289,13 @@ static void compute(UnsetSearch *search, InstRef inst, UnsetCauses *out) {
         UnsetCauses operand;
         unpack_arg(search, inst, arg, &operand);
         use_if_never_set(search, inst, &operand, "it is computed with here");
-        bool is_by_place = operand.count == out->count && keeps_places(code);
+        bool is_by_place = operand.count == out->count &&
+                           (fold_is_lanewise(code) || opcode_is(code, FAMILY_PLACEWISE));
         CauseRef common = contents_common_cause(search, operand.items, operand.count);
         if (opcode_has(code, OP_SAMPLES))
             common = first_cause(search, inst, arg);
-        else if (sums_components(code) && type_is(arg_type(search, inst, arg), TYPE_VECTOR))
+        else if (opcode_is(code, FAMILY_SUMMING) &&
+                 type_is(arg_type(search, inst, arg), TYPE_VECTOR))
             common = any_cause(search, &operand);
         for (uint32_t i = 0; i < out->count; i++)
             add_computed(search, &out->items[i], is_by_place ? operand.items[i] : common);
