@@ -32,11 +32,29 @@ static NodeTable *table_of(Graph *graph, const Node *node) {
     return node->code == NODE_CONSTANT ? &graph->constants : &graph->expressions;
 }
 
-/* Newer nodes go first in a bucket, so that a rewind only ever takes off the first. */
+/* The newest node of a bucket that is older than `end`. Newer nodes go first, so those that a
+ * rewind has forgotten are all at the front. */
+static NodeRef first_in(const Graph *graph, const NodeTable *table, uint32_t hash, NodeRef end) {
+    NodeRef ref = *bucket_of(table, hash);
+    while (ref >= end)
+        ref = node_at(graph, ref)->chain;
+    return ref;
+}
+
 static void enter(Graph *graph, NodeTable *table, NodeRef ref) {
     Node *node = &graph->nodes.items[ref];
-    node->chain = *bucket_of(table, node->hash);
+    node->chain = first_in(graph, table, node->hash, ref);
     *bucket_of(table, node->hash) = ref;
+}
+
+/* A forgotten node leaves its table only when its place is needed. */
+static void vacate(Graph *graph, NodeRef ref) {
+    const Node *node = node_at(graph, ref);
+    NodeTable *table = table_of(graph, node);
+    if (!table)
+        return;
+    *bucket_of(table, node->hash) = first_in(graph, table, node->hash, ref);
+    table->count--;
 }
 
 static void grow(Graph *graph, NodeTable *table) {
@@ -51,6 +69,8 @@ static void grow(Graph *graph, NodeTable *table) {
 static NodeRef add(Graph *graph, Node node) {
     NodeRef ref = graph->nodes.count;
     node.number = ref;
+    if (ref < graph->forgotten_end)
+        vacate(graph, ref);
     array_push(&graph->nodes, node);
     NodeTable *table = table_of(graph, &node);
     if (table && ++table->count > table->buckets.count)
@@ -70,7 +90,8 @@ NodeRef node_constant(Graph *graph, const Value *value) {
         return node_opaque(graph, value ? value->type : NULL, 0, value);
     start(graph);
     uint32_t hash = value_hash(value) | INTERNED;
-    for (NodeRef ref = *bucket_of(&graph->constants, hash); ref; ref = node_at(graph, ref)->chain) {
+    for (NodeRef ref = first_in(graph, &graph->constants, hash, graph->nodes.count); ref;
+         ref = node_at(graph, ref)->chain) {
         const Node *node = node_at(graph, ref);
         if (node->value == value || (node->hash == hash && value_equal(node->value, value)))
             return ref;
@@ -147,8 +168,8 @@ static NodeRef find(const Graph *graph, const Node *wanted) {
     for (uint32_t i = 0; i < wanted->arg_count; i++)
         newest = args[i] > newest ? args[i] : newest;
     bool scans = last - newest <= FEW_NODES;
-    for (NodeRef ref = scans ? last : *bucket_of(&graph->expressions, wanted->hash); ref > newest;
-         ref = scans ? ref - 1 : node_at(graph, ref)->chain)
+    for (NodeRef ref = scans ? last : first_in(graph, &graph->expressions, wanted->hash, last + 1);
+         ref > newest; ref = scans ? ref - 1 : node_at(graph, ref)->chain)
         if (is_same(graph, node_at(graph, ref), wanted))
             return ref;
     return 0;
@@ -446,14 +467,9 @@ GraphMark graph_mark(const Graph *graph) {
 }
 
 void graph_rewind(Graph *graph, GraphMark mark) {
-    while (graph->nodes.count > mark.nodes) {
-        const Node *node = &graph->nodes.items[--graph->nodes.count];
-        NodeTable *table = table_of(graph, node);
-        if (table) {
-            *bucket_of(table, node->hash) = node->chain;
-            table->count--;
-        }
-    }
+    if (graph->forgotten_end < graph->nodes.count)
+        graph->forgotten_end = graph->nodes.count;
+    graph->nodes.count = mark.nodes;
     graph->details.count = mark.details;
     graph->words.count = mark.words;
     arena_rewind(&graph->arena, mark.arena);

@@ -85,6 +85,7 @@ typedef struct Graph {
     U32Array words;
     NodeTable constants, expressions; /* apart, since a few constants are looked up all the time */
     uint32_t depth;                   /* of rules that make nodes that try rules */
+    NodeRef forgotten_end; /* past `nodes.count`: those up to here may still be in the tables */
 } Graph;
 
 typedef struct Expression {
@@ -161,6 +162,7 @@ typedef struct GraphMark {
 } GraphMark;
 
 GraphMark graph_mark(const Graph *graph);
-/* Forgets every node made since the mark, without reading their types or values. */
+/* Forgets every node made since the mark, in constant time. Their types and values are not read
+ * again. */
 void graph_rewind(Graph *graph, GraphMark mark);
 void graph_free(Graph *graph);

@@ -19,14 +19,34 @@ static bool is_available(const Sweep *sweep, RecordRef holder, RecordRef user) {
            (is_near || !replacement_stays_in_block(sweep->ir, above->inst));
 }
 
+/* Passes over later holders, and so over those that a rewind has forgotten. */
+static RecordRef holder_before(const Sweep *sweep, RecordRef end, NodeRef number) {
+    RecordRef holder = number < sweep->holders.count ? sweep->holders.items[number] : 0;
+    while (holder >= end && holder) {
+        const Record *later = &sweep->records.items[holder];
+        holder = later->skip >= end ? later->skip : later->link;
+    }
+    return holder;
+}
+
+void sweep_add_record(Sweep *sweep, InstRef inst) {
+    RecordRef record = sweep->records.count;
+    /* A forgotten holder leaves its list only when its place is needed. */
+    NodeRef held = record < sweep->forgotten_end ? sweep->records.items[record].held : 0;
+    if (held)
+        sweep->holders.items[held] = holder_before(sweep, record, held);
+    sweep->context->record_of.items[inst] = record;
+    array_push(&sweep->records, (Record){.inst = inst, .block = sweep->block});
+}
+
 void sweep_hold(Sweep *sweep) {
     RecordRef user = sweep->records.count - 1;
     Record *record = &sweep->records.items[user];
     NodeRef number = node_at(&sweep->graph, record->node)->number;
     if (number >= sweep->holders.count)
         array_extend_to(&sweep->holders, sweep->graph.nodes.count + HOLDERS_AHEAD);
-    RecordRef *newest = &sweep->holders.items[number];
-    RecordRef holder = node_at(&sweep->graph, number)->is_arbitrary ? 0 : *newest;
+    RecordRef newest = holder_before(sweep, user, number);
+    RecordRef holder = node_at(&sweep->graph, number)->is_arbitrary ? 0 : newest;
     for (unsigned tried = 0; holder && tried < MAX_HOLDERS_TRIED; tried++) {
         const Record *candidate = &sweep->records.items[holder];
         if (is_available(sweep, holder, user) &&
@@ -37,20 +57,16 @@ void sweep_hold(Sweep *sweep) {
         }
         holder = candidate->link;
     }
-    record->link = record->skip = *newest;
+    record->link = record->skip = newest;
+    record->held = number;
     /* Skipping to the last holder of a higher random rank makes the list a skip list. */
     while (record->skip && map_mix(0, record->skip) < map_mix(0, user))
         record->skip = sweep->records.items[record->skip].skip;
-    *newest = user;
+    sweep->holders.items[number] = user;
 }
 
 InstRef sweep_holder(const Sweep *sweep, RecordRef user, NodeRef number) {
-    /* Later holders are passed over, so that the answer is the same however far the sweep is. */
-    RecordRef holder = number < sweep->holders.count ? sweep->holders.items[number] : 0;
-    while (holder >= user && holder) {
-        const Record *later = &sweep->records.items[holder];
-        holder = later->skip >= user ? later->skip : later->link;
-    }
+    RecordRef holder = holder_before(sweep, user, number);
     for (unsigned tried = 0; holder && tried < MAX_HOLDERS_TRIED; tried++) {
         InstRef inst = sweep->records.items[holder].inst;
         if (is_available(sweep, holder, user) && !replacement_has_own_rounding(sweep->ir, inst))

@@ -210,8 +210,7 @@ static void evaluate(Sweep *sweep, InstRef ref, const Type *type, NodeRef return
 
 void sweep_instruction(Sweep *sweep, InstRef ref) {
     const Inst *inst = ir_inst(sweep->ir, ref);
-    sweep->context->record_of.items[ref] = sweep->records.count;
-    array_push(&sweep->records, (Record){.inst = ref, .block = sweep->block});
+    sweep_add_record(sweep, ref);
     if (ir_may_hide_ids(inst))
         sweep->locals = 0;
     if (inst->flags & INST_DEBUG || inst->opcode == SpvOpLabel || inst->opcode == SpvOpFunction ||

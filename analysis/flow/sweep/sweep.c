@@ -1,7 +1,7 @@
 /* Steps, blocks and rewinding. */
 #include "analysis/flow/sweep/sweep.h"
 
-enum { INSTRUCTIONS_PER_STEP = 256 };
+enum { INSTRUCTIONS_PER_STEP = 16 };
 
 static void mark_stale(Sweep *sweep, RecordRef record) {
     sweep->is_touched = true;
@@ -136,13 +136,10 @@ static LoopRef open_loop(const Sweep *sweep) {
 
 static void rewind_to(Sweep *sweep, uint32_t checkpoint) {
     const Checkpoint *to = &sweep->checkpoints.items[checkpoint];
-    Graph *graph = &sweep->graph;
-    while (sweep->records.count > to->records) {
-        const Record *record = &sweep->records.items[--sweep->records.count];
-        if (record->node && !record->is_redundant)
-            sweep->holders.items[node_at(graph, record->node)->number] = record->link;
-    }
-    graph_rewind(graph, to->graph);
+    if (sweep->forgotten_end < sweep->records.count)
+        sweep->forgotten_end = sweep->records.count;
+    sweep->records.count = to->records;
+    graph_rewind(&sweep->graph, to->graph);
     sweep->store.forks.count = to->forks;
     sweep->store.variable_count = to->variable_count;
     sweep->store.height = to->height;

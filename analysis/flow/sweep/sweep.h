@@ -21,6 +21,7 @@ typedef struct Record {
      */
     RecordRef link;
     RecordRef skip; /* of a holder: an earlier one, as a short cut along the links */
+    NodeRef held;   /* of a holder: its number, which outlasts a rewind of the graph */
     bool is_redundant;
     bool is_written; /* `node` describes this very instruction, and was not passed on to it */
     bool reads_unset;
@@ -152,6 +153,7 @@ typedef struct Sweep {
     uint32_t parameter_end;
     ARRAY(Record) records;
     ARRAY(RecordRef) holders; /* by value number: the newest record that holds it first */
+    RecordRef forgotten_end;  /* past `records.count`: those up to here may still be listed there */
     ARRAY(Checkpoint) checkpoints;
     ARRAY(Carried) carried;
     ARRAY(CallRecord) calls;
@@ -224,6 +226,8 @@ NodeRef sweep_relaxed(Sweep *sweep, NodeRef node);
 
 /* holder.c */
 
+/* Makes the record of the next instruction. */
+void sweep_add_record(Sweep *sweep, InstRef inst);
 /* Makes the newest record a holder of its number, or finds the one that makes it redundant. */
 void sweep_hold(Sweep *sweep);
 /* An instruction before `user` that dominates it and has this number, or 0. */
