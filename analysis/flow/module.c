@@ -129,16 +129,12 @@ static void forget_function(Module *module, InstRef function) {
     module_drop_sweep(module, function);
 }
 
-static void touch_as(Module *module, InstRef function, InstRef inst, CalleeState state) {
+static void touch(Module *module, InstRef function, InstRef inst, CalleeState state) {
     pace_tick(module->ir->pace);
     outdate_summary(module, function, state);
     Sweep *sweep = module_find_sweep(module, function);
     if (sweep)
         module_touch(module, sweep, inst);
-}
-
-static void touch(Module *module, InstRef function, InstRef inst) {
-    touch_as(module, function, inst, CALLEE_EDITED);
 }
 
 /* The instruction has come, gone or moved. If it names a function, that has other callers now. */
@@ -168,14 +164,14 @@ static bool shapes_cfg(const Inst *inst) {
 }
 
 /* `place` is the instruction itself, or the one before it if it is new. */
-static void note_change(Module *module, InstRef changed, InstRef place) {
+static void note_change(Module *module, InstRef changed, InstRef place, CalleeState state) {
     const Inst *inst = ir_inst(module->ir, changed);
     if (inst->opcode == SpvOpFunction || inst->opcode == SpvOpFunctionEnd)
         forget_function(module, inst->function);
     if (shapes_cfg(inst))
         reshape(module, inst->function);
     note_calls(module, changed);
-    touch(module, inst->function, place);
+    touch(module, inst->function, place, state);
 }
 
 static bool names_block(const Ir *ir, const Operand *use) {
@@ -185,13 +181,13 @@ static bool names_block(const Ir *ir, const Operand *use) {
     return opcode == SpvOpBranch || opcode_is(opcode, FAMILY_MERGE);
 }
 
-static void note_new_meaning(Module *module, IdRef id) {
+static void note_new_meaning(Module *module, IdRef id, CalleeState state) {
     const Ir *ir = module->ir;
     IR_EACH_DEFINITION (definition, ir, id) {
         const Inst *inst = ir_inst(ir, definition->inst);
         if (inst->opcode == SpvOpLabel)
             reshape(module, inst->function);
-        touch(module, inst->function, definition->inst);
+        touch(module, inst->function, definition->inst, state);
     }
     IR_EACH_USE (use, ir, id) {
         InstRef function = ir_inst(ir, use->inst)->function;
@@ -199,21 +195,29 @@ static void note_new_meaning(Module *module, IdRef id) {
             reshape(module, function);
         if (ir_inst(ir, use->inst)->opcode == SpvOpFunctionCall && !ir_arg_index(ir, use))
             note_calls(module, use->inst);
-        touch(module, function, use->inst);
+        touch(module, function, use->inst, state);
     }
 }
 
-/* The constant whose number is all that the edit has changed, or 0. */
-static IdRef renumbered_constant(const Ir *ir, const IrChanges *changes) {
+/* An edit that only gave one result another definition, of the same type. Else both are 0. */
+typedef struct Redefinition {
+    InstRef old, now;
+} Redefinition;
+
+static Redefinition redefinition_in(const Ir *ir, const IrChanges *changes) {
     if (changes->removed.count != 1 || changes->added.count != 1)
-        return 0;
-    const Inst *old = ir_inst(ir, changes->removed.items[0]);
-    const Inst *now = ir_inst(ir, changes->added.items[0]);
-    return old->opcode == SpvOpConstant && now->opcode == SpvOpConstant &&
-                   old->flags == INST_REMOVED && !now->flags && old->result == now->result &&
-                   old->type == now->type
-               ? now->result
-               : 0;
+        return (Redefinition){0};
+    Redefinition found = {changes->removed.items[0], changes->added.items[0]};
+    const Inst *old = ir_inst(ir, found.old), *now = ir_inst(ir, found.now);
+    bool fits = old->flags == INST_REMOVED && !now->flags && old->result == now->result &&
+                old->type == now->type;
+    return fits ? found : (Redefinition){0};
+}
+
+/* The constant whose number is all that the edit has changed, or 0. */
+static IdRef renumbered_constant(const Ir *ir, Redefinition edit) {
+    const Inst *old = ir_inst(ir, edit.old), *now = ir_inst(ir, edit.now);
+    return old->opcode == SpvOpConstant && now->opcode == SpvOpConstant ? now->result : 0;
 }
 
 /* A summary depends on a constant's number only where that is an index or a scope. */
@@ -222,8 +226,8 @@ static void note_new_number(Module *module, IdRef constant) {
     IR_EACH_USE (use, ir, constant) {
         bool is_read =
             pointer_derives(ir, use->inst) || ir_info(ir, use->inst)->flags & OP_CONVERGENT;
-        touch_as(module, ir_inst(ir, use->inst)->function, use->inst,
-                 is_read ? CALLEE_EDITED : CALLEE_OUTDATED);
+        touch(module, ir_inst(ir, use->inst)->function, use->inst,
+              is_read ? CALLEE_EDITED : CALLEE_OUTDATED);
     }
 }
 
@@ -249,6 +253,10 @@ static void follow_edit(Module *module, const IrChanges *changes, bool has_new_p
     U32Array variables = {0};
     globals_update(&module->context.globals, changes, &variables);
 
+    Redefinition edit = redefinition_in(ir, changes);
+    bool keeps_summary = summaries_outlast(&module->context.summaries, edit.old, edit.now);
+    CalleeState state = keeps_summary ? CALLEE_OUTDATED : CALLEE_EDITED;
+
     ARRAY_EACH (function, changes->left_functions)
         forget_function(module, *function);
     ARRAY_EACH (inst, changes->regrouped) {
@@ -256,16 +264,21 @@ static void follow_edit(Module *module, const IrChanges *changes, bool has_new_p
         note_calls(module, *inst);
     }
     ARRAY_EACH (inst, changes->removed)
-        note_change(module, *inst, *inst);
+        note_change(module, *inst, *inst, state);
     ARRAY_EACH (inst, changes->added)
-        note_change(module, *inst, ir_previous(ir, *inst));
+        note_change(module, *inst, ir_previous(ir, *inst), state);
     ARRAY_EACH (inst, changes->reblocked)
-        touch(module, ir_inst(ir, *inst)->function, ir_previous(ir, *inst));
-    IdRef renumbered = renumbered_constant(ir, changes);
-    ARRAY_EACH (id, changes->affected)
-        (*id == renumbered ? note_new_number : note_new_meaning)(module, *id);
+        touch(module, ir_inst(ir, *inst)->function, ir_previous(ir, *inst), CALLEE_EDITED);
+    IdRef renumbered = renumbered_constant(ir, edit);
+    ARRAY_EACH (id, changes->affected) {
+        if (*id == renumbered)
+            note_new_number(module, *id);
+        else
+            note_new_meaning(module, *id,
+                             *id == ir_inst(ir, edit.now)->result ? state : CALLEE_EDITED);
+    }
     ARRAY_EACH (id, variables)
-        note_new_meaning(module, *id);
+        note_new_meaning(module, *id, CALLEE_EDITED);
     array_free(&variables);
     if (has_new_pins || spare_steps(ir) != module->context.spare_steps ||
         module->context.globals.is_outdated ||

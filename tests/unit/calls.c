@@ -1,4 +1,5 @@
 /* Facts through calls: summaries, folding, and what callers pass. */
+#include "analysis/flow/state.h"
 #include "analysis/ide/reader.h"
 #include "analysis/print/loops/loops.h"
 #include "tests/support/fixture.h"
@@ -326,6 +327,37 @@ START_TEST(an_edit_reaches_callers_only_if_it_matters_to_them) {
 }
 END_TEST
 
+START_TEST(a_new_operand_changes_a_summary_only_if_it_can) {
+    static const struct {
+        const char *old, *now;
+        bool is_read_again, uses_undef;
+        SummaryKind kind;
+    } edits[] = {
+        {"%held %n", "%held %int_3", false, false, SUMMARY_KNOWN},
+        {"%sum = OpIAdd", "%sum = OpIMul", false, false, SUMMARY_KNOWN},
+        {"%held %int_3", "%held %undef", true, true, SUMMARY_KNOWN},
+        {"%held %undef", "%held %n", true, false, SUMMARY_KNOWN},
+        {"%held %n", "%held %x", true, false, SUMMARY_BROKEN},
+        {"%held %x", "%held %n", true, false, SUMMARY_KNOWN},
+        {"%held %n", "%held %q", true, false, SUMMARY_KNOWN},
+        {"%held %q", "%held %n", true, false, SUMMARY_KNOWN},
+    };
+    Fixture f = fixture_new(MAIN(CALL("%c", "%v %w %x")) ADDS, FIXTURE_OPENED);
+    InstRef callee = fixture_inst(&f, "%f");
+    const Summaries *summaries = &f.module->context.summaries;
+    facts_summary(f.module, callee);
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        fixture_replace(&f, edits[i].old, edits[i].now);
+        ck_assert_int_eq(summary_find(summaries, callee)->state,
+                         edits[i].is_read_again ? CALLEE_EDITED : CALLEE_OUTDATED);
+        const Summary *summary = facts_summary(f.module, callee);
+        ck_assert_int_eq(summary->kind, edits[i].kind);
+        ck_assert_int_eq(summary->uses_undef, edits[i].uses_undef);
+    }
+    fixture_free(&f);
+}
+END_TEST
+
 START_TEST(a_new_number_in_a_constant_reaches_through_calls) {
     Fixture f = fixture_new(
         IN_MODULE("", GLOBALS LOOP_TYPES, LOCALS CALL("%r", "%v %w %x")) CALLEE(
@@ -448,6 +480,7 @@ SUITE("calls", a_physical_pointer_reaches_all_of_its_variable,
       a_summary_tells_every_path_from_some,
       a_callee_that_may_end_the_invocation_makes_a_count_a_maximum,
       an_edit_reaches_callers_only_if_it_matters_to_them,
+      a_new_operand_changes_a_summary_only_if_it_can,
       a_caller_keeps_its_sweep_while_a_folded_call_gives_the_same,
       a_call_that_is_folded_again_pays_what_it_costs_now,
       a_variable_after_a_call_leaves_what_the_call_passed,

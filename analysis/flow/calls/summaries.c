@@ -61,6 +61,14 @@ void summaries_touch(Summaries *summaries, InstRef function, CalleeState state,
             outdate(summaries, ir_inst(ir, use->inst)->function, outdated);
 }
 
+bool summaries_outlast(Summaries *summaries, InstRef old, InstRef now) {
+    const Ir *ir = summaries->globals->ir;
+    const Callee *callee = summary_find(summaries, ir_inst(ir, now)->function);
+    return callee && ir_inst(ir, old)->function == ir_inst(ir, now)->function &&
+           scan_passes_over(summaries, &callee->summary, old) &&
+           scan_passes_over(summaries, &callee->summary, now);
+}
+
 /* One function */
 
 static uint32_t size_of(const Ir *ir, InstRef function) {

@@ -9,6 +9,9 @@ void summaries_free(Summaries *summaries);
 /* Notes that the function is now edited or outdated. Adds to `outdated` each function that was
  * current until now. */
 void summaries_touch(Summaries *summaries, InstRef function, CalleeState state, U32Array *outdated);
+/* Whether the function's summary stays as it is, if all that an edit did was to put `now` in the
+ * place of `old`, with the same result and type. */
+bool summaries_outlast(Summaries *summaries, InstRef old, InstRef now);
 /* Notes that an OpFunction or an OpFunctionCall has changed or moved. */
 void summaries_relink(Summaries *summaries);
 

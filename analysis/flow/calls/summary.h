@@ -56,7 +56,7 @@ typedef enum { CALLEE_EDITED, CALLEE_OUTDATED, CALLEE_IN_PROGRESS, CALLEE_CURREN
 
 typedef struct Callee {
     Summary summary;
-    CalleeState state; /* outdated: only what it calls, or the value of a constant, has changed */
+    CalleeState state; /* outdated: only what it calls, or the values that it computes, changed */
     /* By the table's clock: when it was last made current, when that last gave another summary, and
      * when it or anything that it calls was last edited. */
     uint64_t checked_at, changed_at, edited_at;
