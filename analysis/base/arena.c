@@ -27,11 +27,15 @@ static void add_block(Arena *arena, size_t bytes) {
     arena->block = block;
 }
 
+void arena_reserve(Arena *arena, size_t bytes) {
+    if (!arena->block || arena->block->end - arena->used < bytes)
+        add_block(arena, bytes);
+}
+
 static void *take(Arena *arena, size_t count, size_t size) {
     assert(!size || count <= SIZE_MAX / 2 / size);
     size_t bytes = (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (!arena->block || arena->block->end - arena->used < bytes)
-        add_block(arena, bytes);
+    arena_reserve(arena, bytes);
     void *taken = (char *)arena->block->data + (arena->used - arena->block->start);
     arena->used += bytes;
     return taken;

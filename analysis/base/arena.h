@@ -12,6 +12,8 @@ void *arena_alloc(Arena *arena, size_t count, size_t size);
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
 /* The same for items on the heap, which it frees. */
 void *arena_take(Arena *arena, void *items, size_t count, size_t size);
+/* Makes room for that much, so that what comes next needs no further call of malloc. */
+void arena_reserve(Arena *arena, size_t bytes);
 /* Releases what was allocated since `used` was `mark`. */
 void arena_rewind(Arena *arena, size_t mark);
 void arena_free(Arena *arena);

@@ -72,6 +72,7 @@ typedef struct Grammar {
     const uint16_t *by_opcode; /* an index into `opcodes` plus one */
     uint32_t kind_count, set_count, opcode_limit;
     SetRef glsl, opencl;
+    KindRef scope_id, semantics_id;
 } Grammar;
 
 extern const Grammar grammar;

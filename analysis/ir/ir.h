@@ -53,7 +53,7 @@ typedef struct Id {
     uint32_t use_count;
     /* Private. */
     uint32_t name, chain, type;
-    uint32_t name_length : 31, is_affected : 1;
+    uint32_t name_length : 30, is_duplicate : 1, is_affected : 1;
 } Id;
 
 typedef struct InstList {
@@ -277,7 +277,7 @@ static inline InstRef ir_definition(const Ir *ir, IdRef id) {
 }
 
 static inline bool ir_is_duplicate(const Ir *ir, IdRef id) {
-    return ir->operands.items[ir_id(ir, id)->definitions].next != 0;
+    return ir_id(ir, id)->is_duplicate;
 }
 
 /* The definition if it is the only one and not opaque: what an analysis may rely on. */

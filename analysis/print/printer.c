@@ -5,8 +5,6 @@ enum { MAX_LITERAL_SCALARS = 16, MAX_STRING = 200 };
 
 void printer_open(Printer *printer) {
     const Ir *ir = printer->ir;
-    printer->scope_id = grammar_kind_named("IdScope");
-    printer->semantics_id = grammar_kind_named("IdMemorySemantics");
     InstList preamble = ir_preamble(ir);
     ARRAY_EACH (inst, preamble) {
         if (ir_inst(ir, *inst)->opcode != SpvOpMemoryModel)

@@ -25,7 +25,6 @@ struct Printer {
     Map places;    /* from a global's id to its place in `globals`, plus one */
     ARRAY(Expr) globals;
     Builder draft;
-    KindRef scope_id, semantics_id;
     bool has_addresses; /* pointers are values, as in C */
 };
 

@@ -18,9 +18,9 @@ static bool takes_ray_flags(const Ir *ir, const Operand *operand) {
 KindRef printer_enumerant_kind(const Printer *printer, const Operand *operand) {
     if (operand->form != FORM_ID)
         return 0;
-    if (operand->kind == printer->scope_id)
+    if (operand->kind == grammar.scope_id)
         return grammar_kind_named("Scope");
-    if (operand->kind == printer->semantics_id)
+    if (operand->kind == grammar.semantics_id)
         return grammar_kind_named("MemorySemantics");
     return takes_ray_flags(printer->ir, operand) ? grammar_kind_named("RayFlags") : 0;
 }

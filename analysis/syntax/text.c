@@ -1,6 +1,7 @@
 #include "analysis/syntax/text.h"
 
 #include "analysis/base/array.h"
+#include "analysis/base/search.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -70,29 +71,15 @@ static uint32_t line_start(const Text *text, uint32_t line) {
     return text->lines[line + (text->lines_resume - text->lines_before)] + text->shift;
 }
 
-/* The line is `low` or later, and before `high`. */
-static uint32_t line_between(const Text *text, uint32_t low, uint32_t high, uint32_t offset) {
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        if (line_start(text, middle) <= offset)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
+uint32_t text_line_near(const Text *text, uint32_t line, uint32_t offset) {
+    Search search = search_near(line + 1, 1, text_line_count(text));
+    while (search_goes_on(&search))
+        search_narrow(&search, line_start(text, search.at) <= offset);
+    return search.low - 1;
 }
 
 uint32_t text_line_of(const Text *text, uint32_t offset) {
-    return line_between(text, 0, text_line_count(text), offset);
-}
-
-uint32_t text_line_after(const Text *text, uint32_t line, uint32_t offset) {
-    uint32_t count = text_line_count(text), stride = 1;
-    if (line >= count || line_start(text, line) > offset)
-        return text_line_of(text, offset);
-    for (; stride < count - line && line_start(text, line + stride) <= offset; stride *= 2)
-        line += stride;
-    return line_between(text, line, stride < count - line ? line + stride : count, offset);
+    return text_line_near(text, text->lines_before - 1, offset);
 }
 
 Span text_line(const Text *text, uint32_t line) {

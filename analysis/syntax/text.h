@@ -57,8 +57,8 @@ uint32_t text_length(const Text *text);
 uint32_t text_line_count(const Text *text);
 /* Logarithmic time. */
 uint32_t text_line_of(const Text *text, uint32_t offset);
-/* The same, but in next to no time if that is a few lines after `line`. */
-uint32_t text_line_after(const Text *text, uint32_t line, uint32_t offset);
+/* The same, but in next to no time if that is a few lines from `line`. */
+uint32_t text_line_near(const Text *text, uint32_t line, uint32_t offset);
 /* Without the line end. Past the last line: an empty span at the end of the text. */
 Span text_line(const Text *text, uint32_t line);
 /* The line that holds `offset`, likewise. Logarithmic time. */

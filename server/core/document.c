@@ -97,7 +97,7 @@ static void jump_near(Document *document, uint32_t offset) {
 static Position position_in_file(Document *document, uint32_t offset) {
     struct DocumentCursor *cursor = &document->cursor;
     if (!cursor->is_set || offset < cursor->line.start || offset > cursor->line.end) {
-        uint32_t line = text_line_after(document_text(document), cursor->position.line, offset);
+        uint32_t line = text_line_near(document_text(document), cursor->position.line, offset);
         Span span = text_line(document_text(document), line);
         *cursor = (struct DocumentCursor){true, span.start, span, {line, 0}};
         if (offset > span.end)

@@ -8,6 +8,9 @@
 #include "server/lsp/running.h"
 
 enum { INLAY_KIND_PARAMETER = 2 };
+/* Hints follow each keystroke, when the heap is out of the cache and growing step by step is slow.
+ */
+enum { BYTES_FOR_VIEW = 32 << 10 };
 
 static void hover(Request *request) {
     bool markdown = client_prefers_markdown(request->client, "textDocument.hover.contentFormat");
@@ -85,6 +88,8 @@ static void write_hint(Request *request, const Hint *hint, Builder *text) {
 static void inlay_hints(Request *request) {
     Reader reader = reader_open(request->module);
     Hints hints = {0};
+    arena_reserve(&reader.arena, BYTES_FOR_VIEW);
+    builder_room(&request->out->bytes, BYTES_FOR_VIEW);
     hints_in(&reader, request->span, &request->settings->hints, &hints);
     const RunView *view = live_status(request->server, request->document).view;
     if (view)

@@ -19,7 +19,7 @@ static void check_lines(const Text *text, Str model) {
             continue;
         Span span = text_line(text, line);
         if (span.start != start || span.end != at || text_line_of(text, start) != line ||
-            text_line_of(text, at) != line || text_line_after(text, at % (line + 3), at) != line)
+            text_line_of(text, at) != line || text_line_near(text, at % (line + 3), at) != line)
             ck_abort_msg("line %u is %u..%u, not %u..%u", line, start, at, span.start, span.end);
         at += at + 1 < model.length && model.data[at] == '\r' && model.data[at + 1] == '\n';
         start = at + 1;

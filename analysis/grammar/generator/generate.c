@@ -280,6 +280,9 @@ static void write_set(Generator *g, Builder *fields, const char *path, int ref) 
 static void write_core(Generator *g, Builder *fields, const char *path) {
     json_t *file = load(path);
     write_kinds(g, file, g->core_kinds);
+    builder_format(fields, ".scope_id = %d, .semantics_id = %d, ",
+                   (int)json_integer_value(json_object_get(g->core_kinds, "IdScope")),
+                   (int)json_integer_value(json_object_get(g->core_kinds, "IdMemorySemantics")));
     builder_format(fields, ".major = %d, .minor = %d, .revision = %d, .opcodes = ",
                    (int)json_integer_value(json_object_get(file, "major_version")),
                    (int)json_integer_value(json_object_get(file, "minor_version")),

@@ -96,8 +96,8 @@ static void add_inst(Finder *finder, InstRef ref) {
         add(finder, (Span){span.start, construct_end(ir, ref)}, REGION_CODE);
     else if (ir_only_describes(ir, ref) && !ir_only_describes(ir, ir_previous(ir, ref)))
         add_debug_run(finder, ref);
-    uint32_t first_line = text_line_after(ir->text, finder->line, span.start);
-    finder->line = text_line_after(ir->text, first_line, span.end);
+    uint32_t first_line = text_line_near(ir->text, finder->line, span.start);
+    finder->line = text_line_near(ir->text, first_line, span.end);
     if (finder->line != first_line)
         add(finder, span, REGION_CODE);
 }
@@ -187,8 +187,8 @@ Regions regions_foldable(Arena *arena, const Text *text, Regions regions, uint32
     array_reserve(&folds, regions.count);
     ARRAY_EACH (region, regions) {
         Region fold = *region;
-        fold.first_line = line = text_line_after(text, line, fold.span.start);
-        fold.last_line = text_line_after(text, line, fold.span.end);
+        fold.first_line = line = text_line_near(text, line, fold.span.start);
+        fold.last_line = text_line_near(text, line, fold.span.end);
         if (line >= free_from && fold.last_line > line) {
             array_push(&folds, fold);
             free_from = line + 1;

@@ -122,6 +122,8 @@ void ids_link(Ir *ir, InstRef ref) {
             ir->operands.items[*list].previous = at;
         *list = at;
         id->use_count += list == &id->uses;
+        if (list == &id->definitions)
+            id->is_duplicate = operand->next != 0;
     }
     if (inst->result)
         note_definition(ir, inst->result, ref);
@@ -140,6 +142,8 @@ void ids_unlink(Ir *ir, InstRef ref) {
         if (operand->next)
             ir->operands.items[operand->next].previous = operand->previous;
         id->use_count -= list == &id->uses;
+        if (list == &id->definitions)
+            id->is_duplicate = ir->operands.items[*list].next != 0;
     }
     if (ir_definition(ir, inst->result) == ref)
         ir->ids.items[inst->result].definition = 0;

@@ -1,4 +1,5 @@
 /* The order of instructions, as a gap buffer. A slot tells which of two comes first. */
+#include "analysis/base/search.h"
 #include "analysis/ir/store/store.h"
 
 void order_move_gap(Ir *ir, uint32_t index) {
@@ -33,28 +34,20 @@ InstRef order_peek(const Ir *ir) {
 }
 
 InstRef ir_at_offset(const Ir *ir, uint32_t offset) {
-    uint32_t low = 0, high = ir_count(ir);
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (ir_span(ir, ir_at_index(ir, middle)).start <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return ir_at_index(ir, low - 1);
+    Search search = search_near(ir->order.gap_start, 0, ir_count(ir));
+    while (search_goes_on(&search))
+        search_narrow(&search, ir_span(ir, ir_at_index(ir, search.at)).start <= offset);
+    return ir_at_index(ir, search.low - 1);
 }
 
 InstRef ir_last_of(const Ir *ir, InstRef first) {
-    uint32_t low = ir_index(ir, first), high = ir_count(ir);
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        const Inst *inst = ir_inst(ir, ir_at_index(ir, middle));
-        if (inst->function == first || inst->block == first)
-            low = middle;
-        else
-            high = middle;
+    uint32_t second = ir_index(ir, first) + 1;
+    Search search = search_near(second, second, ir_count(ir));
+    while (search_goes_on(&search)) {
+        const Inst *inst = ir_inst(ir, ir_at_index(ir, search.at));
+        search_narrow(&search, inst->function == first || inst->block == first);
     }
-    return ir_at_index(ir, low);
+    return ir_at_index(ir, search.low - 1);
 }
 
 void ir_sort(const Ir *ir, U32Array *insts) {

@@ -74,7 +74,7 @@ static Expr *alias_tree(PolyWriter *writer, const Poly *poly) {
 static Expr *recurrence_tree(PolyWriter *writer, const Recurrence *recurrence, BlockRef header,
                              bool is_signed) {
     const ScevSource *source = writer->scev->source;
-    Expr *parts[COUNT_OF(recurrence->parts)];
+    Expr *parts[COUNT_OF(recurrence->parts)] = {0};
     for (uint32_t i = 0; i < recurrence->count; i++)
         parts[i] = poly_tree(writer, recurrence->parts[i], is_signed || i);
     Expr *tree =
