@@ -27,7 +27,8 @@ typedef struct Document {
     struct DocumentReport {
         /* Only a region is ever outdated: its checker has yet to be restarted. */
         enum { REPORT_DONE, REPORT_OUTDATED, REPORT_CHECKING, REPORT_VALIDATING } stage;
-        uint64_t changed_at, due; /* in the loop's milliseconds */
+        uint64_t changed_at; /* by clock_milliseconds */
+        uint64_t due;        /* by clock_nanoseconds */
         bool has_begun;
         bool has_errors_first; /* they are to be published before the analyses' findings */
         bool seeks_divergence; /* for hints, once the diagnostics are out */

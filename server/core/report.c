@@ -6,7 +6,7 @@
 
 enum {
     SLICE_NANOSECONDS = 400000,
-    INSTRUCTIONS_AT_A_TIME = 200,
+    INSTRUCTIONS_AT_A_TIME = 800,
     /* In milliseconds. The requests with which an editor follows a change should find the server
      * free. */
     CHECK_DELAY = 1,
@@ -101,7 +101,7 @@ void report_schedule(Reporter *reporter, Document *document) {
     document->report = (struct DocumentReport){.stage = REPORT_CHECKING,
                                                .changed_at = clock_milliseconds(),
                                                .has_errors_first = has_errors_first};
-    document->report.due = document->report.changed_at + CHECK_DELAY;
+    document->report.due = clock_nanoseconds() + CHECK_DELAY * NANOSECONDS_IN_MILLISECOND;
 }
 
 void report_again(Reporter *reporter, Document *document) {
@@ -192,7 +192,7 @@ static void hint_slice(Server *server, Document *document) {
      * requests with which an editor follows diagnostics. */
     uint64_t paused = report->changed_at + VALIDATOR_DELAY;
     uint64_t answered = clock_milliseconds() + ANSWER_DELAY;
-    report->due = paused > answered ? paused : answered;
+    report->due = (paused > answered ? paused : answered) * NANOSECONDS_IN_MILLISECOND;
 }
 
 /* Asks about the next module of the file. After the last, the child is not kept, since it would
@@ -223,7 +223,7 @@ static bool take_verdict(Reporter *reporter) {
 bool report_step(Reporter *reporter) {
     if (take_verdict(reporter))
         return true;
-    uint64_t time = clock_milliseconds(), next = UINT64_MAX;
+    uint64_t time = clock_nanoseconds(), next = UINT64_MAX;
     Document *chosen = NULL; /* the last to change is the one that the person looks at */
     ARRAY_EACH (open, reporter->server->documents) {
         const struct DocumentReport *report = &(*open)->report;
@@ -243,6 +243,6 @@ bool report_step(Reporter *reporter) {
     else if (chosen)
         validate_next(reporter, chosen);
     else if (next != UINT64_MAX)
-        timer_set(reporter->timer, next - time);
+        timer_set(reporter->timer, (next - time) / NANOSECONDS_IN_MILLISECOND + 1);
     return chosen;
 }

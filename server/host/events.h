@@ -29,6 +29,8 @@ void timer_free(Timer *timer);
 /* Since some time in the past. Never goes back. */
 uint64_t clock_nanoseconds(void);
 
+#define NANOSECONDS_IN_MILLISECOND UINT64_C(1000000)
+
 static inline uint64_t clock_milliseconds(void) {
-    return clock_nanoseconds() / 1000000;
+    return clock_nanoseconds() / NANOSECONDS_IN_MILLISECOND;
 }
