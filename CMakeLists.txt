@@ -7,6 +7,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_C_FLAGS)
 endif()
 option(SPIRV_ANALYZER_WERROR "Treat compiler warnings as errors" OFF)
 option(SPIRV_ANALYZER_FUZZ "Build the libFuzzer targets in place of the tests" OFF)
+option(SPIRV_ANALYZER_PROFILE "Optimise a release build by a profile, where GCC can" ON)
 option(SPIRV_ANALYZER_PRODUCT_TESTS "Also test the editor plugins and the packages" ON)
 
 set(CMAKE_C_STANDARD 11)
@@ -16,13 +17,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wenum-compare -ffp-contract=off
                     $<$<BOOL:${SPIRV_ANALYZER_WERROR}>:-Werror>)
 
-# The parser and the sweep call small functions of other files all the time, more than GCC's usual
-# limits let it inline. The objects also keep their plain code, which the tests link in a fraction of
-# the time.
-if(NOT WIN32)
-  set(inlining -flto=auto -ffat-lto-objects --param=max-inline-insns-auto=160
-               --param=inline-unit-growth=200 --param=large-function-growth=400)
-  add_compile_options("$<$<AND:$<CONFIG:Release>,$<C_COMPILER_ID:GNU>>:${inlining}>")
+# The parser and the sweep call small functions of other files all the time. The objects also keep
+# their plain code, which the tests link in a fraction of the time.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT WIN32)
+  set(optimises_whole_program ON)
+  add_compile_options(-flto=auto -ffat-lto-objects)
 endif()
 
 if(MINGW)

@@ -22,11 +22,13 @@ add_custom_command(
   COMMAND generate-opcodes opcode_tables.c
   DEPENDS generate-opcodes
   COMMENT "Generating the table of opcodes")
+add_library(opcode-tables OBJECT opcode_tables.c)
+target_link_libraries(opcode-tables PUBLIC grammar-tables)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/generator/")
-add_library(analysis STATIC ${sources} opcode_tables.c)
-target_link_libraries(analysis PUBLIC grammar-tables m)
+add_library(analysis STATIC ${sources})
+target_link_libraries(analysis PUBLIC grammar-tables opcode-tables m)
 
 # Nobody reads errno, and without it the folder's loops can drop or share calls such as sqrt.
 file(GLOB folder_sources eval/fold/*.c)

@@ -14,7 +14,7 @@ endforeach()
 
 set(SPIRV_ANALYZER_SYSROOT ${sysroot})
 set(SPIRV_ANALYZER_SYSROOT ${sysroot} PARENT_SCOPE)
-foreach(target grammar-tables analysis protocol server spirv-analyzer)
+foreach(target grammar-tables opcode-tables analysis protocol server spirv-analyzer)
   target_compile_options(${target} PRIVATE --sysroot=${sysroot})
 endforeach()
 # Without -B and -static-libgcc, the compiler links its own start-up files and runtime libraries.

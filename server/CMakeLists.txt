@@ -19,6 +19,6 @@ check_cxx_symbol_exists(spvValidatorOptionsSetAllowVulkan32BitBitwise spirv-tool
 set_property(SOURCE core/tools/validation.c PROPERTY COMPILE_DEFINITIONS
              HAS_NEWER_SWITCHES=$<BOOL:${HAS_NEWER_SWITCHES}>)
 
-add_executable(spirv-analyzer main.c)
+add_executable(spirv-analyzer ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 target_link_libraries(spirv-analyzer PRIVATE server)
 set_target_properties(spirv-analyzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
