@@ -1,8 +1,9 @@
 # Has GCC optimise the program by a profile. A copy that counts its branches is built first, and
-# train.cmake runs that. The counts do not depend on time, so the build stays reproducible.
+# train.cmake runs that. The build stays reproducible, as the counts do not depend on time, and the
+# copy's tables, whose addresses are hashed, lie at a fixed place.
 set(parts analysis protocol server spirv-analyzer)
 add_executable(counting EXCLUDE_FROM_ALL)
-target_link_options(counting PRIVATE -fprofile-generate
+target_link_options(counting PRIVATE -fprofile-generate -no-pie
                                      $<TARGET_PROPERTY:spirv-analyzer,LINK_OPTIONS>)
 
 # GCC would otherwise know a static function by the path of its object, which differs in the copy.
