@@ -482,4 +482,5 @@ void graph_free(Graph *graph) {
     array_free(&graph->words);
     array_free(&graph->constants.buckets);
     array_free(&graph->expressions.buckets);
+    *graph = (Graph){.rules = graph->rules};
 }

@@ -162,7 +162,7 @@ typedef struct GraphMark {
 } GraphMark;
 
 GraphMark graph_mark(const Graph *graph);
-/* Forgets every node made since the mark, in constant time. Their types and values are not read
- * again. */
+/* Forgets every node made since the mark, without visiting them. Their types and values are never
+ * read again. */
 void graph_rewind(Graph *graph, GraphMark mark);
 void graph_free(Graph *graph);

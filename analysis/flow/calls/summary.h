@@ -25,7 +25,7 @@ typedef enum {
     SUMMARY_BROKEN,
 } SummaryKind;
 
-/* A function is read again after every edit in it, which must not delay typing. */
+/* A function is read again after most edits in it, which must not delay typing. */
 enum { MAX_SUMMARY_INSTRUCTIONS = 10000, MAX_SUMMARY_PARAMETERS = 64 };
 
 /* Compared with memcmp. */
