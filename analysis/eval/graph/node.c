@@ -7,6 +7,8 @@
 #include <assert.h>
 
 enum { MAX_RULE_DEPTH = 6, FIRST_BUCKETS = 16, FEW_OPERANDS = 8, FEW_NODES = 6 };
+/* More than a view needs. */
+enum { NODES_BEFORE_PURGE = 512 };
 
 /* Set in the hash of every node that is in the table. */
 #define INTERNED (UINT32_C(1) << 31)
@@ -47,7 +49,7 @@ static void enter(Graph *graph, NodeTable *table, NodeRef ref) {
     *bucket_of(table, node->hash) = ref;
 }
 
-/* A forgotten node leaves its table only when its place is needed. */
+/* Unless a purge comes first, a forgotten node leaves its table when its place is needed. */
 static void vacate(Graph *graph, NodeRef ref) {
     const Node *node = node_at(graph, ref);
     NodeTable *table = table_of(graph, node);
@@ -55,6 +57,19 @@ static void vacate(Graph *graph, NodeRef ref) {
         return;
     *bucket_of(table, node->hash) = first_in(graph, table, node->hash, ref);
     table->count--;
+}
+
+/* Looking past forgotten nodes misses the cache, so in a long run they had better all leave. */
+static void purge(Graph *graph) {
+    while (graph->forgotten_end > graph->nodes.count) {
+        const Node *node = node_at(graph, --graph->forgotten_end);
+        NodeTable *table = table_of(graph, node);
+        if (!table)
+            continue;
+        if (*bucket_of(table, node->hash) == graph->forgotten_end)
+            *bucket_of(table, node->hash) = node->chain;
+        table->count--;
+    }
 }
 
 static void grow(Graph *graph, NodeTable *table) {
@@ -69,6 +84,8 @@ static void grow(Graph *graph, NodeTable *table) {
 static NodeRef add(Graph *graph, Node node) {
     NodeRef ref = graph->nodes.count;
     node.number = ref;
+    if (ref == graph->purge_at)
+        purge(graph);
     if (ref < graph->forgotten_end)
         vacate(graph, ref);
     array_push(&graph->nodes, node);
@@ -467,8 +484,10 @@ GraphMark graph_mark(const Graph *graph) {
 }
 
 void graph_rewind(Graph *graph, GraphMark mark) {
-    if (graph->forgotten_end < graph->nodes.count)
+    if (graph->forgotten_end <= graph->nodes.count) {
         graph->forgotten_end = graph->nodes.count;
+        graph->purge_at = mark.nodes + NODES_BEFORE_PURGE;
+    }
     graph->nodes.count = mark.nodes;
     graph->details.count = mark.details;
     graph->words.count = mark.words;

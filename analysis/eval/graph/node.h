@@ -86,6 +86,7 @@ typedef struct Graph {
     NodeTable constants, expressions; /* apart, since a few constants are looked up all the time */
     uint32_t depth;                   /* of rules that make nodes that try rules */
     NodeRef forgotten_end; /* past `nodes.count`: those up to here may still be in the tables */
+    NodeRef purge_at;      /* they all leave when this node is made */
 } Graph;
 
 typedef struct Expression {
