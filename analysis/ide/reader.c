@@ -42,7 +42,7 @@ Viewer *reader_viewer(Reader *reader) {
 }
 
 KindRef reader_write_enumerants(Builder *out, Reader *reader, const Operand *operand) {
-    KindRef kind = printer_enumerant_kind(&reader_viewer(reader)->printer, operand);
+    KindRef kind = printer_enumerant_kind(reader->ir, operand);
     const Value *value = kind ? reader_value(reader, operand->value) : NULL;
     if (!value_is_scalar(value) || value->type->kind != TYPE_INT || value->bits > UINT32_MAX ||
         value->assumes & ASSUMES_APPROXIMATE)

@@ -53,7 +53,7 @@ void printer_declare(Builder *out, Printer *printer, IdRef type, Str name);
 /* words.c */
 
 /* The kind of enumerant that an id operand holds: a scope, memory semantics or ray flags; or 0. */
-KindRef printer_enumerant_kind(const Printer *printer, const Operand *operand);
+KindRef printer_enumerant_kind(const Ir *ir, const Operand *operand);
 /* Appends "Workgroup" or "AcquireRelease|UniformMemory". */
 void printer_write_enumerants(Builder *out, KindRef kind, uint32_t value);
 /* Appends a C string literal that is safe to show, cut after `most` bytes. */

@@ -15,14 +15,14 @@ static bool takes_ray_flags(const Ir *ir, const Operand *operand) {
     return !strcmp(name, "Ray Flags") || !strcmp(name, "RayFlags");
 }
 
-KindRef printer_enumerant_kind(const Printer *printer, const Operand *operand) {
+KindRef printer_enumerant_kind(const Ir *ir, const Operand *operand) {
     if (operand->form != FORM_ID)
         return 0;
     if (operand->kind == grammar.scope_id)
         return grammar_kind_named("Scope");
     if (operand->kind == grammar.semantics_id)
         return grammar_kind_named("MemorySemantics");
-    return takes_ray_flags(printer->ir, operand) ? grammar_kind_named("RayFlags") : 0;
+    return takes_ray_flags(ir, operand) ? grammar_kind_named("RayFlags") : 0;
 }
 
 static void write_enumerant(Builder *out, KindRef kind, uint32_t value) {
@@ -102,7 +102,7 @@ static Expr *ray_flags(Printer *printer, uint32_t value) {
 
 static Expr *enumerants(Printer *printer, const Operand *operand) {
     const Ir *ir = printer->ir;
-    KindRef kind = printer_enumerant_kind(printer, operand);
+    KindRef kind = printer_enumerant_kind(printer->ir, operand);
     InstRef constant = kind ? ir_sound_definition(ir, operand->value) : 0;
     uint64_t value = ir_arg_literal(ir, constant, 0);
     if (ir_inst(ir, constant)->opcode != SpvOpConstant || value > UINT32_MAX)

@@ -98,10 +98,12 @@ void report_schedule(Reporter *reporter, Document *document) {
                                    .keeps_version = is_open_binary(document->uri),
                                    .fade = can_fade});
     bool has_errors_first = document->shown.is_set && is_long(document);
-    document->report = (struct DocumentReport){.stage = REPORT_CHECKING,
-                                               .changed_at = clock_milliseconds(),
-                                               .has_errors_first = has_errors_first};
-    document->report.due = clock_nanoseconds() + CHECK_DELAY * NANOSECONDS_IN_MILLISECOND;
+    uint64_t now = clock_nanoseconds();
+    document->report =
+        (struct DocumentReport){.stage = REPORT_CHECKING,
+                                .changed_at = now / NANOSECONDS_IN_MILLISECOND,
+                                .due = now + CHECK_DELAY * NANOSECONDS_IN_MILLISECOND,
+                                .has_errors_first = has_errors_first};
 }
 
 void report_again(Reporter *reporter, Document *document) {

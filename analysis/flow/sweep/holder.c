@@ -19,7 +19,8 @@ static bool is_available(const Sweep *sweep, RecordRef holder, RecordRef user) {
            (is_near || !replacement_stays_in_block(sweep->ir, above->inst));
 }
 
-/* Passes over later holders, and so over those that a rewind has forgotten. */
+/* Passes over later holders, so that the answer is the same however far the sweep is, or was before
+ * a rewind. */
 static RecordRef holder_before(const Sweep *sweep, RecordRef end, NodeRef number) {
     RecordRef holder = number < sweep->holders.count ? sweep->holders.items[number] : 0;
     while (holder >= end && holder) {
