@@ -71,13 +71,20 @@ Checker *checker_new(Module *module, CheckOptions options) {
     return checker;
 }
 
-static void run_free(CheckRun *run) {
-    findings_free(&run->findings);
+/* Also when each has ended, so that it adds neither to the peak of memory nor to the next edit. */
+static void free_searches(CheckRun *run) {
     unset_free(run->unset);
     hazards_free(run->hazards);
     needs_free(&run->needs);
     interface_free(&run->interfaces);
     array_free(&run->deferred);
+    run->unset = NULL;
+    run->hazards = NULL;
+}
+
+static void run_free(CheckRun *run) {
+    free_searches(run);
+    findings_free(&run->findings);
     array_free(&run->sorted);
 }
 
@@ -381,9 +388,12 @@ bool checker_advance(Checker *checker, uint32_t budget) {
     if (run->phase == PHASE_WARNINGS &&
         warnings_advance(checker->warnings, &run->findings, checker->options.fade, budget))
         run->phase = PHASE_UNSET;
-    if (run->phase == PHASE_UNSET && unset_advance(&run->unset, &run->findings, budget))
+    if (run->phase == PHASE_UNSET && unset_advance(&run->unset, &run->findings, budget)) {
+        free_searches(run);
         run->phase = PHASE_HAZARDS;
+    }
     if (run->phase == PHASE_HAZARDS && hazards_advance(&run->hazards, &run->findings, budget)) {
+        free_searches(run);
         run->has_analysed = run->findings.items.count > run->found_early;
         run->phase = PHASE_DONE;
     }

@@ -174,6 +174,11 @@ uint64_t facts_revision(Module *module, InstRef function) {
     return sweep->revision;
 }
 
+BlockRef facts_first_changed(Module *module, InstRef function, uint64_t revision) {
+    const Sweep *sweep = module_settled_sweep(module, function);
+    return sweep->finished_revision == revision && !module->baseline ? sweep->first_changed : 0;
+}
+
 void facts_release(Module *module, InstRef function) {
     for (; module && !module->ir->pace->paused; module = module->baseline)
         sweep_reset(module_sweep(module, function));

@@ -40,8 +40,8 @@ void module_drop_sweep(Module *module, InstRef function) {
 }
 
 void module_touch(Module *module, Sweep *sweep, InstRef inst) {
-    sweep->revision = ++module->revisions;
     sweep_touch(sweep, inst);
+    sweep->revision = ++module->revisions;
 }
 
 bool module_spend(Module *module, uint64_t work, uint32_t *budget) {

@@ -361,24 +361,72 @@ START_TEST(raw_words_may_define_use_and_branch) {
 }
 END_TEST
 
-START_TEST(kept_warnings_follow_edits) {
-    Fixture fixture =
-        fixture_new(WITH("%d = OpConstant %int 0\n", "%a = OpSDiv %int %n %d\n"), FIXTURE_OPENED);
+typedef struct Step {
+    const char *old, *now, *expected;
+} Step;
+
+/* One checker lives through all the edits. */
+static void expect_steps(const char *source, const Step *steps, size_t count) {
+    Fixture fixture = fixture_new(source, FIXTURE_OPENED);
     Checker *checker = checker_new(fixture.module, (CheckOptions){0});
-    static const char *const steps[][3] = {
+    summarize(&fixture, checker, 10);
+    for (const Step *step = steps; step < steps + count; step++) {
+        fixture_replace(&fixture, step->old, step->now);
+        checker_restart(checker, (CheckOptions){0});
+        ck_assert_str_eq(summarize(&fixture, checker, 10).data, step->expected);
+    }
+    checker_free(checker);
+    fixture_free(&fixture);
+}
+
+START_TEST(kept_warnings_follow_edits) {
+    static const Step steps[] = {
         {"OpCapability", "; moved down\nOpCapability", "undefined-result(%a = OpSDiv %int %n %d)"},
         {"; moved", "; moved further", "undefined-result(%a = OpSDiv %int %n %d)"},
         {"%d = OpConstant %int 0", "%d = OpConstant %int 7", ""},
         {"%n %d", "%n  %int_0", "undefined-result(%a = OpSDiv %int %n  %int_0)"},
         {"%n  %int_0", "%n %int_0", "undefined-result(%a = OpSDiv %int %n %int_0)"},
     };
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        fixture_replace(&fixture, steps[i][0], steps[i][1]);
-        checker_restart(checker, (CheckOptions){0});
-        ck_assert_str_eq(summarize(&fixture, checker, 10).data, steps[i][2]);
-    }
-    checker_free(checker);
-    fixture_free(&fixture);
+    expect_steps(WITH("%d = OpConstant %int 0\n", "%a = OpSDiv %int %n %d\n"), steps,
+                 COUNT_OF(steps));
+}
+END_TEST
+
+/* The loop is too long to be swept again from its header. */
+START_TEST(an_edit_late_in_a_loop_changes_the_warnings_at_its_start) {
+    Builder body = {0};
+    for (unsigned i = 0; i < 2100; i++)
+        builder_text(&body, "OpNop\n");
+    const char *source = WITH(
+        ARRAY_OF_4, "%a = OpVariable %ptr_array Function\nOpBranch %head\n"
+                    "%head = OpLabel\n%i = OpPhi %int %int_0 %entry %next %late\n"
+                    "%go = OpSLessThan %bool %i %int_4\n"
+                    "OpLoopMerge %done %late None\n"
+                    "OpBranchConditional %go %body %done\n"
+                    "%body = OpLabel\n; filler\nOpBranch %late\n%late = OpLabel\n"
+                    "%sum = OpIAdd %int %i %int_1\n%next = OpCopyObject %int %sum\nOpBranch %head\n"
+                    "%done = OpLabel\n");
+    const Step steps[] = {
+        {"; filler\n", body.data, ""},
+        {"%i %int_1", "%i %int_0", "endless-loop(OpLoopMerge %done %late None)"},
+        {"%i %int_0", "%i %int_2", ""},
+    };
+    expect_steps(source, steps, COUNT_OF(steps));
+    builder_free(&body);
+}
+END_TEST
+
+START_TEST(warnings_above_an_edit_stay) {
+#define EARLY "undefined-result(%a = OpSDiv %int %n %int_0)"
+    static const Step steps[] = {
+        {"%n %int_2", "%n %int_3", EARLY},
+        {"%n %int_3", "%int_4 %int_0", EARLY " undefined-result(%b = OpSRem %int %int_4 %int_0)"},
+        {"%int_4 %int_0", "%n %int_3", EARLY},
+        {"%n %int_0", "%n %int_1", ""},
+        {"%n %int_1", "%n %int_0", EARLY},
+    };
+    expect_steps(DIAMOND("%a = OpSDiv %int %n %int_0\n", "%b = OpSRem %int %n %int_2\n"), steps,
+                 COUNT_OF(steps));
 }
 END_TEST
 
@@ -415,4 +463,5 @@ SUITE("check", a_syntax_error_is_on_its_word_and_alone,
       the_target_is_the_option_the_header_or_the_newest_that_fits,
       the_analyses_warn_only_of_what_is_sure, a_physical_pointer_may_go_just_past_the_end,
       unused_results_and_dead_blocks_fade, raw_words_may_define_use_and_branch,
-      kept_warnings_follow_edits, the_validator_speaks_in_the_ids_of_the_text)
+      kept_warnings_follow_edits, an_edit_late_in_a_loop_changes_the_warnings_at_its_start,
+      warnings_above_an_edit_stay, the_validator_speaks_in_the_ids_of_the_text)

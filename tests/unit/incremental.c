@@ -1,6 +1,7 @@
 /* After any series of edits, queries and work that was given up, a module says just what a fresh
  * one says. */
 #include "analysis/base/map.h"
+#include "analysis/check/checker.h"
 #include "analysis/flow/bounds.h"
 #include "analysis/ide/hints/hint.h"
 #include "analysis/ide/hints/lens.h"
@@ -128,18 +129,47 @@ static Str text_of(Arena *arena, const Ir *ir, Span span) {
     return builder_finish(&out, arena);
 }
 
-static void check_against_fresh(Module *module, uint64_t seed) {
-    Arena arena = {0};
-    const Ir *ir = module_ir(module);
-    Module *fresh =
-        module_open(text_copy(text_of(&arena, ir, (Span){0, text_length(ir->text)})), NULL);
-    Str got = dump(&arena, module), wanted = dump(&arena, fresh);
+static Module *open_again(Arena *arena, const Ir *ir) {
+    return module_open(text_copy(text_of(arena, ir, (Span){0, text_length(ir->text)})), NULL);
+}
+
+static void expect_same(Str got, Str wanted, uint64_t seed) {
     size_t line = 0;
     for (size_t at = 0; at < got.length && got.data[at] == wanted.data[at]; at++)
         line = got.data[at] == '\n' ? at : line;
     ck_assert_msg(str_equal(got, wanted), "seed %u:%.400s\n--- but fresh:%.400s", (unsigned)seed,
                   got.data + line, wanted.data + line);
+}
+
+static void check_against_fresh(Module *module, uint64_t seed) {
+    Arena arena = {0};
+    Module *fresh = open_again(&arena, module_ir(module));
+    Str got = dump(&arena, module);
+    expect_same(got, dump(&arena, fresh), seed);
     module_close(fresh);
+    arena_free(&arena);
+}
+
+static Str dump_diagnostics(Arena *arena, Checker *checker) {
+    checker_restart(checker, (CheckOptions){.fade = true});
+    while (!checker_advance(checker, 100)) {
+    }
+    Builder out = {0};
+    Diagnostics diagnostics = checker_diagnostics(checker);
+    ARRAY_EACH (found, diagnostics)
+        builder_format(&out, "\n%u..%u %s", found->span.start, found->span.end,
+                       found->message.data);
+    return builder_finish(&out, arena);
+}
+
+static void check_diagnostics(Checker *checker, uint64_t seed) {
+    Arena arena = {0};
+    Module *module = open_again(&arena, checker_ir(checker));
+    Checker *fresh = checker_new(module, (CheckOptions){0});
+    Str got = dump_diagnostics(&arena, checker);
+    expect_same(got, dump_diagnostics(&arena, fresh), seed);
+    checker_free(fresh);
+    module_close(module);
     arena_free(&arena);
 }
 
@@ -324,6 +354,7 @@ static void edit_at_random(uint64_t seed, bool big_loop, unsigned edits) {
     const Ir *ir = module_ir(module);
     ARRAY(TextEdit) undo = {0};
     Map revisions = {0};
+    Checker *checker = checker_new(module, (CheckOptions){0});
     for (unsigned i = 0; i < edits; i++) {
         TextEdit edit;
         if (random_below(&random, undo.count + 1)) {
@@ -345,7 +376,10 @@ static void edit_at_random(uint64_t seed, bool big_loop, unsigned edits) {
         if (!random_below(&random, 4))
             check_revisions(module, &revisions);
         meddler.mood = MEDDLER_IDLE;
+        if (random_below(&random, 2))
+            check_diagnostics(checker, seed);
     }
+    checker_free(checker);
     ck_assert_uint_gt(meddler.pauses, 0);
     array_free(&undo);
     map_free(&revisions);

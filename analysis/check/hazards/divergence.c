@@ -230,8 +230,6 @@ static bool accesses_resource(const Ir *ir, InstRef inst, OpcodeFlags flags) {
 void divergence_check(Search *search, InstRef inst, unsigned stages) {
     const Ir *ir = search->ir;
     OpcodeFlags flags = ir_flags(ir, inst);
-    if (flags & OP_UNKNOWN)
-        return;
     if (stages & STAGE_HAS_WORKGROUPS && flags & OP_BARRIER && flags & OP_NEEDS_WORKGROUP)
         check_barrier(search, inst);
     if (stages & STAGE_HAS_QUADS && flags & OP_NEEDS_QUAD)

@@ -66,9 +66,13 @@ static bool may_be_contended(const Ir *ir, IdRef id, unsigned stages) {
            type_is_array(type_pointee(ir, type_of(ir, root->result)));
 }
 
-/* No other instruction is checked, so a module without these need not wait for uniformity. */
+/* No other instruction is checked, so a module without these need not wait for uniformity. One that
+ * may do anything, as a call may, is not known to need anything. */
 static bool may_be_hazard(const Ir *ir, InstRef inst, unsigned stages) {
-    return ir_flags(ir, inst) & (OP_BARRIER | OP_NEEDS_QUAD) ||
+    OpcodeFlags flags = ir_flags(ir, inst);
+    if (flags & OP_UNKNOWN)
+        return false;
+    return flags & (OP_BARRIER | OP_NEEDS_QUAD) ||
            may_be_contended(ir, ir_arg_id(ir, inst, 0), stages) ||
            (ir_inst(ir, inst)->opcode == SpvOpCopyMemory &&
             may_be_contended(ir, ir_arg_id(ir, inst, 1), stages));
@@ -87,7 +91,7 @@ static bool look_at_instructions(Hazards *hazards, uint32_t budget) {
         const Inst *record = ir_inst(ir, inst);
         if (record->function != function)
             stages = map_get(&hazards->stages, function = record->function);
-        if (!stages || !record->block || record->flags & (INST_DEBUG | INST_OPAQUE) ||
+        if (!stages || !record->block || record->flags & INST_DEBUG ||
             !may_be_hazard(ir, inst, stages))
             continue;
         if (!search->uniformity) {

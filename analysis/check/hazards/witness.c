@@ -39,7 +39,7 @@ static bool is_fixed_access(const Search *search, InstRef inst) {
 
 void witness_note(Search *search, InstRef inst) {
     OpcodeFlags flags = ir_flags(search->ir, inst);
-    if (flags & OP_UNKNOWN || !(flags & (OP_READS | OP_WRITES | OP_BARRIER)))
+    if (!(flags & (OP_READS | OP_WRITES | OP_BARRIER)))
         return;
     bool is_guarded = variance_of_control(search, inst) & VARIES_WITH_DATA;
     if (flags & OP_BARRIER) {

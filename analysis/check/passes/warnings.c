@@ -15,6 +15,7 @@ enum { COST_OF_LOOP_QUERY = 50, COST_OF_KEPT_FUNCTION = 2 };
 /* Holds no offsets, so it outlives edits elsewhere. */
 typedef struct Note {
     CheckCode code;
+    BlockRef block;
     InstRef inst, last; /* `last` ends a faded block */
     int32_t arg;
     IdRef related[2];
@@ -33,6 +34,7 @@ struct Warnings {
     Map slots;         /* by OpFunction: an index of `kept`, plus one */
     uint32_t function; /* the index of the one at hand */
     InstRef next;      /* to look at, once its sweep is done */
+    BlockRef block;    /* of that */
     uint32_t changed;  /* how many functions it has looked at again */
 };
 
@@ -44,15 +46,11 @@ void warnings_restart(Warnings *warnings) {
     warnings->function = warnings->next = warnings->changed = 0;
 }
 
-static void forget(FunctionNotes *notes) {
-    array_free(&notes->notes);
-    builder_free(&notes->messages);
-    notes->complete = false;
-}
-
 void warnings_free(Warnings *warnings) {
-    ARRAY_EACH (notes, warnings->kept)
-        forget(notes);
+    ARRAY_EACH (kept, warnings->kept) {
+        array_free(&kept->notes);
+        builder_free(&kept->messages);
+    }
     array_free(&warnings->kept);
     map_free(&warnings->slots);
     free(warnings);
@@ -75,6 +73,7 @@ static bool is_certain(Assumes assumes) {
 
 static void add_note(Visit *visit, Note note, Str message, Assumes assumes) {
     Builder *messages = &visit->notes->messages;
+    note.block = visit->warnings->block;
     note.message = (uint32_t)messages->length;
     builder_add(messages, message);
     if (assumes & ASSUMES_PINNED)
@@ -124,7 +123,7 @@ static bool is_placeholder(const Ir *ir, const Cfg *cfg, BlockRef block) {
 static InstRef visit_block(Visit *visit, InstRef label) {
     Findings *findings = visit->findings;
     const Cfg *cfg = facts_cfg(findings->module, visit->function);
-    BlockRef block = cfg_block(cfg, label);
+    BlockRef block = visit->warnings->block = cfg_block(cfg, label);
     Liveness liveness = facts_liveness(findings->module, visit->function, block);
     if (liveness.executable || liveness.assumes & ASSUMES_APPROXIMATE) {
         check_loop(visit, cfg, block);
@@ -155,6 +154,30 @@ static void visit_inst(Visit *visit, InstRef inst) {
                  fact.undefined->assumes);
 }
 
+/* Drops the notes from the first block in the text that edits have affected. Returns where to go
+ * on.
+ */
+static InstRef resume(Visit *visit) {
+    Module *module = visit->findings->module;
+    const Ir *ir = visit->findings->ir;
+    const Cfg *cfg = facts_cfg(module, visit->function);
+    FunctionNotes *kept = visit->notes;
+    BlockRef changed =
+        kept->complete ? facts_first_changed(module, visit->function, kept->revision) : 0;
+    InstRef start = 0;
+    for (BlockRef block = changed; changed > 1 && block <= cfg->block_count; block++)
+        start = ir_earlier(ir, start, cfg->blocks[block].label);
+    start = start ? start : visit->function;
+    for (; kept->notes.count; kept->notes.count--) {
+        const Note *last = &kept->notes.items[kept->notes.count - 1];
+        if (last->block < changed && ir_is_before(ir, cfg->blocks[last->block].label, start))
+            break;
+        builder_truncate(&kept->messages, last->message);
+    }
+    kept->complete = false;
+    return start;
+}
+
 /* Sweeps, then visits. True once the notes are complete. */
 static bool visit_function(Visit *visit, uint32_t budget) {
     Warnings *warnings = visit->warnings;
@@ -163,8 +186,7 @@ static bool visit_function(Visit *visit, uint32_t budget) {
     if (!warnings->next) {
         if (!facts_advance(module, visit->function, budget - visit->work))
             return false;
-        forget(visit->notes);
-        warnings->next = visit->function;
+        warnings->next = resume(visit);
     }
     InstRef inst = warnings->next, last = inst;
     for (; inst && ir_inst(ir, inst)->function == visit->function; inst = ir_next(ir, last)) {

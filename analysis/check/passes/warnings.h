@@ -2,7 +2,7 @@
 #pragma once
 #include "analysis/check/findings.h"
 
-/* Remembers each function's notes until the function changes. */
+/* Remembers each function's notes, up to the first block that an edit affects. */
 typedef struct Warnings Warnings;
 
 Warnings *warnings_new(void);

@@ -16,6 +16,10 @@ static void drop_draft(Sweep *sweep) {
 }
 
 void sweep_touch(Sweep *sweep, InstRef inst) {
+    if (!sweep->is_touched && sweep->blocks && sweep->block > sweep->cfg->block_count) {
+        sweep->finished_revision = sweep->revision;
+        sweep->first_changed = sweep->block;
+    }
     drop_draft(sweep);
     mark_stale(sweep, sweep_record_of(sweep, inst));
 }
@@ -97,6 +101,7 @@ bool sweep_shape(Sweep *sweep, uint32_t *work) {
         return false;
     sweep->cfg = built;
     sweep->post_dominators = NULL;
+    sweep->first_changed = 0;
     sweep->is_reshaped = false;
     if (sweep->blocks)
         carry_over(sweep, old);
@@ -179,6 +184,14 @@ static void reopen(Sweep *sweep, const LoopState *state) {
     }
 }
 
+static void note_changed(Sweep *sweep, BlockRef block) {
+    const Loop *loops = sweep->cfg->loops;
+    for (LoopRef loop = block_at(sweep, block)->loop; loop; loop = loops[loop].parent)
+        block = loops[loop].header;
+    if (block < sweep->first_changed)
+        sweep->first_changed = block;
+}
+
 void sweep_settle(Sweep *sweep) {
     sweep_cfg(sweep);
     if (!sweep->blocks)
@@ -200,6 +213,7 @@ void sweep_settle(Sweep *sweep) {
     }
     if (restarted)
         rewind_to(sweep, sweep->loops[restarted].checkpoint);
+    note_changed(sweep, sweep->block);
 }
 
 static void enter_block(Sweep *sweep) {
