@@ -197,6 +197,11 @@ static void note_new_meaning(Module *module, IdRef id, CalleeState state) {
             note_calls(module, use->inst);
         touch(module, function, use->inst, state);
     }
+    IR_EACH_ANNOTATION (target, ir, id) {
+        InstRef strayed_into = ir_inst(ir, target->inst)->function;
+        if (strayed_into)
+            touch(module, strayed_into, target->inst, state);
+    }
 }
 
 /* An edit that only gave one result another definition, of the same type. Else both are 0. */

@@ -410,6 +410,21 @@ START_TEST(code_that_loses_its_label_joins_the_block_above) {
 }
 END_TEST
 
+START_TEST(an_annotation_inside_a_function_follows_its_target) {
+    Fixture f = fixture_new(IN_MODULE("",
+                                      "%of_nothing = OpTypeFunction %int\n"
+                                      "%seven = OpConstant %int 7\n"
+                                      "%g = OpFunction %int None %of_nothing\n%start = OpLabel\n"
+                                      "OpName %seven \"n\"\nOpReturnValue %int_1\nOpFunctionEnd\n",
+                                      "%r = OpFunctionCall %int %g\n"),
+                            FIXTURE_OPENED);
+    check_against_fresh(f.module, 0);
+    fixture_replace(&f, "%seven =", "%eight =");
+    check_against_fresh(f.module, 0);
+    fixture_free(&f);
+}
+END_TEST
+
 static bool count_pause(void *pauses) {
     ++*(unsigned *)pauses;
     return true;
@@ -469,4 +484,5 @@ END_TEST
 
 SUITE("incremental", edits_to_small_modules, edits_around_a_big_loop,
       code_that_loses_its_label_joins_the_block_above,
+      an_annotation_inside_a_function_follows_its_target,
       what_was_given_up_is_unknown_and_has_no_revision, a_new_branch_keeps_the_facts_above_it)
