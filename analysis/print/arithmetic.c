@@ -104,7 +104,7 @@ Expr *spell_operator(const Spelled *at) {
         drop_splats(&args, 1);
     Expr *expr = expr_binary(at->arena, op, args.items[0], args.items[1]);
     Numeric result = numeric_of(at->type);
-    expr->numeric = numeric_is_integer(result)
+    expr->numeric = numeric_is_integer(result) && args.items[0]->numeric.lanes
                         ? (Numeric){args.items[0]->numeric.format, result.lanes}
                         : result;
     return spelled_result(at, expr);

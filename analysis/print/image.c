@@ -56,7 +56,7 @@ static void add_coordinate(ImageCall *call) {
     }
     Expr *parts[EXPR_SWIZZLE_LANES] = {lanes_of(at, whole, 0, lanes)};
     Expr *depth = spelled_operand(at, 2);
-    if (at->code == SpvOpImageDrefGather || lanes == EXPR_SWIZZLE_LANES) {
+    if (at->code == SpvOpImageDrefGather || lanes == EXPR_SWIZZLE_LANES || !whole->numeric.lanes) {
         add(call, parts[0]);
         add(call, depth);
         return;

@@ -171,10 +171,26 @@ START_TEST(cycles_in_broken_text_end) {
 }
 END_TEST
 
-SUITE("notes", what_is_used_once_is_written_out_where_it_is_used,
-      what_does_not_fit_gets_a_hint_of_its_own, a_variable_names_a_value_only_while_it_holds_it,
-      a_call_changes_globals_and_what_it_is_given, every_path_to_the_place_counts,
-      a_name_passes_to_the_next_value_that_is_given_it,
+#define COMPARED(coordinate)                                                                       \
+    IN_MODULE(                                                                                     \
+        "OpName %map \"map\"\n",                                                                   \
+        "%image = OpTypeImage %float 2D 1 0 0 1 Unknown\n%both = OpTypeSampledImage %image\n"      \
+        "%in = OpTypePointer UniformConstant %both\n%map = OpVariable %in UniformConstant\n%half " \
+        "= OpConstant %float 0.5\n"                                                                \
+        "%pair = OpTypeVector %float 2\n%uv = OpConstantComposite %pair %half %half\n",            \
+        "%1 = OpLoad %both %map\n$0%r = OpImageSampleDrefImplicitLod %float %1 " coordinate        \
+        " %half\n")
+
+START_TEST(a_depth_is_packed_only_with_a_coordinate_that_has_a_type) {
+    note(COMPARED("%uv"), "texture(map, vec3(vec2(0.5), 0.5))");
+    note(COMPARED("%typing"), "texture(map, %typing, 0.5)");
+}
+END_TEST
+
+SUITE("notes", a_depth_is_packed_only_with_a_coordinate_that_has_a_type,
+      what_is_used_once_is_written_out_where_it_is_used, what_does_not_fit_gets_a_hint_of_its_own,
+      a_variable_names_a_value_only_while_it_holds_it, a_call_changes_globals_and_what_it_is_given,
+      every_path_to_the_place_counts, a_name_passes_to_the_next_value_that_is_given_it,
       a_call_shows_its_arguments_and_not_their_copies, branches_labels_and_phis_read_as_source,
       a_path_keeps_its_name_however_far_the_load_is, ray_flags_are_decoded,
       cycles_in_broken_text_end)
