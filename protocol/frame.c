@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdint.h>
-#include <stdio.h>
 
 static const char length_name[] = "content-length:";
 
@@ -99,9 +98,13 @@ void frame_free(Framer *framer) {
     builder_free(&framer->body);
 }
 
+/* After a pause, when its code is out of the cache, printf takes longer than several hints. */
 FrameHeader frame_header(size_t body_length) {
     FrameHeader header;
-    header.length = (unsigned)snprintf(header.text, sizeof header.text,
-                                       "Content-Length: %zu\r\n\r\n", body_length);
+    Builder text = {header.text, 0, sizeof header.text}; /* which has room for any length */
+    builder_text(&text, "Content-Length: ");
+    builder_number(&text, body_length);
+    builder_text(&text, "\r\n\r\n");
+    header.length = (unsigned)text.length;
     return header;
 }

@@ -235,6 +235,8 @@ void message_begin_response(Writer *out, json_t *id) {
     if (str_starts_with(text, STR(LARGE_ID_MARK)) &&
         is_large_integer(str_slice(text, 1, text.length)))
         builder_format(&out->bytes, ",\"id\":%s", text.data + 1);
+    else if (json_integer_value(id) > 0)
+        writer_number(out, "id", (uint64_t)json_integer_value(id));
     else
         writer_json(out, "id", json_incref(id));
 }

@@ -28,6 +28,11 @@ uint32_t position_units(Encoding encoding, const char *data, size_t length) {
         return (uint32_t)length;
     uint32_t units = 0;
     for (size_t at = 0; at < length;) {
+        if (length - at >= 4 && !(str_four_bytes(data + at) & 0x80808080)) {
+            units += 4;
+            at += 4;
+            continue;
+        }
         unsigned bytes = character_length(data + at, length - at);
         units += bytes == 4 ? 2 : 1;
         at += bytes;

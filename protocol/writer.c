@@ -144,6 +144,11 @@ bool writer_splice(Writer *out, Writer *list) {
     return true;
 }
 
+void writer_repeat(Writer *out, size_t start, size_t end) {
+    builder_room(&out->bytes, end - start);
+    builder_add(&out->bytes, str_slice(builder_view(&out->bytes), start, end));
+}
+
 void writer_break(Writer *out) {
     begin_value(out, NULL);
     builder_char(&out->bytes, '\n');

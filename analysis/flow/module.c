@@ -204,21 +204,6 @@ static void note_new_meaning(Module *module, IdRef id, CalleeState state) {
     }
 }
 
-/* An edit that only gave one result another definition, of the same type. Else both are 0. */
-typedef struct Redefinition {
-    InstRef old, now;
-} Redefinition;
-
-static Redefinition redefinition_in(const Ir *ir, const IrChanges *changes) {
-    if (changes->removed.count != 1 || changes->added.count != 1)
-        return (Redefinition){0};
-    Redefinition found = {changes->removed.items[0], changes->added.items[0]};
-    const Inst *old = ir_inst(ir, found.old), *now = ir_inst(ir, found.now);
-    bool fits = old->flags == INST_REMOVED && !now->flags && old->result == now->result &&
-                old->type == now->type;
-    return fits ? found : (Redefinition){0};
-}
-
 /* The constant whose number is all that the edit has changed, or 0. */
 static IdRef renumbered_constant(const Ir *ir, Redefinition edit) {
     const Inst *old = ir_inst(ir, edit.old), *now = ir_inst(ir, edit.now);
@@ -258,7 +243,7 @@ static void follow_edit(Module *module, const IrChanges *changes, bool has_new_p
     U32Array variables = {0};
     globals_update(&module->context.globals, changes, &variables);
 
-    Redefinition edit = redefinition_in(ir, changes);
+    Redefinition edit = ir_redefinition(ir, changes);
     bool keeps_summary = summaries_outlast(&module->context.summaries, edit.old, edit.now);
     CalleeState state = keeps_summary ? CALLEE_OUTDATED : CALLEE_EDITED;
 

@@ -28,6 +28,7 @@ typedef struct Reader {
     /* By index. The instructions above one ask what its note says, before it is shown itself. */
     const struct FittedNote *recent_notes[READER_RECENT_NOTES];
     RecentRoot recent_roots[READER_RECENT_NOTES];
+    struct KeptNotes *kept_notes; /* from earlier requests; null unless the caller sets it */
     CountedLoop counted;
     Viewer viewer; /* see reader_viewer */
 } Reader;

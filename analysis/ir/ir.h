@@ -98,6 +98,13 @@ void ir_free(Ir *ir);
  * buffer may be waiting in a pause; the same goes for ir_free. */
 const IrChanges *ir_edit(Ir *ir, Span span, Str replacement);
 
+/* An edit that only gave one result another definition, of the same type. Else both are 0. */
+typedef struct Redefinition {
+    InstRef old, now;
+} Redefinition;
+
+Redefinition ir_redefinition(const Ir *ir, const IrChanges *changes);
+
 /* Instructions */
 
 static inline const Inst *ir_inst(const Ir *ir, InstRef inst) {

@@ -1,5 +1,8 @@
 #include "analysis/ir/opcode.h"
 
+#include "analysis/ir/pointer.h"
+#include "analysis/ir/type.h"
+
 Code ir_code(const Ir *ir, InstRef inst, uint32_t *first_arg) {
     const Inst *record = ir_inst(ir, inst);
     *first_arg = 0;
@@ -57,4 +60,23 @@ OpcodeFlags ir_flags(const Ir *ir, InstRef ref) {
     if (ir_arg_literal(ir, ref, (uint32_t)info->group_operation) != SpvGroupOperationReduce)
         flags = (flags & ~(OpcodeFlags)OP_UNIFORM_RESULT) | OP_VARYING_RESULT;
     return flags;
+}
+
+static bool is_plain_value(const Ir *ir, InstRef definition) {
+    const Inst *inst = ir_inst(ir, definition);
+    return inst->type && inst->opcode != SpvOpFunction &&
+           !opcode_is(inst->opcode, FAMILY_VARIABLE) &&
+           !type_is(type_declared(ir, inst->type), TYPE_POINTER);
+}
+
+bool ir_computes_from_values(const Ir *ir, InstRef ref) {
+    const Inst *inst = ir_inst(ir, ref);
+    bool is_plain = inst->block && !(inst->flags & ~INST_REMOVED) && ir_flags(ir, ref) & OP_PURE &&
+                    !ir_is_global(ir, ref) && inst->opcode != SpvOpUndef &&
+                    !pointer_derives(ir, ref) && is_plain_value(ir, ref);
+    for (uint32_t i = inst->opcode == SpvOpExtInst; is_plain && i < ir_arg_count(ir, ref); i++) {
+        InstRef definition = ir_definition(ir, ir_arg_id(ir, ref, i));
+        is_plain = !definition || is_plain_value(ir, definition);
+    }
+    return is_plain;
 }

@@ -12,6 +12,9 @@ const OpcodeInfo *ir_info(const Ir *ir, InstRef inst);
 /* Its flags, as far as its execution scope, its group operation and the module's capabilities
  * settle them. An instruction that cannot be read may do anything. */
 OpcodeFlags ir_flags(const Ir *ir, InstRef ref);
+/* Whether it lies in a block, is pure, and takes and gives only values that are no pointers. An
+ * undefined id counts as such a value. It may have been removed by the last edit. */
+bool ir_computes_from_values(const Ir *ir, InstRef ref);
 
 /* Whether it is debug information. DebugPrintf is not, since it has an effect. */
 static inline bool ir_only_describes(const Ir *ir, InstRef inst) {

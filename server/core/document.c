@@ -2,7 +2,7 @@
 
 #include "analysis/base/utf8.h"
 
-enum { BYTES_BETWEEN_MARKS = 256 };
+enum { BYTES_BETWEEN_MARKS = 256, BYTES_IN_STRETCH = 4096 };
 
 const Text *document_text(const Document *document) {
     const HostFile *host = document_file(document)->host;
@@ -40,6 +40,7 @@ void document_close(Document *document) {
     array_free(&document->sent_tokens);
     array_free(&document->marks);
     tokens_unwatch(&document->token_watch);
+    kept_notes_free(&document->kept_notes);
     free(document);
 }
 
@@ -94,10 +95,19 @@ static void jump_near(Document *document, uint32_t offset) {
     cursor->position.character = document->marks.items[wanted].character;
 }
 
+static uint32_t line_of(Document *document, uint32_t offset) {
+    const struct DocumentCursor *cursor = &document->cursor;
+    uint32_t stretch = offset / BYTES_IN_STRETCH;
+    uint32_t *far = &document->far_lines[stretch % COUNT_OF(document->far_lines)];
+    bool is_near = stretch - cursor->offset / BYTES_IN_STRETCH <= 1;
+    return *far = text_line_near(document_text(document), is_near ? cursor->position.line : *far,
+                                 offset);
+}
+
 static Position position_in_file(Document *document, uint32_t offset) {
     struct DocumentCursor *cursor = &document->cursor;
     if (!cursor->is_set || offset < cursor->line.start || offset > cursor->line.end) {
-        uint32_t line = text_line_near(document_text(document), cursor->position.line, offset);
+        uint32_t line = line_of(document, offset);
         Span span = text_line(document_text(document), line);
         *cursor = (struct DocumentCursor){true, span.start, span, {line, 0}};
         if (offset > span.end)
@@ -169,6 +179,7 @@ static bool apply(Document *document, TextEdit edit) {
     const IrChanges *changes = module_edit(document->module, edit.span, edit.text);
     Span written = {edit.span.start, edit.span.start + (uint32_t)edit.text.length};
     tokens_note_edit(&document->token_watch, module_ir(document->module), written, changes);
+    kept_notes_follow(&document->kept_notes, module_ir(document->module), written, changes);
     return true;
 }
 

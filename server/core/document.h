@@ -3,6 +3,7 @@
 #pragma once
 #include "analysis/check/checker.h"
 #include "analysis/embed/host.h"
+#include "analysis/ide/hints/kept_notes.h"
 #include "analysis/ide/navigation/tokens.h"
 #include "protocol/position.h"
 #include "server/core/settings.h"
@@ -23,6 +24,7 @@ typedef struct Document {
     uint64_t sent_tokens_id;
     uint32_t sent_lines;
     TokenWatch token_watch;
+    KeptNotes kept_notes; /* not of a region, whose edits come through its host */
     Checker *checker;
     struct DocumentReport {
         /* Only a region is ever outdated: its checker has yet to be restarted. */
@@ -44,6 +46,8 @@ typedef struct Document {
         Span line;
         Position position;
     } cursor;
+    /* A line that was lately found in each stretch of the text, where a far search starts. */
+    uint32_t far_lines[64];
     /* Columns at even steps along the last long line, for places that lie far apart on it. */
     ARRAY(struct LineMark) marks;
     uint32_t marked_line; /* where that line starts */

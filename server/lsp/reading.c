@@ -32,32 +32,52 @@ static void hover(Request *request) {
     reader_close(&reader);
 }
 
-static void write_label_part(Request *request, Str text, IdRef id) {
+/* Where in the reply an id's location stands. A view links to few ids many times, and they are
+ * often far from it. */
+typedef struct WrittenLink {
+    IdRef id;
+    size_t start, end;
+} WrittenLink;
+
+enum { RECENT_LINKS = 32 };
+
+static void write_link(Request *request, IdRef id, WrittenLink *links) {
     const Ir *ir = request->ir;
+    WrittenLink *link = &links[id % RECENT_LINKS];
+    if (link->id == id) {
+        writer_repeat(request->out, link->start, link->end);
+        return;
+    }
+    size_t start = request->out->bytes.length;
+    reply_location(request->out, "location", request->document,
+                   ir_operand_span(ir, ir_operands(ir, ir_definition(ir, id))));
+    *link = (WrittenLink){id, start, request->out->bytes.length};
+}
+
+static void write_label_part(Request *request, Str text, IdRef id, WrittenLink *links) {
     if (!text.length)
         return;
     writer_object(request->out, NULL);
     reply_str(request->out, "value", text);
     if (id)
-        reply_location(request->out, "location", request->document,
-                       ir_operand_span(ir, ir_operands(ir, ir_definition(ir, id))));
+        write_link(request, id, links);
     writer_end_object(request->out);
 }
 
-static void write_label_parts(Request *request, const Hint *hint) {
+static void write_label_parts(Request *request, const Hint *hint, WrittenLink *links) {
     uint32_t done = 0;
     writer_array(request->out, "label");
     for (const HintLink *link = hint->links; link < hint->links + hint->link_count; link++) {
-        write_label_part(request, str_slice(hint->label, done, link->span.start), 0);
+        write_label_part(request, str_slice(hint->label, done, link->span.start), 0, links);
         write_label_part(request, str_slice(hint->label, link->span.start, link->span.end),
-                         link->id);
+                         link->id, links);
         done = link->span.end;
     }
-    write_label_part(request, str_slice(hint->label, done, hint->label.length), 0);
+    write_label_part(request, str_slice(hint->label, done, hint->label.length), 0, links);
     writer_end_array(request->out);
 }
 
-static void write_hint(Request *request, const Hint *hint, Builder *text) {
+static void write_hint(Request *request, const Hint *hint, Builder *text, WrittenLink *links) {
     Writer *out = request->out;
     writer_object(out, NULL);
     reply_position(out, "position", request->document, hint->offset);
@@ -66,7 +86,7 @@ static void write_hint(Request *request, const Hint *hint, Builder *text) {
     builder_add(text, hint->label);
     builder_text(text, hint->kind == HINT_OPERAND_NAME ? ":" : "");
     if (hint->link_count)
-        write_label_parts(request, hint);
+        write_label_parts(request, hint, links);
     else
         reply_str(out, "label", builder_view(text));
     if (hint->kind == HINT_OPERAND_NAME) {
@@ -87,6 +107,7 @@ static void write_hint(Request *request, const Hint *hint, Builder *text) {
 
 static void inlay_hints(Request *request) {
     Reader reader = reader_open(request->module);
+    reader.kept_notes = request->document->region.of ? NULL : &request->document->kept_notes;
     Hints hints = {0};
     arena_reserve(&reader.arena, BYTES_FOR_VIEW);
     builder_room(&request->out->bytes, BYTES_FOR_VIEW);
@@ -94,10 +115,11 @@ static void inlay_hints(Request *request) {
     const RunView *view = live_status(request->server, request->document).view;
     if (view)
         run_view_add_hints(view, request->arena, request->span, &hints);
+    WrittenLink links[RECENT_LINKS] = {0};
     writer_array(request->out, NULL);
     ARRAY_EACH (hint, hints)
         if (pace_tick(request->ir->pace))
-            write_hint(request, hint, &reader.draft);
+            write_hint(request, hint, &reader.draft, links);
     writer_end_array(request->out);
     array_free(&hints);
     reader_close(&reader);

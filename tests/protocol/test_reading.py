@@ -126,6 +126,25 @@ class Hints(unittest.TestCase):
             starts = [document.position_of(word) for word in ("%sum =", "%7 =")]
             self.assertEqual([link["range"]["start"] for link in links], starts)
 
+    def test_hints_and_their_links_follow_each_key(self):
+        edits = [("%7 %sum", "%7 %three"), ("%sum %7", "%a %a"), ("%a %a", "%a\n%three")]
+        edits += [('"[é😀](x) `"', '"y"'), ("%7 %three", "%7 %thre")]
+        with Client() as client:
+            document = client.open(MODULE)
+            shown = [hints(document)]
+            for old, new in edits:
+                document.replace(old, new)
+                fresh = client.open(document.text)
+                found, wanted = (
+                    str(one.request("textDocument/inlayHint", range=one.range())).replace(
+                        one.uri, ""
+                    )
+                    for one in (document, fresh)
+                )
+                self.assertEqual(found, wanted)
+                self.assertNotIn(found, shown)
+                shown.append(found)
+
     def test_expressions_fit_the_width_that_is_set(self):
         text = dict(corpus.shaders(optimized=True))["lighting.frag -O"]
         longest = []

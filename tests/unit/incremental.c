@@ -3,7 +3,7 @@
 #include "analysis/base/map.h"
 #include "analysis/check/checker.h"
 #include "analysis/flow/bounds.h"
-#include "analysis/ide/hints/hint.h"
+#include "analysis/ide/hints/kept_notes.h"
 #include "analysis/ide/hints/lens.h"
 #include "analysis/ide/hover/hover.h"
 #include "analysis/ide/reader.h"
@@ -171,6 +171,37 @@ static void check_diagnostics(Checker *checker, uint64_t seed) {
     checker_free(fresh);
     module_close(module);
     arena_free(&arena);
+}
+
+static Str dump_hints(Arena *arena, Module *module, KeptNotes *kept, const HintOptions *options) {
+    Reader reader = reader_open(module);
+    reader.kept_notes = kept;
+    Hints hints = {0};
+    hints_in(&reader, (Span){0, UINT32_MAX}, options, &hints);
+    Builder out = {0};
+    ARRAY_EACH (hint, hints) {
+        builder_format(&out, "\n%u kind%u %.*s", hint->offset, hint->kind, STR_ARG(hint->label));
+        for (const HintLink *link = hint->links; link < hint->links + hint->link_count; link++)
+            builder_format(&out, " %u..%u@%u", link->span.start, link->span.end, link->id);
+    }
+    array_free(&hints);
+    reader_close(&reader);
+    return builder_finish(&out, arena);
+}
+
+static void check_kept_notes(Module *module, KeptNotes *kept, uint32_t width, uint64_t seed) {
+    Arena arena = {0};
+    HintOptions options = HINT_DEFAULTS;
+    options.width = width;
+    Str got = dump_hints(&arena, module, kept, &options);
+    expect_same(got, dump_hints(&arena, module, NULL, &options), seed);
+    arena_free(&arena);
+}
+
+static void edit_with_notes(Module *module, KeptNotes *kept, TextEdit edit) {
+    const IrChanges *changes = module_edit(module, edit.span, edit.text);
+    Span written = {edit.span.start, edit.span.start + (uint32_t)edit.text.length};
+    kept_notes_follow(kept, module_ir(module), written, changes);
 }
 
 static InstRef any_inst(const Ir *ir, Random *random) {
@@ -387,6 +418,84 @@ static void edit_at_random(uint64_t seed, bool big_loop, unsigned edits) {
     arena_free(&arena);
 }
 
+/* Gives a computation an operand from near by, or any other. */
+static TextEdit any_new_operand(Arena *arena, const Ir *ir, Random *random) {
+    InstRef inst = any_inst(ir, random);
+    while (inst && !(ir_inst(ir, inst)->block && ir_flags(ir, inst) & OP_PURE))
+        inst = ir_next(ir, inst);
+    InstRef other = random_below(random, 4)
+                        ? ir_at_index(ir, ir_index(ir, inst) + 4 - random_below(random, 16))
+                        : any_inst(ir, random);
+    const Operand *operand = ir_arg(ir, inst, random_below(random, 2));
+    if (!operand->inst || !ir_inst(ir, other)->result)
+        return (TextEdit){{0, 0}, STR("")};
+    return (TextEdit){ir_operand_span(ir, operand),
+                      str_copy(arena, ir_id_name(ir, ir_inst(ir, other)->result))};
+}
+
+START_TEST(kept_notes_follow_edits) {
+    for (uint64_t seed = 0; seed < UINT64_C(30) * suite_scale(); seed++) {
+        Random random = {seed};
+        Arena arena = {0};
+        Builder source = {0};
+        program_make(&source, &random, false);
+        Module *module = module_open(text_copy(builder_finish(&source, &arena)), NULL);
+        KeptNotes kept = {0};
+        for (unsigned i = 0; i < 60; i++) {
+            edit_with_notes(module, &kept,
+                            (random_below(&random, 12) ? any_new_operand : any_edit)(
+                                &arena, module_ir(module), &random));
+            if (random_below(&random, 4))
+                check_kept_notes(module, &kept, seed % 2 && i % 20 ? 80 : HINT_MIN_WIDTH, seed);
+        }
+        kept_notes_free(&kept);
+        module_close(module);
+        arena_free(&arena);
+    }
+}
+END_TEST
+
+/* Gives %edited another first operand. Returns what share of the notes' bytes was written again. */
+static double retype_operand(const char *source, const char *operand) {
+    Fixture f = fixture_new(source, FIXTURE_OPENED);
+    KeptNotes kept = {0};
+    check_kept_notes(f.module, &kept, HINT_DEFAULTS.width, 0);
+    size_t all = kept.arena.used;
+    InstRef inst = ir_definition(f.ir, ir_find_id(f.ir, STR("%edited")));
+    edit_with_notes(f.module, &kept,
+                    (TextEdit){ir_operand_span(f.ir, ir_arg(f.ir, inst, 0)), str_of(operand)});
+    size_t before = kept.arena.used;
+    check_kept_notes(f.module, &kept, HINT_DEFAULTS.width, 0);
+    double share = (double)(kept.arena.used - before) / (double)all;
+    kept_notes_free(&kept);
+    fixture_free(&f);
+    return share;
+}
+
+#define STORING(body)                                                                              \
+    IN_MODULE("", "%n = OpSpecConstant %int 1\n", "%out = OpVariable %ptr_int Function\n" body)
+
+/* %1 is a temporary, so the first store to %out writes out %edited. */
+START_TEST(a_new_operand_keeps_the_notes_of_other_statements) {
+    double share = retype_operand(
+        STORING("%1 = OpVariable %ptr_int Function\n%edited = OpIMul %int %int_3 %n\n"
+                "OpStore %1 %edited\n%b = OpLoad %int %1\n%c = OpISub %int %b %n\nOpStore %out %c\n"
+                "%d = OpLoad %int %out\n%e = OpSNegate %int %d\nOpStore %out %e\n"),
+        "%int_4");
+    ck_assert(share > 0 && share < 1);
+}
+END_TEST
+
+START_TEST(notes_follow_the_number_of_uses) {
+    retype_operand(STORING("%a = OpIMul %int %n %int_3\n%edited = OpSNegate %int %a\n"
+                           "%c = OpISub %int %a %n\nOpStore %out %c\n"),
+                   "%n");
+    retype_operand(STORING("%1 = OpVariable %untyped Function\nOpStore %1 %n\n"
+                           "%a = OpLoad %int %1\n%edited = OpSNegate %int %n\n"),
+                   "%1");
+}
+END_TEST
+
 START_TEST(edits_to_small_modules) {
     for (uint64_t seed = 0; seed < UINT64_C(40) * suite_scale(); seed++)
         edit_at_random(seed, false, 100);
@@ -482,7 +591,8 @@ START_TEST(a_new_branch_keeps_the_facts_above_it) {
 }
 END_TEST
 
-SUITE("incremental", edits_to_small_modules, edits_around_a_big_loop,
-      code_that_loses_its_label_joins_the_block_above,
+SUITE("incremental", notes_follow_the_number_of_uses, kept_notes_follow_edits,
+      a_new_operand_keeps_the_notes_of_other_statements, edits_to_small_modules,
+      edits_around_a_big_loop, code_that_loses_its_label_joins_the_block_above,
       an_annotation_inside_a_function_follows_its_target,
       what_was_given_up_is_unknown_and_has_no_revision, a_new_branch_keeps_the_facts_above_it)

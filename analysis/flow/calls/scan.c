@@ -368,23 +368,12 @@ Summary scan_function(Summaries *summaries, InstRef function) {
     return kind == SUMMARY_KNOWN ? scan.summary : summary_worst(scan.globals, kind);
 }
 
-static bool computes_from_values(const Ir *ir, InstRef ref) {
-    const Inst *inst = ir_inst(ir, ref);
-    bool is_plain = inst->block && !(inst->flags & ~INST_REMOVED) && ir_flags(ir, ref) & OP_PURE &&
-                    !ir_is_global(ir, ref) && inst->opcode != SpvOpUndef &&
-                    !pointer_derives(ir, ref) &&
-                    !type_is(type_declared(ir, inst->type), TYPE_POINTER);
-    for (uint32_t i = 0; is_plain && i < ir_arg_count(ir, ref); i++)
-        is_plain = !type_is(type_of(ir, ir_arg_id(ir, ref, i)), TYPE_POINTER);
-    return is_plain;
-}
-
 bool scan_passes_over(Summaries *summaries, const Summary *summary, InstRef inst) {
     Scan scan = scan_of(summaries, ir_inst(summaries->globals->ir, inst)->function);
     scan.follows_paths = true;
     scan.summary.is_repeatable = summary->is_repeatable;
     const Summary blank = scan.summary;
-    if (!computes_from_values(scan.ir, inst) || !is_sound(&scan, inst))
+    if (!ir_computes_from_values(scan.ir, inst) || !is_sound(&scan, inst))
         return false;
     scan_inst(&scan, inst);
     return !memcmp(&scan.summary, &blank, sizeof blank);

@@ -2,6 +2,7 @@
 
 #include "analysis/flow/uniformity/uniformity.h"
 #include "analysis/ide/describe.h"
+#include "analysis/ide/hints/kept_notes.h"
 #include "analysis/ide/hints/note.h"
 #include "analysis/ide/markup.h"
 #include "analysis/ir/annotation.h"
@@ -307,19 +308,37 @@ static bool speaks_for_itself(uint32_t opcode) {
            opcode == SpvOpSource;
 }
 
+/* Its path, or else its expression. */
+static Hint note_hint(const Hinting *hinting, bool is_explained) {
+    const HintOptions *options = hinting->options;
+    Reader *reader = hinting->reader;
+    InstRef inst = hinting->inst;
+    uint32_t variant =
+        options->width << 3 | options->paths << 2 | options->expressions << 1 | is_explained;
+    const Hint *kept =
+        reader->kept_notes ? kept_notes_get(reader->kept_notes, inst, variant) : NULL;
+    if (kept)
+        return *kept;
+    Hint note = options->paths ? note_path(reader, inst, options->width) : (Hint){0};
+    if (options->expressions && !note.label.length)
+        note = note_expression(reader, inst, options->width, is_explained);
+    if (reader->kept_notes)
+        kept_notes_put(reader->kept_notes, inst, variant, note);
+    return note;
+}
+
 void hints_of(Reader *reader, InstRef inst, const HintOptions *options, Hints *out) {
     const Inst *at = ir_inst(reader->ir, inst);
     Hinting hinting = {reader, reader->ir, inst, options, &reader->draft};
     Hint result = result_hint(&hinting);
-    Hint path = options->paths ? note_path(reader, inst, options->width) : (Hint){0};
-    bool repeats_arguments = path.label.length || speaks_for_itself(at->opcode) ||
+    Hint note = note_hint(&hinting, result.label.length);
+    bool repeats_arguments = (note.label.length && note.kind == HINT_PATH) ||
+                             speaks_for_itself(at->opcode) ||
                              (result.label.length && at->opcode == SpvOpConstantComposite);
     add_operand_hints(&hinting, repeats_arguments ? at->first_arg : at->operand_count, out);
-    if (options->expressions && !path.label.length)
-        path = note_expression(reader, inst, options->width, result.label.length);
-    path.offset = result.offset = ir_span(reader->ir, inst).end;
-    if (path.label.length)
-        array_push(out, path);
+    note.offset = result.offset = ir_span(reader->ir, inst).end;
+    if (note.label.length)
+        array_push(out, note);
     if (result.label.length)
         array_push(out, result);
 }

@@ -225,6 +225,16 @@ const IrChanges *ir_edit(Ir *ir, Span span, Str replacement) {
     return &ir->store->changes;
 }
 
+Redefinition ir_redefinition(const Ir *ir, const IrChanges *changes) {
+    if (changes->removed.count != 1 || changes->added.count != 1)
+        return (Redefinition){0};
+    Redefinition found = {changes->removed.items[0], changes->added.items[0]};
+    const Inst *old = ir_inst(ir, found.old), *now = ir_inst(ir, found.now);
+    bool fits = old->flags == INST_REMOVED && !now->flags && old->result == now->result &&
+                old->type == now->type;
+    return fits ? found : (Redefinition){0};
+}
+
 static InstList list_of(const Ir *ir, Roster roster) {
     return (InstList){ir->store->rosters[roster].items, ir->store->rosters[roster].count};
 }
