@@ -7,7 +7,7 @@ import time
 from support import processes, program
 
 from . import commands, editors, embedded, inputs, running, shapes, waiting
-from .editing import File, Ours, Peer, place
+from .editing import File, Ours, Peer, after_rests, place
 from .replay import EDITORS, replay
 from .timing import MS, Samples, Session, figure, ratio, sample, table, table_of_columns
 
@@ -84,6 +84,7 @@ class Benchmark:
                 file = self.file(shape, self.lines)
                 theirs = self.their_figures(shape, self.lines)[1].median
                 edits = {"an operand": file.keystrokes()} if shape == "loop" else {}
+                edits["an operand, after a rest"] = after_rests(file.keystrokes())
                 edits |= file.harder_edits()
                 with Ours(file) as session:
                     for name, edit in edits.items():

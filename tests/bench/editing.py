@@ -8,6 +8,7 @@ import time
 from .timing import Samples, Session, sample
 
 VIEW_LINES = 60
+REST_SECONDS = 0.1
 
 
 def place(line, character=0):
@@ -16,6 +17,13 @@ def place(line, character=0):
 
 def span(line, start, end):
     return {"start": place(line, start), "end": place(line, end)}
+
+
+def after_rests(edits):
+    """The same edits, each after the time that a person takes between two keys."""
+    for edit in edits:
+        time.sleep(REST_SECONDS)
+        yield edit
 
 
 def toggle(line, start, old, new):
