@@ -39,8 +39,9 @@ static InstRef named_by(const Ir *ir, const Operand *use) {
     if (index != 3)
         return 0;
     /* Indexes, or operations in the expression, mean that the id is only a part of the variable. */
-    bool is_whole = ir_arg_count(ir, inst) == 5 &&
-                    ir_arg_count(ir, ir_definition(ir, ir_arg_id(ir, inst, 4))) == 2;
+    InstRef expression = ir_definition(ir, ir_arg_id(ir, inst, 4));
+    bool is_whole = ir_arg_count(ir, inst) == 5 && ir_inst(ir, expression)->flags & INST_DEBUG &&
+                    ir_arg_count(ir, expression) == 2;
     if (names_is_debug(ir, inst, "DebugFunctionDefinition") ||
         (is_whole &&
          (names_is_debug(ir, inst, "DebugValue") || names_is_debug(ir, inst, "DebugDeclare"))))

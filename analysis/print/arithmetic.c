@@ -76,7 +76,7 @@ static Expr *compare(const Spelled *at, Operator op, Expr *left, Expr *right) {
 /* GLSL's && and || take no vectors. */
 static Expr *connect(const Spelled *at, Operator op, Expr *left, Expr *right) {
     Numeric bools = numeric_of(at->type), bits = {NUMBER_WORD, bools.lanes};
-    if (!type_is(at->type, TYPE_VECTOR))
+    if (!type_is(at->type, TYPE_VECTOR) || !bools.lanes)
         return expr_binary(at->arena, op, left, right);
     Expr *both = expr_binary(at->arena, op == OPERATOR_AND ? OPERATOR_BIT_AND : OPERATOR_BIT_OR,
                              expr_new(at->arena, EXPR_CONSTRUCT, bits, &left, 1),

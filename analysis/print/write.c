@@ -55,7 +55,9 @@ static void write_within(Pen pen, Expr *expr, Precedence least);
 
 void numeric_write(Builder *out, Numeric numeric) {
     NumberFormat format = numeric.format;
-    if (numeric.lanes > 1) {
+    if (!format.encoding) {
+        builder_char(out, '?');
+    } else if (numeric.lanes > 1) {
         type_write_prefix(out, format);
         builder_text(out, "vec");
         builder_number(out, numeric.lanes);

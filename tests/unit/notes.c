@@ -187,7 +187,16 @@ START_TEST(a_depth_is_packed_only_with_a_coordinate_that_has_a_type) {
 }
 END_TEST
 
-SUITE("notes", a_depth_is_packed_only_with_a_coordinate_that_has_a_type,
+START_TEST(a_type_or_a_label_that_cannot_be_is_left_out) {
+    note(IN_MODULE("", "%wide = OpTypeVector %bool 300\n", "$0%r = OpLogicalAnd %wide %x %y\n"),
+         "%x && %y");
+    note(IN_MAIN("OpLoopMerge %gone %entry None\nOpBranch %b\n%b = OpLabel\n$0OpBranch %gone\n"),
+         "");
+}
+END_TEST
+
+SUITE("notes", a_type_or_a_label_that_cannot_be_is_left_out,
+      a_depth_is_packed_only_with_a_coordinate_that_has_a_type,
       what_is_used_once_is_written_out_where_it_is_used, what_does_not_fit_gets_a_hint_of_its_own,
       a_variable_names_a_value_only_while_it_holds_it, a_call_changes_globals_and_what_it_is_given,
       every_path_to_the_place_counts, a_name_passes_to_the_next_value_that_is_given_it,

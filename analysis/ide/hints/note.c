@@ -272,7 +272,7 @@ static void write_label(Reader *reader, InstRef inst, uint32_t width) {
 static void write_jump(Reader *reader, InstRef inst) {
     const Ir *ir = reader->ir;
     IdRef label = ir_arg_id(ir, inst, 0);
-    if (ir_inst(ir, ir_next(ir, inst))->result == label ||
+    if (ir_inst(ir, ir_next(ir, inst))->result == label || !ir_definition(ir, label) ||
         ir_id(ir, label)->use_count > MAX_LABEL_USES)
         return;
     bool breaks = false, continues = false;
