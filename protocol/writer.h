@@ -39,7 +39,8 @@ void writer_nested(Writer *out, const char *key, Writer *value);
 /* Moves the items of the array that `list` holds into the open array, and leaves that writer
  * empty. False, with no change, if it holds another value. */
 bool writer_splice(Writer *out, Writer *list);
-/* Writes again what lies between two lengths that `bytes` has had: whole members, after a first. */
+/* Writes again what lies between two lengths that `bytes` has had: whole members, each with the
+ * comma before it. */
 void writer_repeat(Writer *out, size_t start, size_t end);
 /* Starts a new line. Another member or item must follow. */
 void writer_break(Writer *out);

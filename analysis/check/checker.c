@@ -71,7 +71,7 @@ Checker *checker_new(Module *module, CheckOptions options) {
     return checker;
 }
 
-/* Also when each has ended, so that it adds neither to the peak of memory nor to the next edit. */
+/* Called as each search ends too, so that it adds neither to peak memory nor to the next edit. */
 static void free_searches(CheckRun *run) {
     unset_free(run->unset);
     hazards_free(run->hazards);

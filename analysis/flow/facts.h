@@ -94,8 +94,8 @@ bool facts_advance(Module *module, InstRef function, uint32_t budget);
  * and callees. It also changes when a query is given up, and at every call while the pace has
  * stopped. */
 uint64_t facts_revision(Module *module, InstRef function);
-/* The blocks before this one, and the shape of the whole CFG, are as they were at `revision`, in
- * text and in facts. It is 0 where that is not known. */
+/* The first block whose text or facts may have changed since `revision`. It is 0 if the CFG has
+ * changed, or if that is not known. */
 BlockRef facts_first_changed(Module *module, InstRef function, uint64_t revision);
 /* Gives back the memory of a function's facts, but not its CFG; a later query finds them again.
  * Like an edit, it ends the life of pointers into them, so it does nothing while other work waits

@@ -98,7 +98,8 @@ void ir_free(Ir *ir);
  * buffer may be waiting in a pause; the same goes for ir_free. */
 const IrChanges *ir_edit(Ir *ir, Span span, Str replacement);
 
-/* An edit that only gave one result another definition, of the same type. Else both are 0. */
+/* The only instructions that went and came, if they have one result and one type. Else both are 0.
+ */
 typedef struct Redefinition {
     InstRef old, now;
 } Redefinition;

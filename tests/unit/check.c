@@ -416,6 +416,48 @@ START_TEST(an_edit_late_in_a_loop_changes_the_warnings_at_its_start) {
 }
 END_TEST
 
+/* Another entry point has the greatest size, so no fact about the module as a whole changes. */
+START_TEST(kept_warnings_follow_the_size_of_their_workgroup) {
+    static const Step steps[] = {
+        {"%n = OpConstant %uint 8", "%n = OpConstant %uint 3", ""},
+        {"%n = OpConstant %uint 3", "%n = OpConstant %uint 5", "out-of-bounds(%i)"},
+    };
+    expect_steps("OpCapability Shader\nOpMemoryModel Logical GLSL450\n"
+                 "OpEntryPoint GLCompute %f \"f\" %index %a\nOpEntryPoint GLCompute %g \"g\"\n"
+                 "OpExecutionModeId %f LocalSizeId %n %one %one\n"
+                 "OpExecutionMode %g LocalSize 64 1 1\n"
+                 "OpDecorate %index BuiltIn LocalInvocationIndex\n"
+                 "%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%uint = OpTypeInt 32 0\n"
+                 "%one = OpConstant %uint 1\n%four = OpConstant %uint 4\n%n = OpConstant %uint 8\n"
+                 "%array = OpTypeArray %uint %four\n%whole = OpTypePointer Private %array\n"
+                 "%part = OpTypePointer Private %uint\n%in = OpTypePointer Input %uint\n"
+                 "%index = OpVariable %in Input\n%a = OpVariable %whole Private\n"
+                 "%g = OpFunction %void None %fn\n%1 = OpLabel\nOpReturn\nOpFunctionEnd\n"
+                 "%f = OpFunction %void None %fn\n%2 = OpLabel\n%i = OpLoad %uint %index\n"
+                 "%p = OpAccessChain %part %a %i\nOpReturn\nOpFunctionEnd\n",
+                 steps, COUNT_OF(steps));
+}
+END_TEST
+
+START_TEST(a_kept_warning_calls_a_type_by_its_new_name) {
+    Fixture fixture = fixture_new(
+        IN_MODULE("OpName %pair \"Old\"\n",
+                  PAIR
+                  "%array = OpTypeArray %pair %int_4\n%whole = OpTypePointer Function %array\n",
+                  "%a = OpVariable %whole Function\n%p = OpAccessChain %ptr_pair %a %int_4\n"),
+        FIXTURE_OPENED);
+    Checker *checker = checker_new(fixture.module, (CheckOptions){0});
+    summarize(&fixture, checker, 10);
+    fixture_replace(&fixture, "Old", "New");
+    checker_restart(checker, (CheckOptions){0});
+    ck_assert_str_eq(summarize(&fixture, checker, 10).data, "out-of-bounds(%int_4)");
+    ck_assert_str_eq(checker_diagnostics(checker).items[0].message.data,
+                     "the index is 4, but %array (New[4]) has 4 elements");
+    checker_free(checker);
+    fixture_free(&fixture);
+}
+END_TEST
+
 START_TEST(warnings_above_an_edit_stay) {
 #define EARLY "undefined-result(%a = OpSDiv %int %n %int_0)"
     static const Step steps[] = {
@@ -464,4 +506,5 @@ SUITE("check", a_syntax_error_is_on_its_word_and_alone,
       the_analyses_warn_only_of_what_is_sure, a_physical_pointer_may_go_just_past_the_end,
       unused_results_and_dead_blocks_fade, raw_words_may_define_use_and_branch,
       kept_warnings_follow_edits, an_edit_late_in_a_loop_changes_the_warnings_at_its_start,
-      warnings_above_an_edit_stay, the_validator_speaks_in_the_ids_of_the_text)
+      warnings_above_an_edit_stay, kept_warnings_follow_the_size_of_their_workgroup,
+      a_kept_warning_calls_a_type_by_its_new_name, the_validator_speaks_in_the_ids_of_the_text)

@@ -137,11 +137,7 @@ static IndexFault check_index(Findings *findings, CountedLoop *counted, InstRef 
     assumes |= index.assumes;
     if (!index.how.length || assumes & ASSUMES_APPROXIMATE)
         return (IndexFault){0};
-    return (IndexFault){arg,
-                        str_format(&findings->arena, "the index %s, but %s has %u element%s",
-                                   index.how.data, findings_type(findings, type), count,
-                                   count == 1 ? "" : "s"),
-                        assumes, type->id, index.cause};
+    return (IndexFault){arg, index.how, count, assumes, type->id, index.cause};
 }
 
 IndexFault indices_check(Findings *findings, CountedLoop *counted, InstRef chain, uint32_t *work) {

@@ -4,8 +4,9 @@
 #include "analysis/flow/scev/trip.h"
 
 typedef struct IndexFault {
-    uint32_t arg; /* of the chain; 0 if there is no fault */
-    Str message;  /* in the arena of the findings */
+    uint32_t arg;    /* of the chain; 0 if there is no fault */
+    Str how;         /* "is 4", in the arena of the findings */
+    uint32_t length; /* of the array */
     Assumes assumes;
     IdRef type, cause; /* the array, and a built-in or constant that the index comes from, or 0 */
 } IndexFault;

@@ -12,18 +12,21 @@ enum { WHOLE_INST = -1 };
 /* What the queries cost, in instructions swept. */
 enum { COST_OF_LOOP_QUERY = 50, COST_OF_KEPT_FUNCTION = 2 };
 
-/* Holds no offsets, so it outlives edits elsewhere. */
+/* Holds no offsets and no names of types, so it outlives edits elsewhere. */
 typedef struct Note {
     CheckCode code;
     BlockRef block;
     InstRef inst, last; /* `last` ends a faded block */
     int32_t arg;
-    IdRef related[2];
+    IdRef array, cause; /* of an index that is out of bounds */
+    uint32_t length;    /* of that array */
+    Assumes assumes;
     uint32_t message; /* an offset in `messages` */
 } Note;
 
 typedef struct FunctionNotes {
     uint64_t revision;
+    Workgroup workgroup; /* of its entry point, which the revision does not follow */
     bool complete;
     ARRAY(Note) notes;
     Builder messages;
@@ -75,11 +78,8 @@ static void add_note(Visit *visit, Note note, Str message, Assumes assumes) {
     Builder *messages = &visit->notes->messages;
     note.block = visit->warnings->block;
     note.message = (uint32_t)messages->length;
+    note.assumes = assumes;
     builder_add(messages, message);
-    if (assumes & ASSUMES_PINNED)
-        builder_text(messages, ", with the assumed values");
-    if (assumes & ASSUMES_SPEC_DEFAULTS)
-        builder_text(messages, ", with the defaults of the specialization constants");
     builder_char(messages, 0);
     array_push(&visit->notes->notes, note);
 }
@@ -89,9 +89,11 @@ static void check_indices(Visit *visit, InstRef chain) {
     Note note = {.code = CHECK_OUT_OF_BOUNDS,
                  .inst = chain,
                  .arg = (int32_t)fault.arg,
-                 .related = {fault.type, fault.cause}};
+                 .array = fault.type,
+                 .cause = fault.cause,
+                 .length = fault.length};
     if (fault.arg)
-        add_note(visit, note, fault.message, fault.assumes);
+        add_note(visit, note, fault.how, fault.assumes);
 }
 
 static void check_loop(Visit *visit, const Cfg *cfg, BlockRef header) {
@@ -154,9 +156,7 @@ static void visit_inst(Visit *visit, InstRef inst) {
                  fact.undefined->assumes);
 }
 
-/* Drops the notes from the first block in the text that edits have affected. Returns where to go
- * on.
- */
+/* Drops the notes from the first affected block in the text on, and returns its start. */
 static InstRef resume(Visit *visit) {
     Module *module = visit->findings->module;
     const Ir *ir = visit->findings->ir;
@@ -206,6 +206,15 @@ static bool visit_function(Visit *visit, uint32_t budget) {
     return true;
 }
 
+static const char *message_of(const FunctionNotes *notes, const Note *note, Findings *findings) {
+    const char *kept = notes->messages.data + note->message;
+    if (!note->array || findings->problems >= FINDINGS_LIMIT)
+        return kept;
+    return findings_format(findings, "the index %s, but %s has %u element%s", kept,
+                           findings_type(findings, type_declared(findings->ir, note->array)),
+                           note->length, note->length == 1 ? "" : "s");
+}
+
 static void report_notes(const FunctionNotes *notes, Findings *findings, bool fade) {
     const Ir *ir = findings->ir;
     ARRAY_EACH (note, notes->notes) {
@@ -217,9 +226,13 @@ static void report_notes(const FunctionNotes *notes, Findings *findings, bool fa
         else if (note->arg != WHOLE_INST)
             place = findings_at(findings, ir_arg(ir, note->inst, (uint32_t)note->arg));
         Diagnostic *diagnostic =
-            findings_add(findings, note->code, place, "%s", notes->messages.data + note->message);
-        for (size_t i = 0; i < COUNT_OF(note->related); i++)
-            findings_relate_definition(findings, diagnostic, note->related[i]);
+            findings_add(findings, note->code, place, "%s%s%s", message_of(notes, note, findings),
+                         note->assumes & ASSUMES_PINNED ? ", with the assumed values" : "",
+                         note->assumes & ASSUMES_SPEC_DEFAULTS
+                             ? ", with the defaults of the specialization constants"
+                             : "");
+        findings_relate_definition(findings, diagnostic, note->array);
+        findings_relate_definition(findings, diagnostic, note->cause);
     }
 }
 
@@ -229,6 +242,13 @@ static FunctionNotes *notes_of(Warnings *warnings, InstRef function) {
         map_put(&warnings->slots, function, warnings->kept.count);
     }
     return &warnings->kept.items[map_get(&warnings->slots, function) - 1];
+}
+
+static void follow_workgroup(Visit *visit) {
+    Workgroup now = globals_workgroup_of(facts_globals(visit->findings->module),
+                                         ir_inst(visit->findings->ir, visit->function)->result);
+    visit->notes->complete &= !memcmp(&now, &visit->notes->workgroup, sizeof now);
+    visit->notes->workgroup = now;
 }
 
 bool warnings_advance(Warnings *warnings, Findings *findings, bool fade, uint32_t budget) {
@@ -244,6 +264,7 @@ bool warnings_advance(Warnings *warnings, Findings *findings, bool fade, uint32_
                 return false;
             visit.work = budget - (left ? left : 1);
             visit.notes = notes_of(warnings, visit.function);
+            follow_workgroup(&visit);
             bool current =
                 visit.notes->complete &&
                 visit.notes->revision == facts_revision(findings->module, visit.function);

@@ -172,7 +172,8 @@ typedef struct Sweep {
     bool is_touched;       /* by an edit, since the last step */
     RecordRef first_stale; /* if so: the earliest record that it touched, or 0 */
     /* The last revision that was swept to the end and then touched, and the first block that edits
-     * have affected since. That is not one inside a loop, whose blocks all bear on each other. */
+     * have affected since. In loops it is the outermost header, as their blocks bear on each other.
+     */
     uint64_t finished_revision;
     BlockRef first_changed;
 } Sweep;

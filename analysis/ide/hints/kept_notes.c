@@ -39,15 +39,15 @@ void kept_notes_put(KeptNotes *kept, InstRef inst, uint32_t variant, Hint note) 
     kept->slots[inst % SLOTS] = (KeptNote){inst, variant, kept->generation, copy};
 }
 
-/* The instructions that values lead to from an edited one, up or down. A note reads no others, but
- * for what they store or name. */
+/* The instructions that values lead to from an edited one, up or down. Of any other instruction, a
+ * note reads only what it stores or names. */
 typedef struct Relatives {
     const Ir *ir;
     InstRef items[MAX_RELATIVES];
     uint32_t count;
 } Relatives;
 
-/* These are false once there are too many. */
+/* False once there are too many, as are its callers. */
 static bool add_relative(Relatives *relatives, InstRef inst) {
     ARRAY_EACH (known, *relatives)
         if (*known == inst)

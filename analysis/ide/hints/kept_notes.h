@@ -1,4 +1,4 @@
-/* The notes of the lines last shown. A note rests on the text alone, so while an operand is typed,
+/* Notes from earlier requests. A note rests on the text alone, so while an operand is typed,
  * only those of its own statement need be written again. */
 #pragma once
 #include "analysis/ide/hints/hint.h"
@@ -16,5 +16,5 @@ void kept_notes_free(KeptNotes *kept);
 const Hint *kept_notes_get(const KeptNotes *kept, InstRef inst, uint32_t variant);
 /* Copies it, if there is room. */
 void kept_notes_put(KeptNotes *kept, InstRef inst, uint32_t variant, Hint note);
-/* Call after every edit. */
+/* Call after every edit. `written` is where its text now stands. */
 void kept_notes_follow(KeptNotes *kept, const Ir *ir, Span written, const IrChanges *changes);
