@@ -180,6 +180,37 @@ START_TEST(a_broken_module_is_refused_with_its_instruction) {
 }
 END_TEST
 
-SUITE("run", a_paused_run_shows_stacks_and_values, the_clock_leads_back_to_every_step,
-      a_finding_pauses_and_the_trace_has_each_iteration, a_long_trace_keeps_its_start_and_its_end,
-      a_broken_module_is_refused_with_its_instruction)
+/* The module's bytes make the search for races go byte by byte. The sanitizers judge this. */
+START_TEST(reading_what_is_no_image_touches_no_memory) {
+    Fixture fixture = fixture_new("OpCapability Shader\n"
+                                  "OpMemoryModel Logical GLSL450\n"
+                                  "OpEntryPoint GLCompute %main \"main\"\n"
+                                  "OpExecutionMode %main LocalSize 2 1 1\n"
+                                  "OpDecorate %block Block\n"
+                                  "OpMemberDecorate %block 0 Offset 0\n"
+                                  "%void = OpTypeVoid\n"
+                                  "%action = OpTypeFunction %void\n"
+                                  "%byte = OpTypeInt 8 0\n"
+                                  "%int = OpTypeInt 32 1\n"
+                                  "%0 = OpConstant %int 0\n"
+                                  "%block = OpTypeStruct %byte\n"
+                                  "%to_block = OpTypePointer PushConstant %block\n"
+                                  "%pushed = OpVariable %to_block PushConstant\n"
+                                  "%main = OpFunction %void None %action\n"
+                                  "%entry = OpLabel\n"
+                                  "%bytes = OpLoad %block %pushed\n"
+                                  "%texel = OpImageRead %int %0 %0\n"
+                                  "OpReturn\n"
+                                  "OpFunctionEnd\n",
+                                  FIXTURE_OPENED);
+    Run *run = run_open(fixture.ir, &(RunInputs){0});
+    ck_assert_int_eq(run_advance(run, &(RunUntil){0}), RUN_FINISHED);
+    ck_assert_uint_eq(run_findings(run).count, 0);
+    run_free(run);
+    fixture_free(&fixture);
+}
+END_TEST
+
+SUITE("run", reading_what_is_no_image_touches_no_memory, a_paused_run_shows_stacks_and_values,
+      the_clock_leads_back_to_every_step, a_finding_pauses_and_the_trace_has_each_iteration,
+      a_long_trace_keeps_its_start_and_its_end, a_broken_module_is_refused_with_its_instruction)

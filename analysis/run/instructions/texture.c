@@ -220,7 +220,7 @@ static void read_texel(Run *run, const RunOp *op, uint64_t lane) {
         memory_find(run, (Scalar){0, address.taint}, TEXEL_BYTES, lane, false);
     else if (image->has_texels)
         image_read(run, image, (uint32_t)address.bits, color);
-    if (!address.taint && object->is_watched)
+    if (image->has_texels && !address.taint && object->is_watched)
         race_access(run, object, (uint32_t)address.bits, CELL_BYTES, lane, 0);
     at.taint = 0;
     give_color(&at, color);
