@@ -181,8 +181,10 @@ static Str dump_hints(Arena *arena, Module *module, KeptNotes *kept, const HintO
     Builder out = {0};
     ARRAY_EACH (hint, hints) {
         builder_format(&out, "\n%u kind%u %.*s", hint->offset, hint->kind, STR_ARG(hint->label));
-        for (const HintLink *link = hint->links; link < hint->links + hint->link_count; link++)
-            builder_format(&out, " %u..%u@%u", link->span.start, link->span.end, link->id);
+        for (uint32_t i = 0; i < hint->link_count; i++) {
+            HintLink link = hint->links[i];
+            builder_format(&out, " %u..%u@%u", link.span.start, link.span.end, link.id);
+        }
     }
     array_free(&hints);
     reader_close(&reader);
