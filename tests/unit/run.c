@@ -161,6 +161,8 @@ END_TEST
 START_TEST(a_broken_module_is_refused_with_its_instruction) {
     static const char *const breaks[][3] = {
         {"%uint %x %x", "%uint %x %nothing", "%nothing has no sound definition"},
+        {"%void None %action", "%void", "function has no sound definition"},
+        {"%uint None %mapping", "%uint", "%twice has no sound definition"},
         {"OpReturnValue %doubled", "", "lacks its terminator"},
         {"OpIAdd %uint %x %x", "OpFunctionCall %uint %twice %x", "recursion"},
         {"OpStore %slot", "OpStore %i", "do not fit"},

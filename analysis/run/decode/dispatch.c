@@ -57,6 +57,8 @@ void dispatch_choose_entry(RunDecoder *decoder) {
             grammar_enumerant_name("ExecutionModel", dispatch->model));
     if (!function || !functions_has_body(ir, function))
         decoder_fail(decoder, "the entry point names no function with a body");
+    if (function != ir_sound_definition(ir, ir_inst(ir, function)->result))
+        decoder_fail(decoder, "the entry point's function has no sound definition");
     if (ir_first_hiding_ids(ir)) {
         decoder->inst = ir_first_hiding_ids(ir);
         decoder_fail(decoder, "this instruction cannot be read");

@@ -161,7 +161,8 @@ static void execute_call(Run *run, const RunOp *op) {
 static void decode_call(RunDecoder *decoder, RunOp *op) {
     const Ir *ir = decoder->ir;
     InstRef callee = calls_callee(ir, op->inst), parameter = callee;
-    if (!decoder_expect(decoder, callee) || !functions_has_body(ir, callee))
+    bool is_sound = callee && callee == ir_sound_definition(ir, ir_inst(ir, callee)->result);
+    if (!decoder_expect(decoder, is_sound) || !functions_has_body(ir, callee))
         return;
     RunEdge *edge = decoder_edge(decoder, op->inst, callee);
     for (uint32_t i = 1; i < op->count; i++) {
