@@ -98,10 +98,10 @@ static void jump_near(Document *document, uint32_t offset) {
 static uint32_t line_of(Document *document, uint32_t offset) {
     const struct DocumentCursor *cursor = &document->cursor;
     uint32_t stretch = offset / BYTES_IN_STRETCH;
-    uint32_t *far = &document->far_lines[stretch % COUNT_OF(document->far_lines)];
+    uint32_t *recent = &document->far_lines[stretch % COUNT_OF(document->far_lines)];
     bool is_near = stretch - cursor->offset / BYTES_IN_STRETCH <= 1;
-    return *far = text_line_near(document_text(document), is_near ? cursor->position.line : *far,
-                                 offset);
+    uint32_t guess = is_near ? cursor->position.line : *recent;
+    return *recent = text_line_near(document_text(document), guess, offset);
 }
 
 static Position position_in_file(Document *document, uint32_t offset) {
